@@ -10,9 +10,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::error::{Error, Result};
 use crate::redact::{Safe, safe};
-use crate::render::Screen;
 
 const DEFAULT_WIDTH: usize = 100;
+
+#[derive(Clone, Copy)]
+pub struct Screen {
+    pub width: usize,
+    pub color: bool,
+}
 
 pub fn stdout_screen() -> Screen {
     let columns = std::env::var("COLUMNS").ok().and_then(|value| value.parse().ok());

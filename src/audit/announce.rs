@@ -1,15 +1,17 @@
 //! Tells stderr what is about to start, and how each launch ends.
 
 use harnesses::Host;
+use harnesses::entry::{Entry, Transport};
 use harnesses::launch::Target;
+use harnesses::written::Setting;
 
 use super::Config;
 use super::plan::Step;
 use crate::launch::{Event, Job};
 use crate::output::Progress;
+use crate::place::Folders;
+use crate::prose::counted;
 use crate::redact::{Mask, Safe, safe};
-use crate::report::{Folders, command_of};
-use crate::view::counted;
 
 pub struct Announcer {
     progress: Progress,
@@ -65,4 +67,15 @@ impl Announcer {
             }
         }
     }
+}
+
+/// An entry's command line or URL, as written.
+pub fn command_of(entry: &Entry, mask: &Mask) -> Option<Safe> {
+    let words: Vec<&str> = match entry.transport? {
+        Transport::Stdio => entry.written.command_line().map(Setting::text).collect(),
+        Transport::Http | Transport::Sse | Transport::WebSocket => {
+            vec![entry.written.url()?.text()]
+        }
+    };
+    Some(mask.command_line(&words))
 }

@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Loadout;
-use crate::grade::similar::{for_each_similar_pair, similar_pairs};
-use crate::grade::words::{folded_name, is_unclear, summary};
+use crate::definition::similar::{for_each_similar_pair, similar_pairs};
+use crate::definition::words::{folded_name, is_unclear, summary};
 
 /// Servers whose tools are all alike make a square number of pairs. Past this many, each pair of
 /// servers keeps only a few examples.

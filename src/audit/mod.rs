@@ -9,9 +9,7 @@ mod collisions;
 mod config;
 mod guard;
 mod loadout;
-mod measures;
 mod plan;
-mod reviews;
 mod servers;
 mod twins;
 
@@ -20,6 +18,7 @@ use std::time::Duration;
 use harnesses::entry::Entry;
 use harnesses::{Harness, Host};
 
+pub use announce::command_of;
 pub use collisions::{Likeness, Overlaps};
 pub use config::Config;
 pub use loadout::{Cost, Loadout, Member, Status};
@@ -34,7 +33,6 @@ use crate::oauth::login;
 use crate::redact::Mask;
 use crate::tokens;
 use plan::Plan;
-use reviews::Reviews;
 
 #[derive(Clone)]
 pub struct Request {
@@ -64,7 +62,6 @@ pub struct Audit {
     pub loadouts: Vec<Loadout>,
     pub servers: Vec<Server>,
     pub overlaps: Overlaps,
-    pub reviews: Reviews,
     /// Keep the audit until its report is out: dropping these waits for the servers to end, and
     /// then removes their folder.
     _running: Option<(Launcher, Option<tempfile::TempDir>)>,
@@ -103,8 +100,17 @@ impl Audit {
             .collect();
         let servers = servers::group(&loadouts, &request, mask);
         let overlaps = collisions::find(&loadouts);
-        let reviews = Reviews::new(&loadouts, &servers);
-        Ok(Self { host, request, loadouts, servers, overlaps, reviews, _running: running })
+        Ok(Self { host, request, loadouts, servers, overlaps, _running: running })
+    }
+
+    /// Whether all that was asked for was done.
+    pub fn is_complete(&self) -> bool {
+        let undone = |status: &Status| match status {
+            Status::Skipped(_) | Status::Failed(_) => true,
+            Status::Unlaunchable(_) => self.request.launch,
+            Status::Inactive | Status::NotLaunched(_) | Status::Listed(_) => false,
+        };
+        self.loadouts.iter().all(|it| it.unknowns() == 0 && !it.statuses.iter().any(undone))
     }
 
     pub fn identity(&self, server: &Server) -> Option<&Identity> {

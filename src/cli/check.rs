@@ -87,8 +87,12 @@ impl Selection {
             findings_gap: unreadable.then(|| "a file could not be read".into()),
             ..Measures::default()
         };
-        let verdict =
-            policy.judge(&rules::check_files(&checked, &policy), &coverage, &measures, mask);
+        let verdict = policy.judge(
+            &rules::check_files(&checked, &policy.servers),
+            &coverage,
+            &measures,
+            mask,
+        );
         Ok(Check::new(&host, &checked, verdict, mask))
     }
 

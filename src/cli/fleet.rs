@@ -8,12 +8,11 @@ use super::Context;
 use super::output_args::OutputArgs;
 use super::policy_args::GateArgs;
 use crate::error::{Error, Exit, Result};
-use crate::fleet::{self, Digest, Ledger, Lens, Sources};
+use crate::fleet::{self, Digest, Ledger, Lens, Sources, rows};
 use crate::output;
 use crate::redact::safe;
-use crate::render::Format;
+use crate::render::{Format, ndjson};
 use crate::report::fleet::Fleet;
-use crate::report::rows::{self, ndjson};
 
 const EXAMPLES: &str = "Examples:
   toolscore fleet reports/                       What runs where, and what is wrong

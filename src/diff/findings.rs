@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::servers::Outcome;
 use super::snapshot::Snapshot;
 use super::unmatched;
+use crate::policy::Finding;
 use crate::redact::Safe;
-use crate::report::Finding;
 use crate::report::diff::{Change, Kind};
 use crate::rules::{self, GROUPS};
 

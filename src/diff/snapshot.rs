@@ -6,9 +6,10 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 use super::stored::{self, Entry, Harness, Listing, Request};
+use crate::place::Folders;
+use crate::policy::Finding;
 use crate::redact::Safe;
 use crate::report::installed::{State, Status};
-use crate::report::{Finding, Folders};
 
 pub struct Snapshot {
     /// The command that made the report.

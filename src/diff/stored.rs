@@ -4,8 +4,8 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use crate::policy::Finding;
 use crate::redact::{Safe, SafeJson};
-use crate::report::Finding;
 use crate::report::installed::{State, Status};
 
 #[derive(Deserialize)]

@@ -8,13 +8,12 @@ use globset::GlobMatcher;
 use super::drift::Conditions;
 use super::stored::{Entry, Fingerprint, Harness, Server, Stored, Time, Tools};
 use crate::grade::Grade;
-use crate::policy::{self, Policy};
+use crate::policy::{Finding, Policy};
 use crate::redact::Safe;
-use crate::report::Finding;
-use crate::report::fleet::Breach;
 use crate::report::installed::{State, Status};
 use crate::rules::Severity;
 use crate::rules::policy::server_not_allowed::RULE as NOT_ALLOWED;
+use crate::rules::policy::{Breach, spellings};
 
 /// What the command line asks of every report.
 pub struct Lens<'a> {
@@ -144,7 +143,7 @@ impl Use {
     ) -> Self {
         let (identity, version) = (server.id(), server.version(entry));
         let is_wanted = wanted.is_some_and(|glob| {
-            let spellings = policy::spellings(Some(identity.as_str()), version.map(Safe::as_str));
+            let spellings = spellings(Some(identity.as_str()), version.map(Safe::as_str));
             glob.is_match(entry.name.as_str()) || spellings.iter().any(|it| glob.is_match(it))
         });
         let tools = Conditions::of(server, entry).zip(server.listing(entry));
@@ -183,7 +182,7 @@ fn breach(server: &Server, entry: &Entry, policy: &Policy) -> Option<Breach> {
         return None;
     }
     let identity = server.identity.as_ref().map(Safe::as_str);
-    policy.breach(identity, server.version(entry).map(Safe::as_str)).map(Into::into)
+    policy.servers.breach(identity, server.version(entry).map(Safe::as_str))
 }
 
 /// Enough of a finding for the policy's ignores and severities.

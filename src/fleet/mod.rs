@@ -13,13 +13,13 @@ mod ledger;
 mod parse;
 mod pieces;
 mod read;
+pub mod rows;
 mod sources;
-pub mod stored;
+mod stored;
 mod summarize;
 mod tally;
 
 pub use digest::{Digest, Lens};
-pub use drift::Conditions;
 pub use ledger::Ledger;
 pub use read::{Outcome, read};
 pub use sources::Sources;

@@ -10,9 +10,9 @@ use super::sources::{Source, Sources};
 use super::stored::Stored;
 use crate::error::Result;
 use crate::output::Progress;
+use crate::prose::counted;
 use crate::redact::{Mask, Safe};
 use crate::report::fleet::Unreadable;
-use crate::view::counted;
 
 /// Large enough that threads seldom wake each other, and small enough for the processor's cache.
 const BATCH_BYTES: usize = 512 << 10;

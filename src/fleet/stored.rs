@@ -9,8 +9,8 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::grade::Grade;
+use crate::policy::Finding;
 use crate::redact::{Mask, Safe, SafeJson, safe};
-use crate::report::Finding;
 use crate::report::installed::{Scope, State, Status, Transport};
 
 #[derive(Deserialize, Serialize)]

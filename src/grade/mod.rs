@@ -1,17 +1,10 @@
-//! Reads tool definitions as a model would, and grades them.
+//! Runs the rules over a server's tools, and turns their findings into scores and grades.
 
-pub mod effect;
-pub mod footprint;
-pub mod hidden;
-pub mod injection;
 pub mod lint;
 mod review;
-pub mod schema;
+mod reviews;
 pub mod score;
-pub mod similar;
-pub mod tool;
-pub mod tool_list;
-pub mod words;
 
 pub use review::{Review, ToolReview};
+pub use reviews::Reviews;
 pub use score::Grade;

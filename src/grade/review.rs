@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::effect::Effect;
-use super::footprint::{Footprint, ToolFootprint};
 use super::score::{self, Grade};
-use super::tool::{Tool, label};
 use crate::catalog::{Leak, Listed};
+use crate::definition::effect::Effect;
+use crate::definition::footprint::{Footprint, ToolFootprint};
+use crate::definition::tool::{Tool, label};
 use crate::rules::{self, Finding, Severity, safety};
 
 pub struct Review {

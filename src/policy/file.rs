@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::rules::{self, Rule};
 use crate::suggest::did_you_mean;
 
-pub const FILE_NAME: &str = "toolscore.toml";
+const FILE_NAME: &str = "toolscore.toml";
 const VERSION: i64 = 1;
 
 impl Policy {
@@ -83,8 +83,8 @@ impl Policy {
         for (key, patterns) in table(node, &["allow", "deny"])? {
             let globs = list(patterns)?.iter().map(glob).collect::<Result<_>>()?;
             match key {
-                "allow" => self.allow = Some(globs),
-                _ => self.deny = globs,
+                "allow" => self.servers.allow = Some(globs),
+                _ => self.servers.deny = globs,
             }
         }
         Ok(())

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use super::{Finding, Gate, GateKind, Outcome};
 use crate::grade::Grade;
+use crate::prose::{counted, number, some_of};
 use crate::redact::{Safe, safe};
-use crate::report::{Finding, Gate, GateKind, Outcome};
 use crate::rules::Severity;
-use crate::view::{counted, number, some_of};
 
 const NAMES_SHOWN: usize = 5;
 

@@ -2,8 +2,11 @@
 //!
 //! A policy only ever sees masked findings, and has no say in what is launched.
 
+mod audit;
 mod file;
+mod finding;
 mod gates;
+mod verdict;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -11,37 +14,30 @@ use std::path::{Path, PathBuf};
 use globset::GlobMatcher;
 use harnesses::document::Location;
 
-pub use file::FILE_NAME;
+pub use finding::Finding;
 pub use gates::{Gates, Measures, Spend, findings_gate};
+pub use verdict::{Gate, GateKind, Outcome, Verdict};
 
 use crate::redact::{Mask, Safe};
-use crate::report::{Finding, Verdict};
+use crate::rules::policy::{ServerLists, unused_ignore};
 use crate::rules::{self, Rule, Severity};
 
 #[derive(Default)]
 pub struct Policy {
     pub path: Option<PathBuf>,
     pub gates: Gates,
+    pub servers: ServerLists,
     severities: HashMap<&'static str, Severity>,
     ignores: Vec<Ignore>,
-    /// `None` allows every server that is not denied.
-    allow: Option<Vec<GlobMatcher>>,
-    deny: Vec<GlobMatcher>,
 }
 
-pub struct Ignore {
-    pub at: Location,
-    pub rule: &'static Rule,
+struct Ignore {
+    at: Location,
+    rule: &'static Rule,
     harness: Option<&'static str>,
     server: Option<GlobMatcher>,
     tool: Option<GlobMatcher>,
     path: Option<GlobMatcher>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Breach {
-    Denied,
-    NotAllowed,
 }
 
 /// What a run looked at. An ignore counts as unused only if its findings could have come up.
@@ -52,30 +48,7 @@ pub struct Coverage<'a> {
     pub folder: &'a Path,
 }
 
-/// What a pattern may call a server. `identity` is such as `npm:name`; a pattern may leave out the
-/// prefix or add `@version`.
-pub fn spellings(identity: Option<&str>, version: Option<&str>) -> Vec<String> {
-    let names =
-        identity.into_iter().flat_map(|id| [Some(id), id.split_once(':').map(|it| it.1)]).flatten();
-    names
-        .flat_map(|name| [Some(name.to_owned()), version.map(|it| format!("{name}@{it}"))])
-        .flatten()
-        .collect()
-}
-
 impl Policy {
-    pub fn breach(&self, identity: Option<&str>, version: Option<&str>) -> Option<Breach> {
-        let spellings = spellings(identity, version);
-        let listed = |patterns: &[GlobMatcher]| {
-            patterns.iter().any(|glob| spellings.iter().any(|it| glob.is_match(it)))
-        };
-        match &self.allow {
-            _ if listed(&self.deny) => Some(Breach::Denied),
-            Some(allowed) if !listed(allowed) => Some(Breach::NotAllowed),
-            _ => None,
-        }
-    }
-
     /// Applies severities and ignores, then the gates.
     pub fn judge(
         &self,
@@ -99,7 +72,7 @@ impl Policy {
             !used && coverage.rules.iter().any(|it| it.id == ignore.rule.id)
         });
         let unused: Vec<_> =
-            idle.map(|(ignore, _)| rules::policy::unused_ignore::finding(ignore)).collect();
+            idle.map(|(ignore, _)| unused_ignore::finding(ignore.rule, &ignore.at)).collect();
         findings.extend(Finding::all(&unused, mask));
         for finding in &mut findings {
             finding.severity = self.severity(finding);

@@ -9,6 +9,8 @@ mod text;
 use clap::ValueEnum;
 use serde::Serialize;
 
+use crate::fleet::rows::Row;
+use crate::output::Screen;
 use crate::redact::Safe;
 use doc::Doc;
 pub use sarif::Sarif;
@@ -29,12 +31,6 @@ impl Format {
         &[Self::Text, Self::Markdown, Self::Json, Self::Sarif, Self::Html];
 }
 
-#[derive(Clone, Copy)]
-pub struct Screen {
-    pub width: usize,
-    pub color: bool,
-}
-
 /// A command's result. Its fields hold no text but [`Safe`].
 pub trait Report: Serialize {
     const FORMATS: &[Format] = Format::BASIC;
@@ -48,8 +44,8 @@ pub trait Report: Serialize {
     }
 
     /// The rows of the flat format.
-    fn rows(&self) -> Option<Vec<impl Serialize>> {
-        None::<Vec<()>>
+    fn rows(&self) -> Option<Vec<Row>> {
+        None
     }
 
     fn sarif(&self) -> Option<Sarif<'_>> {
@@ -65,14 +61,15 @@ pub fn render(report: &impl Report, format: Format, verbose: bool, screen: Scree
         Format::Markdown => markdown::render(&report.view(verbose)),
         Format::Json => serde_json::to_string_pretty(report).ok()? + "\n",
         Format::Html => html::render(&report.page()),
-        Format::Ndjson => {
-            let rows = report.rows()?;
-            rows.iter()
-                .map(|row| Some(serde_json::to_string(row).ok()? + "\n"))
-                .collect::<Option<_>>()?
-        }
+        Format::Ndjson => return Some(ndjson(&report.rows()?)),
         Format::Sarif => format!("{:#}\n", report.sarif()?.to_json()),
     }))
+}
+
+#[allow(clippy::disallowed_methods, reason = "a renderer adds only its own markup to a report")]
+pub fn ndjson(rows: &[Row]) -> Safe {
+    let lines = rows.iter().filter_map(|row| Some(serde_json::to_string(row).ok()? + "\n"));
+    Safe::assembled(lines.collect())
 }
 
 /// Plain text with long lines, since wrapping only costs a model tokens.

@@ -7,8 +7,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use crate::policy::{Finding, Verdict};
 use crate::redact::Safe;
-use crate::report::{Finding, Verdict};
 use crate::rules::{self, Rule, Severity};
 
 const ESCAPED_IN_PATH: &AsciiSet =

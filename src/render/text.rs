@@ -4,8 +4,8 @@ use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
-use super::Screen;
 use super::doc::{Block, Doc, Item, Line, Table, Tone};
+use crate::output::Screen;
 use crate::redact::Safe;
 
 const GAP: &str = "  ";

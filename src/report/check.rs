@@ -2,12 +2,14 @@
 
 use std::cmp::Reverse;
 
-use harnesses::{Host, git};
+use harnesses::Host;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Finding, Folders, SCHEMA_VERSION, Verdict};
+use super::SCHEMA_VERSION;
 use crate::check::Checked;
+use crate::place::{Folders, subfolder};
+use crate::policy::{Finding, Verdict};
 use crate::redact::{Mask, Safe};
 
 /// What is wrong with a project's config files. Paths are relative to the project.
@@ -54,12 +56,6 @@ impl Check {
             subfolder: subfolder(host, mask),
         }
     }
-}
-
-/// The project's path inside its repository.
-pub(super) fn subfolder(host: &Host, mask: &Mask) -> Safe {
-    let inside = git::root(host, &host.cwd).and_then(|root| host.cwd.strip_prefix(root).ok());
-    inside.map(|path| mask.path(path)).unwrap_or_default()
 }
 
 /// A finding without a column stands after a secret, so late in its line.

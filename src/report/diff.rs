@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Finding;
 use crate::error::Exit;
+use crate::policy::Finding;
 use crate::redact::Safe;
 
 /// What changed between two reports. Between `lint` reports every `harness` is null, except in

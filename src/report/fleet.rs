@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::installed::State;
-use super::{Gate, Verdict};
-use crate::policy;
+use crate::policy::{Gate, Verdict};
+use crate::prose::{counted, listed, number};
 use crate::redact::{Safe, safe};
 use crate::rules::Severity;
-use crate::view::{counted, listed, number};
+use crate::rules::policy::Breach;
 
 /// What the reports of many machines say together. One report counts for each machine, user and
 /// project: the newest complete one, or failing that the newest.
@@ -135,13 +135,6 @@ pub struct BreachRow {
     pub machine_ids: Vec<Safe>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Breach {
-    Denied,
-    NotAllowed,
-}
-
 /// The findings of one rule at one severity.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "FleetFinding")]
@@ -243,14 +236,5 @@ impl Summary {
 impl Unreadable {
     pub fn new(path: Safe, line: usize, cause: Safe) -> Self {
         Self { path, line, cause, count: 1 }
-    }
-}
-
-impl From<policy::Breach> for Breach {
-    fn from(breach: policy::Breach) -> Self {
-        match breach {
-            policy::Breach::Denied => Self::Denied,
-            policy::Breach::NotAllowed => Self::NotAllowed,
-        }
     }
 }

@@ -6,15 +6,16 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Folders, Outcome, Place, SCHEMA_VERSION, Verdict};
-use crate::grade::effect::Effect;
-use crate::grade::footprint::{Footprint, ToolFootprint};
+use super::SCHEMA_VERSION;
+use crate::definition::effect::Effect;
+use crate::definition::footprint::{Footprint, ToolFootprint};
 use crate::grade::lint::Linted;
 use crate::grade::{Grade, ToolReview};
-use crate::policy::{Coverage, Measures, Policy, Spend};
+use crate::place::{Folders, Place};
+use crate::policy::{Coverage, Measures, Outcome, Policy, Spend, Verdict};
+use crate::prose::{counted, some_of};
 use crate::redact::{Mask, Safe, SafeJson, safe};
 use crate::source::Reading;
-use crate::view::{counted, some_of};
 
 const PARTS_NAMED: usize = 3;
 

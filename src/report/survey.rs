@@ -4,12 +4,12 @@ use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::SCHEMA_VERSION;
 use super::installed::Installed;
-use super::{Finding, Gate, GateKind, SCHEMA_VERSION, Verdict};
-use crate::policy::findings_gate;
+use crate::policy::{Finding, Gate, GateKind, Verdict, findings_gate};
+use crate::prose::counted;
 use crate::redact::{Safe, safe};
 use crate::rules::Severity;
-use crate::view::counted;
 
 /// One report for each user and project, and what they add up to. `fleet` reads it.
 #[derive(Serialize, JsonSchema)]

@@ -6,12 +6,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{SCHEMA_VERSION, Verdict};
+use super::SCHEMA_VERSION;
 use crate::catalog::Failed;
-use crate::grade::effect::Effect;
+use crate::definition::effect::Effect;
 use crate::grade::lint::Linted;
 use crate::grade::{Grade, ToolReview};
-use crate::policy::{Coverage, Measures, Policy, Spend};
+use crate::policy::{Coverage, Measures, Policy, Spend, Verdict};
 use crate::redact::{Mask, Safe, SafeJson};
 use crate::scorecard::Examined;
 use crate::scorecard::behaviour::{Scores, Tally, any_sent};

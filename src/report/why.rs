@@ -6,11 +6,13 @@ use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::SCHEMA_VERSION;
 use super::installed::{EntryRow, State, Status};
-use super::{Folders, Place, SCHEMA_VERSION};
 use crate::audit::{Audit, EntryRef, Loadout};
+use crate::grade::Reviews;
+use crate::place::{Folders, Place};
+use crate::prose::listed;
 use crate::redact::{Mask, Safe, safe};
-use crate::view::listed;
 use crate::why::Matches;
 
 /// Every definition of a server or tool, and why it does or does not load in each harness.
@@ -61,12 +63,14 @@ impl Why {
         let tool = |&(at, index): &(usize, usize)| ToolRow::new(&audit.loadouts[at], index, mask);
         let entry_name = |it: &EntryRef| mask.line(&audit.entry(*it).name);
         let unlisted: IndexSet<Safe> = matches.unlisted.iter().map(entry_name).collect();
+        let reviews = Reviews::new(audit);
+        let entry = |it: &EntryRef| EntryRow::new(audit, &reviews, *it, mask);
         let mut why = Self {
             schema_version: SCHEMA_VERSION,
             name: mask.line(name),
             headline: Safe::default(),
             harnesses: profiles.map(|profile| (profile.id.into(), profile.name.into())).collect(),
-            definitions: matches.entries.iter().map(|it| EntryRow::new(audit, *it, mask)).collect(),
+            definitions: matches.entries.iter().map(entry).collect(),
             tools: matches.tools.iter().map(tool).collect(),
             unlisted: unlisted.into_iter().collect(),
             folders: Folders::of(&audit.host, mask),

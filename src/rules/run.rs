@@ -2,19 +2,18 @@
 
 use super::compatibility::{self, Exposure};
 use super::config::{self, Subject};
-use super::policy::server_not_allowed;
+use super::policy::{ServerLists, server_not_allowed};
 use super::{Finding, Rule, loadout};
 use crate::audit::{Audit, Loadout};
 use crate::check::Checked;
-use crate::policy::Policy;
 
-/// Every finding about a machine, but for the servers that `--only` leaves out.
-pub fn check_audit(audit: &Audit, policy: &Policy) -> Vec<Finding> {
+/// The findings about a machine, apart from those on tool definitions and on the servers that `--only` leaves out.
+pub fn check_audit(audit: &Audit, lists: &ServerLists) -> Vec<Finding> {
     let mut findings = Vec::new();
     for config in audit.loadouts.iter().map(|loadout| &loadout.config) {
         let subject =
             Subject { harness: config.harness, setup: &config.setup, host: Some(&audit.host) };
-        findings.extend(check_config(&subject, policy));
+        findings.extend(check_config(&subject, lists));
     }
     if !audit.request.variables_known {
         findings
@@ -22,23 +21,19 @@ pub fn check_audit(audit: &Audit, policy: &Policy) -> Vec<Finding> {
     }
     findings.extend(loadout::check(audit));
     findings.extend(audit.loadouts.iter().flat_map(check_exposure));
-    for (reference, review) in &audit.reviews.all {
-        let entry = audit.entry(*reference);
-        findings.extend(review.all_findings().map(|finding| finding.clone().entry(entry)));
-    }
     findings.retain(|it| it.server.as_ref().is_none_or(|name| audit.request.covers(name)));
     findings
 }
 
-pub fn check_files(files: &[Checked], policy: &Policy) -> Vec<Finding> {
+pub fn check_files(files: &[Checked], lists: &ServerLists) -> Vec<Finding> {
     let subjects =
         files.iter().map(|it| Subject { harness: it.harness, setup: &it.setup, host: None });
-    subjects.flat_map(|subject| check_config(&subject, policy)).collect()
+    subjects.flat_map(|subject| check_config(&subject, lists)).collect()
 }
 
-fn check_config(subject: &Subject, policy: &Policy) -> Vec<Finding> {
+fn check_config(subject: &Subject, lists: &ServerLists) -> Vec<Finding> {
     let findings =
-        config::check(subject).into_iter().chain(server_not_allowed::check(subject, policy));
+        config::check(subject).into_iter().chain(server_not_allowed::check(subject, lists));
     findings.map(|finding| finding.harness(subject.harness.profile().id)).collect()
 }
 

@@ -7,7 +7,7 @@ use super::calls::Trial;
 use super::cases::CaseKind;
 use super::judge::CaseOutcome;
 use crate::grade::Grade;
-use crate::report::Finding;
+use crate::policy::Finding;
 use crate::rules::Severity;
 
 /// Each from 0 to 1. The rates are null if no tool was called.

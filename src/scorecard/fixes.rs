@@ -7,11 +7,12 @@ use serde::Serialize;
 use super::cases::CaseKind;
 use super::judge::CaseOutcome;
 use super::plan::SkipReason;
+use crate::policy::Finding;
+use crate::prose::some_of;
 use crate::redact::{Safe, safe};
-use crate::report::Finding;
 use crate::report::test::{CaseResult, Tool};
 use crate::rules::Severity;
-use crate::view::{findings, some_of};
+use crate::view::findings;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Fix {

@@ -10,8 +10,8 @@ use serde_json::Value;
 
 use super::cases::file::Authored;
 use super::cases::{Case, Cases};
-use crate::grade::effect::Effect;
-use crate::grade::tool::Tool;
+use crate::definition::effect::Effect;
+use crate::definition::tool::Tool;
 use crate::redact::{Mask, Safe, safe};
 use crate::suggest::did_you_mean;
 

@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::part::{Check, Part, weighted_mean};
 use crate::grade::{Grade, Review};
+use crate::prose::counted;
 use crate::redact::safe;
-use crate::view::counted;
 
 /// A part that was not assessed is null.
 #[derive(Default, Serialize, JsonSchema)]

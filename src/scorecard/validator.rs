@@ -3,7 +3,7 @@
 use jsonschema::ValidationError;
 use serde_json::Value;
 
-use crate::grade::schema::{COMBINATORS, Schema, reference};
+use crate::definition::schema::{COMBINATORS, Schema, reference};
 
 /// Compiling follows references by recursion, and a long chain of them would use up the stack.
 const MAX_REFERENCES: usize = 1_000;

@@ -4,7 +4,7 @@ use harnesses::offer::pointer;
 use serde_json::{Value as Json, json};
 
 use super::Origin;
-use crate::grade::effect::Effect;
+use crate::definition::effect::Effect;
 use crate::rules::Rule;
 
 const MARK: &str = "\0unknown";

@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 
 use super::HideCause;
 use crate::audit::{Audit, Loadout};
-use crate::grade::effect::Effect;
-use crate::grade::tool::Tool;
+use crate::definition::effect::Effect;
+use crate::definition::tool::Tool;
 use crate::suggest::did_you_mean;
 
 pub struct Goal {

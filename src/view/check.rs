@@ -1,11 +1,12 @@
 //! The layout of a `check` report. A clean run is one line.
 
-use super::{counted, findings};
+use super::findings;
 use crate::error::Exit;
+use crate::place::Folders;
+use crate::prose::counted;
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Doc, Line, Tone};
 use crate::render::{Format, Report, Sarif};
-use crate::report::Folders;
 use crate::report::check::Check;
 
 /// How many findings fit on a screen.

@@ -4,7 +4,8 @@ use std::hash::Hash;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{counted, findings, known, listed, number, some_of};
+use super::findings;
+use crate::prose::{counted, known, listed, number, some_of};
 use crate::redact::{Safe, safe};
 use crate::render::Report;
 use crate::render::doc::{Column, Doc, Item, Line, Tone};

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 
-use super::{counted, number};
+use crate::place::Folders;
+use crate::policy::{Finding, GateKind, Outcome, Verdict};
+use crate::prose::{counted, number};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Doc, Item, Line, Tone};
-use crate::report::{Finding, Folders, GateKind, Outcome, Verdict};
 use crate::rules::Severity;
 
 /// One finding of each of the first `kinds`, or with no limit every finding.

@@ -1,14 +1,16 @@
 //! The layout of a `fleet` report.
 
-use super::{counted, findings, known, number, some_of};
+use super::findings;
 use crate::output::FILE_SCREEN;
+use crate::policy::Verdict;
+use crate::prose::{counted, known, number, some_of};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
 use crate::render::{Format, Report, render};
-use crate::report::Verdict;
 use crate::report::fleet::{
-    Breach, BreachRow, Fleet, Match, ReportRef, ServerRow, ToolDrift, Unreadable, Variant,
+    BreachRow, Fleet, Match, ReportRef, ServerRow, ToolDrift, Unreadable, Variant,
 };
+use crate::rules::policy::Breach;
 
 /// Names come from reports, so they may be of any length.
 const NAME_CHARACTERS: usize = 80;

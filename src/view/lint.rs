@@ -3,15 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::{counted, findings, listed, number};
+use super::findings;
+use crate::definition::footprint::Band;
 use crate::grade::Grade;
-use crate::grade::footprint::Band;
 use crate::grade::score::penalty;
+use crate::place::Folders;
+use crate::policy::Finding;
+use crate::prose::{counted, listed, number};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
 use crate::render::{Format, Report, Sarif};
 use crate::report::lint::{Effects, Lint, Tool};
-use crate::report::{Finding, Folders};
 use crate::rules::Severity;
 
 const SHORT_TOOLS: usize = 10;

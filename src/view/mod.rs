@@ -14,6 +14,3 @@ mod survey;
 mod test;
 mod trim;
 mod why;
-mod words;
-
-pub use words::{bar, counted, known, listed, number, some_of};

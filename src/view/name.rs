@@ -1,7 +1,7 @@
 //! The layout of a `name` report.
 
-use super::counted;
 use crate::names::Kind;
+use crate::prose::counted;
 use crate::redact::safe;
 use crate::render::Report;
 use crate::render::doc::{Doc, Item, Tone};

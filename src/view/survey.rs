@@ -1,12 +1,14 @@
 //! The layout of a report on many projects or users.
 
-use super::{findings, number, some_of};
+use super::findings;
+use crate::fleet::rows;
+use crate::place::Folders;
+use crate::prose::{number, some_of};
 use crate::redact::Safe;
 use crate::render::doc::{Column, Doc, Line, Tone};
 use crate::render::{Format, Report, Sarif};
 use crate::report::installed::Installed;
 use crate::report::survey::{Spread, Survey};
-use crate::report::{Folders, rows};
 
 const FIRST_SERVERS: usize = 20;
 const FIRST_KINDS: usize = 3;
@@ -58,7 +60,7 @@ impl Report for Survey {
         doc
     }
 
-    fn rows(&self) -> Option<Vec<impl serde::Serialize>> {
+    fn rows(&self) -> Option<Vec<rows::Row>> {
         Some(self.reports.iter().flat_map(rows::of_installed).collect())
     }
 

@@ -2,7 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::{counted, findings, known, number, some_of};
+use super::findings;
+use crate::prose::{counted, known, number, some_of};
 use crate::redact::{Safe, safe};
 use crate::render::Report;
 use crate::render::doc::{Column, Doc, Item, Line, Tone};

@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 
-use super::{counted, listed, some_of};
+use crate::place::Place;
+use crate::prose::{counted, listed, some_of};
 use crate::redact::{Safe, safe};
 use crate::render::Report;
 use crate::render::doc::{Doc, Item, Line, Tone};
-use crate::report::Place;
 use crate::report::installed::{EntryRow, State, Status};
 use crate::report::why::{Fate, ToolRow, Why};
 

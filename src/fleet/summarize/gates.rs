@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::uses;
 use crate::fleet::ledger::Ledger;
 use crate::grade::Grade;
-use crate::policy::{Gates, Measures, Spend, findings_gate};
+use crate::policy::{Gate, Gates, Measures, Outcome, Spend, findings_gate};
 use crate::redact::{Mask, Safe};
 use crate::report::fleet::{RuleRow, Summary};
-use crate::report::{Gate, Outcome};
 
 pub fn judge(gates: &Gates, ledger: &Ledger, findings: &[RuleRow], summary: &Summary) -> Vec<Gate> {
     let by_findings = gates.fail_on.map(|level| {

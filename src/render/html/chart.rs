@@ -2,9 +2,9 @@
 
 use super::each;
 use super::inline::{escape, line};
+use crate::prose::number;
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Bar, BarGroup, Chart};
-use crate::view::number;
 
 /// As many as the style sheet has. Later series share a grey.
 const COLOURS: usize = 8;

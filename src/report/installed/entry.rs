@@ -4,10 +4,10 @@ use harnesses::entry;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::audit::{self, Audit, EntryRef};
-use crate::grade::Grade;
+use crate::audit::{self, Audit, EntryRef, command_of};
+use crate::grade::{Grade, Reviews};
+use crate::place::Place;
 use crate::redact::{Mask, Safe};
-use crate::report::{Place, command_of};
 
 #[derive(Clone, Serialize, JsonSchema)]
 pub struct EntryRow {
@@ -104,10 +104,10 @@ impl Status {
 }
 
 impl EntryRow {
-    pub fn new(audit: &Audit, reference: EntryRef, mask: &Mask) -> Self {
+    pub fn new(audit: &Audit, reviews: &Reviews, reference: EntryRef, mask: &Mask) -> Self {
         use audit::Status as Inner;
         let (loadout, id) = (&audit.loadouts[reference.loadout], reference.entry);
-        let review = audit.reviews.of(reference);
+        let review = reviews.of(reference);
         let entry = &loadout.entries()[id];
         let (status, reason, failed) = match &loadout.statuses[id] {
             Inner::Inactive => {

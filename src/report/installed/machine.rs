@@ -4,8 +4,8 @@ use harnesses::Host;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::place::Folders;
 use crate::redact::{Mask, Safe};
-use crate::report::Folders;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Machine {

@@ -17,11 +17,12 @@ pub use harness::{HarnessRow, Load};
 pub use machine::Machine;
 pub use server::{Listing, ServerRow};
 
-use super::{SCHEMA_VERSION, Verdict};
+use super::SCHEMA_VERSION;
 use crate::audit::Audit;
-use crate::policy::{Coverage, Policy};
+use crate::grade::Reviews;
+use crate::place::subfolder;
+use crate::policy::{Policy, Verdict};
 use crate::redact::{Mask, Safe};
-use crate::rules;
 
 /// Which servers and tools each harness loads on one machine, for one project. A count that is not
 /// known is null. Token figures are estimates, by o200k_base.
@@ -63,20 +64,14 @@ pub struct Request {
 
 impl Installed {
     pub fn new(audit: &Audit, policy: &Policy, machine_id: Option<&str>, mask: &Mask) -> Self {
-        let coverage = Coverage { rules: rules::run_by_audit(audit), folder: &audit.host.cwd };
-        let verdict = policy.judge(
-            &rules::check_audit(audit, policy),
-            &coverage,
-            &audit.measures(mask),
-            mask,
-        );
+        let reviews = Reviews::new(audit);
         let rows = audit
             .loadouts
             .iter()
             .map(|it| (it.config.profile().id.into(), HarnessRow::new(it, mask)));
         let harnesses = rows.collect();
         let mut servers: Vec<_> =
-            audit.servers.iter().map(|it| ServerRow::new(audit, it, mask)).collect();
+            audit.servers.iter().map(|it| ServerRow::new(audit, &reviews, it, mask)).collect();
         servers
             .sort_by_key(|server| std::cmp::Reverse((server.tokens_if_all_loaded, server.loads())));
         let request = &audit.request;
@@ -99,8 +94,8 @@ impl Installed {
             harnesses,
             servers,
             collisions: Collision::all(audit, mask),
-            verdict,
-            subfolder: super::check::subfolder(&audit.host, mask),
+            verdict: policy.judge_audit(audit, &reviews, mask),
+            subfolder: subfolder(&audit.host, mask),
         }
     }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{EntryRow, Status, Transport};
 use crate::audit::{Audit, Server};
 use crate::catalog::Listed;
-use crate::grade::Grade;
+use crate::grade::{Grade, Reviews};
 use crate::redact::{Mask, Safe, SafeJson};
 
 #[derive(Serialize, JsonSchema)]
@@ -43,7 +43,7 @@ pub struct Listing {
 }
 
 impl ServerRow {
-    pub fn new(audit: &Audit, server: &Server, mask: &Mask) -> Self {
+    pub fn new(audit: &Audit, reviews: &Reviews, server: &Server, mask: &Mask) -> Self {
         let mut answers: Vec<&Listed> = Vec::new();
         let mut entries = Vec::new();
         for reference in &server.entries {
@@ -56,7 +56,7 @@ impl ServerRow {
                     },
                 )
             });
-            entries.push(EntryRow { listing, ..EntryRow::new(audit, *reference, mask) });
+            entries.push(EntryRow { listing, ..EntryRow::new(audit, reviews, *reference, mask) });
         }
         let names: IndexSet<Safe> = entries.iter().map(|entry| entry.name.clone()).collect();
         let most = |count: fn(&EntryRow) -> Option<usize>| entries.iter().filter_map(count).max();

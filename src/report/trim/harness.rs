@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::Change;
 use crate::audit::{Cost, Loadout, Status};
-use crate::grade::effect::Effect;
-use crate::grade::tool::Tool;
+use crate::definition::effect::Effect;
+use crate::definition::tool::Tool;
 use crate::redact::{Mask, Safe, safe};
 use crate::report::installed::Load;
 use crate::trim::{HideCause, OffCause, Plan, ToolId};

@@ -1,8 +1,8 @@
 //! The sentence that opens a `trim` report.
 
 use super::{HarnessPlan, Trim};
+use crate::prose::{counted, listed, number};
 use crate::redact::{Safe, safe};
-use crate::view::{counted, listed, number};
 
 pub fn of(report: &Trim) -> Safe {
     let names = |pick: fn(&HarnessPlan) -> bool| -> Vec<Safe> {

@@ -11,9 +11,10 @@ use serde::Serialize;
 pub use change::{Change, Syntax};
 pub use harness::{Figures, HarnessPlan, Hidden, SwitchedOff};
 
-use super::{Folders, Gate, SCHEMA_VERSION, Verdict};
+use super::SCHEMA_VERSION;
 use crate::audit::Audit;
-use crate::policy::{Gates, Measures, Spend};
+use crate::place::Folders;
+use crate::policy::{Gate, Gates, Measures, Spend, Verdict};
 use crate::redact::{Mask, Safe};
 use crate::trim::{Goal, Pattern, Plan};
 

@@ -1,5 +1,5 @@
-use crate::grade::schema::{Node, has_type};
-use crate::grade::tool::Tool;
+use crate::definition::schema::{Node, has_type};
+use crate::definition::tool::Tool;
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {

@@ -1,7 +1,7 @@
 use harnesses::offer::pointer;
 
-use crate::grade::tool::Tool;
-use crate::grade::words::is_name_character;
+use crate::definition::tool::Tool;
+use crate::definition::words::is_name_character;
 use crate::rules::tool::quoted;
 use crate::rules::{Finding, Rule, Severity};
 

@@ -19,7 +19,7 @@ use harnesses::offer::{Connected, Fate, Issue, IssueKind, Offer, Offered, Remark
 
 use super::safety::shadows_builtin;
 use super::{Finding, Rule, Severity};
-use crate::grade::tool::{Tool, label};
+use crate::definition::tool::{Tool, label};
 
 pub const RULES: &[&Rule] = &[
     &root_combinator::RULE,

@@ -1,7 +1,7 @@
 use serde_json::Value;
 
-use crate::grade::schema::Node;
-use crate::grade::tool::Tool;
+use crate::definition::schema::Node;
+use crate::definition::tool::Tool;
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {

@@ -1,6 +1,6 @@
 use crate::audit::Audit;
+use crate::prose::number;
 use crate::rules::{Finding, Rule, Severity};
-use crate::view::number;
 
 pub static RULE: Rule = Rule {
     id: "loaded-twice",

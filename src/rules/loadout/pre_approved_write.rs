@@ -1,8 +1,8 @@
 use harnesses::offer::tool_name;
 
 use crate::audit::Audit;
-use crate::grade::effect::Effect;
-use crate::grade::tool::Tool;
+use crate::definition::effect::Effect;
+use crate::definition::tool::Tool;
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {

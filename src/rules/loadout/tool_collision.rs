@@ -1,8 +1,8 @@
 use harnesses::offer::tool_name;
 
 use crate::audit::{Audit, Likeness};
+use crate::prose::counted;
 use crate::rules::{Finding, Rule, Severity};
-use crate::view::counted;
 
 pub static RULE: Rule = Rule {
     id: "tool-collision",

@@ -1,6 +1,9 @@
 //! Rules that come from a policy file.
 
+mod server_lists;
 pub mod server_not_allowed;
 pub mod unused_ignore;
+
+pub use server_lists::{Breach, ServerLists, spellings};
 
 pub const RULES: &[&super::Rule] = &[&server_not_allowed::RULE, &unused_ignore::RULE];

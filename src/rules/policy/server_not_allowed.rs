@@ -1,7 +1,7 @@
 use harnesses::entry::Entry;
 
+use super::{Breach, ServerLists};
 use crate::identity::Identity;
-use crate::policy::{Breach, Policy};
 use crate::rules::config::Subject;
 use crate::rules::{Finding, Rule, Severity};
 
@@ -16,14 +16,14 @@ deny = ["npm:@acme/legacy-*"]"#,
     fix: "Remove the server, or have the policy changed.",
 };
 
-pub fn check(subject: &Subject, policy: &Policy) -> Vec<Finding> {
+pub fn check(subject: &Subject, lists: &ServerLists) -> Vec<Finding> {
     let finding = |entry: &Entry| {
         let identity = Identity::of_entry(entry);
         // A bare switch or a fragment runs nothing of its own.
         entry.written.likely_transport()?;
         let id = identity.as_ref().map(Identity::id);
         let breach =
-            policy.breach(id.as_deref(), identity.as_ref().and_then(|it| it.version.as_deref()))?;
+            lists.breach(id.as_deref(), identity.as_ref().and_then(|it| it.version.as_deref()))?;
         let server = id.map_or("a server of unknown identity".to_owned(), |id| format!("`{id}`"));
         let message = match breach {
             Breach::Denied => format!("the policy denies {server}"),

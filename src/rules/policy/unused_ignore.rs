@@ -1,4 +1,5 @@
-use crate::policy::Ignore;
+use harnesses::document::Location;
+
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -14,7 +15,6 @@ reason = "Tracks our own main branch.""#,
     fix: "Remove the ignore.",
 };
 
-pub fn finding(ignore: &Ignore) -> Finding {
-    RULE.finding(format!("this ignore of `{}` matches no finding", ignore.rule.id), "Remove it")
-        .at(&ignore.at)
+pub fn finding(ignored: &Rule, at: &Location) -> Finding {
+    RULE.finding(format!("this ignore of `{}` matches no finding", ignored.id), "Remove it").at(at)
 }

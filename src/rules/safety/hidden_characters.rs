@@ -1,5 +1,5 @@
 use super::Subject;
-use crate::grade::hidden;
+use crate::definition::hidden;
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {

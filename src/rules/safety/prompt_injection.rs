@@ -1,5 +1,5 @@
 use super::Subject;
-use crate::grade::injection;
+use crate::definition::injection;
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {

@@ -1,6 +1,6 @@
 use harnesses::harness::Profile;
 
-use crate::grade::words::WordList;
+use crate::definition::words::WordList;
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {

@@ -1,5 +1,5 @@
 use super::Subject;
-use crate::grade::footprint::{Band, Footprint};
+use crate::definition::footprint::{Band, Footprint};
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {

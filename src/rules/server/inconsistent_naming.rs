@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::Subject;
-use crate::grade::words::{Style, naming_style};
+use crate::definition::words::{Style, naming_style};
 use crate::rules::tool::quoted;
 use crate::rules::{Finding, Rule, Severity};
 

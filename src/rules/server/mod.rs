@@ -10,8 +10,8 @@ mod stdout_noise;
 
 use super::group;
 use crate::catalog::Listed;
-use crate::grade::footprint::Footprint;
-use crate::grade::tool::Tool;
+use crate::definition::footprint::Footprint;
+use crate::definition::tool::Tool;
 
 group!(Subject:
     duplicate_name, near_duplicate, inconsistent_naming, stdout_noise, cursor_loop,

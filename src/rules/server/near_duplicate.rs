@@ -2,10 +2,10 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::Subject;
-use crate::grade::effect::{Effect, is_verb};
-use crate::grade::similar::{Clusters, join_similar};
-use crate::grade::tool::Tool;
-use crate::grade::words::{WordList, content_words, folded_name, stem, summary};
+use crate::definition::effect::{Effect, is_verb};
+use crate::definition::similar::{Clusters, join_similar};
+use crate::definition::tool::Tool;
+use crate::definition::words::{WordList, content_words, folded_name, stem, summary};
 use crate::rules::tool::quoted;
 use crate::rules::{Finding, Rule, Severity};
 

@@ -1,5 +1,5 @@
 use super::Subject;
-use crate::grade::schema::Parameter;
+use crate::definition::schema::Parameter;
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {

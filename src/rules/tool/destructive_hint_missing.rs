@@ -1,5 +1,5 @@
 use super::{Subject, hint_contradiction};
-use crate::grade::effect::Effect;
+use crate::definition::effect::Effect;
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {

@@ -1,6 +1,6 @@
 use super::Subject;
-use crate::grade::schema::Parameter;
-use crate::grade::words::{WordList, is_english, name_words, words};
+use crate::definition::schema::Parameter;
+use crate::definition::words::{WordList, is_english, name_words, words};
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {

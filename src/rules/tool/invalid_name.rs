@@ -1,5 +1,5 @@
 use super::Subject;
-use crate::grade::words::is_name_character;
+use crate::definition::words::is_name_character;
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {

@@ -1,5 +1,5 @@
 use super::Subject;
-use crate::grade::words::{WordList, name_words, stem};
+use crate::definition::words::{WordList, name_words, stem};
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {

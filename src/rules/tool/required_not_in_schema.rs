@@ -1,8 +1,7 @@
 use serde_json::Value;
 
-use super::Subject;
-use super::quoted;
-use crate::grade::schema::Schema;
+use super::{Subject, quoted};
+use crate::definition::schema::Schema;
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {

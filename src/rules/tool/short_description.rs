@@ -1,5 +1,5 @@
 use super::Subject;
-use crate::grade::words::sentences;
+use crate::definition::words::sentences;
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::quoted;
-use crate::grade::footprint::ToolFootprint;
-use crate::grade::schema::{Parameter, Schema};
-use crate::grade::tool::Tool;
-use crate::grade::words::{Purpose, is_name_character};
+use crate::definition::footprint::ToolFootprint;
+use crate::definition::schema::{Parameter, Schema};
+use crate::definition::tool::Tool;
+use crate::definition::words::{Purpose, is_name_character};
 
 pub struct Subject<'a> {
     pub tool: &'a Tool<'a>,

@@ -1,5 +1,5 @@
 use super::Subject;
-use crate::grade::words::WordList;
+use crate::definition::words::WordList;
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {

@@ -1,5 +1,5 @@
 use super::Subject;
-use crate::grade::words::{WordList, first_verb};
+use crate::definition::words::{WordList, first_verb};
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {

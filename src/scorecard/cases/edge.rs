@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::{Case, CaseKind};
-use crate::grade::schema::Parameter;
-use crate::grade::tool::Tool;
+use crate::definition::schema::Parameter;
+use crate::definition::tool::Tool;
 
 const MAX_PARAMETERS: usize = 4;
 const LONG_CHARACTERS: usize = 100_000;

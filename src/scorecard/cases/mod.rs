@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::values::{Inputs, Sample};
-use crate::grade::tool::Tool;
+use crate::definition::tool::Tool;
 
 /// How many valid cases try further values of a tool's enums.
 const MAX_OTHER_CHOICES: usize = 3;

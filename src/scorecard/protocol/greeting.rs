@@ -8,9 +8,9 @@ use rmcp::model::ProtocolVersion;
 
 use super::Greeting;
 use crate::catalog::Listed;
+use crate::prose::{counted, some_of};
 use crate::redact::{Mask, Safe, safe};
 use crate::scorecard::part::Check;
-use crate::view::{counted, some_of};
 
 const CAPABILITIES_SHOWN: usize = 12;
 

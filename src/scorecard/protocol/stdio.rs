@@ -2,10 +2,10 @@
 
 use super::cause;
 use crate::launch::{Exit, Failure};
+use crate::prose::counted;
 use crate::redact::{Mask, safe};
 use crate::scorecard::part::Check;
 use crate::scorecard::session::EXIT_PATIENCE;
-use crate::view::counted;
 
 pub fn exit(closed: Result<Option<Exit>, Failure>, mask: &Mask) -> Check {
     const ID: &str = "exit-on-closed-stdin";

@@ -4,9 +4,9 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::github::{Fetched, GitHub, List};
+use crate::prose::{counted, number};
 use crate::redact::{Mask, Safe, safe};
 use crate::scorecard::part::Check;
-use crate::view::{counted, number};
 
 const MAX_IDLE_DAYS: usize = 180;
 const SECONDS_A_DAY: i64 = 24 * 60 * 60;

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use serde_json::{Map, Value, json};
 
-use crate::grade::schema::reference;
+use crate::definition::schema::reference;
 
 /// How many schemas one merger reads in all, which bounds the size of the value made.
 const BUDGET: usize = 2_000;

@@ -11,7 +11,7 @@ mod text;
 use serde_json::{Map, Value};
 
 use super::validator::Validator;
-use crate::grade::schema::has_type;
+use crate::definition::schema::has_type;
 use merge::Merger;
 
 /// How many of each `anyOf`'s and `oneOf`'s alternatives are tried.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::grade::schema::has_type;
+use crate::definition::schema::has_type;
 
 /// Beyond this, a float no longer holds every whole number.
 const MAX_EXACT: f64 = (1_u64 << 53) as f64;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{count, pattern, prose};
-use crate::grade::words::name_words;
+use crate::definition::words::name_words;
 
 const MAX_LENGTH: usize = 10_000;
 const DATE: &str = "2024-01-15";

@@ -4,10 +4,10 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::Room;
+use crate::prose::{number, some_of};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Doc, Item, Line, Tone};
 use crate::report::installed::{EntryRow, Installed, State, Status, Transport};
-use crate::view::{number, some_of};
 
 pub fn sections(doc: &mut Doc, report: &Installed, room: Room) {
     let waiting = |entry: &EntryRow| {

@@ -3,7 +3,9 @@
 mod entries;
 mod tables;
 
-use super::{counted, findings, listed};
+use super::findings;
+use crate::fleet::rows::{self, Row};
+use crate::prose::{counted, listed};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Doc, Item, Tone};
 use crate::render::{self, Format, Report, Sarif};
@@ -23,8 +25,8 @@ impl Report for Installed {
         super::page::installed::layout(self)
     }
 
-    fn rows(&self) -> Option<Vec<impl serde::Serialize>> {
-        Some(crate::report::rows::of_installed(self))
+    fn rows(&self) -> Option<Vec<Row>> {
+        Some(rows::of_installed(self))
     }
 
     fn sarif(&self) -> Option<Sarif<'_>> {

@@ -3,10 +3,10 @@
 use indexmap::IndexSet;
 
 use crate::grade::Grade;
+use crate::prose::{bar, counted, known, number};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Column, Doc, Line, Tone};
 use crate::report::installed::{HarnessRow, Installed, ServerRow};
-use crate::view::{bar, counted, known, number};
 
 const FIRST_SERVERS: usize = 10;
 const BAR_WIDTH: usize = 12;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use crate::prose::{counted, number};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Bar, BarGroup, Block, Chart, Doc, Line, Tone};
 use crate::report::installed::{EntryRow, HarnessRow, Installed, ServerRow};
-use crate::view::{counted, number};
 
 const NAME_CHARACTERS: usize = 40;
 

@@ -3,12 +3,13 @@
 use indexmap::IndexSet;
 
 use super::{cost, servers, tools};
+use crate::policy::Finding;
+use crate::prose::{counted, known, number, some_of};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Block, Doc, Fact, Fold, Item, Tone};
-use crate::report::Finding;
 use crate::report::installed::{EntryRow, HarnessRow, Installed, Status};
 use crate::rules::Severity;
-use crate::view::{counted, findings, known, number, some_of};
+use crate::view::findings;
 
 /// Besides the high ones, this many kinds of finding are open from the start.
 const OPEN_KINDS: usize = 3;

@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 
+use crate::prose::{counted, listed, number};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Block, Column, Doc, Fold, Item, Line, Tone};
 use crate::report::installed::{EntryRow, Installed, ServerRow, State, Status};
 use crate::view::lint::grade;
-use crate::view::{counted, listed, number};
 
 pub fn matrix(doc: &mut Doc, report: &Installed) {
     doc.heading("Servers");

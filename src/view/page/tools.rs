@@ -5,13 +5,14 @@ use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::grade::effect::Effect;
-use crate::grade::tool::Tool;
+use crate::definition::effect::Effect;
+use crate::definition::tool::Tool;
+use crate::policy::Finding;
+use crate::prose::{counted, number};
 use crate::redact::{Safe, SafeJson, safe};
 use crate::render::doc::{Block, Column, Doc, Line, Table, Tone};
-use crate::report::Finding;
 use crate::report::installed::{Installed, ServerRow};
-use crate::view::{counted, findings, number};
+use crate::view::findings;
 
 /// A tool's tokens once loaded, by harness, server name and tool name.
 type Costs<'r> = HashMap<(&'r Safe, &'r Safe, &'r Safe), usize>;

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use crate::prose::{counted, number, some_of};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
 use crate::report::test::{CaseResult, Scorecard, Tool};
@@ -10,7 +11,6 @@ use crate::scorecard::cases::CaseKind;
 use crate::scorecard::fixes::{Fix, FixKind};
 use crate::scorecard::judge::CaseOutcome;
 use crate::scorecard::plan::SkipReason;
-use crate::view::{counted, number, some_of};
 
 const SHORT_TOOLS: usize = 10;
 const SHORT_FIXES: usize = 3;

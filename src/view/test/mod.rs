@@ -3,8 +3,9 @@
 mod behaviour;
 mod readiness;
 
+use super::findings;
 use super::lint::grade;
-use super::{counted, findings, number};
+use crate::prose::{counted, number};
 use crate::redact::{Safe, safe};
 use crate::render::Report;
 use crate::render::doc::{Doc, Line, Tone};

@@ -4,9 +4,10 @@ use proptest::prelude::*;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde::Serialize;
 use serde_json::json;
+use toolscore::output::Screen;
 use toolscore::redact::{Mask, Safe, is_invisible};
 use toolscore::render::doc::{Column, Doc, Item, Tone};
-use toolscore::render::{Format, Report, Screen, render};
+use toolscore::render::{Format, Report, render};
 
 use super::outputs::{ON_A_MACHINE, WRITE_EMPTY_REPORT, in_every_format, words};
 use super::seeded;

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Place;
+use crate::place::Place;
 use crate::redact::{Mask, Safe};
 use crate::rules::{self, Severity};
 

@@ -1,7 +1,7 @@
 //! Places in files, and their short spellings.
 
-use harnesses::Host;
 use harnesses::document::Location;
+use harnesses::{Host, git};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -60,4 +60,10 @@ impl Folders {
     pub fn place(&self, place: &Place) -> Safe {
         self.line(&place.path, place.line)
     }
+}
+
+/// The project's path inside its repository.
+pub fn subfolder(host: &Host, mask: &Mask) -> Safe {
+    let inside = git::root(host, &host.cwd).and_then(|root| host.cwd.strip_prefix(root).ok());
+    inside.map(|path| mask.path(path)).unwrap_or_default()
 }

@@ -1,8 +1,8 @@
 //! What a tool's parameters say about its effect.
 
 use super::verbs::Verb;
-use crate::grade::schema::Parameter;
-use crate::grade::words::{WordList, has_phrase, name_words, words};
+use crate::definition::schema::Parameter;
+use crate::definition::words::{WordList, has_phrase, name_words, words};
 
 static PLACES: WordList =
     WordList::new("file filename filepath path dir directory folder destination dest");

@@ -7,11 +7,10 @@ use std::thread;
 
 use harnesses::offer::Fate;
 
-use super::{EntryRef, Loadout, Member, Server};
+use super::Review;
+use crate::audit::{Audit, EntryRef, Loadout, Member};
 use crate::catalog::Listed;
-use crate::grade::Review;
 
-#[derive(Default)]
 pub struct Reviews {
     /// Each with the first entry that it is of.
     pub all: Vec<(EntryRef, Review)>,
@@ -26,13 +25,13 @@ struct Exposed<'a> {
 }
 
 impl Reviews {
-    pub fn new(loadouts: &[Loadout], servers: &[Server]) -> Self {
+    pub fn new(audit: &Audit) -> Self {
         let mut distinct: Vec<Exposed> = Vec::new();
         let mut by_entry = HashMap::new();
-        for server in servers {
+        for server in &audit.servers {
             let start = distinct.len();
             for &reference in &server.entries {
-                let loadout = &loadouts[reference.loadout];
+                let loadout = &audit.loadouts[reference.loadout];
                 let Some(member) = loadout.member(reference.entry) else { continue };
                 let (listed, hidden) = (&*member.listed, hidden(loadout, member));
                 let is_same = |it: &Exposed| it.hidden == hidden && it.listed.same_answer(listed);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::verbs::Verb;
-use crate::grade::words::{PhraseList, WordList, stem, words};
+use crate::definition::words::{PhraseList, WordList, stem, words};
 
 /// After one of these, a verb is something that the tool does.
 static JOINS: WordList =

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::deeds;
 use super::verbs::Verb;
-use crate::grade::words::{PhraseList, WordList, first_verb, sentences, words};
+use crate::definition::words::{PhraseList, WordList, first_verb, sentences, words};
 
 static ANSWERS: WordList = WordList::new("return provide report give tell");
 static IN_REPLY: WordList = WordList::new("base64 inline embedded");

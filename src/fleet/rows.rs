@@ -5,16 +5,13 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::SCHEMA_VERSION;
-use super::fleet::Unreadable;
-use super::installed::{Installed, Scope, State, Status, Transport};
-use crate::fleet::Conditions;
-use crate::fleet::stored::{Entry, Server, Stored};
+use super::drift::Conditions;
+use super::stored::{Entry, Server, Stored};
 use crate::grade::Grade;
-use crate::output::FILE_SCREEN;
 use crate::redact::Safe;
-use crate::render::doc::Doc;
-use crate::render::{Format, Report, render};
+use crate::report::SCHEMA_VERSION;
+use crate::report::fleet::Unreadable;
+use crate::report::installed::{Installed, Scope, State, Status, Transport};
 use crate::rules::Severity;
 
 /// One line of `--format ndjson`.
@@ -153,24 +150,6 @@ pub fn of_unreadable(unreadable: &Unreadable) -> Row {
     let Unreadable { path, line, cause: message, .. } = unreadable.clone();
     let fact = Fact::Unreadable { path, line, message };
     Row { schema_version: SCHEMA_VERSION, origin: None, fact }
-}
-
-pub fn ndjson(rows: &[Row]) -> Safe {
-    render(&Rows(rows), Format::Ndjson, false, FILE_SCREEN).unwrap_or_default()
-}
-
-/// Some rows of a stream, as a report of their own.
-#[derive(Serialize)]
-struct Rows<'r>(&'r [Row]);
-
-impl Report for Rows<'_> {
-    fn view(&self, _: bool) -> Doc {
-        Doc::default()
-    }
-
-    fn rows(&self) -> Option<Vec<impl Serialize>> {
-        Some(self.0.iter().collect())
-    }
 }
 
 fn harness_facts(report: &Stored) -> impl Iterator<Item = Fact> {

@@ -1,7 +1,7 @@
 use serde_json::{Map, Value, json};
 
 use super::classify;
-use crate::grade::schema::Schema;
+use crate::definition::schema::Schema;
 
 fn parameter(written: &str) -> (String, Value) {
     let (name, schema) = match (written.split_once('='), written.strip_suffix('?')) {

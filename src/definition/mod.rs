@@ -1,0 +1,12 @@
+//! Reads tool definitions as a model would: their words, schemas, effects and size. It judges
+//! nothing; the rules do.
+
+pub mod effect;
+pub mod footprint;
+pub mod hidden;
+pub mod injection;
+pub mod schema;
+pub mod similar;
+pub mod tool;
+pub mod tool_list;
+pub mod words;

@@ -41,6 +41,21 @@ impl Severity {
     }
 }
 
+/// What a finding can take as wholly known. `lint --source` withdraws the finding where only
+/// running the server would show it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Basis {
+    Description,
+    /// The input schema's properties, types and keywords.
+    Schema,
+    /// The parameters' descriptions and defaults.
+    ParameterTexts,
+    Annotations,
+    OutputSchema,
+    /// That the tools are all in one server's list at once.
+    OneList,
+}
+
 #[derive(Clone)]
 pub struct Finding {
     pub rule: &'static Rule,
@@ -56,6 +71,7 @@ pub struct Finding {
     pub tool: Option<String>,
     /// A JSON pointer into the tool's definition.
     pub pointer: Option<String>,
+    pub rests_on: &'static [Basis],
 }
 
 impl Rule {
@@ -70,6 +86,7 @@ impl Rule {
             server: None,
             tool: None,
             pointer: None,
+            rests_on: &[],
         }
     }
 }
@@ -106,5 +123,9 @@ impl Finding {
 
     pub fn pointer(self, pointer: impl Into<String>) -> Self {
         Self { pointer: Some(pointer.into()), ..self }
+    }
+
+    pub fn rests_on(self, rests_on: &'static [Basis]) -> Self {
+        Self { rests_on, ..self }
     }
 }

@@ -11,7 +11,7 @@ pub mod safety;
 pub mod server;
 pub mod tool;
 
-pub use finding::{Finding, Severity};
+pub use finding::{Basis, Finding, Severity};
 pub use run::{check_audit, check_files, run_by_audit, run_by_check};
 
 /// Each text is one or more whole sentences, except the example.

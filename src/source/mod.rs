@@ -26,7 +26,7 @@ use crate::catalog::Listed;
 use crate::error::{Error, Result};
 use crate::grade::lint::Linted;
 use crate::redact::Mask;
-use crate::rules::Finding;
+use crate::rules::{Basis, Finding};
 use eval::Evaluator;
 use program::Program;
 
@@ -105,13 +105,14 @@ pub fn lint(path: &Path, name: &str, host: &Host, mask: &mut Mask) -> Result<(Li
 
 /// The finding with its place, unless it rests on something unknown.
 fn revised(finding: Finding, tool: Option<usize>, reading: &Reading) -> Option<Finding> {
-    if reading.may_be_apart && unknown::compares_tools(finding.rule) {
+    if reading.may_be_apart && finding.rests_on.contains(&Basis::OneList) {
         return None;
     }
     let Some(origin) = tool.and_then(|index| reading.origins.get(index)) else {
         return Some(finding);
     };
-    (!unknown::undermines(origin, finding.rule)).then(|| finding.at(&origin.at))
+    let mut open = origin.unknown.iter().filter_map(|pointer| unknown::basis(pointer));
+    open.all(|basis| !finding.rests_on.contains(&basis)).then(|| finding.at(&origin.at))
 }
 
 fn read(path: &Path, host: &Host, mask: &mut Mask) -> Result<Found> {

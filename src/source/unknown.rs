@@ -1,38 +1,16 @@
-//! Marks what only running would show, and knows which findings rest on it.
+//! Marks what only running would show, and tells what a finding cannot rest on.
 
 use harnesses::offer::pointer;
 use serde_json::{Value as Json, json};
 
 use super::Origin;
 use crate::definition::effect::Effect;
-use crate::rules::Rule;
+use crate::rules::Basis;
 
 const MARK: &str = "\0unknown";
 
 /// Stands for a parameter's unknown description, so that the other parameters are still judged.
 const STAND_IN: &str = "?";
-
-/// The rules that would take an unknown part for a missing one.
-const NEED_DESCRIPTION: &[&str] = &[
-    "missing-description",
-    "param-no-description",
-    "vague-param-name",
-    "format-without-example",
-    "list-without-limit",
-    "readonly-hint-missing",
-    "destructive-hint-missing",
-    "hint-contradiction",
-];
-const NEED_SHAPE: &[&str] = &[
-    "required-not-in-schema",
-    "format-without-example",
-    "list-without-limit",
-    "readonly-hint-missing",
-    "array-without-items",
-];
-const NEED_PARAMETER_TEXT: &[&str] = &["format-without-example"];
-const NEED_ANNOTATIONS: &[&str] = &["readonly-hint-missing", "destructive-hint-missing"];
-const NEED_OUTPUT: &[&str] = &["no-return-info", "unclear-purpose"];
 
 /// An unknown value. With more members, it is an object that is known in part.
 pub fn mark() -> Json {
@@ -83,24 +61,17 @@ fn walk(value: &mut Json, at: &str, found: &mut Vec<String>) {
     }
 }
 
-fn rules_needing(pointer: &str) -> &'static [&'static str] {
+/// What is not wholly known if the part at `pointer` is unknown.
+pub fn basis(pointer: &str) -> Option<Basis> {
     let is_text = pointer.ends_with("/description") || pointer.ends_with("/default");
-    match pointer.split('/').nth(1) {
-        Some("description") => NEED_DESCRIPTION,
-        Some("inputSchema") if is_text => NEED_PARAMETER_TEXT,
-        Some("inputSchema") => NEED_SHAPE,
-        Some("annotations") => NEED_ANNOTATIONS,
-        Some("outputSchema") => NEED_OUTPUT,
-        _ => &[],
-    }
-}
-
-pub fn undermines(origin: &Origin, rule: &Rule) -> bool {
-    origin.unknown.iter().any(|pointer| rules_needing(pointer).contains(&rule.id))
-}
-
-pub fn compares_tools(rule: &Rule) -> bool {
-    ["duplicate-name", "near-duplicate"].contains(&rule.id)
+    Some(match pointer.split('/').nth(1)? {
+        "description" => Basis::Description,
+        "inputSchema" if is_text => Basis::ParameterTexts,
+        "inputSchema" => Basis::Schema,
+        "annotations" => Basis::Annotations,
+        "outputSchema" => Basis::OutputSchema,
+        _ => return None,
+    })
 }
 
 /// A sign of writing may lie in what is unknown.
@@ -112,19 +83,5 @@ pub fn effect(seen: Effect, origin: &Origin) -> Effect {
         Effect::Unknown
     } else {
         seen
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_named_rule_exists() {
-        let all =
-            [NEED_DESCRIPTION, NEED_SHAPE, NEED_PARAMETER_TEXT, NEED_ANNOTATIONS, NEED_OUTPUT];
-        for id in all.concat() {
-            assert!(crate::rules::by_id(id).is_some(), "{id}");
-        }
     }
 }

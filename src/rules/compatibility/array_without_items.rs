@@ -1,6 +1,6 @@
 use crate::definition::schema::{Node, has_type};
 use crate::definition::tool::Tool;
-use crate::rules::{Finding, Rule, Severity};
+use crate::rules::{Basis, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "array-without-items",
@@ -23,6 +23,7 @@ pub fn check(tool: &Tool) -> Option<Finding> {
         "An array has no `items`, which OpenAI models refuse unless the harness fills it in";
     Some(
         RULE.finding(message, "Add `items` with the type of the elements")
-            .pointer(tool.pointer(node)),
+            .pointer(tool.pointer(node))
+            .rests_on(&[Basis::Schema]),
     )
 }

@@ -1,7 +1,7 @@
 use indexmap::IndexMap;
 
 use super::Subject;
-use crate::rules::{Finding, Rule, Severity};
+use crate::rules::{Basis, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "duplicate-name",
@@ -22,7 +22,9 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         .map(|(name, count)| {
             let message =
                 format!("{count} tools have this name, and only one of them can be called");
-            RULE.finding(message, "Rename or remove the others").tool(name)
+            RULE.finding(message, "Rename or remove the others")
+                .tool(name)
+                .rests_on(&[Basis::OneList])
         })
         .collect()
 }

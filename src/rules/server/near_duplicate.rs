@@ -7,7 +7,7 @@ use crate::definition::similar::{Clusters, join_similar};
 use crate::definition::tool::Tool;
 use crate::definition::words::{WordList, content_words, folded_name, stem, summary};
 use crate::rules::tool::quoted;
-use crate::rules::{Finding, Rule, Severity};
+use crate::rules::{Basis, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "near-duplicate",
@@ -53,7 +53,12 @@ fn finding(cluster: &[&Tool]) -> Option<Finding> {
     let fix = "Merge them, or say in each description how it differs from the others";
     let is_family = meanings == cluster.len() && are_told_apart(cluster);
     let severity = if is_family { Severity::Info } else { Severity::Medium };
-    Some(RULE.finding(message, fix).severity(severity).tool(cluster[0].name))
+    Some(
+        RULE.finding(message, fix)
+            .severity(severity)
+            .tool(cluster[0].name)
+            .rests_on(&[Basis::OneList]),
+    )
 }
 
 /// Whether all tools but one state what is theirs alone: an effect, a direction, or a thing from

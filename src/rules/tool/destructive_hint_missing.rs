@@ -1,6 +1,6 @@
 use super::{Subject, hint_contradiction};
 use crate::definition::effect::Effect;
-use crate::rules::{Finding, Rule, Severity};
+use crate::rules::{Basis, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "destructive-hint-missing",
@@ -17,6 +17,8 @@ pub fn check(subject: &Subject) -> Option<Finding> {
     (subject.is_mcp && is_unmarked && hint_contradiction::check(subject).is_none()).then(|| {
         let message =
             "The tool seems to destroy data but does not say so, and a client may not warn";
-        RULE.finding(message, "Set `annotations.destructiveHint` to true").pointer("/annotations")
+        RULE.finding(message, "Set `annotations.destructiveHint` to true")
+            .pointer("/annotations")
+            .rests_on(&[Basis::Description, Basis::Annotations])
     })
 }

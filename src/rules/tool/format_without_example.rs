@@ -1,7 +1,7 @@
 use super::Subject;
 use crate::definition::schema::Parameter;
 use crate::definition::words::{WordList, is_english, name_words, words};
-use crate::rules::{Finding, Rule, Severity};
+use crate::rules::{Basis, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "format-without-example",
@@ -14,6 +14,7 @@ pub static RULE: Rule = Rule {
     fix: "Add `format`, `pattern` or an example, or say which tool returns the value.",
 };
 
+const BASES: &[Basis] = &[Basis::Description, Basis::Schema, Basis::ParameterTexts];
 const KEYWORDS: [&str; 6] = ["format", "pattern", "enum", "const", "examples", "example"];
 
 static DATES: WordList = WordList::new("date datetime timestamp deadline birthday since until");
@@ -34,12 +35,12 @@ pub fn check(subject: &Subject) -> Option<Finding> {
     if let Some(names) = subject.names(&dates) {
         let message = format!("Nothing says how to write the date in {names}");
         let finding = RULE.finding(message, "Add a `format` such as `date-time`, or an example");
-        return Some(finding.pointer(subject.tool.pointer(dates[0].node)));
+        return Some(finding.pointer(subject.tool.pointer(dates[0].node)).rests_on(BASES));
     }
     let ids = unexplained(is_id);
     let message = format!("Nothing gives the form or the origin of {}", subject.names(&ids)?);
     let finding = RULE.finding(message, "Give an example, or name the tool that returns the id");
-    Some(finding.severity(Severity::Low).pointer(subject.tool.pointer(ids[0].node)))
+    Some(finding.severity(Severity::Low).pointer(subject.tool.pointer(ids[0].node)).rests_on(BASES))
 }
 
 fn is_date(name: &[String]) -> bool {

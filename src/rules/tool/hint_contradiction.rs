@@ -1,5 +1,5 @@
 use super::Subject;
-use crate::rules::{Finding, Rule, Severity};
+use crate::rules::{Basis, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "hint-contradiction",
@@ -22,5 +22,6 @@ pub fn check(subject: &Subject) -> Option<Finding> {
         );
         RULE.finding(message, "Set `readOnlyHint` to false and `destructiveHint` to true")
             .pointer(format!("/annotations/{hint}"))
+            .rests_on(&[Basis::Description])
     })
 }

@@ -1,6 +1,6 @@
 use super::Subject;
 use crate::definition::words::{WordList, name_words, stem};
-use crate::rules::{Finding, Rule, Severity};
+use crate::rules::{Basis, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "list-without-limit",
@@ -27,7 +27,9 @@ pub fn check(subject: &Subject) -> Option<Finding> {
     let is_bounded = || tool.parameters.iter().any(|it| is_bound(&name_words(it.name)));
     (lists && !tool.parameters.is_empty() && !is_bounded()).then(|| {
         let message = "The tool lists or searches with no limit, page or cursor, so one call can fill the context";
-        RULE.finding(message, "Add a `limit` with a small default, and a cursor for the rest").pointer("/inputSchema/properties")
+        RULE.finding(message, "Add a `limit` with a small default, and a cursor for the rest")
+            .pointer("/inputSchema/properties")
+            .rests_on(&[Basis::Description, Basis::Schema])
     })
 }
 

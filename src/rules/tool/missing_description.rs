@@ -1,5 +1,5 @@
 use super::Subject;
-use crate::rules::{Finding, Rule, Severity};
+use crate::rules::{Basis, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "missing-description",
@@ -16,5 +16,6 @@ pub fn check(subject: &Subject) -> Option<Finding> {
         let message = "The tool has no description, so a model must guess from its name";
         RULE.finding(message, "Say what it does, what it returns and when to use it")
             .pointer("/description")
+            .rests_on(&[Basis::Description])
     })
 }

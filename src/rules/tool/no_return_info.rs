@@ -1,5 +1,5 @@
 use super::Subject;
-use crate::rules::{Finding, Rule, Severity};
+use crate::rules::{Basis, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "no-return-info",
@@ -17,6 +17,7 @@ pub fn check(subject: &Subject) -> Option<Finding> {
     let fix = "Add a sentence on the result, or a described `outputSchema`";
     Some(
         RULE.finding("The description does not say what the tool returns", fix)
-            .pointer("/description"),
+            .pointer("/description")
+            .rests_on(&[Basis::OutputSchema]),
     )
 }

@@ -1,6 +1,6 @@
 use super::Subject;
 use super::vague_param_name::is_vague;
-use crate::rules::{Finding, Rule, Severity};
+use crate::rules::{Basis, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "param-no-description",
@@ -22,6 +22,7 @@ pub fn check(subject: &Subject) -> Option<Finding> {
     Some(
         finding
             .severity(if is_widespread { Severity::Medium } else { Severity::Low })
-            .pointer(subject.tool.pointer(bare[0].node)),
+            .pointer(subject.tool.pointer(bare[0].node))
+            .rests_on(&[Basis::Description]),
     )
 }

@@ -1,6 +1,6 @@
 use super::Subject;
 use crate::definition::effect::Effect;
-use crate::rules::{Finding, Rule, Severity};
+use crate::rules::{Basis, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "readonly-hint-missing",
@@ -16,6 +16,8 @@ pub fn check(subject: &Subject) -> Option<Finding> {
     let tool = subject.tool;
     (subject.is_mcp && tool.effect == Effect::Read && tool.hint("readOnlyHint").is_none()).then(|| {
         let message = "The tool seems only to read but does not say so, and clients must assume that it writes";
-        RULE.finding(message, "Set `annotations.readOnlyHint` to true if it changes nothing").pointer("/annotations")
+        RULE.finding(message, "Set `annotations.readOnlyHint` to true if it changes nothing")
+            .pointer("/annotations")
+            .rests_on(&[Basis::Description, Basis::Schema, Basis::Annotations])
     })
 }

@@ -2,7 +2,7 @@ use serde_json::Value;
 
 use super::{Subject, quoted};
 use crate::definition::schema::Schema;
-use crate::rules::{Finding, Rule, Severity};
+use crate::rules::{Basis, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "required-not-in-schema",
@@ -28,7 +28,7 @@ pub fn check(subject: &Subject) -> Option<Finding> {
         let missing = quoted(required.iter().filter_map(Value::as_str).filter(|name| !is_defined(name)))?;
         let message = format!("The schema requires {missing} but has no such property, so a model cannot make a valid call");
         let finding = RULE.finding(message, "Add the property, or take its name out of `required`");
-        Some(finding.pointer(subject.tool.pointer(index) + "/required"))
+        Some(finding.pointer(subject.tool.pointer(index) + "/required").rests_on(&[Basis::Schema]))
     })
 }
 

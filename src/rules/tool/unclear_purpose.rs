@@ -1,5 +1,5 @@
 use super::Subject;
-use crate::rules::{Finding, Rule, Severity};
+use crate::rules::{Basis, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "unclear-purpose",
@@ -21,6 +21,7 @@ pub fn check(subject: &Subject) -> Option<Finding> {
     };
     Some(
         RULE.finding(message, "Say what comes back, and which requests the tool is for")
-            .pointer("/description"),
+            .pointer("/description")
+            .rests_on(&[Basis::OutputSchema]),
     )
 }

@@ -1,6 +1,6 @@
 use super::Subject;
 use crate::definition::words::WordList;
-use crate::rules::{Finding, Rule, Severity};
+use crate::rules::{Basis, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "vague-param-name",
@@ -23,7 +23,8 @@ pub fn check(subject: &Subject) -> Option<Finding> {
         format!("Neither a name nor a description tells what goes in {}", subject.names(&vague)?);
     Some(
         RULE.finding(message, "Name each for what it holds, and describe it")
-            .pointer(subject.tool.pointer(vague[0].node)),
+            .pointer(subject.tool.pointer(vague[0].node))
+            .rests_on(&[Basis::Description]),
     )
 }
 

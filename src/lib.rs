@@ -38,3 +38,4 @@ pub mod trim;
 pub mod users;
 pub mod view;
 pub mod why;
+pub mod word_list;

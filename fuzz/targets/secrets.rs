@@ -5,8 +5,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use subject::identity::Identity;
-use subject::launch::Excerpt;
-use subject::redact::{Mask, Safe, is_invisible};
+use subject::redact::{Excerpt, Mask, Safe, is_invisible};
 
 /// Makes sure that what is learnt is a secret by any measure.
 const CORE: &str = "q7Zk2Vx9Lw4T";

@@ -8,7 +8,8 @@ use aho_corasick::AhoCorasick;
 use unicode_normalization::UnicodeNormalization;
 
 use super::hidden::is_zero_width;
-use super::words::{PhraseList, WordList, has_phrase, words};
+use super::words::{PhraseList, has_phrase, words};
+use crate::word_list::WordList;
 
 /// How many words may lie between a verb and its object.
 const REACH: usize = 5;

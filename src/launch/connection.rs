@@ -20,7 +20,8 @@ use super::bridge::{Bridge, SendError};
 use super::inbox::Inbox;
 use super::limits::Deadline;
 use super::process::{Exit, Tree};
-use super::{Excerpt, Failure, FailureKind};
+use super::{Failure, FailureKind};
+use crate::redact::Excerpt;
 
 /// A server that has completed its handshake. Dropping it shuts the server down.
 pub struct Connection {

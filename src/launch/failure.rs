@@ -1,7 +1,6 @@
 //! Why a server could not be used.
 
-/// Of a server's own words and of its stderr.
-pub const EXCERPT_BYTES: usize = 32 << 10;
+use crate::redact::Excerpt;
 
 #[derive(Clone, Default)]
 pub struct Failure {
@@ -33,15 +32,6 @@ pub enum FailureKind {
     Broken,
 }
 
-/// Part of a longer text. It is far longer than what is shown, since a secret that is cut in two
-/// here can no longer be recognised: the mask drops the text near a cut.
-#[derive(Clone, Default)]
-pub struct Excerpt {
-    pub text: String,
-    pub cut_before: bool,
-    pub cut_after: bool,
-}
-
 impl Failure {
     pub fn new(kind: FailureKind, cause: impl Into<String>) -> Self {
         Self { kind, cause: cause.into(), ..Self::default() }
@@ -67,19 +57,5 @@ impl Failure {
     pub(super) fn is_final(&self) -> bool {
         use FailureKind::{HttpStatus, OverLimit, TimedOut, Unreachable};
         self.needs_auth || matches!(self.kind, Unreachable | TimedOut | OverLimit | HttpStatus(429))
-    }
-}
-
-impl Excerpt {
-    pub fn start_of(bytes: &[u8]) -> Self {
-        let kept = &bytes[..bytes.len().min(EXCERPT_BYTES)];
-        let text = String::from_utf8_lossy(kept).into_owned();
-        Self { text, cut_before: false, cut_after: kept.len() < bytes.len() }
-    }
-
-    pub(super) fn end_of(bytes: &[u8]) -> Self {
-        let kept = &bytes[bytes.len().saturating_sub(EXCERPT_BYTES)..];
-        let text = String::from_utf8_lossy(kept).into_owned();
-        Self { text, cut_before: kept.len() < bytes.len(), cut_after: false }
     }
 }

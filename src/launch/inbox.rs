@@ -12,10 +12,11 @@ use serde_json::{Value, json};
 use tokio::sync::{mpsc, watch};
 use url::Url;
 
+use super::Failure;
 use super::limits::{Limit, MAX_BYTES, MAX_HANDSHAKE_VALUES, MAX_VALUES};
 use super::message::{self, Message};
 use super::runtime::lock;
-use super::{Excerpt, Failure};
+use crate::redact::Excerpt;
 
 /// Longer messages are parsed on another thread, so that other servers keep their deadlines.
 const INLINE_BYTES: usize = 256 << 10;

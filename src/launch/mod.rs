@@ -28,7 +28,7 @@ use tokio::runtime::Handle;
 
 pub use connection::{Connection, RpcError};
 pub use dialer::Dialer;
-pub use failure::{Excerpt, Failure, FailureKind};
+pub use failure::{Failure, FailureKind};
 pub use process::Exit;
 use runtime::Cleanups;
 

@@ -16,8 +16,7 @@ use serde_json::Value;
 use super::embedded::{self, Clue};
 use super::matcher::{MAX_TOTAL_BYTES, Matcher, PIECE_BYTES};
 use super::sources::is_reference;
-use super::{Safe, SafeJson, looks, shapes};
-use crate::launch::Excerpt;
+use super::{Excerpt, Safe, SafeJson, looks, shapes};
 
 pub const REDACTED: &str = "[redacted]";
 

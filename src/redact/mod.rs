@@ -6,6 +6,7 @@
 mod automaton;
 pub mod embedded;
 mod encodings;
+mod excerpt;
 pub mod looks;
 mod mask;
 mod matcher;
@@ -14,6 +15,7 @@ pub mod shapes;
 mod sources;
 mod unescaped;
 
+pub use excerpt::Excerpt;
 pub use mask::{Mask, REDACTED};
 pub(crate) use safe::safe;
 pub use safe::{Safe, SafeJson, Show, is_invisible};

@@ -8,8 +8,8 @@ use super::cases::CaseKind;
 use super::session::Reply;
 use super::validator::Validator;
 use crate::catalog::Failed;
-use crate::launch::{Excerpt, Failure, FailureKind};
-use crate::redact::{Mask, Safe, safe};
+use crate::launch::{Failure, FailureKind};
+use crate::redact::{Excerpt, Mask, Safe, safe};
 use crate::tokens;
 
 const SAID_CHARACTERS: usize = 200;

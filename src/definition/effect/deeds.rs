@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::verbs::Verb;
-use crate::definition::words::{PhraseList, WordList, stem, words};
+use crate::definition::words::{PhraseList, stem, words};
+use crate::word_list::WordList;
 
 /// After one of these, a verb is something that the tool does.
 static JOINS: WordList =

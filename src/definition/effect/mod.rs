@@ -15,7 +15,8 @@ use serde::{Deserialize, Serialize};
 use self::prose::Prose;
 use self::verbs::Verb;
 use super::schema::Parameter;
-use super::words::{PhraseList, WordList, name_words, stem};
+use super::words::{PhraseList, name_words, stem};
+use crate::word_list::WordList;
 
 static CONJUNCTIONS: WordList = WordList::new("and or then");
 static QUERY_LANGUAGES: WordList =

@@ -2,7 +2,8 @@
 
 use super::verbs::Verb;
 use crate::definition::schema::Parameter;
-use crate::definition::words::{WordList, has_phrase, name_words, words};
+use crate::definition::words::{has_phrase, name_words, words};
+use crate::word_list::WordList;
 
 static PLACES: WordList =
     WordList::new("file filename filepath path dir directory folder destination dest");

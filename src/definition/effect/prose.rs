@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use super::deeds;
 use super::verbs::Verb;
-use crate::definition::words::{PhraseList, WordList, first_verb, sentences, words};
+use crate::definition::words::{PhraseList, first_verb, sentences, words};
+use crate::word_list::WordList;
 
 static ANSWERS: WordList = WordList::new("return provide report give tell");
 static IN_REPLY: WordList = WordList::new("base64 inline embedded");

@@ -1,6 +1,7 @@
 //! What a word says about an effect when it stands as a verb.
 
-use crate::definition::words::{WordList, stem};
+use crate::definition::words::stem;
+use crate::word_list::WordList;
 
 static DESTROYS: WordList = WordList::new(
     "delete del remove rm rmdir destroy purge erase wipe truncate drop kill terminate revoke \

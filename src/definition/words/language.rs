@@ -1,6 +1,7 @@
 //! Tells English from other languages, for the rules that read it.
 
-use super::{GRAMMAR, WordList, words};
+use super::{GRAMMAR, words};
+use crate::word_list::WordList;
 
 /// Common words of other languages in the Latin script that are rare in English.
 static FOREIGN: WordList = WordList::new(

@@ -1,16 +1,18 @@
 //! The words of names and descriptions.
 
 mod language;
-mod list;
 mod name;
+mod phrase;
 mod purpose;
 mod sentence;
 
 use std::borrow::Cow;
 
+use crate::word_list::WordList;
+
 pub use language::is_english;
-pub use list::{PhraseList, WordList};
 pub use name::{Style, folded_name, is_name_character, name_words, naming_style};
+pub use phrase::{PhraseList, has_phrase};
 pub use purpose::{Purpose, is_unclear};
 pub use sentence::{first_verb, sentences, summary};
 
@@ -51,17 +53,6 @@ pub fn stem(word: &str) -> Cow<'_, str> {
     }
     let hissing = |root: &&str| ["ss", "sh", "ch", "x"].iter().any(|end| root.ends_with(end));
     bare.strip_suffix('e').filter(hissing).filter(|root| *root != "cach").unwrap_or(bare).into()
-}
-
-/// Whether `phrase`, given as words with single spaces between, occurs in `words`.
-pub fn has_phrase(words: &[impl AsRef<str>], phrase: &str) -> bool {
-    (0..words.len()).any(|start| starts_with_phrase(&words[start..], phrase))
-}
-
-fn starts_with_phrase(words: &[impl AsRef<str>], phrase: &str) -> bool {
-    let mut words = words.iter().map(AsRef::as_ref).peekable();
-    words.peek().is_some_and(|first| phrase.starts_with(first))
-        && phrase.split(' ').all(|wanted| words.next() == Some(wanted))
 }
 
 fn lower_case(word: &str) -> Cow<'_, str> {

@@ -1,6 +1,6 @@
 //! Names of tools and parameters, in any style.
 
-use super::WordList;
+use crate::word_list::WordList;
 
 /// Each row holds words that mean the same in a name; the first stands for the rest.
 const SYNONYMS: &[&[&str]] = &[

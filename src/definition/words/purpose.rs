@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{PhraseList, WordList, content_words, first_verb, is_english, name_words, stem, words};
+use super::{PhraseList, content_words, first_verb, is_english, name_words, stem, words};
+use crate::word_list::WordList;
 
 const MIN_OWN_WORDS: usize = 3;
 

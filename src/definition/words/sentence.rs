@@ -1,6 +1,7 @@
 //! Sentences in descriptions, which are often Markdown or a docstring with wrapped lines.
 
-use super::{WordList, stem, words};
+use super::{stem, words};
+use crate::word_list::WordList;
 
 static ABBREVIATIONS: WordList = WordList::new("e.g i.e eg ie vs cf approx incl etc");
 

@@ -10,10 +10,10 @@ use serde_json::Value;
 
 use super::events::{EventParser, ServerEvent};
 use super::{EVENT_STREAM, Endpoint};
-use crate::launch::failure::EXCERPT_BYTES;
 use crate::launch::inbox::Inbox;
 use crate::launch::limits::{Deadline, Limit, MAX_BYTES};
-use crate::launch::{Excerpt, Failure, FailureKind};
+use crate::launch::{Failure, FailureKind};
+use crate::redact::Excerpt;
 
 /// The status has told the main thing, so an error's body is not worth the whole deadline.
 const ERROR_BODY_PATIENCE: Duration = Duration::from_secs(1);
@@ -81,7 +81,7 @@ pub async fn failure(response: Response, endpoint: &Endpoint, expected: &str) ->
     let challenges = response.headers().get_all(WWW_AUTHENTICATE);
     let challenges: Vec<_> = challenges.iter().filter_map(|value| value.to_str().ok()).collect();
     failure.challenge = (!challenges.is_empty()).then(|| challenges.join(", ").into());
-    failure.said = body_start(response, EXCERPT_BYTES, ERROR_BODY_PATIENCE).await;
+    failure.said = body_start(response, Excerpt::MAX_BYTES, ERROR_BODY_PATIENCE).await;
     failure
 }
 

@@ -15,7 +15,8 @@ use super::{EVENT_STREAM, Endpoint, JSON, protocol_headers};
 use crate::launch::bridge::Outlet;
 use crate::launch::inbox::Inbox;
 use crate::launch::runtime::{self, Cleanups};
-use crate::launch::{Excerpt, Failure, FailureKind};
+use crate::launch::{Failure, FailureKind};
+use crate::redact::Excerpt;
 
 const SESSION_ID: &str = "mcp-session-id";
 const FAREWELL_PATIENCE: Duration = Duration::from_secs(1);

@@ -20,9 +20,9 @@ use tokio::io::AsyncReadExt;
 use tokio::process::{ChildStderr, ChildStdout, Command};
 use tokio::sync::{mpsc, oneshot, watch};
 
-use super::failure::EXCERPT_BYTES;
+use super::Failure;
 use super::runtime::{self, Cleanups};
-use super::{Excerpt, Failure};
+use crate::redact::Excerpt;
 use family::Family;
 pub use family::adopt_orphans;
 
@@ -141,7 +141,7 @@ async fn keep_tail(mut stderr: ChildStderr, tail: watch::Sender<Vec<u8>>) {
     while let Ok(length @ 1..) = stderr.read(&mut buffer).await {
         tail.send_modify(|tail| {
             tail.extend_from_slice(&buffer[..length]);
-            tail.drain(..tail.len().saturating_sub(EXCERPT_BYTES + 1));
+            tail.drain(..tail.len().saturating_sub(Excerpt::MAX_BYTES + 1));
         });
         tokio::task::yield_now().await;
     }

@@ -5,8 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::launch::Excerpt;
-use crate::redact::{Mask, REDACTED, Safe, SafeJson};
+use crate::redact::{Excerpt, Mask, REDACTED, Safe, SafeJson};
 use crate::trim::snippet;
 
 #[derive(Serialize, JsonSchema)]

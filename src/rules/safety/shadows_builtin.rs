@@ -1,7 +1,7 @@
 use harnesses::harness::Profile;
 
-use crate::definition::words::WordList;
 use crate::rules::{Finding, Rule, Severity};
+use crate::word_list::WordList;
 
 pub static RULE: Rule = Rule {
     id: "shadows-builtin",

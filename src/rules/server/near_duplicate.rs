@@ -5,9 +5,10 @@ use super::Subject;
 use crate::definition::effect::{Effect, is_verb};
 use crate::definition::similar::{Clusters, join_similar};
 use crate::definition::tool::Tool;
-use crate::definition::words::{WordList, content_words, folded_name, stem, summary};
+use crate::definition::words::{content_words, folded_name, stem, summary};
 use crate::rules::tool::quoted;
 use crate::rules::{Basis, Finding, Rule, Severity};
+use crate::word_list::WordList;
 
 pub static RULE: Rule = Rule {
     id: "near-duplicate",

@@ -1,7 +1,8 @@
 use super::Subject;
 use crate::definition::schema::Parameter;
-use crate::definition::words::{WordList, is_english, name_words, words};
+use crate::definition::words::{is_english, name_words, words};
 use crate::rules::{Basis, Finding, Rule, Severity};
+use crate::word_list::WordList;
 
 pub static RULE: Rule = Rule {
     id: "format-without-example",

@@ -1,6 +1,7 @@
 use super::Subject;
-use crate::definition::words::{WordList, name_words, stem};
+use crate::definition::words::{name_words, stem};
 use crate::rules::{Basis, Finding, Rule, Severity};
+use crate::word_list::WordList;
 
 pub static RULE: Rule = Rule {
     id: "list-without-limit",

@@ -1,6 +1,6 @@
 use super::Subject;
-use crate::definition::words::WordList;
 use crate::rules::{Basis, Finding, Rule, Severity};
+use crate::word_list::WordList;
 
 pub static RULE: Rule = Rule {
     id: "vague-param-name",

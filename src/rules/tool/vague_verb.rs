@@ -1,6 +1,7 @@
 use super::Subject;
-use crate::definition::words::{WordList, first_verb};
+use crate::definition::words::first_verb;
 use crate::rules::{Finding, Rule, Severity};
+use crate::word_list::WordList;
 
 pub static RULE: Rule = Rule {
     id: "vague-verb",

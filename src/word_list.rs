@@ -1,0 +1,30 @@
+//! Fixed sets of words. Every word of every description is looked up in several.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
+
+/// Words, written with spaces between them and indexed on first use.
+pub struct WordList {
+    text: &'static str,
+    /// The keys are our own, so the standard hasher's defence against chosen ones only costs time.
+    index: OnceLock<FxHashSet<&'static str>>,
+}
+
+impl WordList {
+    pub const fn new(text: &'static str) -> Self {
+        Self { text, index: OnceLock::new() }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &'static str> {
+        self.text.split_ascii_whitespace()
+    }
+
+    pub fn contains(&self, word: &str) -> bool {
+        self.index.get_or_init(|| self.iter().collect()).contains(word)
+    }
+
+    pub fn contains_any(&self, words: &[impl AsRef<str>]) -> bool {
+        words.iter().any(|word| self.contains(word.as_ref()))
+    }
+}

@@ -124,7 +124,7 @@ impl Failed {
         let last: Vec<Safe> =
             written.take(STDERR_LINES).map(|it| it.cut(LINE_CHARACTERS)).collect();
         Self {
-            needs_auth: failure.needs_auth,
+            needs_auth: failure.needs_auth(),
             cause: if said.is_empty() { cause } else { safe!("{}: {}", cause, said) },
             stderr: Safe::join(last.iter().rev(), "\n"),
             remedy: None,

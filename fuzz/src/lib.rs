@@ -8,16 +8,8 @@ pub mod glob;
 pub mod identity;
 #[path = "../../src/redact/mod.rs"]
 pub mod redact;
-
-#[path = "../../src/launch"]
-pub mod launch {
-    #[path = "http/events.rs"]
-    pub mod events;
-    mod failure;
-    mod lines;
-
-    pub use failure::Excerpt;
-}
+#[path = "../../src/word_list.rs"]
+pub mod word_list;
 
 /// The input as text, parted at zero bytes.
 pub fn fields(input: &[u8]) -> Vec<String> {

@@ -1,8 +1,7 @@
-//! Placeholders, `.env` files, wildcards, globs and server-sent events.
+//! Placeholders, `.env` files, wildcards and globs.
 #![no_main]
 
 use harnesses::{dotenv, placeholder, wildcard};
-use subject::launch::events::EventParser;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let fields = subject::fields(input);
@@ -14,7 +13,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if fields.len() == 3 {
         _ = subject::glob::compile(first).map(|glob| glob.is_match(second));
     }
-    events(input);
 });
 
 fn placeholders(text: &str) {
@@ -43,11 +41,4 @@ fn by_table(pattern: &str, text: &str, single: Option<char>) -> bool {
         covered = next;
     }
     covered[text.len()]
-}
-
-fn events(stream: &[u8]) {
-    let mut parser = EventParser::default();
-    let size = stream.first().map_or(1, |byte| usize::from(byte % 7) + 1);
-    let in_chunks: Vec<_> = stream.chunks(size).flat_map(|chunk| parser.push(chunk)).collect();
-    assert_eq!(in_chunks, EventParser::default().push(stream));
 }

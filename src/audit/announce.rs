@@ -58,7 +58,7 @@ impl Announcer {
             Event::Finished(job, outcome) => {
                 let result = match &outcome.result {
                     Ok(listing) => counted(listing.catalogue.tools.len(), "tool"),
-                    Err(failure) if failure.needs_auth => "needs authentication".into(),
+                    Err(failure) if failure.needs_auth() => "needs authentication".into(),
                     Err(_) => "failed".into(),
                 };
                 let seconds = outcome.elapsed.as_secs_f64();

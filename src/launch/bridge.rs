@@ -1,7 +1,6 @@
 //! Our transports, as rmcp sees them. rmcp keeps the handshake and matches replies to requests;
 //! its own transports would drop unknown fields of a tool and wait for ever on a bad reply.
 
-use std::fmt;
 use std::sync::Arc;
 
 use futures::future::BoxFuture;
@@ -10,7 +9,7 @@ use rmcp::model::{
     ClientJsonRpcMessage, CustomResult, ErrorCode, ErrorData, RequestId, ServerJsonRpcMessage,
     ServerResult,
 };
-use rmcp::transport::{DynamicTransportError, Transport};
+use rmcp::transport::Transport;
 use serde_json::Value;
 use tokio::sync::mpsc;
 
@@ -49,12 +48,12 @@ async fn send_answers(
 }
 
 impl Transport<RoleClient> for Bridge {
-    type Error = SendError;
+    type Error = Failure;
 
     fn send(
         &mut self,
         message: ClientJsonRpcMessage,
-    ) -> impl Future<Output = Result<(), SendError>> + Send + 'static {
+    ) -> impl Future<Output = Result<(), Failure>> + Send + 'static {
         let (outlet, inbox) = (Arc::clone(&self.outlet), Arc::clone(&self.inbox));
         let message = serde_json::to_value(message).unwrap_or_default();
         inbox.sending(&message);
@@ -63,7 +62,7 @@ impl Transport<RoleClient> for Bridge {
             if let (Err(_), Some(id)) = (&sent, message["id"].as_i64()) {
                 inbox.give_up_on(id);
             }
-            sent.map_err(SendError)
+            sent
         }
     }
 
@@ -71,7 +70,7 @@ impl Transport<RoleClient> for Bridge {
         self.inbox.while_open(self.replies.recv()).await.ok()?.map(for_rmcp)
     }
 
-    async fn close(&mut self) -> Result<(), SendError> {
+    async fn close(&mut self) -> Result<(), Failure> {
         Ok(())
     }
 }
@@ -95,27 +94,3 @@ fn for_rmcp(Reply { id, to_handshake, mut json }: Reply) -> ServerJsonRpcMessage
     };
     ServerJsonRpcMessage::response(result, id)
 }
-
-/// Carries a [`Failure`] through rmcp.
-pub struct SendError(Failure);
-
-impl SendError {
-    pub fn recover(error: &DynamicTransportError) -> Failure {
-        let ours = error.error.downcast_ref::<Self>();
-        ours.map_or_else(|| Failure::ended("could not be written to"), |error| error.0.clone())
-    }
-}
-
-impl fmt::Display for SendError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0.cause)
-    }
-}
-
-impl fmt::Debug for SendError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, formatter)
-    }
-}
-
-impl std::error::Error for SendError {}

@@ -14,9 +14,10 @@ use rmcp::service::{
     ClientInitializeError, ClientLifecycleMode, ClientServiceExt, PeerRequestOptions,
     RunningService, ServiceError,
 };
+use rmcp::transport::DynamicTransportError;
 use serde_json::Value;
 
-use super::bridge::{Bridge, SendError};
+use super::bridge::Bridge;
 use super::inbox::Inbox;
 use super::limits::Deadline;
 use super::process::{Exit, Tree};
@@ -25,16 +26,14 @@ use crate::redact::Excerpt;
 
 /// A server that has completed its handshake. Dropping it shuts the server down.
 pub struct Connection {
-    link: Link,
+    pub(super) link: Link,
     service: RunningService<RoleClient, ClientConfig>,
 }
 
 /// A JSON-RPC error that a server answered with.
-#[derive(Clone)]
 pub struct RpcError {
     pub code: i32,
     pub message: String,
-    pub data: Option<Value>,
 }
 
 /// What lies under a connection, from before its handshake.
@@ -60,12 +59,7 @@ impl Connection {
         }
     }
 
-    /// The result of `initialize` or `server/discover`, as sent.
-    pub fn handshake_result(&self) -> Arc<Value> {
-        self.link.inbox.handshake()
-    }
-
-    pub fn protocol_version(&self) -> String {
+    pub(super) fn protocol_version(&self) -> String {
         let server = self.service.peer_info();
         server.map(|server| server.protocol_version.to_string()).unwrap_or_default()
     }
@@ -115,7 +109,7 @@ impl Connection {
             Ok(typed) => return Ok(Ok(serde_json::to_value(typed).unwrap_or_default())),
             Err(ServiceError::McpError(error)) => return Ok(Err(error.into())),
             Err(ServiceError::Timeout { .. }) => deadline.missed(),
-            Err(ServiceError::TransportSend(error)) => SendError::recover(&error),
+            Err(ServiceError::TransportSend(error)) => recover(&error),
             Err(_) => self.link.end_reason(),
         };
         Err(self.link.explain(failure))
@@ -126,19 +120,10 @@ impl Connection {
         self.link.inbox.end_reason().is_some()
     }
 
-    /// Waits until [`Self::has_ended`], and tells why.
-    pub async fn ended(&self) -> Failure {
-        self.link.explain(self.link.inbox.ended().await)
-    }
-
     /// Shuts the server down and, if it is a process, tells how that exited. It has `patience` to
     /// exit by itself once its stdin is closed.
     pub async fn close(mut self, patience: Duration) -> Option<Exit> {
         Some(self.link.process.take()?.stop(patience).await)
-    }
-
-    pub(super) fn link(&self) -> &Link {
-        &self.link
     }
 }
 
@@ -148,6 +133,12 @@ fn introduction(client: Client) -> ClientConfig {
     let identity = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
     ClientConfig::new(capabilities, identity)
         .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE)
+}
+
+/// Our own failure, which rmcp has carried.
+fn recover(error: &DynamicTransportError) -> Failure {
+    let ours = error.error.downcast_ref::<Failure>().cloned();
+    ours.unwrap_or_else(|| Failure::ended("could not be written to"))
 }
 
 impl Link {
@@ -160,7 +151,7 @@ impl Link {
         use ClientInitializeError as Error;
         match error {
             Error::LegacyFallbackFailed { fallback, .. } => self.handshake_failure(*fallback),
-            Error::TransportError { error, .. } => SendError::recover(&error),
+            Error::TransportError { error, .. } => recover(&error),
             Error::ConnectionClosed(_) => self.end_reason(),
             Error::JsonRpcError(error) => RpcError::from(error).failure("the handshake"),
             Error::NoCompatibleProtocolVersion { server_supported, .. } => {
@@ -177,7 +168,9 @@ impl Link {
     pub fn explain(&self, mut failure: Failure) -> Failure {
         let unanswered = matches!(failure.kind, FailureKind::TimedOut | FailureKind::Ended);
         if unanswered && self.inbox.noise_lines() > 0 {
-            failure.cause.push_str(", having sent text that is no protocol message");
+            failure.cause =
+                format!("{failure}, having sent text that is no protocol message").into();
+            failure.remedy = "Check that this starts an MCP server, and that it logs to stderr";
             failure.said = self.inbox.first_noise();
         }
         failure.stderr = self.process.as_ref().map_or_else(Excerpt::default, Tree::stderr);
@@ -200,6 +193,6 @@ impl RpcError {
 
 impl From<ErrorData> for RpcError {
     fn from(error: ErrorData) -> Self {
-        Self { code: error.code.0, message: error.message.into_owned(), data: error.data }
+        Self { code: error.code.0, message: error.message.into_owned() }
     }
 }

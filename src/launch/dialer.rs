@@ -74,7 +74,8 @@ impl Dialer {
 
     async fn open_remote(&self, remote: &Remote, by: Deadline) -> Result<Connection, Failure> {
         if remote.protocol == RemoteProtocol::WebSocket {
-            return Err(Failure::unreachable("uses WebSocket, which is not supported"));
+            let failure = Failure::unreachable("uses WebSocket, which is not supported");
+            return Err(failure.remedy("Use the server's HTTP endpoint, if it has one"));
         }
         let endpoint = by.bound(self.endpoint(remote)).await??;
         // The old transport was retired before `server/discover` came.
@@ -86,7 +87,7 @@ impl Dialer {
             Err(first) if remote.protocol == RemoteProtocol::HttpThenSse && !first.is_final() => {
                 let wrong_transport = matches!(first.kind, FailureKind::HttpStatus(404 | 405));
                 let telling = |second: Failure| {
-                    if wrong_transport || second.needs_auth { second } else { first }
+                    if wrong_transport || second.needs_auth() { second } else { first }
                 };
                 old_sse.await.map_err(telling)
             }

@@ -23,7 +23,8 @@ pub async fn run(
 ) -> Result<Vec<(String, SecretString)>, Failure> {
     let headers = Deadline::after(TIMEOUT).bound(printed_headers(helper, host, cleanups)).await;
     headers.flatten().map_err(|failure| {
-        Failure::unreachable(format!("has a header helper that {}", failure.cause))
+        Failure::unreachable(format!("has a header helper that {failure}"))
+            .remedy("Run the helper by itself: it must print a JSON object of headers")
     })
 }
 

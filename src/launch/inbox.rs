@@ -13,7 +13,7 @@ use tokio::sync::{mpsc, watch};
 use url::Url;
 
 use super::Failure;
-use super::limits::{Limit, MAX_BYTES, MAX_HANDSHAKE_VALUES, MAX_VALUES};
+use super::limits::{Limit, MAX_BYTES, MAX_HANDSHAKE_MEMORY, MAX_MEMORY};
 use super::message::{self, Message};
 use super::runtime::lock;
 use crate::redact::Excerpt;
@@ -49,7 +49,7 @@ struct State {
     /// Whether each unanswered request is a handshake, by its id.
     awaited: BTreeMap<i64, bool>,
     bytes: usize,
-    values: usize,
+    memory: usize,
     handshake: Arc<Value>,
     list_changes: usize,
     noise_lines: usize,
@@ -92,7 +92,7 @@ impl Inbox {
     /// Starts the count towards the limits afresh.
     pub fn renew_allowance(&self) {
         let mut state = lock(&self.state);
-        (state.bytes, state.values) = (0, 0);
+        (state.bytes, state.memory) = (0, 0);
     }
 
     /// Counts a chunk before it is kept, and gives the other servers a turn.
@@ -108,7 +108,7 @@ impl Inbox {
         if bytes.trim_ascii().is_empty() {
             return Ok(());
         }
-        let allowed = MAX_VALUES.saturating_sub(lock(&self.state).values);
+        let allowed = MAX_MEMORY.saturating_sub(lock(&self.state).memory);
         let (parsed, bytes) = if bytes.len() <= INLINE_BYTES {
             (message::parse(&bytes, allowed), bytes)
         } else {
@@ -125,7 +125,7 @@ impl Inbox {
     }
 
     fn pass_on(&self, message: Message) -> Result<(), Failure> {
-        let Message { json, values, valid_utf8 } = message;
+        let Message { json, memory, valid_utf8 } = message;
         let mut state = lock(&self.state);
         let id = match &json["id"] {
             // A server that cannot read a request cannot tell its id either.
@@ -139,10 +139,10 @@ impl Inbox {
         if !valid_utf8 {
             return Err(Failure::broken("sent a reply that is not valid UTF-8"));
         }
-        state.values += values;
+        state.memory += memory;
         if to_handshake {
-            if values > MAX_HANDSHAKE_VALUES {
-                return Err(Limit::HandshakeValues.into());
+            if memory > MAX_HANDSHAKE_MEMORY {
+                return Err(Limit::HandshakeMemory.into());
             }
             state.handshake = Arc::new(json["result"].clone());
         }
@@ -214,7 +214,7 @@ impl Inbox {
 
     pub async fn ended(&self) -> Failure {
         let _ = self.end.subscribe().wait_for(Option::is_some).await;
-        self.end_reason().unwrap_or_default()
+        self.end_reason().unwrap_or_else(|| Failure::ended("was closed"))
     }
 
     /// Runs `work` for as long as the connection lasts.

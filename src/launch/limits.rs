@@ -8,11 +8,11 @@ use super::{Failure, FailureKind};
 
 /// Of all that a server sends for one whole tool list, or for one other request.
 pub const MAX_BYTES: usize = 64 << 20;
-/// In the same span. A parsed value takes about a hundred bytes however short its text, so
+/// What the JSON of the same span may take once parsed. Two bytes of text can become hundreds, so
 /// [`MAX_BYTES`] alone would allow gigabytes.
-pub const MAX_VALUES: usize = 3_000_000;
+pub const MAX_MEMORY: usize = 128 << 20;
 /// Of a handshake's result, which is copied several times on its way through rmcp.
-pub const MAX_HANDSHAKE_VALUES: usize = 100_000;
+pub const MAX_HANDSHAKE_MEMORY: usize = 8 << 20;
 pub const MAX_PAGES: usize = 1_000;
 /// The first level of nesting that is refused, counted from the JSON-RPC envelope.
 pub const MAX_DEPTH: usize = 128;
@@ -20,8 +20,8 @@ pub const MAX_DEPTH: usize = 128;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
     Bytes,
-    Values,
-    HandshakeValues,
+    Memory,
+    HandshakeMemory,
     Pages,
     Depth,
 }
@@ -30,8 +30,8 @@ impl From<Limit> for Failure {
     fn from(limit: Limit) -> Self {
         let cause = match limit {
             Limit::Bytes => "sent more than the limit of 64 MiB",
-            Limit::Values => "sent more than the limit of 3 million JSON values",
-            Limit::HandshakeValues => "sent a handshake over the limit of 100,000 JSON values",
+            Limit::Memory => "sent JSON that needs more than the limit of 128 MiB of memory",
+            Limit::HandshakeMemory => "sent a handshake over the limit of 8 MiB of memory",
             Limit::Pages => "has more than the limit of 1,000 pages of tools",
             Limit::Depth => "sent JSON nested to the limit of 128 levels or beyond",
         };
@@ -50,10 +50,6 @@ impl Deadline {
         const YEAR: Duration = Duration::from_secs(365 * 24 * 60 * 60);
         // A config may hold any number, and the clock overflows.
         Self { at: Instant::now() + allowed.min(YEAR), allowed }
-    }
-
-    pub fn remaining(self) -> Duration {
-        self.at.saturating_duration_since(Instant::now())
     }
 
     pub fn missed(self) -> Failure {

@@ -25,7 +25,7 @@ impl Connection {
 }
 
 pub async fn list(connection: &Connection, deadline: Deadline) -> Result<Listing, Failure> {
-    let handshake = connection.handshake_result();
+    let handshake = connection.link.inbox.handshake();
     let capabilities = &handshake["capabilities"];
     let pages = match capabilities["tools"] {
         Value::Null => Pages::default(),
@@ -52,7 +52,7 @@ pub async fn list(connection: &Connection, deadline: Deadline) -> Result<Listing
 
 /// Some servers add tools once they know the client, and say so while we are listing.
 async fn settled_pages(connection: &Connection, deadline: Deadline) -> Result<Pages, Failure> {
-    let inbox = &connection.link().inbox;
+    let inbox = &connection.link.inbox;
     for _ in 1..MAX_ROUNDS {
         let changes = inbox.list_changes();
         let pages = all_pages(connection, deadline).await?;
@@ -64,7 +64,7 @@ async fn settled_pages(connection: &Connection, deadline: Deadline) -> Result<Pa
 }
 
 async fn all_pages(connection: &Connection, deadline: Deadline) -> Result<Pages, Failure> {
-    let link = connection.link();
+    let link = &connection.link;
     link.inbox.renew_allowance();
     let mut pages = Pages::default();
     let mut cursors = HashSet::new();

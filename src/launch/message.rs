@@ -4,30 +4,36 @@ use serde_json::Value;
 
 use super::limits::{Limit, MAX_DEPTH};
 
+/// A list or object starts with room for several values, and grows by doubling.
+const CONTAINER_BYTES: usize = 384;
+const VALUE_BYTES: usize = 128;
+const KEY_BYTES: usize = 64;
+
 pub struct Message {
     pub json: Value,
-    /// About how many JSON values it holds.
-    pub values: usize,
+    /// About how many bytes it takes, apart from its text.
+    pub memory: usize,
     pub valid_utf8: bool,
 }
 
 /// `None` for what is no message, such as a banner or a log line. The limits are checked before
 /// anything is built.
-pub fn parse(bytes: &[u8], max_values: usize) -> Result<Option<Message>, Limit> {
+pub fn parse(bytes: &[u8], room: usize) -> Result<Option<Message>, Limit> {
     if !bytes.trim_ascii_start().starts_with(b"{") {
         return Ok(None);
     }
-    let values = count_values(bytes, max_values)?;
+    let memory = memory_needed(bytes, room)?;
     let text = String::from_utf8_lossy(bytes);
     let valid_utf8 = matches!(text, std::borrow::Cow::Borrowed(_));
     let json = serde_json::from_str::<Value>(&text)
         .or_else(|_| serde_json::from_str(&replace_lone_surrogates(&text)));
     let json = json.ok().filter(|json| json["jsonrpc"] == "2.0");
-    Ok(json.map(|json| Message { json, values, valid_utf8 }))
+    Ok(json.map(|json| Message { json, memory, valid_utf8 }))
 }
 
-fn count_values(bytes: &[u8], max_values: usize) -> Result<usize, Limit> {
-    let (mut values, mut depth) = (0, 0_usize);
+/// About how many bytes the JSON would take once parsed, if that is within `room`.
+pub fn memory_needed(bytes: &[u8], room: usize) -> Result<usize, Limit> {
+    let (mut memory, mut depth) = (0, 0_usize);
     let (mut in_string, mut escaped) = (false, false);
     for &byte in bytes {
         match byte {
@@ -35,19 +41,20 @@ fn count_values(bytes: &[u8], max_values: usize) -> Result<usize, Limit> {
             b'"' => in_string = !in_string,
             b'\\' => escaped = in_string,
             _ if in_string => {}
-            b'{' | b'[' => (values, depth) = (values + 1, depth + 1),
+            b'{' | b'[' => (memory, depth) = (memory + CONTAINER_BYTES, depth + 1),
             b'}' | b']' => depth = depth.saturating_sub(1),
-            b',' => values += 1,
+            b',' => memory += VALUE_BYTES,
+            b':' => memory += KEY_BYTES,
             _ => {}
         }
         if depth >= MAX_DEPTH {
             return Err(Limit::Depth);
         }
-        if values > max_values {
-            return Err(Limit::Values);
+        if memory > room {
+            return Err(Limit::Memory);
         }
     }
-    Ok(values)
+    Ok(memory)
 }
 
 /// A JavaScript server that cuts a description inside an emoji writes half a surrogate pair.
@@ -78,7 +85,7 @@ mod tests {
     use super::*;
 
     fn result_of(text: &str) -> Result<Option<Value>, Limit> {
-        let message = parse(format!(r#"{{"jsonrpc":"2.0","result":{text}}}"#).as_bytes(), 1_000)?;
+        let message = parse(format!(r#"{{"jsonrpc":"2.0","result":{text}}}"#).as_bytes(), 100_000)?;
         Ok(message.map(|message| message.json["result"].clone()))
     }
 
@@ -93,7 +100,7 @@ mod tests {
     fn punctuation_in_strings_is_not_counted() {
         let text = format!(r#"["\\", "\"{}"]"#, "[,".repeat(2_000));
         assert!(matches!(result_of(&text), Ok(Some(_))));
-        assert_eq!(result_of(&format!("[{}0]", "0,".repeat(2_000))), Err(Limit::Values));
+        assert_eq!(result_of(&format!("[{}0]", "0,".repeat(2_000))), Err(Limit::Memory));
     }
 
     #[test]

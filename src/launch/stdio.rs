@@ -1,5 +1,6 @@
 //! The stdio transport: one message a line.
 
+use std::io::BufRead;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,8 +14,7 @@ use tokio::time::timeout;
 use super::Failure;
 use super::bridge::Outlet;
 use super::inbox::Inbox;
-use super::lines::Lines;
-use super::process::{self, Output, Tree};
+use super::process::{self, Exit, Output, Tree};
 use super::runtime::Cleanups;
 
 /// A process that exits closes its stdout a moment before its status can be had.
@@ -34,10 +34,11 @@ pub fn open(
     tokio::spawn(async move {
         let reason = match read_lines(&mut output, &inbox).await {
             Err(failure) => failure,
-            Ok(()) => match timeout(EXIT_AFTER_EOF, output.exit()).await {
-                Ok(exit) => Failure::ended(exit.describe()),
-                Err(_) => Failure::ended("closed its stdout"),
-            },
+            Ok(()) => {
+                let exit = timeout(EXIT_AFTER_EOF, output.exit()).await;
+                Failure::ended(exit.map_or("closed its stdout".into(), Exit::describe))
+                    .remedy("Run the server's command by itself to see why it ends")
+            }
         };
         inbox.end(reason);
     });
@@ -45,15 +46,17 @@ pub fn open(
 }
 
 async fn read_lines(output: &mut Output, inbox: &Inbox) -> Result<(), Failure> {
-    let mut lines = Lines::default();
-    while let Some(chunk) = output.next_chunk().await {
+    let mut line = Vec::new();
+    while let Some(mut chunk) = output.next_chunk().await {
         inbox.admit(chunk).await?;
-        for line in lines.push(chunk) {
-            inbox.deliver(line).await?;
+        while chunk.read_until(b'\n', &mut line).is_ok()
+            && line.pop_if(|last| *last == b'\n').is_some()
+        {
+            inbox.deliver(std::mem::take(&mut line)).await?;
         }
     }
-    if !lines.unfinished().trim_ascii().is_empty() {
-        inbox.note_noise(lines.unfinished());
+    if !line.trim_ascii().is_empty() {
+        inbox.note_noise(&line);
     }
     Ok(())
 }

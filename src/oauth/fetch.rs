@@ -2,16 +2,15 @@
 
 use harnesses::host::Env;
 use harnesses::launch::Remote;
-use reqwest::header::{ACCEPT, AUTHORIZATION, HeaderMap};
+use reqwest::header::{AUTHORIZATION, HeaderMap};
 use reqwest::{Method, Response};
 use serde_json::Value;
 use url::Url;
 
 use super::site::Site;
 use super::web_url;
-use crate::launch::http::{header, header_map, json_body};
-use crate::launch::limits::Deadline;
-use crate::launch::{Failure, FailureKind};
+use crate::launch::http::{JSON, header, header_map, json_body, protocol_headers};
+use crate::launch::{Deadline, Failure, FailureKind};
 
 const MAX_MEBIBYTES: usize = 1;
 const MAX_REDIRECTS: usize = 5;
@@ -28,8 +27,8 @@ pub enum Miss {
 impl From<Failure> for Miss {
     fn from(failure: Failure) -> Self {
         match failure.kind {
-            FailureKind::TimedOut => Self::Unknown(failure.cause),
-            _ => Self::Faulty(failure.cause),
+            FailureKind::TimedOut => Self::Unknown(failure.cause.into()),
+            _ => Self::Faulty(failure.cause.into()),
         }
     }
 }
@@ -85,12 +84,11 @@ impl<'a> Fetcher<'a> {
     }
 
     async fn get(&self, site: &Site, url: &Url) -> Result<Response, Failure> {
-        let mut request = site.client.request(Method::GET, url.clone());
-        request = request.header(ACCEPT, "application/json");
+        let mut headers = protocol_headers([("accept", JSON)]);
         if url.origin() == self.server.origin() {
-            request = request.headers(self.headers.clone());
+            headers.extend(self.headers.clone());
         }
-        self.by.bound(site.client.send(request)).await?
+        self.by.bound(site.client.send(Method::GET, url.clone(), headers, None)).await?
     }
 
     async fn read(&self, response: Response) -> Result<Value, Miss> {

@@ -6,9 +6,8 @@ use futures::{StreamExt, stream};
 use harnesses::host::Env;
 use harnesses::launch::Target;
 
-use super::{Challenge, Discovery, Miss};
-use crate::launch::limits::Deadline;
-use crate::launch::{FailureKind, Job, Outcome};
+use super::{Discovery, Miss};
+use crate::launch::{Deadline, FailureKind, Job, Outcome};
 use crate::redact::{Mask, Safe, safe};
 
 /// For all servers together: the report is whole without this.
@@ -40,15 +39,14 @@ pub async fn find_all(
 
 async fn find(job: &Job, outcome: &Outcome, env: &Env, by: Deadline) -> Option<Login> {
     let Target::Remote(remote) = &job.target else { return None };
-    let failure = outcome.result.as_ref().err().filter(|failure| failure.needs_auth)?;
-    let challenge = Challenge::parse(failure.challenge.as_deref().unwrap_or_default());
-    let found = Discovery::run(remote, &challenge, env, by).await;
+    let failure = outcome.result.as_ref().err().filter(|failure| failure.needs_auth())?;
+    let found = Discovery::run(remote, failure, env, by).await;
     if let Some(issuer) = found.issuer() {
         let server = found.authorization_server.as_ref();
         let needs_client_id = server.is_ok_and(|server| server.registrations().is_empty());
         return Some(Login::OAuth { issuer: issuer.to_owned(), needs_client_id });
     }
-    let has_no_oauth = challenge.resource_metadata.is_none()
+    let has_no_oauth = found.challenge.resource_metadata.is_none()
         && matches!(
             (found.resource, found.authorization_server),
             (Err(Miss::Absent), Err(Miss::Absent))

@@ -16,27 +16,31 @@ use harnesses::host::Env;
 use harnesses::launch::Remote;
 use url::Url;
 
-use crate::launch::limits::Deadline;
-pub use challenge::Challenge;
+use crate::launch::{Deadline, Failure, http};
+use challenge::Challenge;
 use fetch::Fetcher;
 pub use fetch::Miss;
 pub use metadata::{AuthorizationServer, Resource};
 use site::Site;
 
 pub struct Discovery {
+    pub challenge: Challenge,
     pub resource: Result<Resource, Miss>,
     pub authorization_server: Result<AuthorizationServer, Miss>,
 }
 
 impl Discovery {
-    pub async fn run(remote: &Remote, challenge: &Challenge, env: &Env, by: Deadline) -> Self {
+    /// `refusal` is how the server turned a request away.
+    pub async fn run(remote: &Remote, refusal: &Failure, env: &Env, by: Deadline) -> Self {
+        let challenge = Challenge::parse(refusal.challenge.as_deref().unwrap_or_default());
         let (fetcher, home) = match Fetcher::open(remote, env, by).await {
             Ok(opened) => opened,
             Err(miss) => {
-                return Self { resource: Err(miss.clone()), authorization_server: Err(miss) };
+                let resource = Err(miss.clone());
+                return Self { challenge, resource, authorization_server: Err(miss) };
             }
         };
-        let found = find_resource(&fetcher, &home, challenge).await;
+        let found = find_resource(&fetcher, &home, &challenge).await;
         let named =
             found.as_ref().ok().and_then(|(resource, site)| Some((resource.issuer()?, site)));
         let authorization_server = match named {
@@ -47,7 +51,7 @@ impl Discovery {
                 find_issuer(&fetcher, &home, &origin).await
             }
         };
-        Self { resource: found.map(|(resource, _)| resource), authorization_server }
+        Self { challenge, resource: found.map(|(resource, _)| resource), authorization_server }
     }
 
     /// Who hands out tokens, as the server names it.
@@ -85,8 +89,8 @@ async fn find_issuer(
 
 /// Without user info, which would be sent as a header.
 pub fn web_url(text: &str) -> Result<Url, Miss> {
-    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    let mut url = url.ok_or_else(|| Miss::Faulty("is at no valid http or https URL".into()))?;
+    let invalid = || Miss::Faulty("is at no valid http or https URL".into());
+    let mut url = http::web_url(text).ok_or_else(invalid)?;
     let _ = (url.set_username(""), url.set_password(None));
     Ok(url)
 }

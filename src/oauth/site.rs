@@ -62,7 +62,7 @@ impl Site {
         // Port 0 stands for the URL's own.
         let sockets: Vec<_> = addresses.iter().map(|&it| SocketAddr::new(it, 0)).collect();
         let client = HttpClient::pinned(url, &sockets, env);
-        let client = client.map_err(|failure| Miss::Unknown(failure.cause))?;
+        let client = client.map_err(|failure| Miss::Unknown(failure.cause.into()))?;
         Ok(Self { client, url: url.clone(), zone: Zone::of_speaker(addresses) })
     }
 }
@@ -110,7 +110,7 @@ mod tests {
         // No look-up can find this name.
         let url: Url = format!("http://pinned.invalid:{}/", socket.port()).parse().unwrap();
         let site = Site::pin(&url, &[socket.ip()], &Env::new(Os::Linux)).unwrap();
-        let response = site.client.request(Method::GET, url).send().await.unwrap();
+        let response = site.client.send(Method::GET, url, Default::default(), None).await.unwrap();
         assert_eq!(response.status(), 204);
         assert_eq!((site.zone, site.judged_by_url().zone), (Zone::Loopback, Zone::Public));
     }

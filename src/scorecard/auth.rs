@@ -8,10 +8,9 @@ use harnesses::launch::{Remote, Target};
 use url::Url;
 
 use super::part::{Check, CheckOutcome, Part};
-use crate::launch::http::{is_loopback, is_tls_fault};
-use crate::launch::limits::Deadline;
-use crate::launch::{Failure, FailureKind, Job, Launcher};
-use crate::oauth::{AuthorizationServer, Challenge, Discovery, Miss, web_url};
+use crate::launch::http::is_loopback;
+use crate::launch::{Deadline, Failure, FailureKind, Job, Launcher};
+use crate::oauth::{AuthorizationServer, Discovery, Miss, web_url};
 use crate::redact::{Mask, Safe, embedded, safe};
 
 const TLS: &str = "tls";
@@ -46,13 +45,12 @@ pub fn assess(
     let stranger = launcher.dialer(host, &Job { target, client: Client::PLAIN, timeout });
     let checks = match launcher.block_on(stranger.list()) {
         Ok(_) => vec![tls(url, None, None, mask), no_login(url)],
-        Err(refusal) if refusal.needs_auth => {
-            let parsed = Challenge::parse(refusal.challenge.as_deref().unwrap_or_default());
+        Err(refusal) if refusal.needs_auth() => {
             let by = Deadline::after(timeout);
-            let found = launcher.block_on(Discovery::run(remote, &parsed, &host.env, by));
+            let found = launcher.block_on(Discovery::run(remote, &refusal, &host.env, by));
             let mut checks = vec![
                 tls(url, None, Some(&found), mask),
-                challenge(&refusal, &parsed),
+                challenge(&refusal, &found),
                 resource(url, &found, mask),
                 authorization_server(&found, mask),
             ];
@@ -98,7 +96,7 @@ fn tls(url: &Url, failure: Option<&Failure>, found: Option<&Discovery>, mask: &M
     }
     match failure {
         _ if url.scheme() != "https" => Check::shown(TLS, "plain HTTP, which is fine on loopback"),
-        Some(failure) if is_tls_fault(failure) => {
+        Some(failure) if failure.kind == FailureKind::Tls => {
             let fix =
                 "serve a current certificate for this host from an authority that clients trust";
             Check::failed(TLS, safe!("the server {}", mask.line(&failure.cause)), fix)
@@ -117,10 +115,10 @@ fn login_urls(found: &Discovery) -> Vec<Url> {
     keys.filter_map(|key| server?.endpoint(key)).chain(issuer).collect()
 }
 
-fn challenge(refusal: &Failure, parsed: &Challenge) -> Check {
+fn challenge(refusal: &Failure, found: &Discovery) -> Check {
     let fix = "answer 401 with `WWW-Authenticate: Bearer resource_metadata=\"URL\"`";
     let fault = match refusal.kind {
-        FailureKind::HttpStatus(401) if parsed.bearer => {
+        FailureKind::HttpStatus(401) if found.challenge.bearer => {
             return Check::passed(
                 CHALLENGE,
                 "a request without a token got 401 and a Bearer challenge",

@@ -96,9 +96,10 @@ pub fn after_answer(failure: &Failure, mask: &Mask) -> Judged {
 fn unanswered(failure: &Failure, refused: CaseOutcome, mask: &Mask) -> Judged {
     let outcome = match failure.kind {
         FailureKind::TimedOut | FailureKind::HttpStatus(504) => CaseOutcome::TimedOut,
-        FailureKind::Ended | FailureKind::Unreachable | FailureKind::HttpStatus(502 | 503) => {
-            CaseOutcome::Crashed
-        }
+        FailureKind::Ended
+        | FailureKind::Unreachable
+        | FailureKind::Tls
+        | FailureKind::HttpStatus(502 | 503) => CaseOutcome::Crashed,
         FailureKind::HttpStatus(_) | FailureKind::Rpc(_) => refused,
         FailureKind::Broken | FailureKind::OverLimit => CaseOutcome::BadResult,
     };

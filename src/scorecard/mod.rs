@@ -31,7 +31,6 @@ use calls::{Caller, Trial};
 use part::Part;
 use plan::{Choices, Plan};
 use protocol::Greeting;
-use protocol::http::Prober;
 use session::Session;
 
 /// What talking to a server showed.
@@ -66,19 +65,19 @@ impl Examiner<'_> {
         }
 
         let transport = connection.transport();
-        let greeting = Greeting { listed: &listed, capabilities: &capabilities, transport };
+        let version = listed.protocol_version.clone().unwrap_or_default();
+        let greeting =
+            Greeting { listed: &listed, capabilities: &capabilities, transport, version };
         let mut session = Session::new(self.dialer, connection);
-        let prober = self.prober(&session)?;
-        let probed = protocol::probe(&mut session, &greeting, prober, mask).await;
+        let probed = protocol::probe(&mut session, &greeting, self.endpoint()?, mask).await;
         // A remote server may count every request against a rate limit.
         let pings = probed.answers_ping && transport == Transport::Stdio;
         let trials = Caller { session: &mut session, pings, mask }.run(&plan).await;
         Ok(Examined { listed, plan, trials, protocol: Some(probed.finish(&session)) })
     }
 
-    fn prober(&self, session: &Session) -> Result<Option<Prober<'_>>, Failure> {
+    fn endpoint(&self) -> Result<Option<Endpoint>, Failure> {
         let Target::Remote(remote) = &self.dialer.job().target else { return Ok(None) };
-        let endpoint = Endpoint::new(remote.url(), &remote.headers, &self.host.env)?;
-        Ok(Some(Prober { endpoint, timeout: session.probe_timeout(), mask: self.mask }))
+        Endpoint::new(remote.url(), &remote.headers, &self.host.env).map(Some)
     }
 }

@@ -61,6 +61,11 @@ impl Check {
         Self { fix: Some(fix.into()), ..Self::new(id, CheckOutcome::Failed, 1, detail.into()) }
     }
 
+    /// For a check whose `detail` reads the same either way.
+    pub fn judged(id: &'static str, passed: bool, detail: Safe, fix: impl Into<Safe>) -> Self {
+        if passed { Self::passed(id, detail) } else { Self::failed(id, detail, fix) }
+    }
+
     pub fn not_run(id: &'static str, why: impl Into<Safe>) -> Self {
         Self::new(id, CheckOutcome::NotRun, 0, why.into())
     }

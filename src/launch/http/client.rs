@@ -6,11 +6,14 @@ use std::net::SocketAddr;
 use std::sync::Mutex;
 
 use harnesses::host::Env;
+use reqwest::header::HeaderMap;
 use reqwest::redirect::{Action, Attempt, Policy};
-use reqwest::{Client, ClientBuilder, Method, Proxy, RequestBuilder, Response};
+use reqwest::{Client, ClientBuilder, Method, Proxy, Response};
 use url::Url;
 
 use super::proxy;
+use crate::launch::FailureKind::{Tls, Unreachable};
+use crate::launch::failure::{CHECK_ENDPOINT, CHECK_PROXY};
 use crate::launch::runtime::lock;
 use crate::launch::{Failure, FailureKind};
 
@@ -57,18 +60,25 @@ impl HttpClient {
         let client = finish(builder, tls, proxy.as_ref()).map_err(|_| match tls {
             true => {
                 Failure::unreachable("needs TLS, but this system has no usable CA certificates")
+                    .remedy("Install the system's CA certificates")
             }
             false => Failure::unreachable("could not be reached: no HTTP client could be set up"),
         })?;
         Ok(Self { client, tls, proxy })
     }
 
-    pub fn request(&self, method: Method, url: Url) -> RequestBuilder {
-        self.client.request(method, url)
-    }
-
     /// Any status is a response, and so is a redirect to another origin, which is not followed.
-    pub async fn send(&self, request: RequestBuilder) -> Result<Response, Failure> {
+    pub async fn send(
+        &self,
+        method: Method,
+        url: Url,
+        headers: HeaderMap,
+        body: Option<String>,
+    ) -> Result<Response, Failure> {
+        let mut request = self.client.request(method, url).headers(headers);
+        if let Some(body) = body {
+            request = request.body(body);
+        }
         request.send().await.map_err(|error| self.explain(&error))
     }
 
@@ -78,49 +88,52 @@ impl HttpClient {
 
     fn explain(&self, error: &reqwest::Error) -> Failure {
         if error.is_redirect() {
-            return Failure::unreachable(format!("redirected more than {MAX_REDIRECTS} times"));
+            let cause = format!("redirected more than {MAX_REDIRECTS} times");
+            return Failure::unreachable(cause).remedy(CHECK_ENDPOINT);
         }
         if error.is_builder() {
-            return Failure::unreachable("has no valid http or https URL");
+            return bad_url();
         }
         if !error.is_connect() {
             return Failure::ended("closed the connection without a valid HTTP answer");
         }
+        let (kind, obstacle) = self.obstacle(error);
         let route = if self.is_proxied() { " through the proxy" } else { "" };
-        Failure::unreachable(format!("could not be reached{route}: {}", self.obstacle(error)))
+        let failure = Failure::new(kind, format!("could not be reached{route}: {obstacle}"));
+        if self.is_proxied() && kind == Unreachable { failure.remedy(CHECK_PROXY) } else { failure }
     }
 
     /// The libraries underneath keep their error types private, which leaves their wording.
-    fn obstacle(&self, error: &reqwest::Error) -> &'static str {
-        const BY_WORDING: [(&str, &str); 9] = [
-            ("dns error", "the host name was not found"),
-            ("proxy authorization required", "the proxy asks for credentials"),
-            ("tunnel error: unsuccessful", "the proxy refused the tunnel"),
-            ("certificate expired", "its TLS certificate has expired"),
-            ("not valid for name", "its TLS certificate is for another host"),
-            ("certificate", "its TLS certificate is not trusted"),
-            ("tcp connect error", "the connection failed"),
-            ("tcp open error", "the connection failed"),
-            ("tunnel", "the proxy broke off the tunnel"),
+    fn obstacle(&self, error: &reqwest::Error) -> (FailureKind, &'static str) {
+        const BY_WORDING: [(&str, FailureKind, &str); 9] = [
+            ("dns error", Unreachable, "the host name was not found"),
+            ("proxy authorization required", Unreachable, "the proxy asks for credentials"),
+            ("tunnel error: unsuccessful", Unreachable, "the proxy refused the tunnel"),
+            ("certificate expired", Tls, "its TLS certificate has expired"),
+            ("not valid for name", Tls, "its TLS certificate is for another host"),
+            ("certificate", Tls, "its TLS certificate is not trusted"),
+            ("tcp connect error", Unreachable, "the connection failed"),
+            ("tcp open error", Unreachable, "the connection failed"),
+            ("tunnel", Unreachable, "the proxy broke off the tunnel"),
         ];
         let sources = || std::iter::successors(error.source(), |&error| error.source());
         let kind =
             sources().filter_map(|it| it.downcast_ref::<io::Error>()).last().map(io::Error::kind);
         let wording = sources().map(|it| format!("{it}\n")).collect::<String>().to_lowercase();
-        let known = BY_WORDING.iter().find(|(words, _)| wording.contains(words));
-        match (kind, known) {
-            (Some(io::ErrorKind::ConnectionRefused), _) => "the connection was refused",
-            (_, Some((_, obstacle))) => obstacle,
-            (_, None) if self.tls => "the TLS handshake failed",
-            (_, None) => "the connection failed",
+        match (kind, BY_WORDING.iter().find(|(words, ..)| wording.contains(words))) {
+            (Some(io::ErrorKind::ConnectionRefused), _) => {
+                (Unreachable, "the connection was refused")
+            }
+            (_, Some(&(_, kind, obstacle))) => (kind, obstacle),
+            (_, None) if self.tls => (Tls, "the TLS handshake failed"),
+            (_, None) => (Unreachable, "the connection failed"),
         }
     }
 }
 
-/// Whether a server was reached, and its certificate or handshake was at fault.
-pub fn is_tls_fault(failure: &Failure) -> bool {
-    failure.kind == FailureKind::Unreachable
-        && ["its TLS certificate", "the TLS handshake"].iter().any(|it| failure.cause.contains(it))
+pub fn bad_url() -> Failure {
+    Failure::unreachable("has no valid http or https URL")
+        .remedy("Give the whole address, such as https://example.com/mcp")
 }
 
 fn needs_tls(url: &Url, proxy: Option<&Url>) -> bool {

@@ -1,25 +1,29 @@
 //! The two HTTP transports, and the client that they and OAuth discovery share.
 
 mod client;
-pub mod events;
+mod events;
 pub(super) mod old_sse;
 mod proxy;
 mod response;
 pub(super) mod streamable;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use harnesses::host::Env;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Method, Response};
 use secrecy::{ExposeSecret, SecretString};
+use serde_json::Value;
 use url::Url;
 
 use super::Failure;
-pub use client::{HttpClient, is_tls_fault};
+pub use client::HttpClient;
 pub use proxy::{address, is_loopback, is_proxied};
-pub use response::{body_start, header, json_body};
+pub use response::{header, json_body};
 
-const JSON: &str = "application/json";
-const EVENT_STREAM: &str = "text/event-stream";
+pub const JSON: &str = "application/json";
+pub const EVENT_STREAM: &str = "text/event-stream";
+pub const SESSION_ID: &str = "mcp-session-id";
+pub const PROTOCOL_VERSION: &str = "mcp-protocol-version";
 
 /// A server's URL with the user's headers, which go to no other origin.
 #[derive(Clone)]
@@ -32,10 +36,11 @@ pub struct Endpoint {
 impl Endpoint {
     /// `env` names the proxy. Of two headers with one name, the later is sent.
     pub fn new(url: &str, headers: &[(String, SecretString)], env: &Env) -> Result<Self, Failure> {
-        let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let url = url.ok_or_else(|| Failure::unreachable("has no valid http or https URL"))?;
-        let headers = header_map(headers)
-            .ok_or_else(|| Failure::unreachable("has a header that HTTP does not allow"))?;
+        let url = web_url(url).ok_or_else(client::bad_url)?;
+        let headers = header_map(headers).ok_or_else(|| {
+            Failure::unreachable("has a header that HTTP does not allow")
+                .remedy("Take control characters out of its headers, and spaces out of their names")
+        })?;
         Ok(Self { client: HttpClient::new(&url, env)?, url, headers })
     }
 
@@ -46,13 +51,26 @@ impl Endpoint {
         headers: HeaderMap,
         body: Option<String>,
     ) -> Result<Response, Failure> {
-        // The builder is what turns a URL's user info into a header.
-        let mut request = self.client.request(method, self.url.clone());
-        request = request.headers(self.headers.clone()).headers(headers);
-        if let Some(body) = body {
-            request = request.body(body);
-        }
-        self.client.send(request).await
+        let mut all = self.headers.clone();
+        all.extend(headers);
+        self.client.send(method, self.url.clone(), all, body).await
+    }
+
+    /// Sends a message as Streamable HTTP does.
+    pub async fn post(&self, message: &Value, mut headers: HeaderMap) -> Result<Response, Failure> {
+        let params = &message["params"];
+        let name = params["name"].as_str().or(params["uri"].as_str()).map(header_safe);
+        let usual = [
+            ("accept", Some("application/json, text/event-stream")),
+            ("content-type", Some(JSON)),
+            // Parts of the body are repeated in headers, for gateways to route by.
+            (PROTOCOL_VERSION, params["_meta"]["io.modelcontextprotocol/protocolVersion"].as_str()),
+            ("mcp-method", message["method"].as_str()),
+            ("mcp-name", name.as_deref()),
+        ];
+        let present = usual.into_iter().filter_map(|(header, value)| Some((header, value?)));
+        headers.extend(protocol_headers(present));
+        self.send(Method::POST, headers, Some(message.to_string())).await
     }
 
     /// `None` if `reference` leads to another origin.
@@ -60,6 +78,11 @@ impl Endpoint {
         let url = self.url.join(reference).ok().filter(|url| url.origin() == self.url.origin())?;
         Some(Self { url, ..self.clone() })
     }
+}
+
+/// `None` unless it is an http or https URL.
+pub fn web_url(text: &str) -> Option<Url> {
+    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
 pub fn header_map(headers: &[(String, SecretString)]) -> Option<HeaderMap> {
@@ -77,4 +100,13 @@ pub fn protocol_headers<'a>(pairs: impl IntoIterator<Item = (&'static str, &'a s
     let header =
         |(name, value)| Some((HeaderName::from_static(name), HeaderValue::from_str(value).ok()?));
     pairs.into_iter().filter_map(header).collect()
+}
+
+/// The protocol's encoding for a value that a header cannot carry as it is.
+fn header_safe(value: &str) -> String {
+    let printable = value.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if printable && value.trim() == value && !value.starts_with("=?base64?") {
+        return value.to_owned();
+    }
+    format!("=?base64?{}?=", BASE64_STANDARD.encode(value))
 }

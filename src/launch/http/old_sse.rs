@@ -6,8 +6,8 @@ use futures::future::BoxFuture;
 use reqwest::Method;
 use serde_json::Value;
 
-use super::response::{self, EventStream};
-use super::{EVENT_STREAM, Endpoint, JSON, protocol_headers};
+use super::events::EventStream;
+use super::{EVENT_STREAM, Endpoint, JSON, protocol_headers, response};
 use crate::launch::Failure;
 use crate::launch::bridge::Outlet;
 use crate::launch::inbox::Inbox;
@@ -16,17 +16,13 @@ struct Mailbox(Endpoint);
 
 pub async fn open(endpoint: &Endpoint, inbox: &Arc<Inbox>) -> Result<Arc<dyn Outlet>, Failure> {
     let response = endpoint.send(Method::GET, protocol_headers([("accept", EVENT_STREAM)]), None);
-    let mut events = EventStream::open(response.await?, endpoint).await?;
-    let mut event = events.next(inbox).await?;
-    while event.name != b"endpoint" {
-        event = events.next(inbox).await?;
-    }
-    let mailbox = endpoint.beside(&String::from_utf8_lossy(&event.data)).ok_or_else(|| {
+    let mut events = EventStream::open(response.await?, endpoint, inbox).await?;
+    let mailbox = endpoint.beside(&events.next("endpoint").await?).ok_or_else(|| {
         Failure::broken("asked for messages at another origin, where toolscore does not follow")
     })?;
     let inbox = Arc::clone(inbox);
     tokio::spawn(async move {
-        if let Ok(Err(failure)) = inbox.while_open(events.deliver_while(&inbox, || true)).await {
+        if let Ok(Err(failure)) = inbox.while_open(events.deliver_while(|| true)).await {
             inbox.end(failure);
         }
     });

@@ -3,9 +3,12 @@
 use std::net::IpAddr;
 
 use harnesses::host::Env;
+use ipnet::IpNet;
 use url::{Host, Url};
 
+use super::web_url;
 use crate::launch::Failure;
+use crate::launch::failure::CHECK_PROXY;
 
 pub fn for_url(url: &Url, env: &Env) -> Result<Option<Url>, Failure> {
     let variable = |name: &str| {
@@ -20,12 +23,10 @@ pub fn for_url(url: &Url, env: &Env) -> Result<Option<Url>, Failure> {
         return Ok(None);
     };
     let scheme = if proxy.contains("://") { "" } else { "http://" };
-    match Url::parse(&format!("{scheme}{proxy}")) {
-        Ok(proxy) if matches!(proxy.scheme(), "http" | "https") => Ok(Some(proxy)),
-        _ => Err(Failure::unreachable(
-            "could not be reached: the proxy variable holds no http or https URL",
-        )),
-    }
+    web_url(&format!("{scheme}{proxy}")).map(Some).ok_or_else(|| {
+        Failure::unreachable("could not be reached: the proxy variable holds no http or https URL")
+            .remedy(CHECK_PROXY)
+    })
 }
 
 pub fn is_proxied(url: &Url, env: &Env) -> bool {
@@ -48,7 +49,8 @@ pub fn address(url: &Url) -> Option<IpAddr> {
 
 /// One item of `NO_PROXY`: `*`, an address, a network, or a host with an optional port.
 fn exempts(pattern: &str, url: &Url) -> bool {
-    if pattern == "*" || address(url).is_some_and(|it| in_network(it, pattern) == Some(true)) {
+    let network = pattern.parse().ok().or(pattern.parse::<IpAddr>().ok().map(IpNet::from));
+    if pattern == "*" || network.zip(address(url)).is_some_and(|(net, it)| net.contains(&it)) {
         return true;
     }
     let port = format!(":{}", url.port_or_known_default().unwrap_or_default());
@@ -58,16 +60,6 @@ fn exempts(pattern: &str, url: &Url) -> bool {
 
 fn within_domain(name: &str, domain: &str) -> bool {
     name.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-}
-
-fn in_network(address: IpAddr, network: &str) -> Option<bool> {
-    let (base, prefix) = network.split_once('/').unwrap_or((network, "128"));
-    let (shared_bits, width) = match (address, base.parse().ok()?) {
-        (IpAddr::V4(a), IpAddr::V4(b)) => ((a.to_bits() ^ b.to_bits()).leading_zeros(), 32),
-        (IpAddr::V6(a), IpAddr::V6(b)) => ((a.to_bits() ^ b.to_bits()).leading_zeros(), 128),
-        _ => return None,
-    };
-    Some(shared_bits >= prefix.parse::<u32>().ok()?.min(width))
 }
 
 #[cfg(test)]

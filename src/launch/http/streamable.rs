@@ -3,22 +3,20 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use futures::future::BoxFuture;
 use reqwest::header::HeaderMap;
 use reqwest::{Method, Response, StatusCode};
 use serde_json::Value;
 use tokio::sync::Notify;
 
-use super::response::{self, EventStream, has_type};
-use super::{EVENT_STREAM, Endpoint, JSON, protocol_headers};
+use super::events::EventStream;
+use super::response::{self, has_type, header};
+use super::{EVENT_STREAM, Endpoint, JSON, PROTOCOL_VERSION, SESSION_ID, protocol_headers};
 use crate::launch::bridge::Outlet;
 use crate::launch::inbox::Inbox;
 use crate::launch::runtime::{self, Cleanups};
 use crate::launch::{Failure, FailureKind};
-use crate::redact::Excerpt;
 
-const SESSION_ID: &str = "mcp-session-id";
 const FAREWELL_PATIENCE: Duration = Duration::from_secs(1);
 
 struct Streamable {
@@ -51,10 +49,9 @@ impl Outlet for Streamable {
 
 impl Streamable {
     async fn post(&self, message: &Value) -> Result<(), Failure> {
-        let body = Some(message.to_string());
-        let response = self.endpoint.send(Method::POST, self.post_headers(message), body).await?;
+        let response = self.endpoint.post(message, self.session_headers()).await?;
         if message["method"] == "initialize"
-            && let Some(Ok(session)) = response.headers().get(SESSION_ID).map(|it| it.to_str())
+            && let Some(session) = header(&response, SESSION_ID)
         {
             let _ = self.session.set(session.to_owned());
         }
@@ -75,14 +72,14 @@ impl Streamable {
             return Ok(());
         }
         if status.is_success() && has_type(&response, EVENT_STREAM) {
-            let events = EventStream::open(response, &self.endpoint).await?;
-            return events.deliver_while(inbox, || inbox.awaits(id)).await;
+            let events = EventStream::open(response, &self.endpoint, &self.inbox).await?;
+            return events.deliver_while(|| inbox.awaits(id)).await;
         }
         if status.is_success() && has_type(&response, JSON) {
             let body = response::whole_body(response, inbox).await?;
-            let said = Excerpt::start_of(&body);
             let failure = Failure::broken("answered with JSON that is no JSON-RPC reply");
-            return self.deliver_or(id, body, Failure { said, ..failure }).await;
+            let failure = failure.saying(&body);
+            return self.deliver_or(id, body, failure).await;
         }
         let failure = response::failure(response, &self.endpoint, "JSON").await;
         // The newer era sends its JSON-RPC errors under these statuses.
@@ -100,27 +97,9 @@ impl Streamable {
     /// What the older era's handshake settled, if there was one.
     fn session_headers(&self) -> HeaderMap {
         let handshake = self.inbox.handshake();
-        let version = handshake["protocolVersion"].as_str().map(|it| ("mcp-protocol-version", it));
+        let version = handshake["protocolVersion"].as_str().map(|it| (PROTOCOL_VERSION, it));
         let session = self.session.get().map(|id| (SESSION_ID, id.as_str()));
         protocol_headers(version.into_iter().chain(session))
-    }
-
-    fn post_headers(&self, message: &Value) -> HeaderMap {
-        let mut headers = self.session_headers();
-        let accept = format!("{JSON}, {EVENT_STREAM}");
-        headers.extend(protocol_headers([("accept", accept.as_str()), ("content-type", JSON)]));
-        let params = &message["params"];
-        let version = params["_meta"]["io.modelcontextprotocol/protocolVersion"].as_str();
-        let name = params["name"].as_str().or(params["uri"].as_str()).map(header_safe);
-        // Parts of the body are repeated in headers, for gateways to route by.
-        let repeated = [
-            ("mcp-protocol-version", version),
-            ("mcp-method", message["method"].as_str()),
-            ("mcp-name", name.as_deref()),
-        ];
-        let present = repeated.into_iter().filter_map(|(header, value)| Some((header, value?)));
-        headers.extend(protocol_headers(present));
-        headers
     }
 
     /// Listens for as long as the connection lasts, then ends the session if there is one.
@@ -153,15 +132,6 @@ impl Streamable {
         let mut headers = self.session_headers();
         headers.extend(protocol_headers([("accept", EVENT_STREAM)]));
         let response = self.endpoint.send(Method::GET, headers, None).await?;
-        EventStream::open(response, &self.endpoint).await?.deliver_while(&self.inbox, || true).await
+        EventStream::open(response, &self.endpoint, &self.inbox).await?.deliver_while(|| true).await
     }
-}
-
-/// The protocol's encoding for a value that a header cannot carry as it is.
-fn header_safe(value: &str) -> String {
-    let printable = value.bytes().all(|byte| matches!(byte, b' '..=b'~'));
-    if printable && value.trim() == value && !value.starts_with("=?base64?") {
-        return value.to_owned();
-    }
-    format!("=?base64?{}?=", BASE64_STANDARD.encode(value))
 }

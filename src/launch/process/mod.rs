@@ -86,7 +86,8 @@ pub fn start(
 fn command(process: &Process, host: &Host) -> Result<CommandWrap, Failure> {
     let folder = process.working_folder(host);
     if !host.files.metadata(&folder).is_some_and(|found| found.is_dir) {
-        return Err(not_started("its working folder does not exist"));
+        let failure = not_started("its working folder does not exist");
+        return Err(failure.remedy("Create the folder, or correct its path"));
     }
     let program = process.find_program(host).ok_or_else(|| {
         not_started(match process.program_is_path(host.os) {
@@ -124,6 +125,7 @@ fn add_arguments(command: &mut Command, process: &Process) {
 
 fn not_started(why: &str) -> Failure {
     Failure::unreachable(format!("could not be started: {why}"))
+        .remedy("Install what the command needs, or correct the command")
 }
 
 fn refused(error: &io::Error) -> Failure {

@@ -29,7 +29,7 @@ pub fn handshake(greeting: &Greeting) -> Check {
 
 pub fn version(greeting: &Greeting) -> Check {
     const ID: &str = "version";
-    let version = greeting.version();
+    let version = &greeting.version;
     let is_known = ProtocolVersion::KNOWN_VERSIONS.iter().any(|it| it.as_str() == version.as_str());
     if !is_known {
         let detail = safe!("it speaks {}, which is no published version", version);

@@ -1,7 +1,7 @@
 //! The Protocol part of readiness. None of its checks calls a tool.
 
 mod greeting;
-pub mod http;
+mod http;
 mod requests;
 mod stdio;
 
@@ -13,6 +13,7 @@ use super::part::{Check, Part};
 use super::session::Session;
 use crate::catalog::{Failed, Listed};
 use crate::launch::Failure;
+use crate::launch::http::Endpoint;
 use crate::redact::{Mask, Safe};
 
 /// What the first connection showed.
@@ -21,6 +22,7 @@ pub struct Greeting<'a> {
     /// Unmasked.
     pub capabilities: &'a Value,
     pub transport: Transport,
+    pub version: Safe,
 }
 
 /// The checks that come before the calls.
@@ -31,13 +33,9 @@ pub struct Probed {
 }
 
 impl Greeting<'_> {
-    fn version(&self) -> Safe {
-        self.listed.protocol_version.clone().unwrap_or_default()
-    }
-
     /// Whether it speaks the era without `initialize`, sessions and `ping`.
     fn is_modern(&self) -> bool {
-        self.version().as_str() >= ProtocolVersion::V_2026_07_28.as_str()
+        self.version.as_str() >= ProtocolVersion::V_2026_07_28.as_str()
     }
 
     fn declares(&self, capability: &str) -> bool {
@@ -48,7 +46,7 @@ impl Greeting<'_> {
 pub async fn probe(
     session: &mut Session<'_>,
     greeting: &Greeting<'_>,
-    remote: Option<http::Prober<'_>>,
+    remote: Option<Endpoint>,
     mask: &Mask,
 ) -> Probed {
     let mut checks = vec![
@@ -63,7 +61,11 @@ pub async fn probe(
         checks.push(requests::ping(&pong, mask));
     }
     match remote {
-        Some(prober) => checks.extend(prober.checks(greeting).await),
+        Some(endpoint) => {
+            let prober =
+                http::Prober { endpoint, greeting, timeout: session.probe_timeout(), mask };
+            checks.extend(prober.checks().await);
+        }
         None => checks.push(stdio::exit(session.close().await, mask).weighing(2)),
     }
     checks.extend(greeting::shown(greeting, mask));

@@ -5,15 +5,14 @@ use std::time::Duration;
 
 use harnesses::host::Env;
 use jiff::Timestamp;
+use reqwest::header::{AUTHORIZATION, HeaderMap};
 use reqwest::{Method, Response, StatusCode};
-use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 use url::Url;
 
 use crate::error::{Error, Result};
-use crate::launch::Failure;
-use crate::launch::http::{HttpClient, header, is_loopback, json_body};
-use crate::launch::limits::Deadline;
+use crate::launch::http::{HttpClient, header, header_map, is_loopback, json_body};
+use crate::launch::{Deadline, Failure};
 use crate::oauth::web_url;
 use crate::redact::Mask;
 
@@ -27,7 +26,7 @@ pub type Fetched<T> = std::result::Result<T, String>;
 
 pub struct GitHub<'a> {
     repository: Url,
-    token: Option<SecretString>,
+    headers: HeaderMap,
     env: &'a Env,
     by: Deadline,
     /// Once it is met, GitHub asks that nothing more be sent.
@@ -58,8 +57,12 @@ impl<'a> GitHub<'a> {
             })?;
         let path = format!("{}/repos/{repo}", repository.path().trim_end_matches('/'));
         repository.set_path(&path);
-        let (token, by) = (token.map(SecretString::from), Deadline::after(timeout));
-        Ok(Self { repository, token, env, by, rate_limit: OnceCell::new() })
+        let (headers, by) = (headers(token)?, Deadline::after(timeout));
+        Ok(Self { repository, headers, env, by, rate_limit: OnceCell::new() })
+    }
+
+    fn has_token(&self) -> bool {
+        self.headers.contains_key(AUTHORIZATION)
     }
 
     pub async fn repository(&self) -> Fetched<Value> {
@@ -116,7 +119,7 @@ impl<'a> GitHub<'a> {
         match response.status().as_u16() {
             200..300 => Ok(Some(response)),
             404 => Ok(None),
-            401 if self.token.is_some() => Err("GitHub refused the token (HTTP 401)".into()),
+            401 if self.has_token() => Err("GitHub refused the token (HTTP 401)".into()),
             status if status == 429 || status == 403 && is_limited => {
                 Err(self.rate_limit.get_or_init(|| self.explain_limit(&response)).clone())
             }
@@ -126,14 +129,7 @@ impl<'a> GitHub<'a> {
 
     async fn send(&self, url: Url) -> std::result::Result<Response, Failure> {
         let client = HttpClient::new(&url, self.env)?;
-        let mut request = client
-            .request(Method::GET, url)
-            .header("accept", "application/vnd.github+json")
-            .header("x-github-api-version", "2022-11-28");
-        if let Some(token) = &self.token {
-            request = request.bearer_auth(token.expose_secret());
-        }
-        self.by.bound(client.send(request)).await?
+        self.by.bound(client.send(Method::GET, url, self.headers.clone(), None)).await?
     }
 
     fn explain_limit(&self, response: &Response) -> String {
@@ -144,13 +140,23 @@ impl<'a> GitHub<'a> {
             (None, Some(reset)) => format!(" until {reset}"),
             (None, None) => String::new(),
         };
-        let advice = if self.token.is_none() { "; set GITHUB_TOKEN to raise it" } else { "" };
+        let advice = if self.has_token() { "" } else { "; set GITHUB_TOKEN to raise it" };
         format!("GitHub's rate limit is used up{until}{advice}")
     }
 }
 
+fn headers(token: Option<&str>) -> Result<HeaderMap> {
+    let mut pairs = vec![
+        ("accept".into(), "application/vnd.github+json".into()),
+        ("x-github-api-version".into(), "2022-11-28".into()),
+    ];
+    pairs.extend(token.map(|token| ("authorization".into(), format!("Bearer {token}").into())));
+    let advice = "Correct GITHUB_TOKEN or GH_TOKEN, or unset it";
+    header_map(&pairs).ok_or_else(|| Error::new("the GitHub token has a control character", advice))
+}
+
 fn blame(failure: Failure) -> String {
-    format!("GitHub {}", failure.cause)
+    format!("GitHub {failure}")
 }
 
 fn is_name(name: &str) -> bool {

@@ -8,7 +8,7 @@ use super::{
 use crate::support::Run;
 
 const TOO_LONG: &str = "more than the limit of 64 MiB";
-const TOO_MANY: &str = "more than the limit of 3 million JSON values";
+const TOO_MANY: &str = "more than the limit of 128 MiB of memory";
 
 /// Past the cap an allocation fails, and toolscore would abort. Only Linux enforces it.
 fn audit_within(mebibytes: usize, bench: &mut Bench) -> Report {
@@ -80,9 +80,11 @@ fn bytes_are_counted_across_pages() {
 
 #[test]
 fn values_are_counted_across_pages() {
-    let mut bench = Bench::new();
-    bench.stdio("greedy", on("tools/list", endless_pages("0,", 65_000)));
-    audit_within(512, &mut bench).assert_failed("greedy", TOO_MANY);
+    let nested = |open: &str, close: &str| format!("{}0{},", open.repeat(50), close.repeat(50));
+    let fillers = [("0,".into(), 65_000), (nested("[", "]"), 500), (nested("{\"a\":", "}"), 500)];
+    for (filler, times) in fillers {
+        assert_refused(Bench::stdio, endless_pages(&filler, times), TOO_MANY);
+    }
 }
 
 #[test]
@@ -90,7 +92,7 @@ fn a_bloated_handshake_is_refused() {
     let answer = send(json!({"id": "@ID@", "result": {"capabilities": vec![0; 100_001]}}));
     let mut bench = Bench::new();
     bench.stdio("bloated", on("initialize", json!([answer])));
-    audit_within(256, &mut bench).assert_failed("bloated", "the limit of 100,000 JSON values");
+    audit_within(256, &mut bench).assert_failed("bloated", "the limit of 8 MiB of memory");
 }
 
 #[test]

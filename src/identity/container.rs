@@ -1,22 +1,13 @@
 //! Finds the image in a `docker run` line.
 
 use super::{Identity, Source};
+use crate::word_list::WordList;
 
 /// Options without a value. Any other takes the next word, unless it holds `=`.
-const SWITCHES: &[&str] = &[
-    "--rm",
-    "--init",
-    "--interactive",
-    "--tty",
-    "--privileged",
-    "--read-only",
-    "--detach",
-    "--quiet",
-    "--publish-all",
-    "--no-healthcheck",
-    "--sig-proxy",
-    "--oom-kill-disable",
-];
+static SWITCHES: WordList = WordList::new(
+    "--rm --init --interactive --tty --privileged --read-only --detach --quiet --publish-all \
+     --no-healthcheck --sig-proxy --oom-kill-disable",
+);
 
 pub fn identify(words: &[&str]) -> Option<Identity> {
     let mut at = words.iter().position(|word| *word == "run")? + 1;

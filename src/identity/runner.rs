@@ -1,61 +1,37 @@
 //! Sees through the programs that run other programs: shells, package runners, interpreters.
 
 use super::{Identity, Source, container};
+use crate::word_list::WordList;
 
+const MAX_WRAPPERS: usize = 4;
 const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash", "fish", "cmd", "pwsh", "powershell"];
 const INTERPRETERS: &[&str] = &["node", "bun", "deno", "tsx", "ruby", "java", "dotnet", "py", "uv"];
 
 /// A package runner's options that take a value, and among them those that name the package.
 struct Runner {
     source: Source,
-    valued: &'static [&'static str],
+    valued: WordList,
     naming: &'static [&'static str],
 }
 
-const NPM: Runner = Runner {
+static NPM: Runner = Runner {
     source: Source::Npm,
-    valued: &[
-        "--registry",
-        "--cache",
-        "--prefix",
-        "--node-options",
-        "--loglevel",
-        "--userconfig",
-        "-w",
-    ],
+    valued: WordList::new("--registry --cache --prefix --node-options --loglevel --userconfig -w"),
     naming: &["-p", "--package"],
 };
 
-const PYPI: Runner = Runner {
+static PYPI: Runner = Runner {
     source: Source::Pypi,
-    valued: &[
-        "--python",
-        "-p",
-        "--with",
-        "-w",
-        "--with-requirements",
-        "--with-editable",
-        "--index",
-        "--index-url",
-        "-i",
-        "--default-index",
-        "--extra-index-url",
-        "--directory",
-        "--project",
-        "--env-file",
-        "--cache-dir",
-        "--constraints",
-        "-c",
-        "--exclude-newer",
-        "--prerelease",
-        "--refresh-package",
-        "--pip-args",
-    ],
+    valued: WordList::new(
+        "--python -p --with -w --with-requirements --with-editable --index --index-url -i \
+         --default-index --extra-index-url --directory --project --env-file --cache-dir \
+         --constraints -c --exclude-newer --prerelease --refresh-package --pip-args",
+    ),
     naming: &["--from", "--spec"],
 };
 
 pub fn identify(words: &[&str]) -> Option<Identity> {
-    unwrap(words, 4)
+    unwrap(words, MAX_WRAPPERS)
 }
 
 /// Follows at most `depth` wrappers.

@@ -64,7 +64,7 @@ fn ahead(text: &str, start: usize) -> &str {
     &text[start..text.floor_char_boundary(start + REACH)]
 }
 
-fn user_info(text: &str) -> Vec<Embedded<'_>> {
+pub(super) fn user_info(text: &str) -> Vec<Embedded<'_>> {
     let in_url = |(at, separator): (usize, &str)| {
         let start = at + separator.len();
         let rest = ahead(text, start).split("://").next()?;

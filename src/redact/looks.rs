@@ -1,133 +1,46 @@
-//! Judgements on how a name or a value looks.
+//! Judgements on how a name or a value looks. They lean towards "secret", as the mask must; the
+//! `literal-secret` rule adds its stricter tests on top of them.
 
-const SECRET_WORDS: &[&str] = &[
-    "token",
-    "secret",
-    "secrets",
-    "password",
-    "passwd",
-    "passphrase",
-    "pass",
-    "pwd",
-    "pw",
-    "key",
-    "auth",
-    "authorization",
-    "credential",
-    "credentials",
-    "creds",
-    "bearer",
-    "cookie",
-    "pat",
-    "signature",
-    "sig",
-    "jwt",
-    "otp",
-    "pin",
-    "salt",
-];
+use crate::word_list::WordList;
+
+static SECRET_WORDS: WordList = WordList::new(
+    "token secret secrets password passwd passphrase pass pwd pw key auth authorization \
+     credential credentials creds bearer cookie pat signature sig jwt otp pin salt",
+);
 
 /// Found at the end of names run together, such as `PGPASSWORD`.
-const SECRET_ENDINGS: &[&str] = &[
-    "token",
-    "secret",
-    "password",
-    "passwd",
-    "apikey",
-    "accesskey",
-    "secretkey",
-    "privatekey",
-    "authkey",
-];
+static SECRET_ENDINGS: WordList =
+    WordList::new("token secret password passwd apikey accesskey secretkey privatekey authkey");
 
 /// A name that ends so is about a secret, and holds none.
-const ABOUT_WORDS: &[&str] = &[
-    "file", "path", "dir", "sock", "type", "mode", "method", "scheme", "provider", "name",
-    "header", "var", "env", "url", "uri", "endpoint", "host", "port", "domain", "enabled",
-    "required", "limit", "count", "length", "size", "budget", "ttl", "timeout", "expiry", "prefix",
-    "scope", "scopes", "user", "username", "id", "format", "strategy", "store", "source", "region",
-    "version", "model",
-];
+static ABOUT_WORDS: WordList = WordList::new(
+    "file path dir sock type mode method scheme provider name header var env url uri endpoint \
+     host port domain enabled required limit count length size budget ttl timeout expiry prefix \
+     scope scopes user username id format strategy store source region version model",
+);
 
 /// Before `key` or `token`, these make it something else: `SORT_KEY`, `MAX_TOKEN`.
-const HARMLESS_QUALIFIERS: &[&str] = &[
-    "max",
-    "no",
-    "skip",
-    "disable",
-    "enable",
-    "use",
-    "public",
-    "publishable",
-    "primary",
-    "foreign",
-    "sort",
-    "partition",
-    "project",
-    "space",
-    "issue",
-    "cache",
-    "page",
-];
+static HARMLESS_QUALIFIERS: WordList = WordList::new(
+    "max no skip disable enable use public publishable primary foreign sort partition project \
+     space issue cache page",
+);
 
-const DEFAULT_PASSWORDS: &[&str] = &[
-    "postgres",
-    "password",
-    "secret",
-    "admin",
-    "root",
-    "guest",
-    "test",
-    "testing",
-    "mysql",
-    "redis",
-    "neo4j",
-    "minioadmin",
-    "token",
-    "bearer",
-    "basic",
-    "none",
-    "null",
-    "undefined",
-    "default",
-    "unused",
-    "local",
-    "ollama",
-    "string",
-    "value",
-    "optional",
-    "required",
-    "object",
-    "number",
-    "integer",
-    "boolean",
-    "oauth2",
-    "apikey",
-    "api_key",
-    "api-key",
-    "interactive",
-];
+static DEFAULT_PASSWORDS: WordList = WordList::new(
+    "postgres password secret admin root guest test testing mysql redis neo4j minioadmin token \
+     bearer basic none null undefined default unused local ollama string value optional required \
+     object number integer boolean oauth2 apikey api_key api-key interactive",
+);
 
-const STAND_IN_WORDS: &[&str] = &[
-    "your",
-    "example",
-    "placeholder",
-    "changeme",
-    "change",
-    "replace",
-    "insert",
-    "paste",
-    "here",
-    "todo",
-    "redacted",
-    "dummy",
-    "sample",
-];
+static STAND_IN_WORDS: WordList = WordList::new(
+    "your example placeholder changeme change replace insert paste here todo redacted dummy \
+     sample",
+);
 
 /// With this many characters that make no words, a value is taken for a real secret.
 const MIN_NOISE: usize = 12;
 
-/// The lower-case words of a name in any style: `apiKey`, `API_KEY`, `x-api-key`.
+/// The lower-case words of a name in any style: `apiKey`, `API_KEY`, `x-api-key`. Unlike a
+/// tool's name, it is cut at digits and never inside capitals, so `TOKEN2` and `PASSword` count.
 pub fn words(name: &str) -> Vec<String> {
     let pieces = name.split(|c: char| !c.is_ascii_alphabetic());
     pieces.flat_map(humps).map(str::to_ascii_lowercase).collect()
@@ -142,21 +55,31 @@ fn humps(piece: &str) -> impl Iterator<Item = &str> {
 /// Whether a variable, header, flag or key of this name is expected to hold a secret.
 pub fn secret_name(name: &str) -> bool {
     let words = words(name);
-    let among = |word: &String, list: &[&str]| list.contains(&word.as_str());
-    if name == "PWD" || words.last().is_some_and(|last| among(last, ABOUT_WORDS)) {
+    if name == "PWD" || words.last().is_some_and(|last| ABOUT_WORDS.contains(last)) {
         return false;
     }
     words.iter().enumerate().any(|(index, word)| {
-        let qualified = index > 0 && among(&words[index - 1], HARMLESS_QUALIFIERS);
+        let qualified = index > 0 && HARMLESS_QUALIFIERS.contains(&words[index - 1]);
         let secret =
-            among(word, SECRET_WORDS) || SECRET_ENDINGS.iter().any(|it| word.ends_with(it));
+            SECRET_WORDS.contains(word) || SECRET_ENDINGS.iter().any(|it| word.ends_with(it));
         secret && !(qualified && ["key", "token", "auth"].contains(&word.as_str()))
     })
 }
 
+/// Whether a constant in a program's source holds a secret. Most with such a name are labels, such
+/// as `CACHE_KEY = "sessions"`, and masking one would change a grade.
+pub fn secret_constant(name: &str, value: &str) -> bool {
+    let name = name.to_lowercase();
+    ["key", "token", "secret", "password"].iter().any(|word| name.ends_with(word))
+        && value.len() >= MIN_NOISE
+        && !value.contains(char::is_whitespace)
+        && (value.contains(|it: char| it.is_ascii_digit())
+            || value.contains(char::is_uppercase) && value.chars().all(char::is_alphanumeric))
+}
+
 /// Whether the name says what its value is, and that is no secret: `MODEL`, `DB_HOST`.
 pub fn setting_name(name: &str) -> bool {
-    words(name).last().is_some_and(|last| last != "id" && ABOUT_WORDS.contains(&last.as_str()))
+    words(name).last().is_some_and(|last| last != "id" && ABOUT_WORDS.contains(last))
 }
 
 /// A value that everybody knows, or that waits to be replaced.
@@ -167,9 +90,8 @@ pub fn stand_in(value: &str) -> bool {
         .any(|(open, close)| value.starts_with(*open) && value.ends_with(*close));
     let mut characters = value.chars();
     let first = characters.next();
-    let in_words = like_words(value)
-        && words(value).iter().any(|word| STAND_IN_WORDS.contains(&word.as_str()));
-    DEFAULT_PASSWORDS.contains(&lower.as_str())
+    let in_words = like_words(value) && STAND_IN_WORDS.contains_any(&words(value));
+    DEFAULT_PASSWORDS.contains(&lower)
         || boolean(value)
         || in_words
         || characters.all(|other| Some(other) == first)

@@ -128,11 +128,43 @@ impl Mask {
 
     /// The same for every key, string and number. Returns JSON pointers to what held a secret.
     pub fn apply_to_json(&self, value: &mut Value) -> Vec<String> {
-        let mut replaced = |text: &str| match self.apply(text) {
-            Cow::Owned(masked) => Some(masked),
-            Cow::Borrowed(_) => None,
+        let mut pointers = Vec::new();
+        let mut below = |key: &dyn ToString, inner: Vec<String>| {
+            pointers.extend(inner.into_iter().map(|rest| pointer("", &key.to_string()) + &rest));
         };
-        mask_json(value, &mut replaced)
+        let masked = match value {
+            Value::String(text) => self.changed(text),
+            Value::Number(number) => self.changed(&number.to_string()),
+            Value::Array(items) => {
+                for (index, item) in items.iter_mut().enumerate() {
+                    below(&index, self.apply_to_json(item));
+                }
+                None
+            }
+            Value::Object(members) => {
+                if members.keys().any(|key| self.changed(key).is_some()) {
+                    for (key, member) in std::mem::take(members) {
+                        let masked =
+                            self.changed(&key).inspect(|it| below(it, vec![String::new()]));
+                        members.insert(masked.unwrap_or(key), member);
+                    }
+                }
+                members.iter_mut().for_each(|(key, it)| below(key, self.apply_to_json(it)));
+                None
+            }
+            Value::Null | Value::Bool(_) => None,
+        };
+        if let Some(masked) = masked {
+            *value = masked.into();
+            pointers.push(String::new());
+        }
+        pointers
+    }
+
+    /// `None` if the text holds no secret.
+    fn changed(&self, text: &str) -> Option<String> {
+        let found = self.find(text);
+        (!found.is_empty()).then(|| replace(text, found).into_owned())
     }
 
     fn find(&self, text: &str) -> Vec<Range<usize>> {
@@ -145,41 +177,6 @@ impl Mask {
         }
         found
     }
-}
-
-fn mask_json(value: &mut Value, replaced: &mut impl FnMut(&str) -> Option<String>) -> Vec<String> {
-    let mut pointers = Vec::new();
-    let mut below = |key: &dyn ToString, inner: Vec<String>| {
-        pointers.extend(inner.into_iter().map(|rest| pointer("", &key.to_string()) + &rest));
-    };
-    let masked = match value {
-        Value::String(text) => replaced(text),
-        Value::Number(number) => replaced(&number.to_string()),
-        Value::Array(items) => {
-            items
-                .iter_mut()
-                .enumerate()
-                .for_each(|(index, it)| below(&index, mask_json(it, replaced)));
-            None
-        }
-        Value::Object(members) => {
-            if members.keys().any(|key| replaced(key).is_some()) {
-                for (key, member) in std::mem::take(members) {
-                    let masked =
-                        replaced(&key).inspect(|masked| below(masked, vec![String::new()]));
-                    members.insert(masked.unwrap_or(key), member);
-                }
-            }
-            members.iter_mut().for_each(|(key, member)| below(key, mask_json(member, replaced)));
-            None
-        }
-        Value::Null | Value::Bool(_) => None,
-    };
-    if let Some(masked) = masked {
-        *value = masked.into();
-        pointers.push(String::new());
-    }
-    pointers
 }
 
 /// The password in the base64 of `user:password`.

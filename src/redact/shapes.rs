@@ -26,6 +26,7 @@ const fn shape(
 const JWT: &str = "eyJ";
 const PEM: &str = "-----BEGIN ";
 
+#[rustfmt::skip]
 static SHAPES: &[Shape] = &[
     shape("a GitHub token", &["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], "", 20),
     shape("a GitHub token", &["github_pat_"], "_", 22),
@@ -33,12 +34,7 @@ static SHAPES: &[Shape] = &[
     shape("an Anthropic key", &["sk-ant-"], "_-", 20),
     shape("an OpenAI-style key", &["sk-"], "_-", 20),
     shape("a Stripe key", &["sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"], "", 16),
-    shape(
-        "a Slack token",
-        &["xoxb-", "xoxp-", "xoxa-", "xoxc-", "xoxr-", "xoxs-", "xapp-"],
-        "-",
-        15,
-    ),
+    shape("a Slack token", &["xoxb-", "xoxp-", "xoxa-", "xoxc-", "xoxr-", "xoxs-", "xapp-"], "-", 15),
     shape("a Slack webhook", &["hooks.slack.com/services/"], "/", 30),
     shape("an AWS access key", &["AKIA", "ASIA"], "", 16),
     shape("a Google key", &["AIza", "GOCSPX-"], "_-", 24),
@@ -58,12 +54,7 @@ static SHAPES: &[Shape] = &[
     shape("a Grafana token", &["glsa_", "glc_"], "_+/=", 30),
     shape("a Shopify token", &["shpat_", "shpss_"], "", 30),
     shape("a Vault token", &["hvs."], "_-", 24),
-    shape(
-        "an API key",
-        &["tvly-", "pplx-", "xai-", "gsk_", "ctx7sk-", "fc-", "r8_", "phx_"],
-        "-",
-        28,
-    ),
+    shape("an API key", &["tvly-", "pplx-", "xai-", "gsk_", "ctx7sk-", "fc-", "r8_", "phx_"], "-", 28),
     shape("a JSON Web Token", &[JWT], "_-.", 30),
     shape("a private key", &[PEM], "", 0),
 ];

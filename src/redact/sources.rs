@@ -63,15 +63,26 @@ impl Mask {
                 looks::harmless(value) || looks::setting_name(name) && looks::like_words(value)
             }
         };
+        // "Basic plan" and "Token counter" name no credential.
         if !harmless {
             self.learn_template(value);
-        }
-        let credential = embedded::without_scheme(value);
-        // "Basic plan" and "Token counter" name no credential.
-        if credential.len() < value.len() && !harmless {
-            self.learn_template(credential);
+            let credential = embedded::without_scheme(value);
+            if credential.len() < value.len() {
+                self.learn_template(credential);
+            }
         }
         self.learn_embedded(value, embedded::in_text(value));
+    }
+
+    /// Learns a string from a program's source, if it is a secret or a URL with a password.
+    pub fn learn_constant(&mut self, name: &str, value: &str) {
+        if looks::secret_constant(name, value) {
+            self.learn(value);
+        }
+        let mut found = embedded::user_info(value);
+        // In `postgres://user:{password}@host` the password is still to come.
+        found.retain(|it| !looks::like_words(&value[it.range.clone()]));
+        self.learn_embedded(value, found);
     }
 
     pub fn learn_command_line(&mut self, words: &[&str]) {

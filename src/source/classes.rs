@@ -53,7 +53,7 @@ impl<'a> Evaluator<'a> {
     fn inherit(&self, shape: &mut Shape, base: &Value) {
         match (base, base.library_name()) {
             (Value::Defined(body), _) => {
-                let added = self.bounded(|| self.add_class(shape, *body)).flatten();
+                let added = self.budget.bounded(|| self.add_class(shape, *body)).flatten();
                 shape.is_open |= added.is_none();
             }
             (Value::Subscript(generic, _), _) => self.inherit(shape, generic),
@@ -68,7 +68,7 @@ impl<'a> Evaluator<'a> {
 
     fn add_class(&self, shape: &mut Shape, body: ScopeId) -> Option<()> {
         let (def, outer) = (self.class(body)?, self.program.scopes[body].parent?);
-        self.spend(def.body.len());
+        self.budget.spend(def.body.len());
         for base in def.bases().iter().rev() {
             self.inherit(shape, &self.eval(base, outer));
         }

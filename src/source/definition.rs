@@ -8,22 +8,16 @@ use super::eval::Evaluator;
 use super::program::{Owner, ScopeId};
 use super::schema::{Writer, unquoted};
 use super::value::{Call, Members, Value};
-use super::{text, unknown};
+use super::{docstring, text, unknown};
+use crate::word_list::WordList;
 
 /// Defaults by which FastMCP fills in a parameter itself.
 const INJECTORS: [&str; 6] =
     ["Depends", "CurrentContext", "CurrentFastMCP", "CurrentRequest", "CurrentHeaders", "Progress"];
 /// Results that get no output schema.
-const CONTENT: [&str; 8] = [
-    "TextContent",
-    "ImageContent",
-    "EmbeddedResource",
-    "ContentBlock",
-    "CallToolResult",
-    "ToolResult",
-    "Image",
-    "Audio",
-];
+static CONTENT: WordList = WordList::new(
+    "TextContent ImageContent EmbeddedResource ContentBlock CallToolResult ToolResult Image Audio",
+);
 
 /// A function that is registered as a tool. `options` are the registration's keyword arguments.
 pub fn of_function(evaluator: &Evaluator, function: &Value, options: &Members) -> Json {
@@ -38,15 +32,32 @@ pub fn of_function(evaluator: &Evaluator, function: &Value, options: &Members) -
         return assemble(options, Value::Unknown, Some(Value::Unknown), unknown::mark());
     };
     let scope = evaluator.program.scopes[body].parent.unwrap_or(body);
-    let schema = input_schema(evaluator, def, scope, options);
-    let name = Value::text(def.name.as_str());
-    let mut tool = assemble(options, name, evaluator.docstring(body), schema);
+    let mut schema = input_schema(evaluator, def, scope, options);
+    let mut description = evaluator.docstring(body);
+    let whole = description.as_ref().and_then(Value::as_str);
+    if let Some(parts) = whole.filter(|_| evaluator.program.uses_fastmcp).and_then(docstring::split)
+    {
+        describe_parameters(&mut schema, parts.parameters);
+        description = Some(parts.summary).filter(|it| !it.is_empty()).map(Value::text);
+    }
+    let mut tool = assemble(options, Value::text(def.name.as_str()), description, schema);
     if let Some(returns) = def.returns.as_deref().filter(|_| tool.get("outputSchema").is_none())
         && let Some(schema) = output_schema(evaluator, &evaluator.eval(returns, scope), scope)
     {
         tool["outputSchema"] = schema;
     }
     tool
+}
+
+/// A description in a `Field` comes first.
+fn describe_parameters(schema: &mut Json, texts: Vec<(String, String)>) {
+    for (name, text) in texts {
+        if let Some(Json::Object(property)) =
+            schema.get_mut("properties").and_then(|it| it.get_mut(&name))
+        {
+            property.entry("description").or_insert(text.into());
+        }
+    }
 }
 
 /// A low-level `Tool(...)`.
@@ -139,8 +150,9 @@ fn input_schema(
 }
 
 fn is_context(evaluator: &Evaluator, hint: &Value, scope: ScopeId) -> bool {
-    let inner =
-        |hint: &Value| evaluator.bounded(|| is_context(evaluator, hint, scope)) == Some(true);
+    let inner = |hint: &Value| {
+        evaluator.budget.bounded(|| is_context(evaluator, hint, scope)) == Some(true)
+    };
     match hint {
         Value::Scalar(Json::String(_)) => inner(&unquoted(evaluator, hint, scope)),
         Value::Defined(body) => evaluator.shape(*body).is_context,
@@ -173,7 +185,7 @@ fn output_schema(evaluator: &Evaluator, hint: &Value, scope: ScopeId) -> Option<
 fn is_content(hint: &Value) -> bool {
     match hint {
         Value::Subscript(_, arguments) => arguments.iter().any(is_content),
-        other => CONTENT.contains(&other.library_name()),
+        other => CONTENT.contains(other.library_name()),
     }
 }
 

@@ -1,18 +1,25 @@
 //! Reads a Python server's tools from its source, without running it.
 //!
 //! ```text
-//! files -> syntax -> program (scopes and names) -> eval -> registrations -> definition (schema)
+//! files -> syntax -> program (scopes and names) -> eval -> registrations -> definition -> servers
 //! ```
 
+mod budget;
 mod classes;
 mod definition;
+mod docstring;
 mod eval;
 mod files;
+mod lookup;
+mod operators;
 mod program;
+mod property;
 mod registrations;
 mod schema;
+mod servers;
 mod syntax;
 mod text;
+mod types;
 mod unknown;
 mod value;
 
@@ -21,6 +28,7 @@ use std::path::Path;
 use harnesses::Host;
 use harnesses::document::Location;
 use harnesses::offer::Catalogue;
+use serde_json::Value as Json;
 
 use crate::catalog::Listed;
 use crate::error::{Error, Result};
@@ -86,7 +94,6 @@ impl Gap {
 
 /// Grades the server in a file or folder. `name` is its name in users' configs.
 pub fn lint(path: &Path, name: &str, host: &Host, mask: &mut Mask) -> Result<(Linted, Reading)> {
-    mask.learn_environment(&host.env);
     let Found { catalogue, server_name, reading } = std::thread::scope(|threads| {
         let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
         let reader = builder.spawn_scoped(threads, || read(path, host, mask)).ok();
@@ -118,8 +125,10 @@ fn revised(finding: Finding, tool: Option<usize>, reading: &Reading) -> Option<F
 fn read(path: &Path, host: &Host, mask: &mut Mask) -> Result<Found> {
     let (files, unread) = files::read(path, host)?;
     let program = Program::new(&files);
-    program.teach(mask);
     let mut found = registrations::find(&Evaluator::new(&program));
+    // A key may end up in a default or a description.
+    program.constants().for_each(|(name, value)| mask.learn_constant(name, value));
+    found.catalogue.tools.iter().for_each(|tool| learn_defaults("", tool, mask));
     found.reading.files = files.len();
     found.reading.gaps.splice(..0, unread);
     if found.catalogue.tools.is_empty() && found.reading.has_every_tool() {
@@ -127,4 +136,11 @@ fn read(path: &Path, host: &Host, mask: &mut Mask) -> Result<Found> {
         return Err(Error::new(message, OTHER_INPUTS));
     }
     Ok(found)
+}
+
+fn learn_defaults(name: &str, schema: &Json, mask: &mut Mask) {
+    mask.learn_constant(name, schema["default"].as_str().unwrap_or_default());
+    for (key, member) in schema.as_object().into_iter().flatten() {
+        learn_defaults(key, member, mask);
+    }
 }

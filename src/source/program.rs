@@ -12,7 +12,6 @@ use ruff_python_ast::{
 
 use super::files::File;
 use super::registrations::may_register;
-use crate::redact::Mask;
 
 const MUTATORS: [&str; 7] = ["append", "extend", "insert", "update", "setdefault", "pop", "remove"];
 
@@ -97,15 +96,13 @@ impl<'a> Program<'a> {
         self.scopes[scope].file.lines.locate(offset)
     }
 
-    /// A constant that holds a key may end up in a default or a description.
-    pub fn teach(&self, mask: &mut Mask) {
-        for (name, binding) in self.scopes.iter().flat_map(|scope| &scope.names) {
-            if let Binding::Assigned(Expr::StringLiteral(text)) = binding
-                && super::text::is_credential(name, text.value.to_str())
-            {
-                mask.learn(text.value.to_str());
-            }
-        }
+    /// The names that are bound to a string, with it.
+    pub fn constants(&self) -> impl Iterator<Item = (&str, &str)> {
+        let bindings = self.scopes.iter().flat_map(|scope| &scope.names);
+        bindings.filter_map(|(name, binding)| match binding {
+            Binding::Assigned(Expr::StringLiteral(text)) => Some((*name, text.value.to_str())),
+            _ => None,
+        })
     }
 
     fn open(&mut self, file: &'a File, parent: Option<ScopeId>, owner: Owner<'a>) -> ScopeId {

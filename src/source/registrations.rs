@@ -4,24 +4,20 @@ use harnesses::document::Location;
 use ruff_python_ast::{Expr, ExprCall};
 use serde_json::Value as Json;
 
-use super::classes::SERVERS;
 use super::eval::Evaluator;
 use super::program::{ScopeId, Site, SiteKind};
+use super::servers::{Servers, is_server};
 use super::value::{Call, Members, Value};
 use super::{Found, Gap, Origin, definition, unknown};
+use crate::word_list::WordList;
 
 const REGISTRARS: [&str; 5] = ["tool", "add_tool", "Tool", "FunctionTool", "from_function"];
 /// Methods that make a server from something else.
 const GENERATORS: [&str; 4] = ["from_openapi", "from_fastapi", "as_proxy", "create_proxy"];
 /// Methods that change a server's list.
-const CHANGERS: [&str; 6] = [
-    "mount",
-    "import_server",
-    "remove_tool",
-    "add_tool_transformation",
-    "add_provider",
-    "add_transform",
-];
+static CHANGERS: WordList = WordList::new(
+    "mount import_server remove_tool add_tool_transformation add_provider add_transform",
+);
 
 const COMPUTED_NAME: &str = "a tool's name is computed, so the tool is not graded";
 const COMPUTED_LIST: &str = "tools are added, renamed or removed at run time";
@@ -36,33 +32,43 @@ pub fn may_register(call: &ExprCall) -> bool {
         }
         _ => return false,
     };
-    let lists: [&[&str]; 3] = [&REGISTRARS, &GENERATORS, &CHANGERS];
-    lists.iter().any(|names| names.contains(&name))
+    REGISTRARS.contains(&name)
+        || GENERATORS.contains(&name)
+        || CHANGERS.contains(name)
         || ["Tool", "MCP", "Server"].iter().any(|ending| name.ends_with(ending))
         || call.arguments.find_keyword("inputSchema").is_some()
 }
 
 pub fn find(evaluator: &Evaluator) -> Found {
-    let mut finder = Finder { evaluator, found: Found::default(), servers: Vec::new() };
+    let mut finder = Finder { evaluator, found: Found::default(), servers: Servers::default() };
     for site in &evaluator.program.sites {
-        evaluator.refill();
-        match site.kind {
+        evaluator.budget.refill();
+        let registrar = match site.kind {
             SiteKind::Decorator { decorator, function } => {
-                finder.decorator(&evaluator.eval(decorator, site.scope), function, site);
+                let decorator = evaluator.eval(decorator, site.scope);
+                finder.decorator(&decorator, function, site);
+                decorator
             }
-            SiteKind::Call(call) => finder.call(evaluator.call(call, site.scope), site),
-        }
-        if evaluator.is_exhausted() {
+            SiteKind::Call(call) => {
+                let call = evaluator.call(call, site.scope);
+                finder.call(&call, site);
+                Value::Call(Box::new(call))
+            }
+        };
+        finder.servers.own_tools_up_to(finder.found.catalogue.tools.len(), evaluator, &registrar);
+        if evaluator.budget.is_exhausted() {
             finder.gap(site, "the constants here are too large to work out");
         }
     }
-    finder.finish()
+    finder.found.catalogue.first_page = finder.found.catalogue.tools.len();
+    finder.servers.combine(&mut finder.found, evaluator.program);
+    finder.found
 }
 
 struct Finder<'a> {
     evaluator: &'a Evaluator<'a>,
     found: Found,
-    servers: Vec<Call>,
+    servers: Servers,
 }
 
 impl Finder<'_> {
@@ -75,16 +81,16 @@ impl Finder<'_> {
         }
     }
 
-    fn call(&mut self, call: Call, site: &Site) {
+    fn call(&mut self, call: &Call, site: &Site) {
         let callee = &call.callee;
         let function = call.argument(0, "fn").unwrap_or(&Value::Unknown);
-        if is_constructor(&call) {
-            return self.add(definition::of_constructor(self.evaluator, &call), site);
+        if is_constructor(call) {
+            return self.add(definition::of_constructor(self.evaluator, call), site);
         }
         if callee.as_call().is_some_and(|inner| server_method(&inner.callee) == Some("tool")) {
             return self.function(function, &options(callee), site);
         }
-        if is_server(self.evaluator, &call) {
+        if is_server(self.evaluator, call) {
             return self.server(call, site);
         }
         match server_method(callee) {
@@ -92,9 +98,10 @@ impl Finder<'_> {
             Some("add_tool") if is_tool(function) => {}
             // A decorator that is kept under a name is found where it is used.
             Some("tool") if call.positional.is_empty() && self.is_module(site.scope) => {}
-            Some("tool" | "add_tool") => self.function(function, &trailing_options(&call), site),
-            _ if is_from_function(&call) => self.function(function, &trailing_options(&call), site),
-            _ if changes_list(self.evaluator, &call) => self.gap(site, COMPUTED_LIST),
+            Some("tool" | "add_tool") => self.function(function, &with_name(call, 1), site),
+            Some("mount") if !site.is_conditional && self.servers.mount(self.evaluator, call) => {}
+            _ if is_from_function(call) => self.function(function, &with_name(call, 1), site),
+            _ if changes_list(self.evaluator, call) => self.gap(site, COMPUTED_LIST),
             _ => {}
         }
     }
@@ -132,7 +139,7 @@ impl Finder<'_> {
         }
     }
 
-    fn server(&mut self, call: Call, site: &Site) {
+    fn server(&mut self, call: &Call, site: &Site) {
         match call.keywords.known.get("on_list_tools") {
             Some(Value::Defined(function)) => self.lister(*function, site),
             Some(_) => self.gap(site, COMPUTED_LIST),
@@ -147,7 +154,7 @@ impl Finder<'_> {
             Some(_) => self.gap(site, COMPUTED_LIST),
             None => {}
         }
-        self.servers.push(call);
+        self.servers.made.push(call.clone());
     }
 
     fn gap(&mut self, site: &Site, cause: &str) {
@@ -158,50 +165,17 @@ impl Finder<'_> {
     fn locate(&self, site: &Site) -> Location {
         self.evaluator.program.locate(site.scope, site.offset)
     }
-
-    fn finish(self) -> Found {
-        let Self { evaluator, mut found, servers } = self;
-        let at = |server: &Call| evaluator.program.locate(server.place.0, server.place.1);
-        found.catalogue.first_page = found.catalogue.tools.len();
-        let Some((first, others)) = servers.split_first() else { return found };
-        found.server_name = first.argument(0, "name").and_then(Value::as_str).map(str::to_owned);
-        match first.keywords.get("instructions").map(Value::as_str) {
-            Some(None) => {
-                let cause = "the server's instructions are computed".to_owned();
-                found.reading.gaps.push(Gap { at: at(first), cause, hides_tools: false });
-            }
-            known => found.catalogue.instructions = known.flatten().map(str::to_owned),
-        }
-        for other in others {
-            let cause = "another server is made here, and the tools of all are graded as one list";
-            found.reading.gaps.push(Gap::hiding_tools(at(other), cause));
-            found.reading.may_be_apart = true;
-        }
-        found
-    }
-}
-
-fn is_from_sdk(value: &Value) -> bool {
-    matches!(value, Value::Named(dotted) if dotted.contains("mcp"))
-        && !value.library_name().is_empty()
-}
-
-fn is_server(evaluator: &Evaluator, call: &Call) -> bool {
-    match &call.callee {
-        Value::Defined(body) => evaluator.shape(*body).is_server,
-        callee => is_from_sdk(callee) && SERVERS.contains(&callee.library_name()),
-    }
 }
 
 fn is_constructor(call: &Call) -> bool {
     let is_named = ["Tool", "FunctionTool"].contains(&call.callee.library_name());
-    is_from_sdk(&call.callee) && is_named
+    call.callee.is_from_sdk() && is_named
         || call.callee.outside_name() == Some("Tool")
             && call.keywords.known.contains_key("inputSchema")
 }
 
 fn is_from_function(call: &Call) -> bool {
-    is_from_sdk(&call.callee)
+    call.callee.is_from_sdk()
         && matches!(&call.callee, Value::Named(it) if it.ends_with("Tool.from_function"))
 }
 
@@ -212,17 +186,16 @@ fn is_tool(value: &Value) -> bool {
 fn changes_list(evaluator: &Evaluator, call: &Call) -> bool {
     match &call.callee {
         Value::Attribute(owner, method) => {
-            CHANGERS.contains(&method.as_str())
-                && owner.as_call().is_some_and(|it| is_server(evaluator, it))
+            CHANGERS.contains(method) && owner.as_call().is_some_and(|it| is_server(evaluator, it))
         }
-        callee => is_from_sdk(callee) && GENERATORS.contains(&callee.library_name()),
+        callee => callee.is_from_sdk() && GENERATORS.contains(&callee.library_name()),
     }
 }
 
 /// The name of a method of what may be a server. Agent frameworks have `tool` methods too.
 fn server_method(callee: &Value) -> Option<&str> {
     let Value::Attribute(owner, method) = callee else {
-        return is_from_sdk(callee).then(|| callee.library_name());
+        return callee.is_from_sdk().then(|| callee.library_name());
     };
     let is_foreign = owner.as_call().is_some_and(|maker| match &maker.callee {
         // An override only passes on what its callers register.
@@ -238,11 +211,7 @@ fn options(decorator: &Value) -> Members {
     decorator.as_call().map(|call| with_name(call, 0)).unwrap_or_default()
 }
 
-/// The arguments of `x.add_tool(f, "name", ...)`.
-fn trailing_options(call: &Call) -> Members {
-    with_name(call, 1)
-}
-
+/// The keyword arguments, and a name that may stand at `position`.
 fn with_name(call: &Call, position: usize) -> Members {
     let mut options = call.keywords.clone();
     if let Some(name) = call.positional.get(position) {

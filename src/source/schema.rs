@@ -7,21 +7,10 @@ use serde_json::{Map, Value as Json, json};
 use super::classes::Field;
 use super::eval::Evaluator;
 use super::program::ScopeId;
-use super::value::{Call, Value};
+use super::property::Property;
+use super::types::{choice, plain};
+use super::value::Value;
 use super::{syntax, text, unknown};
-
-/// The arguments of `Field`, and their keywords in a schema.
-const KEYWORDS: [(&str, &str); 9] = [
-    ("description", "description"),
-    ("title", "title"),
-    ("examples", "examples"),
-    ("pattern", "pattern"),
-    ("gt", "exclusiveMinimum"),
-    ("ge", "minimum"),
-    ("lt", "exclusiveMaximum"),
-    ("le", "maximum"),
-    ("multiple_of", "multipleOf"),
-];
 
 pub struct Writer<'a> {
     evaluator: &'a Evaluator<'a>,
@@ -29,14 +18,6 @@ pub struct Writer<'a> {
     definitions: Map<String, Json>,
     /// The key in `definitions` of each class that was met.
     keys: HashMap<ScopeId, String>,
-}
-
-/// A hint's schema, and what its `Field` says of the property as a whole.
-#[derive(Default)]
-struct Property {
-    schema: Json,
-    alias: Option<Value>,
-    is_required: Option<bool>,
 }
 
 impl<'a> Writer<'a> {
@@ -57,7 +38,7 @@ impl<'a> Writer<'a> {
         for field in fields {
             let Property { mut schema, alias, is_required } = self.property(&field);
             let Some(name) = alias.as_ref().map_or(Some(field.name.as_str()), Value::as_str) else {
-                merge(&mut properties, unknown::mark());
+                unknown::leave_open(&mut properties);
                 continue;
             };
             if self.has_titles && schema.get("title").or(schema.get("$ref")).is_none() {
@@ -91,7 +72,7 @@ impl<'a> Writer<'a> {
             return unknown::mark();
         };
         if shape.is_open {
-            merge(&mut schema, unknown::mark());
+            unknown::leave_open(&mut schema);
         }
         if let Some(docstring) = evaluator.docstring(body) {
             schema["description"] = docstring.to_json();
@@ -106,7 +87,7 @@ impl<'a> Writer<'a> {
     fn property(&mut self, field: &Field) -> Property {
         let mut property = match &field.hint {
             Some(hint) => self.hint(hint, field.scope),
-            None => Property { schema: json!({}), ..Property::default() },
+            None => Property::of(json!({})),
         };
         if let Some(default) = &field.default {
             match default.call_of("Field").or(default.call_of("field")) {
@@ -123,11 +104,8 @@ impl<'a> Writer<'a> {
             Value::Scalar(Json::Null) => json!({"type": "null"}),
             Value::Scalar(Json::String(_)) => {
                 let meant = unquoted(evaluator, hint, scope);
-                let property = evaluator.bounded(|| self.hint(&meant, scope));
-                return property.unwrap_or_else(|| Property {
-                    schema: unknown::mark(),
-                    ..Property::default()
-                });
+                let property = evaluator.budget.bounded(|| self.hint(&meant, scope));
+                return property.unwrap_or_else(|| Property::of(unknown::mark()));
             }
             Value::Defined(body) => self.reference(*body),
             Value::Subscript(generic, arguments) => {
@@ -135,7 +113,7 @@ impl<'a> Writer<'a> {
             }
             other => plain(other.library_name()),
         };
-        Property { schema, ..Property::default() }
+        Property::of(schema)
     }
 
     fn generic(&mut self, name: &str, arguments: &[Value], scope: ScopeId) -> Property {
@@ -160,7 +138,7 @@ impl<'a> Writer<'a> {
             }
             _ => self.container(plain(name), arguments, scope),
         };
-        Property { schema, ..Property::default() }
+        Property::of(schema)
     }
 
     fn container(&mut self, mut schema: Json, arguments: &[Value], scope: ScopeId) -> Json {
@@ -183,7 +161,7 @@ impl<'a> Writer<'a> {
                 // The official SDK ignores a bare string.
                 (_, Some(_)) if !self.evaluator.program.uses_fastmcp => {}
                 (_, Some(description)) => property.schema["description"] = description.into(),
-                _ if is_opaque => merge(&mut property.schema, unknown::mark()),
+                _ if is_opaque => unknown::leave_open(&mut property.schema),
                 _ => {}
             }
         }
@@ -214,54 +192,11 @@ impl<'a> Writer<'a> {
             // Entered first, since a model may refer to itself.
             self.keys.insert(body, key.clone());
             self.definitions.insert(key.clone(), Json::Null);
-            let schema = evaluator.bounded(|| self.class(body)).unwrap_or_else(unknown::mark);
+            let schema =
+                evaluator.budget.bounded(|| self.class(body)).unwrap_or_else(unknown::mark);
             self.definitions.insert(key, schema);
         }
         json!({"$ref": format!("#/$defs/{}", self.keys[&body])})
-    }
-}
-
-impl Property {
-    fn set_default(&mut self, default: &Value) {
-        if *default == Value::Ellipsis {
-            return;
-        }
-        self.is_required = Some(false);
-        self.schema["default"] = default.to_json();
-        // A helper of the author's may return a `Field`.
-        if default.as_call().is_some_and(|call| matches!(call.callee, Value::Defined(_))) {
-            merge(&mut self.schema, unknown::mark());
-        }
-    }
-
-    fn apply(&mut self, field: &Call) {
-        let given = |key: &str| field.keywords.known.get(key).filter(|it| !it.is_none());
-        let is_list = |schema: &Json| schema["type"] == "array";
-        let lengths = if is_list(&self.schema) || is_list(&self.schema["anyOf"][0]) {
-            [("min_length", "minItems"), ("max_length", "maxItems")]
-        } else {
-            [("min_length", "minLength"), ("max_length", "maxLength")]
-        };
-        for (argument, keyword) in KEYWORDS.into_iter().chain(lengths) {
-            if let Some(value) = given(argument) {
-                self.schema[keyword] = value.to_json();
-            }
-        }
-        if let Some(default) = field.positional.first().or(field.keywords.known.get("default")) {
-            self.set_default(default);
-        }
-        if given("default_factory").is_some() {
-            self.is_required = Some(false);
-        }
-        if let Some(alias) = given("validation_alias").or(given("alias")) {
-            self.alias = Some(alias.clone());
-        }
-        if let Some(extra) = given("json_schema_extra") {
-            merge(&mut self.schema, extra.to_json());
-        }
-        if field.keywords.is_open {
-            merge(&mut self.schema, unknown::mark());
-        }
     }
 }
 
@@ -269,52 +204,4 @@ impl Property {
 pub fn unquoted(evaluator: &Evaluator, hint: &Value, scope: ScopeId) -> Value {
     let expression = hint.as_str().and_then(syntax::expression);
     expression.map_or(Value::Unknown, |it| evaluator.eval(&it, scope))
-}
-
-fn merge(object: &mut Json, more: Json) {
-    if let (Json::Object(object), Json::Object(more)) = (object, more) {
-        object.extend(more);
-    }
-}
-
-fn choice(values: &Value) -> Json {
-    let Json::Array(values) = values.to_json() else { return unknown::mark() };
-    let mut schema = match values.as_slice() {
-        [only] => json!({"const": only}),
-        all => json!({"enum": all}),
-    };
-    if values.iter().all(Json::is_string) {
-        schema["type"] = "string".into();
-    } else if values.iter().all(Json::is_i64) {
-        schema["type"] = "integer".into();
-    }
-    schema
-}
-
-fn plain(name: &str) -> Json {
-    let formatted = |format: &str| json!({"type": "string", "format": format});
-    match name {
-        "Any" | "object" => json!({}),
-        "str" | "StrictStr" => json!({"type": "string"}),
-        "int" | "StrictInt" => json!({"type": "integer"}),
-        "PositiveInt" => json!({"type": "integer", "exclusiveMinimum": 0}),
-        "NonNegativeInt" => json!({"type": "integer", "minimum": 0}),
-        "float" => json!({"type": "number"}),
-        "Decimal" => json!({"anyOf": [{"type": "number"}, {"type": "string"}]}),
-        "bool" | "StrictBool" => json!({"type": "boolean"}),
-        "list" | "List" | "Sequence" | "Iterable" | "tuple" | "Tuple" => {
-            json!({"type": "array", "items": {}})
-        }
-        "set" | "Set" | "frozenset" => json!({"type": "array", "items": {}, "uniqueItems": true}),
-        "dict" | "Dict" | "Mapping" => json!({"type": "object", "additionalProperties": true}),
-        "bytes" => formatted("binary"),
-        "datetime" => formatted("date-time"),
-        "date" | "time" => formatted(name),
-        "timedelta" => formatted("duration"),
-        "UUID" => formatted("uuid"),
-        "Path" => formatted("path"),
-        "AnyUrl" | "AnyHttpUrl" | "HttpUrl" => formatted("uri"),
-        "EmailStr" => formatted("email"),
-        _ => unknown::mark(),
-    }
 }

@@ -4,20 +4,10 @@ use serde_json::Value as Json;
 
 use super::value::Value;
 
-const CREDENTIAL_WORDS: [&str; 4] = ["key", "token", "secret", "password"];
-const MIN_CREDENTIAL_LENGTH: usize = 12;
-
-/// `textwrap.dedent`.
-pub fn dedent(text: &str) -> String {
-    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let margin = text.lines().filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or(0);
-    text.split('\n').map(|line| &line[margin.min(indent(line))..]).collect::<Vec<_>>().join("\n")
-}
-
 /// `inspect.cleandoc`.
 pub fn clean_doc(text: &str) -> String {
     let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
-    format!("{first}\n{}", dedent(rest)).trim().to_owned()
+    format!("{first}\n{}", textwrap::dedent(rest)).trim().to_owned()
 }
 
 /// A value inside an f-string.
@@ -43,15 +33,4 @@ pub fn title(name: &str) -> String {
 pub fn camel_case(name: &str) -> String {
     let (first, rest) = name.split_once('_').unwrap_or((name, ""));
     format!("{first}{}", title(rest).replace(' ', ""))
-}
-
-/// Stricter than for a config's values: most constants with such a name are labels, such as
-/// `CACHE_KEY = "sessions"`, and masking one would change a grade.
-pub fn is_credential(name: &str, value: &str) -> bool {
-    let name = name.to_lowercase();
-    CREDENTIAL_WORDS.iter().any(|word| name.ends_with(word))
-        && value.len() >= MIN_CREDENTIAL_LENGTH
-        && !value.contains(char::is_whitespace)
-        && (value.contains(|it: char| it.is_ascii_digit())
-            || value.contains(char::is_uppercase) && value.chars().all(char::is_alphanumeric))
 }

@@ -17,6 +17,11 @@ pub fn mark() -> Json {
     json!({MARK: true})
 }
 
+/// Notes that an object may have more members than it shows.
+pub fn leave_open(object: &mut Json) {
+    object[MARK] = true.into();
+}
+
 pub fn is_marked(value: &Json) -> bool {
     value.get(MARK).is_some()
 }

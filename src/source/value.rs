@@ -7,27 +7,13 @@ use serde_json::Value as Json;
 
 use super::program::ScopeId;
 use super::unknown;
+use crate::word_list::WordList;
 
 /// The packages whose names mean something here. No file of the sources stands in for one.
-const LIBRARIES: [&str; 17] = [
-    "mcp",
-    "mcp_types",
-    "fastmcp",
-    "pydantic",
-    "typing",
-    "typing_extensions",
-    "collections",
-    "dataclasses",
-    "datetime",
-    "decimal",
-    "enum",
-    "inspect",
-    "pathlib",
-    "textwrap",
-    "uuid",
-    "abc",
-    "builtins",
-];
+static LIBRARIES: WordList = WordList::new(
+    "mcp mcp_types fastmcp pydantic typing typing_extensions collections dataclasses datetime \
+     decimal enum inspect pathlib textwrap uuid abc builtins",
+);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -60,12 +46,14 @@ pub struct Call {
     pub callee: Value,
     pub positional: Vec<Value>,
     pub keywords: Members,
-    /// Its scope and offset, which tell two servers apart.
-    pub place: (ScopeId, usize),
+    pub place: Place,
 }
 
+/// A call's scope and offset, which tell two servers apart.
+pub type Place = (ScopeId, usize);
+
 pub fn is_library(dotted: &str) -> bool {
-    dotted.split('.').next().is_some_and(|top| LIBRARIES.contains(&top))
+    dotted.split('.').next().is_some_and(|top| LIBRARIES.contains(top))
 }
 
 impl Value {
@@ -98,6 +86,11 @@ impl Value {
             }
             _ => "",
         }
+    }
+
+    pub fn is_from_sdk(&self) -> bool {
+        matches!(self, Self::Named(dotted) if dotted.contains("mcp"))
+            && !self.library_name().is_empty()
     }
 
     pub fn as_call(&self) -> Option<&Call> {

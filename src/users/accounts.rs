@@ -1,6 +1,7 @@
 //! Finds every home folder and its owner. Accounts from a directory service are in no file, so
 //! the usual parent folders are listed as well.
 
+use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 
@@ -23,37 +24,32 @@ pub fn all(host: &Host) -> Result<Vec<User>> {
     let [passwd, groups] = ["/etc/passwd", "/etc/group"]
         .map(|it| host.read_text(&host.system(it)).unwrap_or_default());
     let accounts: Vec<Account> = passwd.lines().filter_map(|line| account(host, line)).collect();
-    let listed =
-        ["/home", "/Users"].into_iter().flat_map(|parent| host.files.list(&host.system(parent)));
-    let declared = accounts.iter().filter(|it| it.can_log_in).map(|it| it.home.clone());
-    let mut homes: Vec<PathBuf> = listed
-        .chain(declared)
-        .chain([host.system("/root")])
-        .map(|it| host.files.real_path(&it))
-        .collect();
-    homes.retain(|home| {
-        host.is_dir(home)
-            && !host.is_root(home)
-            && !home.ends_with("lost+found")
-            && !home.ends_with("Users/Shared")
-    });
-    homes.sort();
-    homes.dedup();
+    Ok(homes(host, &accounts).into_iter().filter_map(|it| user(it, &accounts, &groups)).collect())
+}
 
-    let user = |home: PathBuf| {
-        let owner = home.metadata().ok()?.uid();
-        let by_home = accounts.iter().find(|it| it.home == home);
-        let account = by_home.or_else(|| accounts.iter().find(|it| it.uid == owner && owner != 0));
-        let name = account
-            .map_or(home.file_name()?.to_string_lossy().into_owned(), |it| it.name.to_owned());
-        let primary = account.map_or(NO_GROUP, |it| it.group);
-        let groups = [primary]
-            .into_iter()
-            .chain(groups.lines().filter_map(|it| group_of(it, account?.name)))
-            .collect();
-        Some(User { name, home, uid: account.map_or(owner, |it| it.uid), groups })
+fn homes(host: &Host, accounts: &[Account]) -> BTreeSet<PathBuf> {
+    let listed = ["/home", "/Users"].into_iter().flat_map(|it| host.files.list(&host.system(it)));
+    let declared = accounts.iter().filter(|it| it.can_log_in).map(|it| it.home.clone());
+    let all = listed.chain(declared).chain([host.system("/root")]);
+    let is_nobodys = |home: &PathBuf| {
+        host.is_root(home) || home.ends_with("lost+found") || home.ends_with("Users/Shared")
     };
-    Ok(homes.into_iter().filter_map(user).collect())
+    all.map(|it| host.files.real_path(&it))
+        .filter(|it| host.is_dir(it) && !is_nobodys(it))
+        .collect()
+}
+
+/// `groups` is the text of `/etc/group`.
+fn user(home: PathBuf, accounts: &[Account], groups: &str) -> Option<User> {
+    let owner = home.metadata().ok()?.uid();
+    let by_owner = || accounts.iter().find(|it| it.uid == owner && owner != 0);
+    let Some(account) = accounts.iter().find(|it| it.home == home).or_else(by_owner) else {
+        let name = home.file_name()?.to_string_lossy().into_owned();
+        return Some(User { name, home, uid: owner, groups: vec![NO_GROUP] });
+    };
+    let further = groups.lines().filter_map(|line| group_of(line, account.name));
+    let groups = [account.group].into_iter().chain(further).collect();
+    Some(User { name: account.name.to_owned(), home, uid: account.uid, groups })
 }
 
 fn account<'t>(host: &Host, line: &'t str) -> Option<Account<'t>> {

@@ -279,3 +279,60 @@ fn deep_or_runaway_source_costs_only_itself() {
         assert_eq!(report["unknown"][0]["path"], "a.py");
     }
 }
+
+/// The expected texts are those that FastMCP 3.4 lists. The official SDK keeps a docstring whole.
+#[test]
+fn fastmcp_ends_a_description_at_its_first_section() {
+    let styles = [
+        "Args:\n    door (int): The number\n        on it.\n    own: Lost.\n\nReturns:\n    A key.",
+        "Note:\n    Lost.\n\nParameters:\n    door: The number\n        on it.",
+        "Parameters\n----------\ndoor : int\n    The number\n    on it.\n\nReturns\n-------\nstr",
+        ":param int door: The number\n    on it.\n:returns: A key.",
+    ];
+    let definition = |package: &str, sections: &str| {
+        let docstring = format!("Opens a room.\n\nKnock first.\n\n{sections}");
+        let text = format!(
+            "from {package} import FastMCP\nfrom pydantic import Field\n@FastMCP().tool()\n\
+             def open(door, own=Field(description='Kept.')):\n    '''{docstring}'''"
+        );
+        let mut report = run(&[("server.py", &text)], &["--json"]).json();
+        (report["tools"][0]["definition"].take(), docstring)
+    };
+    for sections in styles {
+        let (cut, _) = definition("fastmcp", sections);
+        assert_eq!(cut["description"], "Opens a room.\n\nKnock first.", "{sections}");
+        let properties = &cut["inputSchema"]["properties"];
+        assert_eq!(properties["door"]["description"], "The number\non it.", "{sections}");
+        assert_eq!(properties["own"]["description"], "Kept.");
+    }
+    for (package, sections) in [("mcp.server", styles[0]), ("fastmcp", "Returns:\n    A key.")] {
+        let (whole, docstring) = definition(package, sections);
+        assert_eq!(whole["description"], docstring);
+    }
+}
+
+#[test]
+fn mounted_servers_are_one_list_with_their_prefixes() {
+    let read = |mounts: &str| {
+        let servers = "spa = load()\ndesk = FastMCP('desk')\nbar = FastMCP('bar')\n\
+                       @desk.tool\ndef ring(): pass\n@bar.tool()\ndef pour(): pass\n";
+        report(&format!("{servers}desk.mount(bar, 'bar')\n{mounts}"))
+    };
+    let report = read("mcp.mount(desk, namespace='desk')");
+    assert_eq!(column(&report["tools"], "name"), ["desk_ring", "desk_bar_pour"]);
+    assert_eq!((&report["server"]["name"], &report["unknown"]), (&json!("hotel"), &json!([])));
+
+    let report = read("mcp.mount(desk)\n@mcp.tool\ndef ring(): pass");
+    assert!(column(&report["findings"], "rule").contains(&"duplicate-name"));
+
+    for unclear in [
+        "mcp.mount(desk, namespace=spa)",
+        "mcp.mount(desk, tool_names={'ring': 'call'})",
+        "if spa: mcp.mount(desk)",
+        "mcp.mount(desk)\nmcp.mount(desk, 'again')",
+        "mcp.mount(desk)\nbar.mount(mcp)",
+        "mcp.mount(desk)\n@spa.tool\ndef steam(): pass",
+    ] {
+        assert_ne!(read(unclear)["unknown"], json!([]), "{unclear}");
+    }
+}

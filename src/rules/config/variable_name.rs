@@ -1,5 +1,6 @@
 //! Suggests a name for the environment variable that should hold a value.
 
+use crate::definition::words::name_words;
 use crate::redact::looks;
 
 /// Names made only of these say nothing of the service.
@@ -23,10 +24,6 @@ pub fn suggest(server: &str, label: &str) -> String {
 /// Only what reads as words: the mask would not know a secret in capitals.
 fn words(name: &str) -> Vec<String> {
     let pieces = name.split(|c: char| !c.is_ascii_alphanumeric());
-    let readable = pieces.filter(|piece| !piece.is_empty() && looks::like_words(piece));
-    let split = |piece: &str| {
-        let has_digit = piece.contains(|c: char| c.is_ascii_digit());
-        if has_digit { vec![piece.to_owned()] } else { looks::words(piece) }
-    };
-    readable.flat_map(split).map(|word| word.to_uppercase()).collect()
+    let readable = pieces.filter(|piece| looks::like_words(piece));
+    readable.flat_map(name_words).map(|word| word.to_uppercase()).collect()
 }

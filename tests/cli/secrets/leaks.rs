@@ -134,6 +134,39 @@ fn commands_on_one_server_hide_what_they_were_given() {
 }
 
 #[test]
+fn a_servers_source_shows_none_of_its_secrets() {
+    let machine = Machine::new();
+    let mut detector = Detector::default();
+    let labels = ["inherited", "constant", "default", "field", "address", "broken"];
+    let secrets = labels.map(token::opaque);
+    let shaped = token::github("source");
+    labels.iter().zip(&secrets).for_each(|(label, secret)| detector.add(label, secret));
+    detector.add("shaped", &shaped);
+    let [inherited, constant, default, field, address, broken] = &secrets;
+    machine.env("DEPLOY_TOKEN", inherited);
+    let server = format!(
+        "from mcp.server.fastmcp import FastMCP
+from pydantic import Field
+API_KEY = '{constant}'
+mcp = FastMCP(f'notes {{API_KEY}}', instructions='Use {inherited} or {shaped}.')
+@mcp.tool(name=f'get_{{API_KEY}}', description=f'Sends {{API_KEY}}.')
+def get(
+    plain: str = API_KEY,
+    api_key: str = '{default}',
+    password: str = Field('{field}'),
+    database: str = 'postgres://app:{address}@db.example/notes',
+    odd: dict = {{API_KEY: load()}},
+): pass
+"
+    );
+    machine.write("@PROJECT@/server.py", server);
+    machine.write("@PROJECT@/broken.py", format!("TOKEN = '{broken}' {broken} ("));
+
+    assert_clean_in_every_format(&machine, &detector, &["lint", "--source", "."], 0);
+    assert_clean_in_every_format(&machine, &detector, &["lint", "--source", "broken.py"], 2);
+}
+
+#[test]
 fn a_misplaced_secret_is_not_quoted_by_the_error() {
     let machine = Machine::new();
     let mut detector = Detector::default();

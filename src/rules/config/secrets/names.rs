@@ -1,22 +1,26 @@
 //! What a name says about the value under it.
 
 use crate::redact::looks;
+use crate::word_list::WordList;
 
 /// A random-looking value under a name with one of these is an id, a digest or an address.
-const PUBLIC: &str = "account address arn base bucket channel checksum commit d database design \
-    digest doc document drive file fingerprint folder guid hash host id index integrity model name \
-    org organization page playlist profile project public publishable ref rev revision sha sheet \
-    sid spreadsheet team tenant uuid version video voice workspace";
+static PUBLIC: WordList = WordList::new(
+    "account address arn base bucket channel checksum commit d database design digest doc \
+     document drive file fingerprint folder guid hash host id index integrity model name org \
+     organization page playlist profile project public publishable ref rev revision sha sheet sid \
+     spreadsheet team tenant uuid version video voice workspace",
+);
 
 /// A secret's name that ends so holds something about the secret: `TOKEN_ADDRESS`.
-const ATTRIBUTES: &str =
-    "address arn audience contract email fingerprint ids issuer mint realm tenant";
+static ATTRIBUTES: WordList =
+    WordList::new("address arn audience contract email fingerprint ids issuer mint realm tenant");
 
 /// Before `key`, these make it an id or a public key: `FIGMA_FILE_KEY`.
-const KEYS_OF: &str = "file host project site";
+static KEYS_OF: WordList = WordList::new("file host project site");
 
 /// These may follow a name's main word: `DB_PASSWORD_PROD`.
-const VARIANTS: &str = "dev development local new old prod production staging test value";
+static VARIANTS: WordList =
+    WordList::new("dev development local new old prod production staging test value");
 
 /// What a name that mentions a secret holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,9 +38,10 @@ pub enum Holds {
 
 pub fn holds(name: &str) -> Holds {
     let words = looks::words(name);
-    let mut from_end = words.iter().map(String::as_str).rev().skip_while(|it| among(VARIANTS, it));
+    let mut from_end =
+        words.iter().map(String::as_str).rev().skip_while(|it| VARIANTS.contains(it));
     let (last, before) = (from_end.next().unwrap_or_default(), from_end.next().unwrap_or_default());
-    if among(ATTRIBUTES, last) || last == "key" && among(KEYS_OF, before) {
+    if ATTRIBUTES.contains(last) || last == "key" && KEYS_OF.contains(before) {
         Holds::Public
     } else if !looks::secret_name(last) {
         Holds::Unclear
@@ -55,12 +60,8 @@ pub fn is_public(name: &str) -> bool {
     }
     let words = looks::words(name);
     // `DATABASE_URL` may hold anything.
-    let is_url = words.last().is_some_and(|last| among("url uri", last));
+    let is_url = words.last().is_some_and(|last| last == "url" || last == "uri");
     let is_listed =
-        |word: &String| among(PUBLIC, word) || among(PUBLIC, word.trim_end_matches('s'));
+        |word: &String| PUBLIC.contains(word) || PUBLIC.contains(word.trim_end_matches('s'));
     !is_url && words.iter().any(is_listed)
-}
-
-fn among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }

@@ -4,23 +4,27 @@ use harnesses::placeholder::{self, Form};
 
 use super::names::{self, Holds};
 use crate::redact::looks;
+use crate::word_list::WordList;
 
 const MIN_LENGTH: usize = 6;
 
 /// A value made only of these describes a secret.
-const DESCRIBING: &str = "abc access an api auth bar client db dev empty env fake foo goes in key \
-    local me my needed none not pass password personal real secret set sk test the token user value \
-    xxx your";
+static DESCRIBING: WordList = WordList::new(
+    "abc access an api auth bar client db dev empty env fake foo goes in key local me my needed \
+     none not pass password personal real secret set sk test the token user value xxx your",
+);
 
 /// A value that starts so tells where the secret is.
 const POINTERS: &[&str] =
     &["$(", "`", "{{", "${", "env:", "file:", "secret:", "vault:", "keychain:", "arn:"];
 
 /// Digests, and the keys and ids that services make to be published.
-const PUBLIC_PREFIXES: &str = "sha256- sha384- sha512- ssh- pk_live_ pk_test_ pk-lf- phc_ \
-    sb_publishable_ acct_ asst_ org- org_ prj_ proj_ team_ vs_";
+static PUBLIC_PREFIXES: WordList = WordList::new(
+    "sha256- sha384- sha512- ssh- pk_live_ pk_test_ pk-lf- phc_ sb_publishable_ acct_ asst_ org- \
+     org_ prj_ proj_ team_ vs_",
+);
 
-const FILE_ENDINGS: &str = "env json key p12 p8 pem pfx ppk txt yaml yml";
+static FILE_ENDINGS: WordList = WordList::new("env json key p12 p8 pem pfx ppk txt yaml yml");
 
 /// Whether the text under a secret's name could be the real thing.
 pub fn is_real(name: &str, template: &str) -> bool {
@@ -93,7 +97,7 @@ fn is_path(value: &str) -> bool {
     let ending = value.rsplit_once('.').map(|(_, ending)| ending);
     looks::path(value)
         || in_folder && !is_key_like(value)
-        || FILE_ENDINGS.split(' ').any(|known| Some(known) == ending)
+        || ending.is_some_and(|it| FILE_ENDINGS.contains(it))
 }
 
 /// A short key can be speakable by chance, but its capitals fall anywhere.
@@ -109,7 +113,7 @@ fn is_stand_in(value: &str) -> bool {
 }
 
 fn is_public(value: &str) -> bool {
-    PUBLIC_PREFIXES.split(' ').any(|prefix| value.starts_with(prefix))
+    PUBLIC_PREFIXES.iter().any(|prefix| value.starts_with(prefix))
 }
 
 fn describes_a_secret(value: &str) -> bool {
@@ -119,6 +123,6 @@ fn describes_a_secret(value: &str) -> bool {
 
 /// Whether it is at most `most` describing words run together: `mysecretpassword`.
 fn is_describing(word: &str, most: usize) -> bool {
-    let mut rests = DESCRIBING.split(' ').filter_map(|known| word.strip_prefix(known));
+    let mut rests = DESCRIBING.iter().filter_map(|known| word.strip_prefix(known));
     word.is_empty() || most > 0 && rests.any(|rest| is_describing(rest, most - 1))
 }

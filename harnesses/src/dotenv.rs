@@ -67,7 +67,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::parse;
-    use crate::document::tests::seeded;
+    use crate::testing::seeded;
 
     fn shown(text: &str) -> String {
         parse(text).iter().map(|(name, value)| format!("{name}=<{value}>")).collect()

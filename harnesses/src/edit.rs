@@ -1,11 +1,13 @@
 //! Changes to a loadout, and how a user would make them. Nothing here writes a file.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
 use serde_json::Value;
 
 use crate::document::{Dialect, Document, Node, Syntax, text_of};
-use crate::entry::EntryId;
+use crate::entry::{Entry, EntryId};
 
 #[derive(Default)]
 pub struct Trim {
@@ -21,6 +23,27 @@ pub struct HiddenTool {
     /// The server's own name for the tool.
     pub name: String,
     pub exposed_as: String,
+}
+
+impl Trim {
+    /// The entries to switch off.
+    pub(crate) fn servers<'e>(
+        &self,
+        entries: &'e [Entry],
+    ) -> impl Iterator<Item = (EntryId, &'e Entry)> {
+        self.switch_off.iter().filter_map(|id| Some((*id, entries.get(*id)?)))
+    }
+
+    pub(crate) fn exposed_names(&self) -> impl Iterator<Item = &str> {
+        self.hide.iter().map(|tool| tool.exposed_as.as_str())
+    }
+
+    /// The servers' own names for the tools to hide.
+    pub(crate) fn names_by_entry(&self) -> BTreeMap<EntryId, Vec<&str>> {
+        let mut names: BTreeMap<EntryId, Vec<&str>> = BTreeMap::new();
+        self.hide.iter().for_each(|tool| names.entry(tool.entry).or_default().push(&tool.name));
+        names
+    }
 }
 
 #[derive(PartialEq)]
@@ -72,7 +95,7 @@ fn merge_tables(lower: &mut toml::Table, higher: toml::Table) {
 
 /// The edits of one trim, with one patch for each file.
 #[derive(Default)]
-pub struct Edits(Vec<Edit>);
+pub(crate) struct Edits(Vec<Edit>);
 
 impl Edits {
     /// Sets the value at `keys` in the patch for `file`. TOML is told by the file's ending.
@@ -92,6 +115,19 @@ impl Edits {
         self.0.push(Edit::Merge { path: file, format, patch });
     }
 
+    /// Adds to the list at `keys`, which now holds `present`.
+    pub fn extend<'a>(
+        &mut self,
+        file: &Path,
+        keys: &[&str],
+        present: impl IntoIterator<Item = &'a str>,
+        added: impl IntoIterator<Item = &'a str>,
+    ) {
+        if let Some(list) = extended(present, added) {
+            self.set(file, keys, list);
+        }
+    }
+
     pub fn step(&mut self, sentence: impl Into<String>) {
         self.0.push(Edit::Step(sentence.into()));
     }
@@ -109,6 +145,17 @@ impl Edits {
     pub fn finish(self) -> Vec<Edit> {
         self.0
     }
+}
+
+/// A list of both, each item once; `None` if that adds nothing.
+pub(crate) fn extended<'a>(
+    present: impl IntoIterator<Item = &'a str>,
+    added: impl IntoIterator<Item = &'a str>,
+) -> Option<Value> {
+    let mut items: IndexSet<&str> = present.into_iter().collect();
+    let before = items.len();
+    items.extend(added);
+    (items.len() > before).then(|| items.into_iter().collect())
 }
 
 fn set_at(patch: &mut Value, keys: &[&str], value: Value) {

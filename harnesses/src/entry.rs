@@ -61,14 +61,16 @@ impl Entry {
         self.stop.as_ref().map_or(State::Loaded, |stop| stop.state)
     }
 
-    /// Keeps the entry from loading. The first stop is the one reported.
-    pub fn halt(&mut self, state: State, reason: Reason) {
-        self.stop.get_or_insert(Stop { state, reason });
-        self.launch = None;
+    /// Keeps the entry from loading, if there is a stop. The first stop is the one reported.
+    pub(crate) fn halt(&mut self, stop: impl Into<Option<Stop>>) {
+        if let Some(stop) = stop.into() {
+            self.stop.get_or_insert(stop);
+            self.launch = None;
+        }
     }
 
-    pub fn halted(mut self, state: State, reason: Reason) -> Self {
-        self.halt(state, reason);
+    pub(crate) fn halted(mut self, stop: impl Into<Option<Stop>>) -> Self {
+        self.halt(stop);
         self
     }
 }
@@ -123,6 +125,59 @@ pub struct Stop {
     pub reason: Reason,
 }
 
+impl State {
+    pub(crate) fn because(self, reason: Reason) -> Stop {
+        Stop { state: self, reason }
+    }
+}
+
+impl Scope {
+    fn definition(self) -> &'static str {
+        match self {
+            Self::Managed => "an administrator's definition",
+            Self::User => "your own definition",
+            Self::Local => "your local definition",
+            Self::Project => "the project's definition",
+            Self::Plugin => "a plugin's definition",
+        }
+    }
+}
+
+/// The stops that several harnesses have, each worded once.
+impl Stop {
+    pub(crate) fn shadowed(winner: Scope, at: &Location) -> Self {
+        let text = format!("{} of this name is used instead", winner.definition());
+        State::Shadowed.because(Reason::new(text).at(at).remedy("Rename or remove one of the two"))
+    }
+
+    pub(crate) fn merged(higher: Scope, at: &Location) -> Self {
+        let text = format!("{} of this name is merged over it, key by key", higher.definition());
+        State::Merged.because(Reason::new(text).at(at).remedy("Rename one to keep both"))
+    }
+
+    /// `switch` is the boolean under `key` in a definition.
+    pub(crate) fn switched_off(key: &str, switch: &Node) -> Self {
+        let off = switch.as_bool() == Some(true);
+        let reason = Reason::new(format!("`{key}` is {off}")).at(&switch.at);
+        State::Disabled.because(reason.remedy(format!("Set `{key}` to {}", !off)))
+    }
+
+    pub(crate) fn plugin_off(plugin: &str, at: &Location, remedy: impl Into<String>) -> Self {
+        let reason = Reason::new(format!("its plugin `{plugin}` is switched off"));
+        State::Disabled.because(reason.at(at).remedy(remedy))
+    }
+
+    pub(crate) fn awaits_trust(at: Option<Location>, remedy: &str) -> Self {
+        let reason = Reason::new("the folder is not trusted yet").remedy(remedy);
+        State::Pending.because(Reason { at, ..reason })
+    }
+
+    pub(crate) fn distrusted(at: &Location, remedy: &str) -> Self {
+        State::Disabled
+            .because(Reason::new("the folder is marked as untrusted").at(at).remedy(remedy))
+    }
+}
+
 /// Why a harness does something. Its text may name keys, servers and variables, never a value.
 #[derive(Clone, Debug)]
 pub struct Reason {
@@ -137,6 +192,14 @@ pub struct Reason {
 impl Reason {
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), at: None, remedy: None }
+    }
+
+    pub(crate) fn listed(key: &str, item: &Location) -> Self {
+        Self::new(format!("listed in `{key}`")).at(item).remedy(format!("Remove it from `{key}`"))
+    }
+
+    pub(crate) fn unlisted(key: &str, list: &Location) -> Self {
+        Self::new(format!("not listed in `{key}`")).at(list).remedy(format!("Add it to `{key}`"))
     }
 
     pub fn at(self, at: &Location) -> Self {

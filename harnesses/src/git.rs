@@ -15,6 +15,12 @@ pub fn is_repository(host: &Host, folder: &Path) -> bool {
     host.is_file(&marker) || host.exists(&marker.join("HEAD"))
 }
 
+/// The session's folder and those above it up to the repository's root, nearest first.
+pub(crate) fn folders_to_root(host: &Host) -> Vec<&Path> {
+    let root = root(host, &host.cwd).unwrap_or_else(|| host.cwd.clone());
+    host.ancestors(&host.cwd).take_while(|folder| folder.starts_with(&root)).collect()
+}
+
 /// The main checkout, if `root` is a linked worktree.
 pub fn main_checkout(host: &Host, root: &Path) -> Option<PathBuf> {
     let pointer = host.read_text(&root.join(".git"))?;

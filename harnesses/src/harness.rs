@@ -11,7 +11,7 @@ use crate::reading::{Reading, Setup};
 use crate::written::Setting;
 
 pub trait Harness: Sync {
-    fn profile(&self) -> &'static Profile;
+    fn profile(&self) -> &Profile;
 
     /// Reads what a session started in `host.cwd` would read, and decides each entry's state.
     fn read(&self, reading: &mut Reading) -> Box<dyn Session>;
@@ -38,13 +38,13 @@ pub trait Harness: Sync {
 
 impl dyn Harness {
     pub fn setup(&self, host: &Host) -> (Setup, Box<dyn Session>) {
-        let mut reading = Reading::new(host);
+        let mut reading = Reading::new(host, self.profile().name);
         let session = self.read(&mut reading);
         (reading.finish(), session)
     }
 
     pub fn check_file(&self, host: &Host, file: &Path) -> Setup {
-        let mut reading = Reading::new(host);
+        let mut reading = Reading::new(host, self.profile().name);
         self.check(&mut reading, file);
         reading.finish()
     }

@@ -36,7 +36,7 @@ pub struct Remote {
     /// In order; a later header replaces an earlier one of the same name.
     pub headers: Vec<(String, SecretString)>,
     pub protocol: RemoteProtocol,
-    /// Prints a JSON object of headers, which replace those above.
+    /// Prints a JSON object of headers, for [`Self::headers_with`].
     pub header_helper: Option<HeaderHelper>,
 }
 
@@ -54,6 +54,8 @@ pub struct HeaderHelper {
     pub process: Process,
     /// Whether the server fails with its helper, or goes on with the static headers.
     pub required: bool,
+    /// Whether a static `Authorization` beats the helper's.
+    pub yields_authorization: bool,
 }
 
 impl Process {
@@ -100,8 +102,7 @@ impl Process {
         let names = if windows { self.windows_names() } else { vec![self.program().to_owned()] };
         let runnable = |path: &PathBuf| {
             let found = host.files.metadata(path);
-            found
-                .is_some_and(|it| !it.is_dir && (windows || it.mode.is_none_or(|m| m & 0o111 != 0)))
+            found.is_ok_and(|it| !it.is_dir && (windows || it.mode.is_none_or(|m| m & 0o111 != 0)))
         };
         let in_folder =
             |folder: &&str| names.iter().map(|name| base.join(folder).join(name)).find(runnable);
@@ -137,6 +138,19 @@ impl Remote {
 
     pub fn add_header(&mut self, name: &str, value: &str) {
         self.headers.push((name.to_owned(), value.into()));
+    }
+
+    /// The headers to send, once the helper has printed its own.
+    pub fn headers_with(
+        &self,
+        mut printed: Vec<(String, SecretString)>,
+    ) -> Vec<(String, SecretString)> {
+        let authorizes = |(name, _): &(String, _)| name.eq_ignore_ascii_case("authorization");
+        let yields = self.header_helper.as_ref().is_some_and(|it| it.yields_authorization);
+        if yields && self.headers.iter().any(authorizes) {
+            printed.retain(|header| !authorizes(header));
+        }
+        [self.headers.clone(), printed].concat()
     }
 
     pub fn header_pairs(&self) -> impl Iterator<Item = (&str, &str)> {

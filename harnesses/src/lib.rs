@@ -4,7 +4,6 @@
 //! [`Host`], starts nothing, and knows no rule and no output format.
 
 pub mod document;
-pub mod dotenv;
 pub mod edit;
 pub mod entry;
 pub mod git;
@@ -15,28 +14,20 @@ pub mod offer;
 pub mod placeholder;
 pub mod problem;
 pub mod reading;
-pub mod vocabulary;
-pub mod wildcard;
 pub mod written;
 
-mod claude_code;
-mod codex;
-mod cursor;
-mod documented;
-mod gemini_cli;
-mod opencode;
+mod described;
+mod dotenv;
+mod javascript;
+mod mcp_json;
+mod shape;
+mod state_db;
+mod supported;
+#[cfg(test)]
+mod testing;
+mod vocabulary;
+mod wildcard;
 
 pub use harness::Harness;
 pub use host::Host;
-
-/// Every harness, in the order of a report.
-pub fn all() -> Vec<&'static dyn Harness> {
-    let first = [
-        claude_code::HARNESS,
-        codex::HARNESS,
-        gemini_cli::HARNESS,
-        opencode::HARNESS,
-        cursor::HARNESS,
-    ];
-    first.into_iter().chain(documented::all()).collect()
-}
+pub use supported::all;

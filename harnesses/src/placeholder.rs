@@ -33,6 +33,13 @@ pub enum Form {
     Tilde,
 }
 
+impl Form {
+    /// Whether some system's shell fills it in.
+    pub(crate) fn is_for_shell(self) -> bool {
+        matches!(self, Self::Bare | Self::Braced | Self::Percent | Self::Tilde)
+    }
+}
+
 const PREFIXED: [(&str, Form); 6] = [
     ("${env:", Form::DollarEnv),
     ("${input:", Form::DollarInput),
@@ -72,7 +79,7 @@ fn enclosed(text: &str, start: usize) -> Option<Placeholder<'_>> {
 
 fn plain(text: &str, start: usize) -> Option<Placeholder<'_>> {
     let rest = &text[start + 1..];
-    let name = &rest[..rest.find(|c: char| !is_name_character(c)).unwrap_or(rest.len())];
+    let name = leading_name(rest);
     let in_capitals = name.starts_with(|c: char| c.is_ascii_uppercase())
         && !name.contains(|c: char| c.is_ascii_lowercase());
     let starts_word = !text[..start].ends_with(|c: char| is_name_character(c) || c == '$');
@@ -101,6 +108,14 @@ pub fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }
 
+pub(crate) fn is_name(text: &str) -> bool {
+    text.chars().all(is_name_character)
+}
+
+pub(crate) fn leading_name(text: &str) -> &str {
+    &text[..text.find(|c| !is_name_character(c)).unwrap_or(text.len())]
+}
+
 /// Replaces, in one pass, each placeholder for which `value` has an answer.
 pub fn expand(text: &str, mut value: impl FnMut(&Placeholder) -> Option<String>) -> String {
     let mut expanded = String::with_capacity(text.len());
@@ -122,7 +137,7 @@ mod tests {
     use proptest::sample::select;
 
     use super::{Form, expand, find_all};
-    use crate::document::tests::seeded;
+    use crate::testing::seeded;
 
     #[test]
     fn each_form_is_told_apart() {

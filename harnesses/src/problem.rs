@@ -1,6 +1,6 @@
 //! What a reader knows to be wrong with a config. Rules turn these into findings.
 
-use crate::document::Location;
+use crate::document::{Fault, Location, Node};
 use crate::entry::Reason;
 
 #[derive(Clone, Debug)]
@@ -65,3 +65,74 @@ impl Problem {
         Reason::new(&self.message).at(&self.at).remedy(&self.fix)
     }
 }
+
+/// The problems that several harnesses have, each worded once.
+impl Problem {
+    /// `outcome` is what the harness does about `fault`, as a whole clause.
+    pub(crate) fn caused_by(kind: ProblemKind, fault: &Fault, outcome: &str) -> Self {
+        Self::new(kind, &fault.at, format!("{outcome} because of {}", fault.cause), &fault.fix)
+    }
+
+    pub(crate) fn refusal(harness: &str, fault: &Fault) -> Self {
+        Self::caused_by(ProblemKind::RefusesToStart, fault, &format!("{harness} refuses to start"))
+    }
+
+    pub(crate) fn invalid_entry(harness: &str, fault: &Fault) -> Self {
+        let outcome = format!("{harness} cannot start the server");
+        Self::caused_by(ProblemKind::InvalidEntry, fault, &outcome)
+    }
+
+    /// `otherwise` is another way to give the variable a value, as a clause.
+    pub(crate) fn unset_variable(
+        name: &str,
+        at: &Location,
+        outcome: &str,
+        otherwise: &str,
+    ) -> Self {
+        let message = format!("`{name}` is not set, so {outcome}");
+        Self::new(
+            ProblemKind::UnsetVariable,
+            at,
+            message,
+            format!("Export `{name}`, or {otherwise}"),
+        )
+    }
+
+    /// `key` is the list or file that holds the switch.
+    pub(crate) fn unmatched_switch(key: &str, at: &Location) -> Self {
+        let message = format!("this name in `{key}` matches no server, so the switch does nothing");
+        Self::new(ProblemKind::UnmatchedSwitch, at, message, "Correct the name, or remove it")
+    }
+
+    pub(crate) fn rewritten_name(harness: &str, at: &Location) -> Self {
+        let message = format!("{harness} rewrites this name, so rules must use the new spelling");
+        let fix = "Use only letters, digits and `-` in the name";
+        Self::new(ProblemKind::InvalidServerName, at, message, fix)
+    }
+}
+
+/// The same for the faults of a definition.
+impl Fault {
+    /// For a `program` that holds arguments too. `openers` start the harness's placeholders, whose
+    /// defaults may hold spaces.
+    pub(crate) fn unsplit_command(program: &Node, openers: &[char]) -> Option<Self> {
+        let (first, rest) = program.as_str()?.split_once(' ')?;
+        // A path may hold spaces, but a name that is looked up on `PATH` does not.
+        let is_path = first.contains(['/', '\\']) && !rest.starts_with("--");
+        let cause = "arguments in the program's name, which is never split";
+        (!is_path && !first.contains(openers)).then(|| Self::new(&program.at, cause, SPLIT_COMMAND))
+    }
+
+    pub(crate) fn partial_url(key: &str, url: &Node) -> Self {
+        let fix = "Start it with `https://`, and set any variable in it";
+        Self::new(&url.at, format!("a `{key}` that is not a whole URL"), fix)
+    }
+
+    /// `keys` are those of which a definition needs one, as they are to be printed.
+    pub(crate) fn lacking(keys: &str, definition: &Node) -> Self {
+        Self::new(&definition.at, format!("a missing {keys}"), format!("Add {keys}"))
+    }
+}
+
+pub(crate) const SPLIT_COMMAND: &str =
+    "Keep the program alone in `command`, and list the rest in `args`";

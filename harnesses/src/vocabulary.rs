@@ -1,6 +1,8 @@
 //! Finds the keys that an author meant but the harness ignores: other harnesses' words, and slips.
 
-use crate::document::{Node, Value};
+use std::path::Path;
+
+use crate::document::{Dialect, Node, Syntax, Value};
 use crate::entry::{Scope, State};
 use crate::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
@@ -48,7 +50,6 @@ const SPELLINGS: &[(Purpose, &[&str])] = &[
 
 /// One harness's words.
 pub struct Vocabulary {
-    pub harness: &'static str,
     /// The keys from a file's root down to its servers.
     pub table: &'static [&'static str],
     /// How to get each purpose in this harness: imperative sentences without a full stop.
@@ -80,7 +81,7 @@ impl Vocabulary {
                 (None, None) => continue,
             };
             let (kind, effect) = effect_of(purpose);
-            let message = format!("{} ignores `{key}`{effect}", self.harness);
+            let message = format!("{} ignores `{key}`{effect}", reading.harness);
             reading.report(Problem::new(kind, &node.at, message, fix).server(server));
         }
     }
@@ -100,32 +101,51 @@ impl Vocabulary {
             }
             let (found, own) = (path.join("."), self.table.join("."));
             let message =
-                format!("{} never reads `{found}`, so no server under it loads", self.harness);
+                format!("{} never reads `{found}`, so no server under it loads", reading.harness);
             let fix = format!("Move the servers to `{own}`");
             let problem = Problem::new(ProblemKind::UnreadKey, &servers.at, message, fix);
             // Some files list their servers twice, to serve two programs.
             let is_read = |name| root.find(self.table).is_some_and(|own| own.get(name).is_some());
             let is_copy = servers.members().all(|(name, _)| is_read(name));
             let reason = if is_copy { problem.reason() } else { reading.report(problem) };
-            reading.add_halted(servers, scope, State::Unread, &reason);
+            reading.add_halted(servers, scope, &State::Unread.because(reason));
         }
     }
 
     /// Reports, and adds as entries, the servers of a file that has lost the key around them.
     pub fn report_bare_servers(&self, reading: &mut Reading, root: &Node, scope: Scope) {
-        let Some((_, first)) = root.members().next() else { return };
-        if !root.members().all(|(key, node)| !names_servers(key) && is_server(node)) {
-            return;
+        if root.members().all(|(key, node)| !names_servers(key) && is_server(node)) {
+            self.report_outside(reading, root, scope);
         }
-        let (harness, key) = (self.harness, self.table.join("."));
-        let message = format!("{harness} reads servers only under `{key}`, so none of these loads");
-        let fix = format!("Put the servers inside `\"{key}\": {{ }}`");
-        let reason = reading.report(Problem::new(ProblemKind::UnreadKey, &first.at, message, fix));
-        reading.add_halted(root, scope, State::Unread, &reason);
     }
 
-    /// Reports, and adds as entries, the servers of a file from which the harness takes none.
-    /// `right_file` is where they belong.
+    /// The same for `strays`, a table of the servers that stand at the top of a file.
+    pub fn report_outside(&self, reading: &mut Reading, strays: &Node, scope: Scope) {
+        let Some((_, first)) = strays.members().next() else { return };
+        let (harness, key) = (reading.harness, self.table.join("."));
+        let message = format!("{harness} reads only `{key}`, so no server outside it loads");
+        let fix = format!("Put the servers inside `\"{key}\": {{ }}`");
+        let reason = reading.report(Problem::new(ProblemKind::UnreadKey, &first.at, message, fix));
+        reading.add_halted(strays, scope, &State::Unread.because(reason));
+    }
+
+    /// Reports, and adds as entries, the servers of a file that the harness never opens, if there
+    /// is such a file. `right_file` is where they belong.
+    pub fn report_misplaced(
+        &self,
+        reading: &mut Reading,
+        file: &Path,
+        scope: Scope,
+        right_file: &str,
+    ) {
+        let is_toml = file.extension().is_some_and(|ending| ending == "toml");
+        let syntax = if is_toml { Syntax::Toml } else { Syntax::Json(Dialect::JSONC) };
+        if let Some(document) = reading.load_stray(file, syntax) {
+            self.report_unread_file(reading, &document.root, scope, right_file);
+        }
+    }
+
+    /// The same for a file that it opens for other settings.
     pub fn report_unread_file(
         &self,
         reading: &mut Reading,
@@ -134,12 +154,14 @@ impl Vocabulary {
         right_file: &str,
     ) {
         for (_, servers) in server_tables(root) {
-            let message =
-                format!("{} takes no servers from this file, so none of them loads", self.harness);
+            let message = format!(
+                "{} takes no servers from this file, so none of them loads",
+                reading.harness
+            );
             let fix = format!("Move the servers to `{}` in {right_file}", self.table.join("."));
             let reason =
                 reading.report(Problem::new(ProblemKind::UnreadFile, &servers.at, message, fix));
-            reading.add_halted(servers, scope, State::Unread, &reason);
+            reading.add_halted(servers, scope, &State::Unread.because(reason));
         }
     }
 }

@@ -44,7 +44,7 @@ mod tests {
     use regex_lite::Regex;
 
     use super::{matches, matches_with_single};
-    use crate::document::tests::seeded;
+    use crate::testing::seeded;
 
     #[test]
     fn only_the_wildcards_are_special() {

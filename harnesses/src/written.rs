@@ -69,7 +69,7 @@ impl Setting {
 
 impl Written {
     pub fn of(definition: &Node) -> Self {
-        let kind = definition.get("type").and_then(Node::as_str);
+        let kind = definition.text("type");
         let refers_to_credentials = ["bearer_token_env_var", "env_http_headers"]
             .iter()
             .any(|key| definition.get(key).is_some());

@@ -103,14 +103,14 @@ impl Files for Index {
         self.content(self.follow(path).ok_or(io::ErrorKind::NotFound)?.1)
     }
 
-    fn metadata(&self, path: &Path) -> Option<Metadata> {
-        let is_dir = self.below(path).next()? != Path::new("");
-        Some(Metadata { is_dir, owner: None, mode: None })
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        let is_dir = self.below(path).next().ok_or(io::ErrorKind::NotFound)? != Path::new("");
+        Ok(Metadata { is_dir, owner: None, mode: None })
     }
 
-    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let names: BTreeSet<_> = self.below(folder).filter_map(|it| it.iter().next()).collect();
-        names.into_iter().map(|name| folder.join(name)).collect()
+        Ok(names.into_iter().map(|name| folder.join(name)).collect())
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {

@@ -37,13 +37,13 @@ impl Files for Overlay {
         self.edited.read(&self.real_path(path)).or_else(|_| self.below.read(path))
     }
 
-    fn metadata(&self, path: &Path) -> Option<Metadata> {
-        self.below.metadata(path).or_else(|| self.edited.metadata(path))
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        self.below.metadata(path).or_else(|error| self.edited.metadata(path).or(Err(error)))
     }
 
-    fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let children = self.below.list(folder).into_iter().chain(self.edited.list(folder));
-        children.collect::<BTreeSet<_>>().into_iter().collect()
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let children = [self.below.list(folder), self.edited.list(folder)].into_iter().flatten();
+        Ok(Vec::from_iter(children.flatten().collect::<BTreeSet<_>>()))
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {

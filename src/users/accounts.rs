@@ -28,7 +28,9 @@ pub fn all(host: &Host) -> Result<Vec<User>> {
 }
 
 fn homes(host: &Host, accounts: &[Account]) -> BTreeSet<PathBuf> {
-    let listed = ["/home", "/Users"].into_iter().flat_map(|it| host.files.list(&host.system(it)));
+    let listed = ["/home", "/Users"]
+        .into_iter()
+        .flat_map(|it| host.files.list(&host.system(it)).unwrap_or_default());
     let declared = accounts.iter().filter(|it| it.can_log_in).map(|it| it.home.clone());
     let all = listed.chain(declared).chain([host.system("/root")]);
     let is_nobodys = |home: &PathBuf| {

@@ -35,7 +35,7 @@ impl Limit {
     pub fn fault(self, at: &Location) -> Fault {
         let fix =
             if matches!(self, Self::Depth) { "Flatten the file" } else { "Make the file smaller" };
-        Fault { unreadable: true, ..Fault::new(at, self.cause(), fix) }
+        Fault::unreadable(at, self.cause(), fix)
     }
 
     fn cause(self) -> &'static str {

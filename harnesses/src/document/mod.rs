@@ -12,7 +12,7 @@ mod scanner;
 mod screen;
 mod statements;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 mod toml;
 mod tree;
 
@@ -74,6 +74,14 @@ pub struct Fault {
 impl Fault {
     pub fn new(at: &Location, cause: impl Into<String>, fix: impl Into<String>) -> Self {
         Self { at: at.clone(), cause: cause.into(), fix: fix.into(), unreadable: false }
+    }
+
+    pub(crate) fn unreadable(
+        at: &Location,
+        cause: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
+        Self { unreadable: true, ..Self::new(at, cause, fix) }
     }
 }
 

@@ -1,5 +1,7 @@
 //! The tree of a config file.
 
+use std::path::Path;
+
 use indexmap::IndexMap;
 use secrecy::{ExposeSecret, SecretString};
 
@@ -41,6 +43,11 @@ impl Node {
         Self { at, value: Value::String(text.into()) }
     }
 
+    /// A table of one member, which stands where that does.
+    pub(crate) fn holding(key: &str, member: Self) -> Self {
+        Self::table(member.at.clone(), [(key.to_owned(), member)].into())
+    }
+
     /// A tree in which everything stands at `at`.
     pub fn from_json(at: &Location, json: &serde_json::Value) -> Self {
         use serde_json::Value as Json;
@@ -77,6 +84,51 @@ impl Node {
 
     pub fn find(&self, path: &[&str]) -> Option<&Self> {
         path.iter().try_fold(self, |node, key| node.get(key))
+    }
+
+    /// The member `key`, unless it is null.
+    pub(crate) fn given(&self, key: &str) -> Option<&Self> {
+        self.get(key).filter(|member| !member.is_null())
+    }
+
+    pub(crate) fn text(&self, key: &str) -> Option<&str> {
+        self.get(key)?.as_str()
+    }
+
+    pub(crate) fn flag(&self, key: &str) -> Option<bool> {
+        self.get(key)?.as_bool()
+    }
+
+    /// The member `key`, if it is the boolean `position`.
+    pub(crate) fn switch(&self, key: &str, position: bool) -> Option<&Self> {
+        self.get(key).filter(|member| member.as_bool() == Some(position))
+    }
+
+    pub(crate) fn members_of<'n>(
+        &'n self,
+        key: &str,
+    ) -> impl Iterator<Item = (&'n str, &'n Self)> + use<'n> {
+        self.get(key).into_iter().flat_map(Self::members)
+    }
+
+    /// Those members of the table `key` that are strings.
+    pub(crate) fn pairs_of<'n>(
+        &'n self,
+        key: &str,
+    ) -> impl Iterator<Item = (&'n str, &'n str)> + use<'n> {
+        self.members_of(key).filter_map(|(name, value)| Some((name, value.as_str()?)))
+    }
+
+    pub(crate) fn items_of<'n>(&'n self, key: &str) -> impl Iterator<Item = &'n Self> + use<'n> {
+        self.get(key).into_iter().flat_map(Self::items)
+    }
+
+    pub(crate) fn strings_of<'n>(&'n self, key: &str) -> impl Iterator<Item = &'n str> + use<'n> {
+        self.items_of(key).filter_map(Self::as_str)
+    }
+
+    pub(crate) fn is_null(&self) -> bool {
+        matches!(self.value, Value::Null)
     }
 
     pub fn as_table(&self) -> Option<&Table> {
@@ -130,6 +182,36 @@ impl Node {
     /// The strings among a list's items.
     pub fn strings(&self) -> impl Iterator<Item = &str> {
         self.items().filter_map(Self::as_str)
+    }
+
+    /// A list's items, or else the value itself.
+    pub(crate) fn one_or_many(&self) -> &[Self] {
+        self.as_list().unwrap_or(std::slice::from_ref(self))
+    }
+
+    /// A table of the members that pass `keep`.
+    pub(crate) fn filtered(&self, keep: impl Fn(&str, &Self) -> bool) -> Self {
+        let kept = self.members().filter(|(key, member)| keep(key, member));
+        Self::table(self.at.clone(), kept.map(|(key, it)| (key.to_owned(), it.clone())).collect())
+    }
+
+    /// A copy in which each scalar that `replace` has a string for is that string.
+    pub(crate) fn with_strings(&self, replace: &mut impl FnMut(&Self) -> Option<String>) -> Self {
+        let value = match &self.value {
+            Value::List(items) => {
+                Value::List(items.iter().map(|it| it.with_strings(replace)).collect())
+            }
+            Value::Table(members) => Value::Table(Box::new(
+                members.iter().map(|(key, it)| (key.clone(), it.with_strings(replace))).collect(),
+            )),
+            scalar => replace(self).map_or_else(|| scalar.clone(), |it| Value::String(it.into())),
+        };
+        Self { at: self.at.clone(), value }
+    }
+
+    /// Whether any value of a merged table comes from `file`.
+    pub(crate) fn takes_from(&self, file: &Path) -> bool {
+        self.members().any(|(_, member)| *member.at.path == *file || member.takes_from(file))
     }
 
     /// The value's type, for a message.

@@ -14,10 +14,11 @@ pub(super) fn parse(path: &Path, bytes: &[u8]) -> Document {
     }
     match Plist::from_reader(Cursor::new(bytes)) {
         Ok(list @ Plist::Dictionary(_)) => Document::of(node(&at, &list, 0)),
-        _ => {
-            let fault = Fault::new(&at, "it is no property list", "Install the profile again");
-            Document::failed(Fault { unreadable: true, ..fault })
-        }
+        _ => Document::failed(Fault::unreadable(
+            &at,
+            "it is no property list",
+            "Install the profile again",
+        )),
     }
 }
 

@@ -36,17 +36,17 @@ impl Files for Disk {
         Ok(bytes)
     }
 
-    fn metadata(&self, path: &Path) -> Option<Metadata> {
-        let found = fs::metadata(path).ok()?;
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        let found = fs::metadata(path)?;
         let (owner, mode) = owner_and_mode(&found).unzip();
-        Some(Metadata { is_dir: found.is_dir(), owner: self.owner.or(owner), mode })
+        Ok(Metadata { is_dir: found.is_dir(), owner: self.owner.or(owner), mode })
     }
 
-    fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let children = fs::read_dir(folder).into_iter().flatten().flatten();
-        let mut paths: Vec<PathBuf> = children.map(|child| child.path()).collect();
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let children = fs::read_dir(folder)?.map(|child| Ok(child?.path()));
+        let mut paths: Vec<PathBuf> = children.collect::<io::Result<_>>()?;
         paths.sort();
-        paths
+        Ok(paths)
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {

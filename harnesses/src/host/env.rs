@@ -18,7 +18,8 @@ impl Env {
         Self { os, variables: BTreeMap::new() }
     }
 
-    fn key(&self, name: &str) -> String {
+    /// A name as the system compares it.
+    pub(crate) fn key(&self, name: &str) -> String {
         if self.os == Os::Windows { name.to_uppercase() } else { name.to_owned() }
     }
 
@@ -36,6 +37,21 @@ impl Env {
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.variables.values().map(|(name, value)| (name.as_str(), value.expose_secret()))
+    }
+
+    /// Those of `names`, which spaces part, that are set.
+    pub(crate) fn only(&self, names: &str) -> Self {
+        let mut kept = Self::new(self.os);
+        kept.extend(names.split(' ').filter_map(|name| Some((name, self.get(name)?))));
+        kept
+    }
+
+    /// What the MCP library for JavaScript hands to every server.
+    pub(crate) fn basics(&self) -> Self {
+        let unix = "HOME LOGNAME PATH SHELL TERM USER";
+        let windows = "APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA PATH PROCESSOR_ARCHITECTURE \
+            PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE";
+        self.only(self.os.pick(unix, unix, windows))
     }
 
     /// The variables for which `keep(name, value)` holds.

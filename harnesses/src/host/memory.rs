@@ -20,14 +20,15 @@ impl Files for Memory {
         self.0.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 
-    fn metadata(&self, path: &Path) -> Option<Metadata> {
-        let found = self.0.keys().find(|file| file.starts_with(path))?;
-        Some(Metadata { is_dir: found != path, owner: None, mode: None })
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        let found =
+            self.0.keys().find(|file| file.starts_with(path)).ok_or(io::ErrorKind::NotFound)?;
+        Ok(Metadata { is_dir: found != path, owner: None, mode: None })
     }
 
-    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let below = self.0.keys().filter_map(|file| file.strip_prefix(folder).ok()?.iter().next());
-        below.map(|name| folder.join(name)).collect::<BTreeSet<_>>().into_iter().collect()
+        Ok(Vec::from_iter(below.map(|name| folder.join(name)).collect::<BTreeSet<_>>()))
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {

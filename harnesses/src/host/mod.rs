@@ -4,11 +4,12 @@ mod disk;
 mod env;
 mod memory;
 
+use std::borrow::Cow;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use crate::document::MAX_SMALL_FILE_BYTES;
+use crate::document::{Fault, Location};
 pub use disk::{Disk, MAX_FILE_BYTES};
 pub use env::Env;
 pub use memory::Memory;
@@ -54,9 +55,9 @@ pub struct Metadata {
 pub trait Files: Send + Sync {
     /// Never blocks, and refuses what is no regular file or is over [`MAX_FILE_BYTES`].
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
-    fn metadata(&self, path: &Path) -> Option<Metadata>;
-    /// A folder's children, sorted by name; empty if it cannot be listed.
-    fn list(&self, folder: &Path) -> Vec<PathBuf>;
+    fn metadata(&self, path: &Path) -> io::Result<Metadata>;
+    /// A folder's children, sorted by name.
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
     /// The path without links; unchanged if it does not exist.
     fn real_path(&self, path: &Path) -> PathBuf;
     /// The path at which a library, such as SQLite, may open a regular file by itself.
@@ -96,7 +97,7 @@ impl Host {
 
     /// The home folder of whoever runs toolscore.
     pub fn callers_home() -> Option<PathBuf> {
-        dirs::home_dir()
+        std::env::home_dir()
     }
 
     /// A non-empty variable that moves or holds a user's config. The caller's variables say
@@ -110,19 +111,22 @@ impl Host {
         self.config_var(name).map(|value| self.resolve(value))
     }
 
+    /// The folder that the variable `name` gives, else `usual` in the home folder.
+    pub(crate) fn config_folder(&self, name: &str, usual: &str) -> PathBuf {
+        self.config_path(name).unwrap_or_else(|| self.home.join(usual))
+    }
+
     /// Where desktop applications keep their settings.
     pub fn app_config_dir(&self) -> PathBuf {
         match self.os {
             Os::Linux => self.xdg_config_dir(),
             Os::MacOs => self.home.join("Library/Application Support"),
-            Os::Windows => {
-                self.config_path("APPDATA").unwrap_or_else(|| self.home.join("AppData/Roaming"))
-            }
+            Os::Windows => self.config_folder("APPDATA", "AppData/Roaming"),
         }
     }
 
     pub fn xdg_config_dir(&self) -> PathBuf {
-        self.config_path("XDG_CONFIG_HOME").unwrap_or_else(|| self.home.join(".config"))
+        self.config_folder("XDG_CONFIG_HOME", ".config")
     }
 
     /// A fixed system location, such as `/etc/codex` or `C:/ProgramData`, below the system root.
@@ -141,8 +145,12 @@ impl Host {
         }
     }
 
-    /// Where macOS keeps the configuration profile `file`: the user's, then the machine's.
+    /// Where macOS keeps the configuration profile `file`: the user's, then the machine's. Other
+    /// systems have none.
     pub fn managed_preferences(&self, file: &str) -> Vec<PathBuf> {
+        if self.os != Os::MacOs {
+            return Vec::new();
+        }
         let machine = self.system("/Library/Managed Preferences");
         let user = self.home.file_name().map(|name| machine.join(name));
         user.into_iter().chain([machine]).map(|folder| folder.join(file)).collect()
@@ -171,23 +179,62 @@ impl Host {
         }
     }
 
-    /// A side file's text, for callers to whom missing and unreadable are the same.
+    /// A file's bytes; `None` if there is no such file.
+    pub(crate) fn read(&self, path: &Path) -> Option<Result<Vec<u8>, Fault>> {
+        unless_absent(self.files.read(path), path, "Make it a regular file that you can read")
+    }
+
+    /// The same for a file that is no JSON config, and so has a lower limit.
+    pub(crate) fn read_small(&self, path: &Path) -> Option<Result<Vec<u8>, Fault>> {
+        Some(self.read(path)?.and_then(|it| Fault::unless_small(path, &it).map_or(Ok(it), Err)))
+    }
+
+    /// A small file's text, for callers to whom missing and unreadable are the same.
     pub fn read_text(&self, path: &Path) -> Option<String> {
-        let bytes = self.files.read(path).ok().filter(|it| it.len() <= MAX_SMALL_FILE_BYTES)?;
-        Some(String::from_utf8_lossy(&bytes).into_owned())
+        Some(String::from_utf8_lossy(&self.read_small(path)?.ok()?).into_owned())
+    }
+
+    /// A folder's children; none if there is no such folder.
+    pub(crate) fn list(&self, folder: &Path) -> Result<Vec<PathBuf>, Fault> {
+        let fix = "Make it a folder that you can read";
+        unless_absent(self.files.list(folder), folder, fix).unwrap_or(Ok(Vec::new()))
+    }
+
+    /// Unlike [`Self::exists`], it holds for a link loop and within a folder that is closed.
+    pub(crate) fn may_exist(&self, path: &Path) -> bool {
+        !self.files.metadata(path).is_err_and(|error| says_absent(&error))
     }
 
     pub fn exists(&self, path: &Path) -> bool {
-        self.files.metadata(path).is_some()
+        self.files.metadata(path).is_ok()
     }
 
     pub fn is_dir(&self, path: &Path) -> bool {
-        self.files.metadata(path).is_some_and(|found| found.is_dir)
+        self.files.metadata(path).is_ok_and(|found| found.is_dir)
     }
 
     pub fn is_file(&self, path: &Path) -> bool {
-        self.files.metadata(path).is_some_and(|found| !found.is_dir)
+        self.files.metadata(path).is_ok_and(|found| !found.is_dir)
     }
+}
+
+fn says_absent(error: &io::Error) -> bool {
+    use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
+    matches!(error.kind(), NotFound | NotADirectory | InvalidFilename)
+}
+
+fn unless_absent<T>(result: io::Result<T>, path: &Path, fix: &str) -> Option<Result<T, Fault>> {
+    match result {
+        Err(error) if says_absent(&error) => None,
+        found => {
+            Some(found.map_err(|it| Fault::unreadable(&Location::file(path), it.to_string(), fix)))
+        }
+    }
+}
+
+/// The last part of a path; empty if it has none.
+pub(crate) fn file_name(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
 }
 
 /// Folds `.` and `..` away without asking the file system.

@@ -85,7 +85,7 @@ pub fn start(
 
 fn command(process: &Process, host: &Host) -> Result<CommandWrap, Failure> {
     let folder = process.working_folder(host);
-    if !host.files.metadata(&folder).is_some_and(|found| found.is_dir) {
+    if !host.is_dir(&folder) {
         let failure = not_started("its working folder does not exist");
         return Err(failure.remedy("Create the folder, or correct its path"));
     }

@@ -35,7 +35,7 @@ fn finding(subject: &Subject, server: &str, secret: &Secret, shared: bool) -> Fi
     let Secret { setting, kind, name } = secret;
     let place = name.map_or_else(|| place(setting), |name| format!("`{name}`"));
     let advice = subject.harness.variable_advice(setting, &variable(server, secret));
-    let mode = || subject.host.and_then(|host| host.files.metadata(&setting.at.path)?.mode);
+    let mode = || subject.host.and_then(|host| host.files.metadata(&setting.at.path).ok()?.mode);
     let (severity, exposure, first) = if shared {
         let first = "Revoke it if it was ever pushed, and";
         (Severity::High, "everyone with the repository can read", first)

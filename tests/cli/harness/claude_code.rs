@@ -2,16 +2,13 @@
 
 use serde_json::{Value, json};
 
+use super::{audit_of, each_entry, entries, name_scope_state, server};
 use crate::support::{Machine, token};
 
 const STATE: &str = "@HOME@/.claude.json";
 const USER: &str = "@HOME@/.claude/settings.json";
 const SHARED: &str = "@PROJECT@/.claude/settings.json";
 const PROJECT: &str = "@PROJECT@/.mcp.json";
-
-fn server(tag: &str) -> Value {
-    json!({"command": "@SERVER@", "args": [tag]})
-}
 
 /// A machine with the user's `servers`, on which the project is trusted.
 fn trusting(servers: Value) -> Machine {
@@ -22,29 +19,17 @@ fn trusting(servers: Value) -> Machine {
 }
 
 fn audit(machine: &Machine, flags: &[&str]) -> Value {
-    let args = [&["installed", "--harness", "claude-code", "--json"], flags].concat();
-    serde_json::from_str(&machine.unfill(&machine.run(&args).exits(0).stdout)).unwrap()
+    audit_of("claude-code", machine, flags)
 }
 
-fn definitions(report: &Value) -> impl Iterator<Item = &Value> {
-    let servers = report["servers"].as_array().unwrap();
-    servers.iter().flat_map(|server| server["configured_in"].as_array().unwrap())
-}
-
-/// `name scope state` of every definition, sorted.
 fn states(report: &Value) -> Vec<String> {
-    let line =
-        |it: &Value| ["name", "scope", "state"].map(|key| it[key].as_str().unwrap()).join(" ");
-    let mut lines: Vec<String> = definitions(report).map(line).collect();
-    lines.sort();
-    lines
+    each_entry(report, name_scope_state)
 }
 
 /// Asserts a part of the reason why a definition does not load, and where that is set.
 #[track_caller]
 fn assert_stopped(report: &Value, name: &str, reason: &str, path: &str, line: u32) {
-    let found =
-        definitions(report).find(|it| it["name"] == name && it["enabled"] == false).unwrap();
+    let found = entries(report).find(|it| it["name"] == name && it["enabled"] == false).unwrap();
     assert!(found["reason"].as_str().unwrap().contains(reason), "{found}");
     assert_eq!((&found["set_at"]["path"], &found["set_at"]["line"]), (&json!(path), &json!(line)));
     assert!(found["remedy"].is_string(), "{found}");
@@ -92,7 +77,7 @@ fn an_approval_in_a_skipped_file_points_to_the_fault() {
     let machine = trusting(json!({}));
     machine.write_json(PROJECT, json!({"mcpServers": {"notes": server("notes")}}));
     machine.write(SHARED, "{\"enableAllProjectMcpServers\": true,\n\"model\": 5}");
-    assert_stopped(&audit(&machine, &[]), "notes", "a number for `model`", SHARED, 2);
+    assert_stopped(&audit(&machine, &[]), "notes", "a number in `model`", SHARED, 2);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
+use super::{audit_of, each_entry, name_scope_state};
 use crate::support::Machine;
 
 const USER: &str = "@HOME@/.codex/config.toml";
@@ -27,21 +28,15 @@ fn trust(level: &str) -> String {
 }
 
 fn audit(machine: &Machine, flags: &[&str]) -> Value {
-    machine.run(&[&["installed", "--harness", "codex", "--json"], flags].concat()).exits(0).json()
+    audit_of("codex", machine, flags)
 }
 
 /// Each entry as `name scope state`, and `:line` where its gate is set, sorted.
 fn states(report: &Value) -> Vec<String> {
-    let servers = report["servers"].as_array().unwrap().iter();
-    let entries = servers.flat_map(|server| server["configured_in"].as_array().unwrap());
-    let describe = |entry: &Value| {
-        let words = ["name", "scope", "state"].map(|key| entry[key].as_str().unwrap()).join(" ");
+    each_entry(report, |entry| {
         let line = entry["set_at"]["line"].as_u64().map(|line| format!(":{line}"));
-        words + &line.unwrap_or_default()
-    };
-    let mut states: Vec<String> = entries.map(describe).collect();
-    states.sort();
-    states
+        name_scope_state(entry) + &line.unwrap_or_default()
+    })
 }
 
 #[test]

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::documented::{entries, server, server_with, state_db, states};
+use super::described::{server_with, state_db, states};
+use super::{audit_of, entries, server};
 use crate::support::{Machine, token};
 
 const DATA: &str = "@HOME@/.config/Cursor/User";
 const APPROVED: &str = "cursor/approvedProjectMcpServers";
 
 fn audit(machine: &Machine, flags: &[&str]) -> Value {
-    super::documented::audit(machine, "cursor", flags)
+    audit_of("cursor", machine, flags)
 }
 
 fn configured(user: Value, project: Value) -> Machine {

@@ -5,6 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
+use super::{audit_of, each_entry, entries, name_scope_state, server};
 use crate::support::Machine;
 
 const USER: &str = "@HOME@/.gemini/settings.json";
@@ -20,7 +21,7 @@ fn trusting() -> Machine {
 }
 
 fn definitions(names: &[&str]) -> Value {
-    names.iter().map(|name| (*name, json!({"command": "@SERVER@", "args": [name]}))).collect()
+    names.iter().map(|name| (*name, server(name))).collect()
 }
 
 fn servers(names: &[&str]) -> Value {
@@ -35,26 +36,17 @@ fn install(machine: &Machine, extension: &str, names: &[&str]) {
 }
 
 fn audit(machine: &Machine, flags: &[&str]) -> Value {
-    let run = machine.run(&[&["installed", "--harness", "gemini-cli", "--json"], flags].concat());
-    serde_json::from_str(&machine.unfill(&run.exits(0).stdout)).unwrap()
-}
-
-fn entries(report: &Value) -> impl Iterator<Item = &Value> {
-    let servers = report["servers"].as_array().unwrap();
-    servers.iter().flat_map(|server| server["configured_in"].as_array().unwrap())
+    audit_of("gemini-cli", machine, flags)
 }
 
 /// Each entry as its name, scope and state, and the file and line that decide; sorted.
 fn states(machine: &Machine, flags: &[&str]) -> Vec<String> {
-    let describe = |entry: &Value| {
-        let words = ["name", "scope", "state"].map(|key| entry[key].as_str().unwrap()).join(" ");
+    each_entry(&audit(machine, flags), |entry| {
+        let words = name_scope_state(entry);
         let Some(path) = entry["set_at"]["path"].as_str() else { return words };
         let line = entry["set_at"]["line"].as_u64().filter(|line| *line > 0);
         format!("{words} {path}{}", line.map(|line| format!(":{line}")).unwrap_or_default())
-    };
-    let mut states: Vec<String> = entries(&audit(machine, flags)).map(describe).collect();
-    states.sort();
-    states
+    })
 }
 
 #[test]

@@ -3,6 +3,37 @@
 mod claude_code;
 mod codex;
 mod cursor;
-mod documented;
+mod described;
 mod gemini_cli;
 mod opencode;
+mod unreadable;
+
+use serde_json::{Value, json};
+
+use crate::support::Machine;
+
+fn server(tag: &str) -> Value {
+    json!({"command": "@SERVER@", "args": [tag]})
+}
+
+/// The report on `harness`, with the machine's folders as placeholders.
+fn audit_of(harness: &str, machine: &Machine, flags: &[&str]) -> Value {
+    let run = machine.run(&[&["installed", "--json", "--harness", harness], flags].concat());
+    serde_json::from_str(&machine.unfill(&run.exits(0).stdout)).unwrap()
+}
+
+fn entries(report: &Value) -> impl Iterator<Item = &Value> {
+    let servers = report["servers"].as_array().unwrap();
+    servers.iter().flat_map(|server| server["configured_in"].as_array().unwrap())
+}
+
+/// What `describe` says of every entry, sorted.
+fn each_entry(report: &Value, describe: impl Fn(&Value) -> String) -> Vec<String> {
+    let mut lines: Vec<String> = entries(report).map(describe).collect();
+    lines.sort();
+    lines
+}
+
+fn name_scope_state(entry: &Value) -> String {
+    ["name", "scope", "state"].map(|key| entry[key].as_str().unwrap()).join(" ")
+}

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::{audit_of, each_entry, entries};
 use crate::support::{Machine, token};
 
 const USER: &str = "@HOME@/.config/opencode/opencode.json";
@@ -12,23 +13,14 @@ fn local(tag: &str) -> Value {
 }
 
 fn audit(machine: &Machine, flags: &[&str]) -> Value {
-    let run = machine.run(&[&["installed", "--harness", "opencode", "--json"], flags].concat());
-    serde_json::from_str(&machine.unfill(&run.exits(0).stdout)).unwrap()
-}
-
-fn entries(report: &Value) -> impl Iterator<Item = &Value> {
-    let servers = report["servers"].as_array().unwrap();
-    servers.iter().flat_map(|server| server["configured_in"].as_array().unwrap())
+    audit_of("opencode", machine, flags)
 }
 
 /// Every definition as `name scope:line state`, sorted.
 fn states(report: &Value) -> Vec<String> {
-    let describe = |it: &Value| {
+    each_entry(report, |it| {
         format!("{} {}:{} {}", it["name"], it["scope"], it["line"], it["state"]).replace('"', "")
-    };
-    let mut states: Vec<_> = entries(report).map(describe).collect();
-    states.sort();
-    states
+    })
 }
 
 fn entry<'r>(report: &'r Value, name: &str, state: &str) -> &'r Value {

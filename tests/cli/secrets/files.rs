@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Machine, Run};
 
-const CONFIGS: [&str; 7] = [
+const CONFIGS: [&str; 8] = [
     "@HOME@/.claude.json",
     "@HOME@/.codex/config.toml",
     "@HOME@/.gemini/settings.json",
@@ -15,6 +15,7 @@ const CONFIGS: [&str; 7] = [
     "@HOME@/.cursor/mcp.json",
     "@PROJECT@/.mcp.json",
     "@PROJECT@/opencode.json",
+    "@HOME@/.kiro/settings/mcp.json",
 ];
 const SIDE_FILES: [&str; 3] = ["@HOME@/.codex/.env", "@HOME@/.gemini/.env", "@PROJECT@/.git"];
 const MIB: usize = 1 << 20;
@@ -104,6 +105,7 @@ fn files_that_are_not_json_have_a_lower_limit() {
     let report = audit_within(&machine, 400);
     assert_refused(&machine, &report, CONFIGS[1], "limit of 8 MiB");
     assert_refused(&machine, &report, SIDE_FILES[0], "limit of 8 MiB");
+    assert_refused(&machine, &report, SIDE_FILES[1], "limit of 8 MiB");
 }
 
 #[test]

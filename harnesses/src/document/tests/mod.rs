@@ -6,17 +6,10 @@ mod toml;
 
 use std::path::Path;
 
-use proptest::test_runner::{Config, RngSeed};
-
 use super::{Dialect, Document, Node, Rewritten, Syntax, loose_pairs};
 
 const STRICT: Syntax = Syntax::Json(Dialect::STRICT);
 const JSONC: Syntax = Syntax::Json(Dialect::JSONC);
-
-/// Settings under which a property test tries the same cases in every run.
-pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
 
 fn parse(bytes: impl AsRef<[u8]>, syntax: Syntax) -> Document {
     Document::parse(Path::new("config"), bytes.as_ref(), syntax)

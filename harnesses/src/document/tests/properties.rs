@@ -3,8 +3,9 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::Value as Json;
 
-use super::{JSONC, STRICT, parse, seeded};
+use super::{JSONC, STRICT, parse};
 use crate::document::{Node, Syntax};
+use crate::testing::seeded;
 
 const SECRET: &str = "Qx7Lw2Xn9Rb4";
 

@@ -1,0 +1,150 @@
+//! Amp, which keeps its servers among its other settings.
+
+use std::path::{Path, PathBuf};
+
+use crate::described::{Description, Rules, Source, WORDING, first_present, profile};
+use crate::document::Node;
+use crate::edit::{Edits, Trim};
+use crate::entry::{Entry, Reason, Scope, State};
+use crate::harness::Profile;
+use crate::host::Host;
+use crate::mcp_json::Format;
+use crate::mcp_json::server::Server;
+use crate::mcp_json::variables::{Kind, Variables};
+use crate::offer::filter::NameList;
+use crate::reading::Reading;
+use crate::vocabulary::Vocabulary;
+use crate::{git, wildcard};
+
+const NAME: &str = "Amp";
+const PERMISSIONS: &str = "amp.mcpPermissions";
+const DISABLE: &str = "amp.tools.disable";
+
+static FORMAT: Format = Format {
+    vocabulary: Vocabulary { table: &["amp.mcpServers"], advice: &[] },
+    keys: &["command", "args", "env", "url", "headers", "includeTools"],
+    unconfirmed_keys: &["disabled", "cwd", "timeout"],
+    variables: Variables::everywhere(&[Kind::Braced]),
+    ..Format::USUAL
+};
+
+const PROFILE: Profile = Profile {
+    blind_spots: &["approvals of a project's servers", "servers that skills bring", WORDING],
+    project_files: &[".amp/settings.json", ".amp/settings.jsonc"],
+    ..profile("amp", NAME)
+};
+
+pub static DESCRIPTION: Description = Description {
+    sources,
+    rules: |reading| Box::new(Settings::read(reading)),
+    default_rules: || Box::<Settings>::default(),
+    ..Description::usual(PROFILE, &FORMAT)
+};
+
+fn sources(host: &Host) -> Vec<Source> {
+    let (linux, macos) = (host.system("/etc"), host.system("/Library/Application Support"));
+    let managed = host.os.pick(linux, macos, host.program_data());
+    let managed = Source::user(managed.join("ampcode/managed-settings.json"), &FORMAT);
+    let mut sources = vec![Source { scope: Scope::Managed, ..managed }];
+    let folders = git::folders_to_root(host).into_iter();
+    let project =
+        folders.map(|it| settings_in(host, &it.join(".amp"))).find(|it| host.may_exist(it));
+    sources.extend(project.map(|file| Source::project(file, &FORMAT)));
+    sources.push(Source::user(user_file(host), &FORMAT));
+    sources
+}
+
+fn user_file(host: &Host) -> PathBuf {
+    let moved = host.config_path("AMP_SETTINGS_FILE");
+    moved.unwrap_or_else(|| settings_in(host, &host.home.join(".config/amp")))
+}
+
+fn settings_in(host: &Host, folder: &Path) -> PathBuf {
+    first_present(host, ["settings.json", "settings.jsonc"].map(|name| folder.join(name)))
+}
+
+/// Each from the highest file that sets it.
+#[derive(Default)]
+struct Settings {
+    permissions: Option<Node>,
+    permissions_from_project: bool,
+    disable: Option<NameList>,
+    enable: Option<NameList>,
+    user_file: PathBuf,
+}
+
+impl Settings {
+    fn read(reading: &mut Reading) -> Self {
+        let host = reading.host;
+        let load = |it: Source| Some((it.scope, reading.side_settings(&it.file, FORMAT.syntax())?));
+        let files: Vec<(Scope, Node)> = sources(host).into_iter().filter_map(load).collect();
+        let highest = |key| files.iter().find(|(_, root)| root.get(key).is_some());
+        let list =
+            |key| Some(NameList::of(&highest(key)?.1, key)?.with_patterns(|it| it.contains('*')));
+        let permitting = highest(PERMISSIONS);
+        Self {
+            permissions: permitting.and_then(|(_, root)| root.get(PERMISSIONS)).cloned(),
+            permissions_from_project: matches!(permitting, Some((Scope::Project, _))),
+            disable: list(DISABLE),
+            enable: list("amp.tools.enable"),
+            user_file: user_file(host),
+        }
+    }
+}
+
+fn applies(rule: &Node, server: &Server) -> bool {
+    let arguments = server.get("args").into_iter().flat_map(Node::strings);
+    let arguments = arguments.collect::<Vec<_>>().join(" ");
+    let holds = |(key, pattern): (&str, &Node)| {
+        let value = if key == "args" { Some(arguments.as_str()) } else { server.text(key) };
+        pattern.as_str().zip(value).is_some_and(|(pattern, it)| wildcard::matches(pattern, it))
+    };
+    rule.get("matches").is_some_and(|conditions| conditions.members().all(holds))
+}
+
+impl Rules for Settings {
+    fn gate(&mut self, host: &Host, server: &mut Server) {
+        let rule = self.permissions.iter().flat_map(Node::items).find(|it| applies(it, server));
+        let rejects = |rule: &&Node| rule.text("action") == Some("reject");
+        if let Some(rule) = rule.filter(rejects) {
+            let reason = Reason::new("a rule in `amp.mcpPermissions` rejects it").at(&rule.at);
+            server
+                .entry
+                .halt(State::Blocked.because(reason.remedy("Put a rule that allows it first")));
+        }
+        // The project's list replaces the user's, which may have rejected the server.
+        server.entry.shaped_by_project |= self.permissions_from_project;
+        if server.entry.scope == Scope::Project && !host.accept_prompts {
+            let reason =
+                Reason::new("it needs an approval, and where Amp stores those is not known");
+            server
+                .entry
+                .halt(State::Unknown.because(reason.remedy("Approve it with `amp mcp approve`")));
+        }
+    }
+
+    fn exposed_name(&self, server: &str, tool: &str) -> String {
+        format!("mcp__{server}__{tool}")
+    }
+
+    fn hides(&self, server: &str, tool: &str) -> Option<Reason> {
+        let exposed = self.exposed_name(server, tool);
+        let disabled = self.disable.as_ref().and_then(|it| it.lists(&exposed).or(it.lists(tool)));
+        let enable = self
+            .enable
+            .as_ref()
+            .filter(|it| it.names().next().is_some() && it.find(tool).is_none());
+        disabled.or_else(|| enable?.omits(&exposed))
+    }
+
+    fn hide(&self, _: &[Entry], trim: &Trim, edits: &mut Edits) -> bool {
+        let file = self.disable.as_ref().map_or(&*self.user_file, |list| &list.at.path);
+        edits.extend(
+            file,
+            &[DISABLE],
+            self.disable.iter().flat_map(NameList::names),
+            trim.exposed_names(),
+        );
+        true
+    }
+}

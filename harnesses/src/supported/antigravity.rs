@@ -1,0 +1,33 @@
+//! Antigravity, whose editor and CLI share their files.
+
+use crate::described::{Description, Source, ToolLimit, WORDING, first_present, profile};
+use crate::harness::Profile;
+use crate::host::Host;
+use crate::mcp_json::Format;
+
+const NAME: &str = "Antigravity";
+const PROJECT_FILE: &str = ".agents/mcp_config.json";
+
+static FORMAT: Format = Format {
+    keys: &["command", "args", "env", "serverUrl", "headers", "disabledTools"],
+    unconfirmed_keys: &["disabled", "cwd", "timeout", "url"],
+    ..Format::USUAL
+};
+
+const PROFILE: Profile = Profile {
+    blind_spots: &["whether the project's server wins over the user's, as assumed", WORDING],
+    project_files: &[PROJECT_FILE],
+    ..profile("antigravity", NAME)
+};
+
+pub static DESCRIPTION: Description = Description {
+    sources,
+    tool_limit: Some(ToolLimit::RefusesServer(100)),
+    ..Description::usual(PROFILE, &FORMAT)
+};
+
+fn sources(host: &Host) -> Vec<Source> {
+    let files = [".gemini/config/mcp_config.json", ".gemini/antigravity/mcp_config.json"];
+    let user_file = first_present(host, files.map(|file| host.home.join(file)));
+    vec![Source::project(host.cwd.join(PROJECT_FILE), &FORMAT), Source::user(user_file, &FORMAT)]
+}

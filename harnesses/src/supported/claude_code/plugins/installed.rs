@@ -1,0 +1,141 @@
+//! Finds the plugins on a machine, and whether each is on.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+
+use super::MANIFEST;
+use super::marketplaces::Marketplaces;
+use crate::document::Node;
+use crate::entry::{Reason, State, Stop};
+use crate::host::{Host, normalize};
+use crate::reading::Reading;
+use crate::supported::claude_code::JSON;
+use crate::supported::claude_code::places::Places;
+use crate::supported::claude_code::read::Config;
+
+/// Stands for the marketplace of a plugin in a `skills` folder.
+const SKILLS: &str = "@skills-dir";
+
+pub struct Found {
+    /// `name@marketplace`
+    pub id: String,
+    pub folder: PathBuf,
+    /// Its item in the marketplace's catalogue.
+    pub listing: Option<Node>,
+    pub stop: Option<Stop>,
+    pub shaped_by_project: bool,
+    pub unapproved: bool,
+}
+
+impl Found {
+    /// A plugin that is on or off as `enabledPlugins` says.
+    fn new(config: &Config, id: &str, folder: &Path) -> Self {
+        let switch = config.settings.highest(&["enabledPlugins", id]);
+        let remedy = format!("Run `claude plugin enable {id}`");
+        let stop = match switch {
+            Some((_, flag)) if flag.as_bool() == Some(true) => None,
+            Some((_, flag)) => Some(Stop::plugin_off(id, &flag.at, remedy)),
+            None if id.ends_with(SKILLS) => None,
+            None => {
+                let reason = Reason::new("its plugin is installed but not in `enabledPlugins`");
+                Some(State::Disabled.because(reason.remedy(remedy)))
+            }
+        };
+        Self {
+            id: id.to_owned(),
+            folder: normalize(folder),
+            listing: None,
+            stop,
+            shaped_by_project: switch.is_some_and(|(layer, _)| layer.from_project),
+            unapproved: false,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        self.id.rsplit_once('@').map_or(&self.id, |(name, _)| name)
+    }
+
+    pub fn is_from_marketplace(&self) -> bool {
+        !self.id.ends_with(SKILLS)
+    }
+
+    pub fn data_folder(&self, host: &Host, places: &Places) -> PathBuf {
+        let name = self.id.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
+        plugins_folder(host, places).join("data").join(name)
+    }
+}
+
+fn plugins_folder(host: &Host, places: &Places) -> PathBuf {
+    let moved = host.config_path("CLAUDE_CODE_PLUGIN_CACHE_DIR");
+    moved.unwrap_or_else(|| places.config_dir.join("plugins"))
+}
+
+pub fn all(reading: &mut Reading, config: &Config) -> Vec<Found> {
+    let (host, places) = (reading.host, &config.places);
+    let mut found = from_marketplaces(reading, config);
+    let (own, project) = (places.config_dir.join("skills"), host.cwd.join(".claude/skills"));
+    found.extend(in_skills_folder(reading, config, &own));
+    if project != own {
+        let brought = in_skills_folder(reading, config, &project).into_iter();
+        found.extend(brought.map(|it| Found { unapproved: true, shaped_by_project: true, ..it }));
+    }
+    for plugin in &mut found {
+        plugin.shaped_by_project |= places.in_project(host, &plugin.folder);
+    }
+    found
+}
+
+fn in_skills_folder(reading: &mut Reading, config: &Config, skills: &Path) -> Vec<Found> {
+    let folders = reading.list(skills).into_iter();
+    let plugin = |folder: PathBuf| {
+        let manifest = reading.load_if_present(&folder.join(MANIFEST), JSON)?;
+        let name = manifest.root.text("name").or(folder.file_name()?.to_str())?;
+        Some(Found::new(config, &format!("{name}{SKILLS}"), &folder))
+    };
+    folders.filter_map(plugin).collect()
+}
+
+fn from_marketplaces(reading: &mut Reading, config: &Config) -> Vec<Found> {
+    let folder = plugins_folder(reading.host, &config.places);
+    let registry = reading.load_sound(&folder.join("installed_plugins.json"), JSON);
+    let installed = registry.as_ref().and_then(|root| root.get("plugins"));
+    let mut marketplaces = Marketplaces::read(reading, &folder);
+    let tables = config.settings.values(&["enabledPlugins"]).map(|(_, table)| table);
+    let ids: IndexSet<&str> =
+        tables.chain(installed).flat_map(Node::members).map(|(id, _)| id).collect();
+    let plugin = |id: &str| {
+        let listing = marketplaces.look_up(reading, id);
+        let in_place = listing.as_ref().ok().and_then(|it| it.in_place.as_deref());
+        let mut found = match in_place {
+            Some(folder) => Found::new(config, id, folder),
+            None => from_records(reading.host, config, id, installed?.get(id)?)?,
+        };
+        match listing {
+            Ok(listing) => found.listing = Some(listing.item),
+            Err(reason) => _ = found.stop.get_or_insert(State::Invalid.because(reason)),
+        }
+        Some(found)
+    };
+    ids.into_iter().filter_map(plugin).collect()
+}
+
+/// The first record that holds here gives the plugin's folder.
+fn from_records(host: &Host, config: &Config, id: &str, records: &Node) -> Option<Found> {
+    let records = records.one_or_many();
+    let is_here =
+        |stored| [&host.cwd, &config.places.root].iter().any(|it| host.same_path(stored, it));
+    let applying = records.iter().find(|record| {
+        matches!(record.text("scope"), None | Some("user" | "managed"))
+            || record.text("projectPath").is_some_and(is_here)
+    });
+    let record = applying.or(records.first())?;
+    let mut found = Found::new(config, id, &host.resolve(record.text("installPath")?));
+    if applying.is_none() {
+        let reason = Reason::new("its plugin is installed only for another project")
+            .at(&record.at)
+            .remedy(format!("Run `claude plugin install {id}`"));
+        found.stop.get_or_insert(State::Disabled.because(reason));
+    }
+    Some(found)
+}

@@ -1,0 +1,94 @@
+//! Tool search: whether the model gets a tool's name only, and looks the rest up.
+
+use super::permissions::Permissions;
+use crate::host::Host;
+use crate::javascript;
+use crate::offer::Wire;
+use crate::supported::claude_code::environment::switch_position;
+use crate::supported::claude_code::read::Config;
+
+pub const SWITCH: &str = "ENABLE_TOOL_SEARCH";
+pub const NO_BETAS: &str = "CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS";
+
+/// The keys and punctuation of a definition, which `auto` does not count.
+const FRAME_CHARACTERS: usize = r#"{"name":"","description":"","input_schema":}"#.len();
+
+#[derive(Default)]
+pub struct Deferral {
+    /// Everything that keeps tool search off.
+    pub obstacles: Vec<Obstacle>,
+    /// Under `auto`: how many characters of servers' tools turn it on.
+    pub threshold: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Obstacle {
+    Switch,
+    NoBetas,
+    SearchDenied,
+    /// The model or its provider has no tool search.
+    Unsupported,
+}
+
+impl Deferral {
+    pub fn new(host: &Host, config: &Config, permissions: &Permissions) -> Self {
+        let environment = &config.environment;
+        let in_settings = || config.settings.highest(&["model"])?.1.as_str();
+        let model = environment.option(host, "ANTHROPIC_MODEL").or_else(in_settings).unwrap_or("");
+        let switch = environment.option(host, SWITCH).unwrap_or_default();
+        let percent = auto_percent(switch);
+        let unsupported = generation(model).is_some_and(|it| it < (4, 5))
+            || environment.is_on(host, "CLAUDE_CODE_USE_FOUNDRY");
+        let obstacles = [
+            (Obstacle::Switch, switch_position(switch) == Some(false) || percent == Some(100)),
+            (Obstacle::NoBetas, environment.is_on(host, NO_BETAS)),
+            (Obstacle::SearchDenied, permissions.denies_built_in("ToolSearch")),
+            (Obstacle::Unsupported, unsupported),
+        ];
+        Self {
+            obstacles: obstacles
+                .into_iter()
+                .filter_map(|(it, holds)| holds.then_some(it))
+                .collect(),
+            threshold: percent.map(|percent| threshold(model, percent)),
+        }
+    }
+
+    /// Whether tool search is on, given the definitions that it would defer.
+    pub fn applies_to<'w>(&self, definitions: impl Iterator<Item = &'w Wire>) -> bool {
+        let size = |wire: &Wire| javascript::length(&wire.text).saturating_sub(FRAME_CHARACTERS);
+        self.obstacles.is_empty()
+            && self.threshold.is_none_or(|limit| definitions.map(size).sum::<usize>() >= limit)
+    }
+
+    pub fn note(&self) -> Option<String> {
+        let threshold = self.threshold.filter(|&limit| limit > 0 && self.obstacles.is_empty())?;
+        Some(format!(
+            "With `{SWITCH}=auto`, tools are taken to be deferred from {threshold} characters. \
+             Online, Claude Code counts tokens instead, so it may differ near that size."
+        ))
+    }
+}
+
+fn auto_percent(switch: &str) -> Option<usize> {
+    if switch == "auto" {
+        return Some(10);
+    }
+    let percent: i64 = switch.strip_prefix("auto:")?.trim().parse().ok()?;
+    usize::try_from(percent.clamp(0, 100)).ok()
+}
+
+/// A share of the context window at 2.5 characters a token, less Claude Code's own deferrable tools.
+fn threshold(model: &str, percent: usize) -> usize {
+    let is_older = generation(model).is_some_and(|(major, _)| major < 5);
+    let window: usize = if is_older && !model.ends_with("[1m]") { 200_000 } else { 1_000_000 };
+    let built_in = if is_older { 45_750 } else { 35_450 };
+    (window * percent / 40).saturating_sub(built_in)
+}
+
+/// `(4, 5)` for `claude-sonnet-4-5-20250929`. `None` for an alias, which names a current model.
+fn generation(model: &str) -> Option<(u8, u8)> {
+    let (_, name) = model.split_once("claude-")?;
+    let mut numbers = name.split(['-', '@', '[', '.']).filter_map(|part| part.parse().ok());
+    Some((numbers.next()?, numbers.next().unwrap_or(0)))
+}

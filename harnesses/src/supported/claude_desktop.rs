@@ -1,0 +1,120 @@
+//! Claude Desktop: one file of local servers, and extensions. It knows no project.
+
+use std::path::{Path, PathBuf};
+
+use crate::described::{Description, Rules, Source, WORDING, profile};
+use crate::document::{Dialect, Node};
+use crate::entry::{Reason, Scope, State, Stop};
+use crate::harness::Profile;
+use crate::host::{Host, Os, file_name};
+use crate::mcp_json::Format;
+use crate::mcp_json::server::Server;
+use crate::mcp_json::variables::{Kind, Variables};
+use crate::reading::{Consequence, Reading};
+use crate::vocabulary::{Purpose, Vocabulary};
+
+const NAME: &str = "Claude Desktop";
+const FILE: &str = "claude_desktop_config.json";
+const EXTENSIONS: &str = "Claude Extensions";
+
+static FORMAT: Format = Format {
+    vocabulary: Vocabulary {
+        table: &["mcpServers"],
+        advice: &[(Purpose::Url, "Add a remote server as a connector, in the settings")],
+    },
+    dialect: Dialect::STRICT,
+    keys: &["command", "args", "env"],
+    ..Format::USUAL
+};
+
+static MANIFEST: Format = Format {
+    keys: &["command", "args", "env"],
+    variables: Variables::everywhere(&[
+        Kind::PluginRoot(&["__dirname"]),
+        Kind::Answer,
+        Kind::UserFolder,
+        Kind::Editor,
+    ]),
+    ..Format::USUAL
+};
+
+const PROFILE: Profile = Profile {
+    blind_spots: &["connectors kept in the account", "tools switched off in the app", WORDING],
+    ..profile("claude-desktop", NAME)
+};
+
+pub static DESCRIPTION: Description = Description {
+    other_format: |entry| (entry.scope == Scope::Plugin).then_some(&MANIFEST),
+    sources: |host| vec![Source::user(folder(host).join(FILE), &FORMAT)],
+    folders: |host| vec![folder(host).join(EXTENSIONS)],
+    rules: |_| Box::new(Extensions),
+    ..Description::usual(PROFILE, &FORMAT)
+};
+
+pub fn config_file(host: &Host) -> PathBuf {
+    folder(host).join(FILE)
+}
+
+fn folder(host: &Host) -> PathBuf {
+    store_folder(host).unwrap_or_else(|| host.app_config_dir().join("Claude"))
+}
+
+/// The build from the Windows Store sees a private copy of `%APPDATA%`.
+fn store_folder(host: &Host) -> Option<PathBuf> {
+    if host.os != Os::Windows {
+        return None;
+    }
+    let local = host.config_folder("LOCALAPPDATA", "AppData/Local");
+    let is_claude = |package: &PathBuf| {
+        let name = file_name(package);
+        name.starts_with("Claude_") || name.starts_with("AnthropicPBC.Claude_")
+    };
+    let packages =
+        host.list(&local.join("Packages")).unwrap_or_default().into_iter().filter(is_claude);
+    let in_use = |it: &PathBuf| host.exists(&it.join(FILE)) || host.exists(&it.join(EXTENSIONS));
+    packages.map(|package| package.join("LocalCache/Roaming/Claude")).find(in_use)
+}
+
+struct Extensions;
+
+impl Rules for Extensions {
+    fn more_servers(&self, reading: &mut Reading) -> Vec<Server> {
+        let folder = folder(reading.host);
+        let roots = reading.list(&folder.join(EXTENSIONS));
+        roots.iter().filter_map(|root| extension(reading, &folder, root)).collect()
+    }
+}
+
+fn extension(reading: &mut Reading, folder: &Path, root: &Path) -> Option<Server> {
+    let id = root.file_name()?.to_string_lossy();
+    let document = reading.load_if_present(&root.join("manifest.json"), MANIFEST.syntax())?;
+    let rejection = reading.rejection(&document, Consequence::SkipsFile);
+    let manifest = document.root;
+    let name = manifest.text("name").unwrap_or(&id);
+    let definition = manifest.find(&["server", "mcp_config"])?;
+    let mut server = Server::new(reading, &MANIFEST, name, Scope::Plugin, definition);
+    server.plugin_root = Some(root.to_owned());
+    server.entry.halt(rejection);
+    let side_file = folder.join("Claude Extensions Settings").join(format!("{id}.json"));
+    let stored = reading.side_settings(&side_file, MANIFEST.syntax());
+    for (key, question) in manifest.members_of("user_config") {
+        let given = stored.as_ref().and_then(|it| it.find(&["userConfig", key]));
+        given.into_iter().filter_map(Node::as_str).for_each(|value| reading.remember(key, value));
+        // The app keeps a sensitive answer encrypted.
+        let usable = question.flag("sensitive") != Some(true);
+        if let Some(answer) = given.or(question.get("default")).filter(|_| usable) {
+            server.answers.insert(format!("user_config.{key}"), answer.clone());
+            server.entry.sources.insert(answer.at.path.clone());
+        }
+    }
+    let remedy = "Switch the extension on in the settings";
+    match stored.as_ref().and_then(|it| it.get("isEnabled")) {
+        Some(switch) if switch.as_bool() == Some(true) => {}
+        Some(switch) => server.entry.halt(Stop::plugin_off(name, &switch.at, remedy)),
+        None => {
+            let reason = Reason::new("no file says whether the extension is switched on");
+            server.entry.halt(State::Unknown.because(reason.remedy(remedy)));
+        }
+    }
+    Some(server)
+}

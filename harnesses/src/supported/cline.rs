@@ -1,0 +1,55 @@
+//! Cline, as an extension and as a CLI. It has no project file.
+
+use std::time::Duration;
+
+use crate::described::{Description, Source, WORDING, first_present, profile};
+use crate::harness::Profile;
+use crate::host::Host;
+use crate::launch::RemoteProtocol::{Http, Sse};
+use crate::mcp_json::Format;
+use crate::mcp_json::variables::{Kind, Variables};
+
+const NAME: &str = "Cline";
+const FILE: &str = "settings/cline_mcp_settings.json";
+const OLDER_EXTENSION: &str = "Code/User/globalStorage/saoudrizwan.claude-dev";
+
+static FORMAT: Format = Format {
+    keys: &[
+        "command",
+        "args",
+        "env",
+        "cwd",
+        "url",
+        "headers",
+        "timeout",
+        "disabled",
+        "autoApprove",
+    ],
+    types: &[
+        ("stdio", None),
+        ("sse", Some(Sse)),
+        ("streamableHttp", Some(Http)),
+        ("http", Some(Http)),
+    ],
+    untyped_url: Sse,
+    timeout_unit: Some(Duration::from_secs(1)),
+    variables: Variables { keeps_unset: true, ..Variables::everywhere(&[Kind::PrefixedEnv]) },
+    ..Format::USUAL
+};
+
+const PROFILE: Profile = Profile {
+    blind_spots: &["older extensions in other editors than VS Code", WORDING],
+    ..profile("cline", NAME)
+};
+
+pub static DESCRIPTION: Description =
+    Description { sources, ..Description::usual(PROFILE, &FORMAT) };
+
+fn sources(host: &Host) -> Vec<Source> {
+    let data = host.config_path("CLINE_DATA_DIR");
+    let data = data.or_else(|| Some(host.config_path("CLINE_DIR")?.join("data")));
+    let moved = host.config_path("CLINE_MCP_SETTINGS_PATH").or_else(|| Some(data?.join(FILE)));
+    let usual = [host.home.join(".cline/data"), host.app_config_dir().join(OLDER_EXTENSION)];
+    let file = moved.unwrap_or_else(|| first_present(host, usual.map(|it| it.join(FILE))));
+    vec![Source::user(file, &FORMAT)]
+}

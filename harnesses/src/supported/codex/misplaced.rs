@@ -1,0 +1,90 @@
+//! Servers in files and under keys that a plain session does not read.
+
+use std::path::Path;
+
+use super::PROFILE;
+use super::definition::VOCABULARY;
+use super::settings::{Config, PROJECT_FILE, SERVERS};
+use crate::document::{Node, Syntax};
+use crate::entry::{Reason, Scope, State};
+use crate::host::Os;
+use crate::problem::{Problem, ProblemKind};
+use crate::reading::Reading;
+
+pub fn find_files(reading: &mut Reading, config: &Config) {
+    add_from_home(reading, config);
+    let host = reading.host;
+    for folder in config.project.folders(host, &config.home) {
+        for file in PROFILE.project_files.iter().filter(|file| **file != PROJECT_FILE) {
+            report_file(reading, &folder.join(file), Scope::Project);
+        }
+    }
+    let above_root = Reason::new("the file is above the project's root")
+        .remedy("Move the server into the project's `.codex/config.toml`, or into your own");
+    for folder in host.ancestors(&config.project.root).skip(1).filter(|it| *it != host.home) {
+        let file = folder.join(PROJECT_FILE);
+        if file != config.user_file() {
+            add_file(reading, &file, Scope::Project, State::Unread, &above_root);
+        }
+    }
+}
+
+/// Reports the servers under keys that Codex never reads.
+pub fn report_keys(reading: &mut Reading, root: &Node, scope: Scope) {
+    VOCABULARY.report_unread_keys(reading, root, scope, &[]);
+    for servers in root.members_of("profiles").filter_map(|(_, profile)| profile.get(SERVERS)) {
+        let reason = reading.report(Problem::new(
+            ProblemKind::UnreadKey,
+            &servers.at,
+            "Codex never reads `profiles` tables, so no server under one loads",
+            "Move the servers to `mcp_servers`, here or in `~/.codex/NAME.config.toml`",
+        ));
+        reading.add_halted(servers, scope, &State::Unread.because(reason));
+    }
+}
+
+/// Reports the servers of a file that Codex reads in no session.
+pub fn report_file(reading: &mut Reading, file: &Path, scope: Scope) {
+    let right_file = if scope == Scope::Project { PROJECT_FILE } else { "~/.codex/config.toml" };
+    VOCABULARY.report_misplaced(reading, file, scope, right_file);
+}
+
+fn add_from_home(reading: &mut Reading, config: &Config) {
+    let host = reading.host;
+    for file in host.list(&config.home).unwrap_or_default() {
+        match file.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
+            "managed_config.toml" if host.os == Os::Windows => {
+                let reason = Reason::new("whether Codex reads this file on Windows is not known");
+                add_file(reading, &file, Scope::Managed, State::Unknown, &reason);
+            }
+            "managed_config.toml" | "mcp.toml" | "mcp.json" | "config.json" | "settings.json" => {
+                report_file(reading, &file, Scope::User);
+            }
+            name => {
+                let Some(profile) = name.strip_suffix(".config.toml") else { continue };
+                let reason = Reason::new(format!("it belongs to the profile `{profile}`"))
+                    .remedy(format!("Start Codex with `--profile {profile}`"));
+                add_file(reading, &file, Scope::User, State::Unread, &reason);
+            }
+        }
+    }
+    let is_users =
+        |file: &Path| host.files.real_path(file) == host.files.real_path(&config.user_file());
+    let xdg = host.xdg_config_dir().join("codex/config.toml");
+    if host.exists(&xdg) && !is_users(&xdg) {
+        report_file(reading, &xdg, Scope::User);
+    }
+    let usual = host.home.join(PROJECT_FILE);
+    if !is_users(&usual) && !reading.has_searched(&usual) {
+        let reason = Reason::new("`CODEX_HOME` names another folder").remedy("Unset `CODEX_HOME`");
+        add_file(reading, &usual, Scope::User, State::Unread, &reason);
+    }
+}
+
+/// Adds the servers of a file that is right for other sessions, and so no problem.
+fn add_file(reading: &mut Reading, file: &Path, scope: Scope, state: State, reason: &Reason) {
+    let document = reading.load_stray(file, Syntax::Toml);
+    if let Some(servers) = document.as_ref().and_then(|it| it.root.get(SERVERS)) {
+        reading.add_halted(servers, scope, &state.because(reason.clone()));
+    }
+}

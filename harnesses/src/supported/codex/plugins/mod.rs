@@ -1,0 +1,91 @@
+//! The servers of the plugins that the config names.
+
+mod package;
+mod portable;
+
+pub use portable::expands;
+
+use super::servers::{self, Origin, Registry, Server};
+use super::settings::SERVERS;
+use super::{NAME, schema, validate};
+use crate::document::{Fault, Node};
+use crate::entry::{Reason, Scope, State, Stop};
+use crate::problem::Problem;
+use crate::reading::{Consequence, Reading};
+use package::Package;
+
+pub fn add_servers(reading: &mut Reading, registry: &mut Registry) {
+    let config = registry.config;
+    let mut plugins: Vec<(&str, &Node)> = config.merged.members_of("plugins").collect();
+    // Of two plugins' servers with one name, that of the first id wins.
+    plugins.sort_by_key(|(id, _)| *id);
+    for (id, settings) in plugins {
+        let Some(package) = Package::read(reading, &config.home, id) else { continue };
+        let fault = || Some(reading.reject(package.fault.as_ref()?, Consequence::SkipsFile));
+        match switched_off(registry, id, settings).or_else(fault) {
+            Some(stop) => reading.add_halted(&package.servers, Scope::Plugin, &stop),
+            None => add_package(reading, registry, id, settings, &package),
+        }
+    }
+}
+
+fn switched_off(registry: &Registry, id: &str, settings: &Node) -> Option<Stop> {
+    let feature = registry.config.merged.get("features").and_then(|it| it.switch("plugins", false));
+    let all_off = |at, remedy| Reason::new("all plugins are switched off").at(at).remedy(remedy);
+    Some(match (&registry.requirements.plugins_feature, feature) {
+        (Some(pinned), _) if pinned.as_bool() == Some(false) => {
+            State::Blocked.because(all_off(&pinned.at, "Ask your administrator to allow plugins"))
+        }
+        (None, Some(switch)) => {
+            State::Disabled.because(all_off(&switch.at, "Set `plugins = true` under `[features]`"))
+        }
+        _ => Stop::plugin_off(id, &settings.switch("enabled", false)?.at, "Set `enabled` to true"),
+    })
+}
+
+fn add_package(
+    reading: &mut Reading,
+    registry: &mut Registry,
+    id: &str,
+    settings: &Node,
+    package: &Package,
+) {
+    let config = registry.config;
+    let switches = config.setting(&["plugins", id]);
+    let by_project =
+        config.project_sets(&["plugins", id]) || config.project_sets(&["features", "plugins"]);
+    let origin = Origin { id: id.to_owned(), label: package.label.clone() };
+    for (name, written) in package.servers.members() {
+        let mut entry = servers::entry(name, Scope::Plugin, written);
+        entry.shaped_by_project = by_project;
+        entry.sources.extend(switches.iter().map(|(_, switch)| switch.at.path.clone()));
+        match package.definition(written).and_then(|it| validated(name, it)) {
+            Ok(mut definition) => {
+                apply_overrides(&mut definition, settings.find(&[SERVERS, name]));
+                let server = Server { name: name.into(), definition, plugin: Some(origin.clone()) };
+                registry.add(reading, entry, server);
+            }
+            Err(fault) => {
+                let stop = reading.invalid(Problem::invalid_entry(NAME, &fault).server(name));
+                reading.add(entry.halted(stop));
+            }
+        }
+    }
+    for (name, table) in settings.members_of(SERVERS) {
+        if package.servers.get(name).is_none() {
+            reading.report(Problem::unmatched_switch(&format!("plugins.{id}"), &table.at));
+        }
+    }
+}
+
+fn validated(name: &str, definition: Node) -> Result<Node, Fault> {
+    let faults = validate::server(name, &definition).into_iter();
+    faults.chain(validate::missing_transport(&definition)).next().map_or(Ok(definition), Err)
+}
+
+fn apply_overrides(definition: &mut Node, overrides: Option<&Node>) {
+    let Some(overrides) = overrides else { return };
+    let allowed = schema::PLUGIN_SERVER.keys();
+    let given = overrides.filtered(|key, _| allowed.contains(&key));
+    definition.merge(&Node { at: definition.at.clone(), ..given });
+}

@@ -1,0 +1,178 @@
+//! An administrator's allow-lists, from `requirements.toml`.
+
+use std::collections::HashMap;
+
+use regex_lite::Regex;
+
+use super::preferences;
+use super::servers::Server;
+use super::settings::{SERVERS, system_folder};
+use crate::document::{Fault, Location, Node, Syntax};
+use crate::entry::{Reason, State, Stop};
+use crate::reading::{Consequence, Reading};
+use crate::shape::{ANY_OBJECT, Shape, map, object};
+
+const TABLES: Shape =
+    object(&[(SERVERS, ANY_OBJECT), ("plugins", map(&object(&[(SERVERS, ANY_OBJECT)])))]);
+
+#[derive(Default)]
+pub struct Requirements {
+    configured: Option<AllowList>,
+    /// By plugin id. Once there is one, every plugin needs one.
+    plugins: HashMap<String, AllowList>,
+    /// A pinned `features.plugins`, which beats the config's.
+    pub plugins_feature: Option<Node>,
+    unreadable: Option<Stop>,
+}
+
+struct AllowList {
+    at: Location,
+    servers: HashMap<String, (Location, Identity)>,
+}
+
+enum Identity {
+    /// The program, and its arguments unless they are free.
+    Command(String, Option<Vec<Matcher>>),
+    Url(Matcher),
+}
+
+enum Matcher {
+    Exact(String),
+    Prefix(String),
+    Regex(Regex),
+}
+
+impl Requirements {
+    pub fn read(reading: &mut Reading) -> Self {
+        let file = system_folder(reading.host).join("requirements.toml");
+        let documents = [
+            reading.load(&file, Syntax::Toml),
+            preferences::load(reading, "requirements_toml_base64"),
+        ];
+        let mut requirements = Self::default();
+        for document in documents.into_iter().flatten() {
+            let fault = document.fault.or_else(|| requirements.apply(&document.root).err());
+            if let Some(fault) = fault {
+                let stop = reading.reject(&fault, Consequence::RefusesToStart);
+                requirements.unreadable = fault.unreadable.then_some(stop);
+            }
+        }
+        requirements
+    }
+
+    fn apply(&mut self, root: &Node) -> Result<(), Fault> {
+        if let Some(fault) = TABLES.fault(&[], root) {
+            return Err(fault);
+        }
+        if let Some(table) = root.get(SERVERS) {
+            self.configured = Some(AllowList::parse(table)?);
+        }
+        for (id, plugin) in root.members_of("plugins") {
+            if let Some(table) = plugin.get(SERVERS).filter(|it| it.members().next().is_some()) {
+                self.plugins.insert(id.to_owned(), AllowList::parse(table)?);
+            }
+        }
+        if let Some(feature) = root.find(&["features", "plugins"]) {
+            self.plugins_feature = Some(feature.clone());
+        }
+        Ok(())
+    }
+
+    /// What keeps `server` from loading, if anything does.
+    pub fn judge(&self, server: &Server) -> Option<Stop> {
+        if self.unreadable.is_some() {
+            return self.unreadable.clone();
+        }
+        let (text, at) = match (&self.configured, &server.plugin) {
+            (Some(list), _) if list.servers.is_empty() => {
+                ("the administrator's allow-list is empty, which blocks every server", &list.at)
+            }
+            (list, None) => list.as_ref()?.objection(server)?,
+            (_, Some(plugin)) => match self.plugins.get(&plugin.id) {
+                Some(list) => list.objection(server)?,
+                None => (
+                    "its plugin is not on the administrator's allow-list",
+                    self.plugins.values().map(|list| &list.at).min()?,
+                ),
+            },
+        };
+        let reason = Reason::new(text).at(at).remedy("Ask your administrator to allow the server");
+        Some(State::Blocked.because(reason))
+    }
+}
+
+impl AllowList {
+    fn parse(table: &Node) -> Result<Self, Fault> {
+        let servers = table.members().map(|(name, rule)| {
+            let identity = rule.get("identity").and_then(Identity::parse).ok_or_else(|| {
+                let fix = "Give the server an `identity` with a valid `command` or `url`";
+                Fault::new(&rule.at, "a malformed rule in the administrator's allow-list", fix)
+            })?;
+            Ok((name.to_owned(), (rule.at.clone(), identity)))
+        });
+        Ok(Self { at: table.at.clone(), servers: servers.collect::<Result<_, Fault>>()? })
+    }
+
+    fn objection(&self, server: &Server) -> Option<(&'static str, &Location)> {
+        match self.servers.get(&server.name) {
+            None => Some(("its name is not on the administrator's allow-list", &self.at)),
+            Some((_, identity)) if identity.matches(&server.definition) => None,
+            Some((at, _)) => {
+                Some(("its command or URL differs from the one that the administrator allows", at))
+            }
+        }
+    }
+}
+
+impl Identity {
+    fn parse(identity: &Node) -> Option<Self> {
+        let Some(command) = identity.get("command") else {
+            let url = identity.get("url")?;
+            let exact = url.as_str().map(|url| Matcher::Exact(url.to_owned()));
+            return exact.or_else(|| Matcher::parse(url)).map(Self::Url);
+        };
+        if let Some(program) = command.as_str() {
+            return Some(Self::Command(program.to_owned(), None));
+        }
+        let arguments = command.get("args")?.as_list()?.iter().map(Matcher::parse);
+        let program = command.text("executable")?.to_owned();
+        Some(Self::Command(program, Some(arguments.collect::<Option<_>>()?)))
+    }
+
+    fn matches(&self, definition: &Node) -> bool {
+        let text = |key| definition.text(key);
+        match self {
+            Self::Url(matcher) => text("url").is_some_and(|url| matcher.matches(url)),
+            Self::Command(program, matchers) => {
+                let given: Vec<&str> = definition.strings_of("args").collect();
+                let fit = |matchers: &Vec<Matcher>| {
+                    matchers.len() == given.len()
+                        && matchers.iter().zip(&given).all(|(matcher, word)| matcher.matches(word))
+                };
+                text("command") == Some(program) && matchers.as_ref().is_none_or(fit)
+            }
+        }
+    }
+}
+
+impl Matcher {
+    fn parse(matcher: &Node) -> Option<Self> {
+        let text = |key| matcher.text(key);
+        match text("match")? {
+            "exact" => Some(Self::Exact(text("value")?.to_owned())),
+            "prefix" => Some(Self::Prefix(text("value")?.to_owned())),
+            "regex" => {
+                Regex::new(&format!(r"\A(?:{})\z", text("expression")?)).ok().map(Self::Regex)
+            }
+            _ => None,
+        }
+    }
+
+    fn matches(&self, text: &str) -> bool {
+        match self {
+            Self::Exact(value) => text == value,
+            Self::Prefix(value) => text.starts_with(value),
+            Self::Regex(expression) => expression.is_match(text),
+        }
+    }
+}

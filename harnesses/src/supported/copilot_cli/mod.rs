@@ -1,0 +1,215 @@
+//! GitHub Copilot CLI, as recorded in `fixtures/worlds/copilot-cli`.
+
+mod tools;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::described::{Description, Rules, Source, profile};
+use crate::document::{Dialect, Location, Node};
+use crate::edit::Edits;
+use crate::entry::{Reason, Scope, State, Stop};
+use crate::git;
+use crate::harness::{Evidence, Profile};
+use crate::host::Host;
+use crate::launch::RemoteProtocol::{Http, Sse};
+use crate::mcp_json::Format;
+use crate::mcp_json::server::Server;
+use crate::mcp_json::variables::{Kind, Variables};
+use crate::offer::filter::NameList;
+use crate::offer::{Connected, Offer, Wire};
+use crate::reading::Reading;
+
+const NAME: &str = "Copilot CLI";
+const SHARED_FILE: &str = ".mcp.json";
+const PROJECT_FILE: &str = ".github/mcp.json";
+const PROJECT_SETTINGS: [&str; 2] =
+    [".github/copilot/settings.json", ".github/copilot/settings.local.json"];
+const OFF_KEY: &str = "disabledMcpServers";
+
+const USER_FORMAT: Format = Format {
+    keys: &[
+        "command",
+        "args",
+        "env",
+        "cwd",
+        "url",
+        "headers",
+        "timeout",
+        "disabled",
+        "tools",
+        "excludeTools",
+        "deferTools",
+    ],
+    types: &[
+        ("local", None),
+        ("stdio", None),
+        ("http", Some(Http)),
+        ("streamable-http", Some(Http)),
+        ("sse", Some(Sse)),
+    ],
+    untyped_url: Http,
+    timeout_unit: Some(Duration::from_millis(1)),
+    only_text_in_env: true,
+    withheld: &[
+        "GITHUB_TOKEN",
+        "GITHUB_PERSONAL_ACCESS_TOKEN",
+        "COPILOT_GITHUB_TOKEN",
+        "COPILOT_OFFLINE",
+        "COPILOT_PROVIDER_*",
+        "ANTHROPIC_API_KEY",
+        "OPENAI_API_KEY",
+    ],
+    variables: Variables {
+        keeps_unset: true,
+        ..Variables::everywhere(&[Kind::Braced, Kind::Defaulted, Kind::Bare, Kind::NameAsValue])
+    },
+    ..Format::USUAL
+};
+
+static USER: Format = USER_FORMAT;
+static PROJECT: Format = Format { bare_map: true, dialect: Dialect::STRICT, ..USER_FORMAT };
+
+const PROFILE: Profile = Profile {
+    evidence: Evidence::Recorded("1.0.102"),
+    blind_spots: &[
+        "the built-in GitHub server",
+        "servers of plugins and agents",
+        "an organisation's policy",
+        "command-line flags",
+        "what the chosen model changes about schemas and deferral",
+    ],
+    project_files: &[PROJECT_FILE],
+    builtin_tools: tools::BUILT_IN,
+    ..profile("copilot-cli", NAME)
+};
+
+pub static DESCRIPTION: Description = Description {
+    sources,
+    folders: |host| vec![home(host)],
+    rules: |reading| Box::new(Settings::read(reading)),
+    default_rules: || Box::<Settings>::default(),
+    ..Description::usual(PROFILE, &PROJECT)
+};
+
+pub fn user_file(host: &Host) -> PathBuf {
+    home(host).join("mcp-config.json")
+}
+
+fn home(host: &Host) -> PathBuf {
+    host.config_folder("COPILOT_HOME", ".copilot")
+}
+
+fn sources(host: &Host) -> Vec<Source> {
+    let mut sources = Vec::new();
+    for folder in git::folders_to_root(host) {
+        let (shared, own) = (folder.join(SHARED_FILE), folder.join(PROJECT_FILE));
+        sources.push(Source::project(shared, &PROJECT).shared());
+        sources.push(Source::project(own, &PROJECT));
+    }
+    sources.push(Source::user(user_file(host), &USER));
+    sources
+}
+
+#[derive(Default)]
+struct Settings {
+    trusted_folders: Vec<PathBuf>,
+    trusts_all: bool,
+    user_file: PathBuf,
+    off: Vec<NameList>,
+    never_deferred: HashSet<String>,
+}
+
+impl Settings {
+    fn read(reading: &mut Reading) -> Self {
+        let host = reading.host;
+        let state = reading.side_settings(&home(host).join("config.json"), USER.syntax());
+        let listed = state.iter().filter_map(|it| it.get("trustedFolders")).flat_map(Node::strings);
+        let listed = listed.map(Path::new).filter(|folder| folder.is_absolute());
+        let mut found = Self {
+            trusted_folders: listed.map(|folder| host.files.real_path(folder)).collect(),
+            trusts_all: host.accept_prompts || host.config_var("COPILOT_ALLOW_ALL") == Some("true"),
+            user_file: home(host).join("settings.json"),
+            ..Self::default()
+        };
+        let root = git::folders_to_root(host).last().copied().unwrap_or(&host.cwd);
+        let kept_in_project = !host.home.starts_with(root) && home(host).starts_with(root);
+        reading.setup.project_trusted = found.has_stored_trust(&host.cwd) && !kept_in_project;
+        let mut files = vec![found.user_file.clone()];
+        files.extend(
+            PROJECT_SETTINGS.map(|it| root.join(it)).into_iter().filter(|it| found.trusts(it)),
+        );
+        let list = |file| {
+            Some(
+                NameList::of(&reading.side_settings(file, USER.syntax())?, OFF_KEY)?
+                    .with_patterns(|it| it == "*"),
+            )
+        };
+        found.off = files.iter().map(PathBuf::as_path).filter_map(list).collect();
+        found
+    }
+
+    fn has_stored_trust(&self, path: &Path) -> bool {
+        self.trusted_folders.iter().any(|folder| path.starts_with(folder))
+    }
+
+    fn trusts(&self, path: &Path) -> bool {
+        self.trusts_all || self.has_stored_trust(path)
+    }
+}
+
+/// Of a folder's two files, only the first that exists is read.
+fn hidden_by(host: &Host, file: &Path) -> Option<PathBuf> {
+    let folder = file.ancestors().nth(2).filter(|_| file.ends_with(PROJECT_FILE))?;
+    Some(folder.join(SHARED_FILE)).filter(|first| host.may_exist(first))
+}
+
+impl Rules for Settings {
+    fn gate(&mut self, host: &Host, server: &mut Server) {
+        let never_deferred = server.text("deferTools") == Some("never");
+        let entry = &mut server.entry;
+        if entry.scope == Scope::Project {
+            if let Some(file) = hidden_by(host, &entry.at.path) {
+                let reason = Reason::new("the folder has a `.mcp.json`, which is read instead");
+                let reason = reason.at(&Location::file(&file)).remedy("Move the server there");
+                entry.halt(State::Unread.because(reason));
+            }
+            if !self.trusts(&entry.at.path) {
+                entry.halt(Stop::awaits_trust(None, "Run `copilot` in this folder and trust it"));
+            }
+        }
+        if let Some(reason) = self.off.iter().find_map(|list| list.lists(&entry.name)) {
+            entry.halt(State::Disabled.because(reason));
+        }
+        if never_deferred && entry.loads() {
+            self.never_deferred.insert(entry.name.clone());
+        }
+    }
+
+    fn exposed_name(&self, server: &str, tool: &str) -> String {
+        tools::full_name(server, tool)
+    }
+
+    fn definition(&self, exposed_as: &str, tool: &Value) -> Wire {
+        tools::definition(exposed_as, tool)
+    }
+
+    fn finish(&self, servers: &[Connected], offer: &mut Offer) {
+        tools::settle_names(servers, offer);
+        tools::defer(servers, &self.never_deferred, offer);
+    }
+
+    fn switch_off(&self, names: &[&str], edits: &mut Edits) -> bool {
+        let own = self.off.iter().filter(|list| *list.at.path == self.user_file);
+        edits.extend(
+            &self.user_file,
+            &[OFF_KEY],
+            own.flat_map(NameList::names),
+            names.iter().copied(),
+        );
+        true
+    }
+}

@@ -1,0 +1,148 @@
+//! The CLI's approvals, off switches and trust, which it keeps for each project.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::gate::{self, Candidate, List, Origin, Verdict};
+use crate::document::{self, Fault, Location};
+use crate::entry::{Reason, Scope, Stop};
+use crate::host::Host;
+use crate::reading::Reading;
+
+const HASH_DIGITS: usize = 16;
+
+pub struct Cli {
+    /// The nearest folder that holds `.git`, else the session's.
+    pub root: PathBuf,
+    /// Whether the CLI has left any state for this project.
+    pub in_use: bool,
+    pub trusts: bool,
+    approvals: List,
+    approved_names: HashSet<String>,
+    off: List,
+}
+
+impl Cli {
+    pub fn read(reading: &mut Reading) -> Self {
+        let host = reading.host;
+        let root = host.ancestors(&host.cwd).find(|folder| host.exists(&folder.join(".git")));
+        let root = root.unwrap_or(&host.cwd).to_owned();
+        let moved = host.config_path("CURSOR_DATA_DIR");
+        let data = moved.clone().unwrap_or_else(|| host.home.join(".cursor"));
+        let state = data.join("projects").join(slug(&root));
+        let files = [".workspace-trusted", "mcp-approvals.json", "mcp-disabled.json"];
+        let files = files.map(|name| state.join(name));
+        let [marker, approvals, off] = &files;
+        let approvals = list(reading, approvals);
+        let names = approvals.items.iter().flatten().filter_map(|item| approved_name(item));
+        let kept_in_project = moved.is_some_and(|it| host.files.real_path(&it).starts_with(&root));
+        Self {
+            in_use: files.iter().any(|file| host.may_exist(file)),
+            trusts: !kept_in_project && marks_trust(host, marker, &root),
+            approved_names: names.map(str::to_owned).collect(),
+            approvals,
+            off: list(reading, off),
+            root,
+        }
+    }
+
+    /// One verdict for each candidate; `None` for those that the CLI does not read.
+    pub fn verdicts(
+        &self,
+        candidates: &[Candidate],
+        identifier: impl Fn(&Candidate) -> String,
+    ) -> Vec<Option<Verdict>> {
+        let in_project = |it: &&Candidate| matches!(it.origin, Origin::Project { cli: true, .. });
+        let entries = candidates.iter().filter(in_project).map(|it| &it.server.entry);
+        let project: HashMap<&str, &Location> = entries.map(|it| (&*it.name, &it.at)).collect();
+        let verdict = |candidate: &Candidate| {
+            let name = candidate.server.entry.name.as_str();
+            match (&candidate.origin, project.get(name)) {
+                (Origin::Plugin(_) | Origin::Project { cli: false, .. }, _) => None,
+                (Origin::User, Some(winner)) => {
+                    Some(Verdict::Shadowed(Stop::shadowed(Scope::Project, winner).reason))
+                }
+                _ => {
+                    let names = [name, &identifier(candidate)];
+                    let off =
+                        self.off.switches_off(&names, "switched off in the CLI", &enable(name));
+                    Some(gate::first_stop([off, Some(self.approval(candidate))]))
+                }
+            }
+        };
+        candidates.iter().map(verdict).collect()
+    }
+
+    /// Whether an approval bears the server's name but not the hash expected of its definition.
+    /// Nobody has reproduced the hash for every entry, so such an approval counts.
+    pub fn approves_by_name_only(&self, candidate: &Candidate) -> bool {
+        let name = &candidate.server.entry.name;
+        let hashed = json!({
+            "path": self.root.to_string_lossy(),
+            "server": candidate.server.as_written.to_json(),
+        });
+        let mut hash = hex::encode(Sha256::digest(hashed.to_string()));
+        hash.truncate(HASH_DIGITS);
+        let exact = |items: &HashSet<String>| items.contains(&format!("{name}-{hash}"));
+        self.approved_names.contains(name) && !self.approvals.items.as_ref().is_ok_and(exact)
+    }
+
+    fn approval(&self, candidate: &Candidate) -> Verdict {
+        let name = &candidate.server.entry.name;
+        let at = self.in_use.then(|| self.approvals.at.clone());
+        let reason = |text| Reason { at, ..Reason::new(text).remedy(enable(name)) };
+        match &self.approvals.items {
+            Err(reason) => Verdict::Unknown(reason.clone()),
+            Ok(_) if self.approved_names.contains(name) => Verdict::Loads,
+            Ok(_) if candidate.origin == Origin::User => Verdict::Unknown(reason(
+                "not approved in the CLI, which some versions require of the user's own servers",
+            )),
+            Ok(_) => Verdict::Pending(reason("the CLI loads a project's server once approved")),
+        }
+    }
+}
+
+fn enable(name: &str) -> String {
+    format!("Run `{}`", command("enable", name))
+}
+
+/// A server's name may come from a stranger's project, and users paste this into a shell.
+pub fn command(verb: &str, name: &str) -> String {
+    format!("agent mcp {verb} {}", shlex::try_quote(name).unwrap_or("NAME".into()))
+}
+
+fn slug(root: &Path) -> String {
+    let path = root.to_string_lossy();
+    let words = path.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-")
+}
+
+/// Two folders can share a slug, so a marker that names a folder must name this one.
+fn marks_trust(host: &Host, marker: &Path, root: &Path) -> bool {
+    host.read_text(marker).is_some_and(|text| {
+        let record: Value = serde_json::from_str(&text).unwrap_or_default();
+        record["workspacePath"].as_str().is_none_or(|path| host.same_path(path, root))
+    })
+}
+
+fn approved_name(item: &str) -> Option<&str> {
+    let (name, hash) = item.rsplit_once('-')?;
+    (hash.len() == HASH_DIGITS && hash.bytes().all(|it| it.is_ascii_hexdigit())).then_some(name)
+}
+
+fn list(reading: &mut Reading, file: &Path) -> List {
+    let at = Location::file(file);
+    let bytes = reading.host.read_small(file);
+    let parse = |bytes: Vec<u8>| {
+        let list = serde_json::from_str::<Vec<Value>>(&document::text_of(&bytes));
+        let fix = "Delete the file, and set the servers again with `agent mcp`";
+        list.map(Value::from).map_err(|_| Fault::new(&at, "it is not a JSON list", fix))
+    };
+    match bytes.map_or(Ok(Value::Null), |bytes| bytes.and_then(parse)) {
+        Ok(value) => List::new(reading, at, &value),
+        Err(fault) => List { at, items: Err(reading.unknown(&fault).reason) },
+    }
+}

@@ -1,0 +1,68 @@
+//! Servers in files that this session does not read.
+
+use std::path::Path;
+
+use super::definition::VOCABULARY;
+use super::places::{FOLDER, Places, SETTINGS};
+use super::plugins::manifest;
+use super::settings::{self, Layer, Level};
+use super::{NAME, servers};
+use crate::entry::{Reason, Scope, State};
+use crate::reading::Reading;
+
+/// Files in `.gemini` that people put servers in, after other harnesses' habits.
+const MISPLACED: [&str; 3] = ["settings.local.json", "settings.jsonc", "mcp.json"];
+
+pub fn find_files(reading: &mut Reading, places: &Places) {
+    report_look_alikes(reading, places);
+    add_those_above(reading, places);
+}
+
+pub fn report_file(reading: &mut Reading, file: &Path, scope: Scope) {
+    let right_file = if scope == Scope::User { "~/.gemini/settings.json" } else { SETTINGS };
+    VOCABULARY.report_misplaced(reading, file, scope, right_file);
+}
+
+fn report_look_alikes(reading: &mut Reading, places: &Places) {
+    for name in MISPLACED {
+        report_file(reading, &places.user.join(name), Scope::User);
+    }
+    let folder = places.host.cwd.join(FOLDER);
+    if places.starts_in_home || !places.host.is_dir(&folder) {
+        return;
+    }
+    for name in MISPLACED {
+        report_file(reading, &folder.join(name), Scope::Project);
+    }
+    for extension in places.host.list(&folder.join("extensions")).unwrap_or_default() {
+        let manifest = extension.join(manifest::FILE);
+        // One that the user has linked is read from here after all.
+        if !reading.has_searched(&manifest) {
+            report_file(reading, &manifest, Scope::Project);
+        }
+    }
+    if !places.host.list(&folder.join("policies")).unwrap_or_default().is_empty() {
+        reading.note(format!("{NAME} does not read the project's `.gemini/policies`."));
+    }
+}
+
+/// A repository's settings are right for its root, so below that they are unread but no problem.
+fn add_those_above(reading: &mut Reading, places: &Places) {
+    let host = places.host;
+    let is_home = |folder| folder == places.home || folder == host.home;
+    for folder in host.ancestors(&host.cwd).take_while(|folder| !is_home(*folder)).skip(1) {
+        let path = folder.join(SETTINGS);
+        if !host.is_file(&path)
+            || host.files.real_path(folder) == host.files.real_path(&places.home)
+        {
+            continue;
+        }
+        let Some(file) = reading.load_stray(&path, settings::SYNTAX) else { continue };
+        let reason =
+            Reason::new("project settings count only in the folder that a session starts in")
+                .at(&file.root.at)
+                .remedy("Start `gemini` in the folder that holds this `.gemini`");
+        let layer = Layer { level: Level::Workspace, root: file.root };
+        servers::add_stopped(reading, &layer, &State::Unread.because(reason));
+    }
+}

@@ -1,0 +1,173 @@
+//! The lists and switches that stop a server by its name.
+
+use std::collections::{HashMap, HashSet};
+
+use super::places::{Places, SETTINGS};
+use super::plugins::manifest;
+use super::settings::{self, Item, Level, Settings};
+use super::{NAME, trust};
+use crate::document::{Location, Node};
+use crate::entry::{Reason, Scope, State, Stop};
+use crate::javascript;
+use crate::problem::{Problem, ProblemKind};
+use crate::reading::Reading;
+
+pub const ALLOWED: [&str; 2] = ["mcp", "allowed"];
+pub const EXCLUDED: [&str; 2] = ["mcp", "excluded"];
+
+const SWITCHES_FILE: &str = "mcp-server-enablement.json";
+
+/// The first of these that has an allow list decides how its names must be spelled.
+const ALLOW_ORDER: [Level; 4] =
+    [Level::System, Level::SystemDefaults, Level::User, Level::Workspace];
+
+/// The form in which some of the lists compare names.
+pub fn folded(name: &str) -> String {
+    name.trim().to_lowercase()
+}
+
+/// The names common to several `mcp.allowed` lists. If there is none, every server is allowed.
+struct AllowList {
+    names: HashSet<String>,
+    /// Each list, with its names folded.
+    lists: Vec<(Location, HashSet<String>)>,
+}
+
+impl AllowList {
+    fn of(settings: &Settings, levels: &[Level]) -> Self {
+        let nodes = levels.iter().filter_map(|level| settings.written(*level, &ALLOWED));
+        let nodes: Vec<&Node> = nodes.filter(|node| node.as_list().is_some()).collect();
+        let fold = |node| settings.items(node).iter().map(|item| folded(&item.text)).collect();
+        let lists: Vec<(_, HashSet<_>)> =
+            nodes.iter().map(|it| (it.at.clone(), fold(it))).collect();
+        let first = nodes.first().map(|node| settings.items(node)).unwrap_or_default();
+        let is_common = |name: &String| lists.iter().all(|(_, list)| list.contains(&folded(name)));
+        Self { names: first.into_iter().map(|item| item.text).filter(is_common).collect(), lists }
+    }
+
+    /// The list that leaves the server out.
+    fn lacking(&self, name: &str) -> Option<&Location> {
+        if self.names.is_empty() || self.names.contains(name) {
+            return None;
+        }
+        let lacking = self.lists.iter().find(|(_, list)| !list.contains(&folded(name)));
+        lacking.or(self.lists.first()).map(|(at, _)| at)
+    }
+}
+
+pub struct Gates {
+    allowed: AllowList,
+    allowed_without_project: AllowList,
+    excluded: HashMap<String, (Scope, Location)>,
+    /// The keys of the switches file that say "off", or why the file stops every server.
+    switched_off: Result<HashMap<String, Location>, Stop>,
+}
+
+impl Gates {
+    pub fn load(reading: &mut Reading, places: &Places, settings: &Settings) -> Self {
+        let mut excluded = HashMap::new();
+        for layer in &settings.layers {
+            let items = layer.root.find(&EXCLUDED).into_iter().flat_map(|it| settings.items(it));
+            excluded.extend(items.map(|Item { text, at }| (text, (layer.level.scope(), at))));
+        }
+        let allowed = AllowList::of(settings, &ALLOW_ORDER);
+        if allowed.names.is_empty() && !allowed.lists.is_empty() {
+            reading.note("No name is in every `mcp.allowed` list, which allows all servers.");
+        }
+        Self {
+            allowed,
+            allowed_without_project: AllowList::of(settings, &ALLOW_ORDER[..3]),
+            excluded,
+            switched_off: load_switches(reading, places),
+        }
+    }
+
+    pub fn stop(&self, name: &str) -> Option<Stop> {
+        if let Some(at) = self.allowed.lacking(name) {
+            let remedy = "Add its exact name to `mcp.allowed`";
+            return Some(
+                State::Blocked.because(Reason::unlisted("mcp.allowed", at).remedy(remedy)),
+            );
+        }
+        if let Some((_, at)) = self.excluded.get(name) {
+            return Some(State::Blocked.because(Reason::listed("mcp.excluded", at)));
+        }
+        let at = match &self.switched_off {
+            Ok(switches) => switches.get(&folded(name))?,
+            Err(stop) => return Some(stop.clone()),
+        };
+        let argument = shlex::try_quote(name).unwrap_or("NAME".into());
+        let reason = Reason::new(format!("switched off in `{SWITCHES_FILE}`"))
+            .at(at)
+            .remedy(format!("Run `gemini mcp enable {argument}`"));
+        Some(State::Disabled.because(reason))
+    }
+
+    /// A project's list can empty the user's, and so lift it.
+    pub fn project_lets_in(&self, name: &str) -> bool {
+        self.allowed_without_project.lacking(name).is_some()
+    }
+
+    /// Reports the off switches that stop none of the entries read so far.
+    pub fn report_unmatched(&self, reading: &mut Reading, places: &Places) {
+        let mut names: HashSet<String> =
+            reading.setup.entries.iter().map(|entry| entry.name.clone()).collect();
+        if !self.unmatched(&names).is_empty() {
+            names.extend(servers_of_other_projects(places));
+            reading.setup.problems.extend(self.unmatched(&names));
+        }
+    }
+
+    fn unmatched(&self, names: &HashSet<String>) -> Vec<Problem> {
+        // An administrator's list is written for many machines.
+        let excluded = self.excluded.iter().filter(|(name, (scope, _))| {
+            *scope != Scope::Managed && *name != "*" && !names.contains(*name)
+        });
+        let excluded = excluded.map(|(_, (_, at))| Problem::unmatched_switch("mcp.excluded", at));
+        let keys: HashSet<String> = names.iter().map(|name| folded(name)).collect();
+        let switches = self.switched_off.iter().flatten().filter(|(key, _)| !keys.contains(*key));
+        let switches = switches.map(|(_, at)| Problem {
+            fix: "Write the server's name in lower case, or remove it".to_owned(),
+            ..Problem::unmatched_switch(SWITCHES_FILE, at)
+        });
+        let mut problems: Vec<Problem> = excluded.chain(switches).collect();
+        problems.sort_by(|a, b| a.at.cmp(&b.at));
+        problems
+    }
+}
+
+fn load_switches(
+    reading: &mut Reading,
+    places: &Places,
+) -> Result<HashMap<String, Location>, Stop> {
+    let path = places.user.join(SWITCHES_FILE);
+    let Some(document) = reading.load_if_present(&path, manifest::SYNTAX) else {
+        return Ok(HashMap::new());
+    };
+    match &document.fault {
+        Some(fault) if fault.unreadable => Err(reading.unknown(fault)),
+        Some(fault) => {
+            let outcome = format!("{NAME} switches every server off");
+            let problem = Problem::caused_by(ProblemKind::FileRejected, fault, &outcome);
+            Err(State::Disabled.because(reading.report(problem)))
+        }
+        None => {
+            let says_off = |it: &Node| !javascript::is_truthy(it) && !it.is_null();
+            let off =
+                document.root.members().filter(|(_, it)| it.get("enabled").is_some_and(says_off));
+            Ok(off.map(|(key, switch)| (key.to_owned(), switch.at.clone())).collect())
+        }
+    }
+}
+
+/// A user's switch holds in every project, so it may be meant for another one.
+fn servers_of_other_projects(places: &Places) -> Vec<String> {
+    let mut aside = Reading::new(places.host, NAME);
+    let mut names = Vec::new();
+    for folder in trust::listed_folders(places) {
+        let file = aside.load(&folder.join(SETTINGS), settings::SYNTAX);
+        let servers = file.iter().filter_map(|file| file.root.get("mcpServers"));
+        names.extend(servers.flat_map(Node::members).map(|(name, _)| name.to_owned()));
+    }
+    names
+}

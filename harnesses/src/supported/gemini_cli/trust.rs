@@ -1,0 +1,122 @@
+//! Folder trust, without which no server of any scope loads.
+
+use std::path::{Path, PathBuf};
+
+use super::NAME;
+use super::places::Places;
+use super::settings::{self, Settings};
+use crate::document::{Document, Fault, Location, Node};
+use crate::entry::{Reason, State, Stop};
+use crate::host::{Host, Os};
+use crate::javascript;
+use crate::reading::{Consequence, Reading};
+
+const LEVELS: [&str; 3] = ["TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST"];
+const GRANT: &str = "Run `gemini` in this folder and trust it with `/permissions trust`";
+
+pub enum Trust {
+    /// By a variable or setting that skips the question.
+    Waived,
+    /// By the trust file, or as an accepted prompt.
+    Granted,
+    Withheld(Stop),
+}
+
+impl Trust {
+    pub fn decide(reading: &mut Reading, places: &Places, settings: &Settings) -> Self {
+        if let Some(stop) = withheld_by_variable(reading.host, settings) {
+            return Self::Withheld(stop);
+        }
+        let asks = settings.flag(&["security", "folderTrust", "enabled"]);
+        if reading.host.config_var("GEMINI_CLI_TRUST_WORKSPACE") == Some("true")
+            || matches!(asks, Some((false, _)))
+        {
+            return Self::Waived;
+        }
+        Self::stored(reading, places)
+    }
+
+    /// The project's settings and env file cannot grant trust, but they can take it back.
+    pub fn review(self, reading: &mut Reading, places: &Places, settings: &Settings) -> Self {
+        match self {
+            Self::Waived => Self::decide(reading, places, settings),
+            Self::Granted => {
+                withheld_by_variable(reading.host, settings).map_or(self, Self::Withheld)
+            }
+            Self::Withheld(_) => self,
+        }
+    }
+
+    pub fn stop(&self) -> Option<&Stop> {
+        if let Self::Withheld(stop) = self { Some(stop) } else { None }
+    }
+
+    fn stored(reading: &mut Reading, places: &Places) -> Self {
+        let (host, path) = (reading.host, places.trust_file());
+        let document = reading.load(&path, settings::SYNTAX);
+        if let Some(fault) = document.as_ref().and_then(fault_of) {
+            return Self::Withheld(reading.reject(&fault, Consequence::RefusesToStart));
+        }
+        match document.as_ref().and_then(|file| deciding_rule(host, &file.root)) {
+            Some(rule) if rule.as_str() == Some("DO_NOT_TRUST") => {
+                Self::Withheld(Stop::distrusted(&rule.at, GRANT))
+            }
+            Some(_) => {
+                reading.setup.project_trusted = !places.is_in_project(&path);
+                Self::Granted
+            }
+            None if host.accept_prompts => Self::Granted,
+            None => Self::Withheld(Stop::awaits_trust(Some(Location::file(&path)), GRANT)),
+        }
+    }
+}
+
+fn withheld_by_variable(host: &Host, settings: &Settings) -> Option<Stop> {
+    let is_callers = |name| !host.own_home && host.env.get(name).is_some();
+    let (name, _) = [("GEMINI_RESTRICTED_MODE", "true"), ("GEMINI_CLI_TRUST_WORKSPACE", "false")]
+        .into_iter()
+        .find(|(name, value)| settings.env.get(name) == Some(value) && !is_callers(name))?;
+    let reason = Reason::new(format!("`{name}` makes the folder untrusted, so no server loads"))
+        .at(&Location::variable(name))
+        .remedy(format!("Unset `{name}`"));
+    Some(State::Disabled.because(reason))
+}
+
+fn fault_of(file: &Document) -> Option<Fault> {
+    file.fault.clone().or_else(|| {
+        let is_known = |level: &Node| level.as_str().is_some_and(|it| LEVELS.contains(&it));
+        let (_, level) = file.root.members().find(|(_, level)| !is_known(level))?;
+        let fix = "Write `TRUST_FOLDER`, `TRUST_PARENT` or `DO_NOT_TRUST`";
+        Some(Fault::new(&level.at, "an unknown trust level", fix))
+    })
+}
+
+/// Of the rules that cover the working folder, the first with the longest key.
+fn deciding_rule<'n>(host: &Host, rules: &'n Node) -> Option<&'n Node> {
+    let cwd = comparable(host, &host.cwd);
+    let covering = rules.members().filter(|(key, level)| {
+        let named = stored_path(host, key);
+        let parent = named.parent().filter(|_| level.as_str() == Some("TRUST_PARENT"));
+        cwd.starts_with(comparable(host, &host.files.real_path(parent.unwrap_or(&named))))
+    });
+    let longest = covering.min_by_key(|(key, _)| std::cmp::Reverse(javascript::length(key)));
+    longest.map(|(_, level)| level)
+}
+
+fn stored_path(host: &Host, key: &str) -> PathBuf {
+    host.resolve(if host.os == Os::Windows { key.replace('\\', "/") } else { key.to_owned() })
+}
+
+fn comparable(host: &Host, path: &Path) -> PathBuf {
+    match host.os {
+        Os::Linux => path.to_owned(),
+        Os::MacOs | Os::Windows => path.to_string_lossy().to_lowercase().into(),
+    }
+}
+
+/// The folders that the user has answered the trust question in.
+pub fn listed_folders(places: &Places) -> Vec<PathBuf> {
+    let file = Reading::new(places.host, NAME).load(&places.trust_file(), settings::SYNTAX);
+    let rules = file.iter().flat_map(|file| file.root.members());
+    rules.map(|(key, _)| stored_path(places.host, key)).collect()
+}

@@ -1,0 +1,97 @@
+//! Which placeholders Gemini CLI fills, and which of those find no value.
+
+use super::plugins::manifest;
+use crate::entry::Entry;
+use crate::launch::{Launch, Target};
+use crate::placeholder::{self, Form, Placeholder, is_name, is_name_character};
+use crate::problem::Problem;
+use crate::written::{Field, Setting};
+
+/// What a manifest may use beside environment variables.
+const MANIFEST_NAMES: [&str; 4] = ["extensionPath", "workspacePath", "/", "pathSeparator"];
+
+/// Other programs fill these themselves; no shell sets them.
+const FOREIGN_NAMES: [&str; 7] = [
+    "workspaceFolder",
+    "workspaceFolderBasename",
+    "workspaceRoot",
+    "userHome",
+    "CLAUDE_PLUGIN_ROOT",
+    "CLAUDE_PLUGIN_DATA",
+    "CLAUDE_PROJECT_DIR",
+];
+
+pub fn expands(entry: &Entry, setting: &Setting, placeholder: &Placeholder) -> bool {
+    match placeholder.form {
+        Form::Braced if MANIFEST_NAMES.contains(&placeholder.name) => {
+            setting.at.path.ends_with(manifest::FILE)
+        }
+        Form::Bare | Form::Braced => {
+            names_variable(placeholder)
+                || placeholder.default.is_some() && !FOREIGN_NAMES.contains(&placeholder.name)
+                || is_expanded_twice(setting) && has_operator(placeholder.name)
+        }
+        // Windows only, which the launch shows.
+        Form::Percent => launched_value(entry, setting)
+            .is_some_and(|value| !value.contains(&format!("%{}%", placeholder.name))),
+        _ => false,
+    }
+}
+
+fn names_variable(placeholder: &Placeholder) -> bool {
+    let name = placeholder.name;
+    matches!(placeholder.form, Form::Bare | Form::Braced)
+        && is_name(name)
+        && !FOREIGN_NAMES.contains(&name)
+        && !MANIFEST_NAMES.contains(&name)
+}
+
+fn is_expanded_twice(setting: &Setting) -> bool {
+    matches!(setting.field, Field::Env | Field::Header)
+}
+
+/// `NAME-default`, `NAME+text` or `NAME:+text`.
+fn has_operator(expression: &str) -> bool {
+    let rest = expression.trim_start_matches(is_name_character);
+    rest.starts_with(['-', '+']) || rest.starts_with(":+")
+}
+
+fn launched_value<'e>(entry: &'e Entry, setting: &Setting) -> Option<&'e str> {
+    let Some(Ok(Launch { target, .. })) = &entry.launch else { return None };
+    match (target, setting.field) {
+        (Target::Stdio(process), Field::Env) => process.env.get(&setting.name),
+        (Target::Remote(remote), Field::Header) => {
+            remote.header_pairs().find(|(name, _)| *name == setting.name).map(|(_, value)| value)
+        }
+        _ => None,
+    }
+}
+
+/// One problem for each use of a variable that has no value.
+pub fn unset(entry: &Entry, is_set: impl Fn(&str) -> bool) -> Vec<Problem> {
+    let own: Vec<&str> = entry.written.all(Field::Env).map(|it| it.name.as_str()).collect();
+    let mut problems = Vec::new();
+    let mut is_script = false;
+    for setting in &entry.written.settings {
+        // A script, or a program that reads the entry's `env`, fills its arguments itself.
+        let fills_itself =
+            |name| setting.field == Field::Argument && (is_script || own.contains(&name));
+        let placeholders = placeholder::find_all(setting.text());
+        let missing = placeholders.iter().filter(|it| {
+            names_variable(it) && it.default.is_none() && !is_set(it.name) && !fills_itself(it.name)
+        });
+        problems.extend(missing.map(|it| unset_problem(setting, it.name).server(&entry.name)));
+        is_script = ["-c", "-lc", "-Command"].contains(&setting.text());
+    }
+    problems
+}
+
+fn unset_problem(setting: &Setting, variable: &str) -> Problem {
+    let outcome = if is_expanded_twice(setting) {
+        "the placeholder becomes empty"
+    } else {
+        "the placeholder stays as written"
+    };
+    let otherwise = format!("set it in `.gemini/.env`, or write `${{{variable}:-default}}`");
+    Problem::unset_variable(variable, &setting.at, outcome, &otherwise)
+}

@@ -1,0 +1,52 @@
+//! One file or folder for each harness, and the list of them.
+//!
+//! A harness with few rules of its own is a [`Description`](crate::described::Description). The
+//! others implement [`Harness`], and use these names for the jobs that they have:
+//!
+//! | File | Job |
+//! |---|---|
+//! | `mod` | The fixed facts, and the trait |
+//! | `read` | The steps of a session's start, in order |
+//! | `places`, `settings`, `state`, `trust` | Where its files are; their layers; its own records; folder trust |
+//! | `schema`, `definition` | The types that it demands; what one definition means and lacks |
+//! | `plugins`, `policy`, `servers` | Plugins' servers; allow and deny lists; which definitions load |
+//! | `environment`, `variables`, `launch` | The session's variables; placeholders; what is started |
+//! | `misplaced`, `check` | Servers where it does not look; one committed file alone |
+//! | `session`, `tools`, `edits` | What is kept of a reading; what the model gets; how to trim |
+
+mod amp;
+mod antigravity;
+mod claude_code;
+mod claude_desktop;
+mod cline;
+mod codex;
+mod copilot_cli;
+mod cursor;
+mod gemini_cli;
+mod kiro;
+mod opencode;
+mod vscode;
+mod windsurf;
+mod zed;
+
+use crate::harness::Harness;
+
+/// Every harness, in the order of a report.
+pub fn all() -> Vec<&'static dyn Harness> {
+    vec![
+        &claude_code::ClaudeCode,
+        &codex::Codex,
+        &gemini_cli::GeminiCli,
+        &opencode::OpenCode,
+        &cursor::Cursor,
+        &vscode::DESCRIPTION,
+        &copilot_cli::DESCRIPTION,
+        &claude_desktop::DESCRIPTION,
+        &windsurf::DESCRIPTION,
+        &zed::DESCRIPTION,
+        &cline::DESCRIPTION,
+        &kiro::DESCRIPTION,
+        &amp::DESCRIPTION,
+        &antigravity::DESCRIPTION,
+    ]
+}

@@ -1,0 +1,230 @@
+//! What OpenCode makes of each entry under one source's `mcp`, before any merging.
+
+use super::schema::{self, LOCAL, REMOTE, SWITCH, TYPED, V2_LOCAL, V2_REMOTE, V2_TIMEOUT};
+use super::templates::{has_placeholder, is_open};
+use super::{NAME, launch};
+use crate::document::{Fault, Node, Value};
+use crate::entry::{Scope, State, Stop};
+use crate::offer::mangle;
+use crate::problem::{Problem, ProblemKind};
+use crate::reading::Reading;
+use crate::shape::Shape;
+use crate::vocabulary::{Purpose, Vocabulary};
+
+pub const VOCABULARY: Vocabulary = Vocabulary {
+    table: &["mcp"],
+    advice: &[
+        (Purpose::Arguments, "Put the arguments in the `command` list, after the program"),
+        (Purpose::Env, "Put the variables in `environment`, which only a local server has"),
+        (Purpose::EnvFile, "Set each variable in `environment`, as `{env:NAME}` or `{file:path}`"),
+        (Purpose::Folder, "Write `cwd`, which only a local server has"),
+        (Purpose::Url, r#"Write `"type": "remote"` and `url`, or remove the key"#),
+        (Purpose::Headers, "Put them in `headers`, which only a remote server has"),
+        (Purpose::Switch, r#"Write `"enabled": false`"#),
+        (Purpose::ToolFilter, r#"Hide a tool with `"permission": {"SERVER_TOOL": "deny"}`"#),
+        (Purpose::Timeout, "Write `timeout`, in milliseconds"),
+        (Purpose::AutoApprove, r#"Write `"permission": {"SERVER_TOOL": "allow"}`"#),
+    ],
+};
+
+/// Keys that show that an entry was meant as more than a switch.
+const LAUNCH_KEYS: [&str; 9] =
+    ["type", "command", "args", "environment", "env", "cwd", "url", "headers", "timeout"];
+
+pub struct Definition {
+    pub name: String,
+    pub scope: Scope,
+    /// Substituted, with every key that the author gave.
+    pub node: Node,
+    /// Under `mcp.servers`, as version 2 has it.
+    pub nested: bool,
+    /// The keys that take part in the merge.
+    pub kept: Option<Node>,
+    /// Why OpenCode does not take the entry as it was meant.
+    pub flaw: Option<Stop>,
+}
+
+/// A server under `mcp`, not yet judged.
+pub struct Member<'n> {
+    pub name: &'n str,
+    pub node: &'n Node,
+    pub nested: bool,
+}
+
+pub fn members(root: &Node) -> Vec<Member<'_>> {
+    let mut found = Vec::new();
+    for (name, node) in root.members_of("mcp") {
+        if name == "servers" && is_group(node) {
+            found.extend(node.members().map(|(name, node)| Member { name, node, nested: true }));
+        } else if name != "timeout" || !is_timeout_setting(node) {
+            found.push(Member { name, node, nested: false });
+        }
+    }
+    found
+}
+
+/// `servers` and `timeout` are servers' names only if they hold a plain `type` or `enabled`.
+pub fn is_group(node: &Node) -> bool {
+    let is_plain = |key| node.get(key).is_some_and(|it| it.as_table().is_none());
+    node.as_table().is_some() && !is_plain("type") && !is_plain("enabled")
+}
+
+fn is_timeout_setting(node: &Node) -> bool {
+    let is_staged = V2_TIMEOUT.keys().iter().any(|key| node.get(key).is_some());
+    is_group(node)
+        && schema::accepts(&V2_TIMEOUT, node)
+        && (is_staged || node.members().next().is_none())
+}
+
+/// Judges every entry of a source that parsed, and reports what is wrong with each.
+pub fn judge_all(reading: &mut Reading, root: &Node, scope: Scope) -> Vec<Definition> {
+    let judge = |member: Member| {
+        let mut definition = Definition::new(&member, scope);
+        let flat = root.find(&["mcp", member.name]).filter(|it| member.nested && !is_group(it));
+        match flat {
+            Some(flat) => definition.lose_to(reading, flat),
+            None => definition.judge(reading),
+        }
+        definition
+    };
+    members(root).into_iter().map(judge).collect()
+}
+
+impl Definition {
+    pub fn new(member: &Member, scope: Scope) -> Self {
+        let (name, node) = (member.name.to_owned(), member.node.clone());
+        Self { name, scope, node, nested: member.nested, kept: None, flaw: None }
+    }
+
+    /// Whether it says how to reach a server, and is more than a switch.
+    pub fn is_full(&self) -> bool {
+        self.kept.as_ref().is_some_and(|kept| kept.get("type").is_some())
+    }
+
+    pub fn enabled(&self) -> Option<&Node> {
+        self.kept.as_ref()?.get("enabled")
+    }
+
+    fn lose_to(&mut self, reading: &mut Reading, flat: &Node) {
+        let message = "the name is given under both `mcp` and `mcp.servers`, so the second is lost";
+        let problem = Problem::new(
+            ProblemKind::RepeatedKey,
+            &flat.at,
+            message,
+            "Merge the two, or rename one",
+        );
+        self.flaw = Some(State::Shadowed.because(reading.report(problem.server(&self.name))));
+    }
+
+    fn judge(&mut self, reading: &mut Reading) {
+        let converted = match self.is_version_2().then(|| self.convert()) {
+            Some(Err(fault)) if self.nested => {
+                return self.reject(reading, Problem::invalid_entry(NAME, &fault));
+            }
+            other => other.and_then(Result::ok),
+        };
+        let node = converted.as_ref().unwrap_or(&self.node);
+        match self.shape_for(node, [&LOCAL, &REMOTE]) {
+            Ok(shape) => {
+                let mut read = shape.keys();
+                self.kept = Some(node.filtered(|key, _| read.contains(&key)));
+                read.extend(converted.iter().flat_map(|_| ["disabled", "codemode"]));
+                self.report_slips(reading, &read);
+            }
+            Err(fault) if schema::accepts(&SWITCH, node) => {
+                self.kept = Some(node.filtered(|key, _| key == "enabled"));
+                if LAUNCH_KEYS.iter().any(|key| self.node.get(key).is_some()) {
+                    let outcome = format!("{NAME} keeps only `enabled` of the entry");
+                    let lacks_type =
+                        self.node.get("url").is_some() && self.node.get("type").is_none();
+                    let kind = if lacks_type {
+                        ProblemKind::UrlWithoutType
+                    } else {
+                        ProblemKind::InvalidEntry
+                    };
+                    self.reject(reading, Problem::caused_by(kind, &fault, &outcome));
+                }
+            }
+            Err(fault) => self.reject(reading, Problem::refusal(NAME, &fault)),
+        }
+    }
+
+    fn reject(&mut self, reading: &mut Reading, problem: Problem) {
+        self.flaw = Some(reading.invalid(problem.server(&self.name)));
+    }
+
+    fn report_slips(&self, reading: &mut Reading, read: &[&str]) {
+        VOCABULARY.report_ignored_keys(reading, &self.name, &self.node, read);
+        let is_off = self.enabled().and_then(Node::as_bool) == Some(false);
+        if let Some(problem) = self.kept.as_ref().filter(|_| !is_off).and_then(launch::obstacle) {
+            reading.report(problem.server(&self.name));
+        }
+        if mangle(&self.name, "_-") != self.name && !has_placeholder(&self.name) {
+            reading.report(Problem::rewritten_name(NAME, &self.node.at).server(&self.name));
+        }
+    }
+
+    fn is_version_2(&self) -> bool {
+        let has = |keys: &[&str]| self.node.find(keys).is_some();
+        if self.nested {
+            return !schema::accepts(&SWITCH, &self.node) || has(&["disabled"]);
+        }
+        let oauth_keys = ["client_id", "client_secret", "callback_port", "redirect_uri"];
+        has(&["disabled"])
+            || has(&["codemode"])
+            || self.node.get("timeout").is_some_and(|timeout| timeout.as_table().is_some())
+            || oauth_keys.iter().any(|key| has(&["oauth", key]))
+    }
+
+    /// A version 2 entry in the terms of version 1. It always says whether it is enabled.
+    fn convert(&self) -> Result<Node, Fault> {
+        let node = &self.node;
+        self.shape_for(node, [&V2_LOCAL, &V2_REMOTE])?;
+        let disabled = node.get("disabled");
+        let implied = Node {
+            at: disabled.unwrap_or(node).at.clone(),
+            value: Value::Bool(disabled.and_then(Node::as_bool) != Some(true)),
+        };
+        let stage = |name| node.find(&["timeout", name]);
+        let length = |name| stage(name).and_then(Node::as_number);
+        let is_even = stage("startup").is_none() && length("catalog") == length("execution");
+        let mut members = node.as_table().cloned().unwrap_or_default();
+        members.retain(|key, _| key != "timeout" && key != "oauth");
+        members.entry("enabled".into()).or_insert(implied);
+        members
+            .extend(stage("catalog").filter(|_| is_even).map(|it| ("timeout".into(), it.clone())));
+        Ok(Node::table(node.at.clone(), members))
+    }
+
+    /// The shape that the entry's `type` picks, if the entry has that shape.
+    fn shape_for<'s>(
+        &self,
+        node: &Node,
+        [local, remote]: [&'s Shape; 2],
+    ) -> Result<&'s Shape, Fault> {
+        let is_remote = match node.text("type") {
+            Some("local") => false,
+            Some("remote") => true,
+            _ => node.get("url").is_some(),
+        };
+        let shape = if is_remote { remote } else { local };
+        let fault = |shape| schema::fault(shape, &[&self.name], node);
+        match fault(&TYPED).filter(|_| node.as_table().is_some()) {
+            Some(wrong_type) => Err(Fault { fix: type_advice(node).to_owned(), ..wrong_type }),
+            None => fault(shape).map_or(Ok(shape), Err),
+        }
+    }
+}
+
+fn type_advice(node: &Node) -> &'static str {
+    let has = |key| node.get(key).is_some_and(|it| !is_open(it));
+    if has("url") {
+        r#"Write `"type": "remote"`"#
+    } else if has("command") {
+        r#"Write `"type": "local"`, with the program and its arguments as one `command` list"#
+    } else if has("disabled") {
+        r#"Write `"enabled": false`, directly under `mcp`"#
+    } else {
+        "Repeat `type`, and `command` or `url`: each file must be valid alone"
+    }
+}

@@ -1,0 +1,77 @@
+//! How OpenCode starts or reaches a merged entry.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::NAME;
+use crate::document::{Fault, Node};
+use crate::entry::Reason;
+use crate::host::{Host, normalize};
+use crate::launch::{Launch, Process, Remote, RemoteProtocol, Target};
+use crate::problem::Problem;
+
+pub fn is_remote(entry: &Node) -> bool {
+    entry.text("type") == Some("remote")
+}
+
+pub fn of(host: &Host, entry: &Node) -> Result<Launch, Reason> {
+    if let Some(problem) = obstacle(entry) {
+        return Err(problem.reason());
+    }
+    let target = if is_remote(entry) {
+        Target::Remote(remote(entry))
+    } else {
+        Target::Stdio(process(host, entry))
+    };
+    let timeout = entry.get("timeout").and_then(Node::as_number);
+    Ok(Launch { target, timeout: timeout.map(|ms| Duration::from_millis(ms as u64)) })
+}
+
+/// What keeps a valid entry from ever starting.
+pub fn obstacle(entry: &Node) -> Option<Problem> {
+    let fault = if is_remote(entry) {
+        url_fault(entry.get("url")?)
+    } else {
+        command_fault(entry.get("command")?)
+    };
+    Some(Problem::invalid_entry(NAME, &fault?))
+}
+
+fn url_fault(url: &Node) -> Option<Fault> {
+    let text = url.as_str()?;
+    // Another harness's placeholder has a rule of its own.
+    (!text.contains(['{', '$']) && url::Url::parse(text).is_err())
+        .then(|| Fault::partial_url("url", url))
+}
+
+fn command_fault(command: &Node) -> Option<Fault> {
+    match command.as_list()?.first().filter(|program| program.as_str() != Some("")) {
+        None => Some(Fault::new(&command.at, "an empty `command`", "Name the program in it")),
+        Some(program) => {
+            let cause = Fault::unsplit_command(program, &['{'])?.cause;
+            Some(Fault::new(&command.at, cause, "Make each word an item of `command`"))
+        }
+    }
+}
+
+fn process(host: &Host, entry: &Node) -> Process {
+    let words = entry.strings_of("command");
+    let mut process = Process::new(words, host.env.clone());
+    if process.program() == "opencode" {
+        process.env.set("BUN_BE_BUN", "1");
+    }
+    process.env.extend(entry.pairs_of("environment"));
+    let folder = entry.text("cwd").map(|it| normalize(Path::new(it)));
+    // `.` folds away to nothing, yet it asks for the project's folder.
+    process.folder = folder.map(|it| if it.as_os_str().is_empty() { ".".into() } else { it });
+    process
+}
+
+fn remote(entry: &Node) -> Remote {
+    let url = entry.text("url").unwrap_or_default();
+    let mut remote = Remote::new(url, RemoteProtocol::HttpThenSse);
+    for (name, value) in entry.pairs_of("headers") {
+        remote.add_header(name, value);
+    }
+    remote
+}

@@ -1,0 +1,116 @@
+//! Where OpenCode looks for config.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+
+use crate::entry::Scope;
+use crate::git;
+use crate::host::{Host, Os};
+
+pub const FILE_NAMES: [&str; 2] = ["opencode.json", "opencode.jsonc"];
+pub const DOT_FOLDER: &str = ".opencode";
+pub const NO_PROJECT_CONFIG: &str = "OPENCODE_DISABLE_PROJECT_CONFIG";
+
+pub struct Places<'h> {
+    host: &'h Host,
+    pub global: PathBuf,
+    /// From the working folder up to the repository's root, or else to the file system's.
+    pub walk: Vec<&'h Path>,
+    pub reads_project: bool,
+    extra_folder: Option<PathBuf>,
+    /// The user's config folders, without links.
+    own_folders: Vec<PathBuf>,
+    /// The folder whose content comes with the project. The home folder is no project.
+    project: Option<PathBuf>,
+}
+
+impl<'h> Places<'h> {
+    pub fn new(host: &'h Host) -> Self {
+        let root = git::root(host, &host.cwd);
+        let within_root = |folder: &&Path| root.as_ref().is_none_or(|it| folder.starts_with(it));
+        let global = host.xdg_config_dir().join("opencode");
+        let home = host.files.real_path(&host.home);
+        // A variable can move the global folder into a clone, which does not make it the user's.
+        let own_folders = [".config/opencode", DOT_FOLDER]
+            .into_iter()
+            .map(|it| host.files.real_path(&home.join(it)));
+        let switch = host.config_var(NO_PROJECT_CONFIG).unwrap_or_default();
+        Self {
+            host,
+            walk: host.ancestors(&host.cwd).take_while(within_root).collect(),
+            reads_project: switch != "1" && !switch.eq_ignore_ascii_case("true"),
+            extra_folder: host.config_path("OPENCODE_CONFIG_DIR"),
+            own_folders: own_folders.collect(),
+            project: root.iter().chain([&host.cwd]).find(|it| !home.starts_with(it)).cloned(),
+            global,
+        }
+    }
+
+    pub fn global_files(&self) -> [PathBuf; 3] {
+        ["config.json", "opencode.json", "opencode.jsonc"].map(|name| self.global.join(name))
+    }
+
+    /// The project's plain files, lowest precedence first.
+    pub fn project_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.walk.iter().rev().filter(|_| self.reads_project).flat_map(|folder| files_in(folder))
+    }
+
+    /// The folders that hold agents, commands and plugins, lowest precedence first.
+    pub fn folders(&self) -> IndexSet<PathBuf> {
+        let walked = self.walk.iter().filter(|_| self.reads_project);
+        let home = self.host.files.real_path(&self.host.home);
+        let dotted = walked.copied().chain([home.as_path()]).map(|folder| folder.join(DOT_FOLDER));
+        [self.global.clone()].into_iter().chain(dotted).chain(self.extra_folder.clone()).collect()
+    }
+
+    /// Whether the config files in one of [`Self::folders`] are read in its turn.
+    pub fn holds_files(&self, folder: &Path) -> bool {
+        folder.ends_with(DOT_FOLDER) || self.extra_folder.as_deref() == Some(folder)
+    }
+
+    pub fn managed_files(&self) -> [PathBuf; 2] {
+        files_in(&match self.host.os {
+            Os::Linux => self.host.system("/etc/opencode"),
+            Os::MacOs => self.host.system("/Library/Application Support/opencode"),
+            Os::Windows => self.host.program_data().join("opencode"),
+        })
+    }
+
+    /// The profile that device management installed on a Mac: the user's, or else the machine's.
+    pub fn managed_preferences(&self) -> Option<PathBuf> {
+        let files = self.host.managed_preferences("ai.opencode.managed.plist");
+        files.into_iter().find(|file| self.host.may_exist(file))
+    }
+
+    /// Whose a file is that the walk or a variable led to.
+    pub fn scope_of(&self, file: &Path) -> Scope {
+        let folder = file.parent().unwrap_or(file);
+        let walked = |it: &&Path| folder == *it || folder == it.join(DOT_FOLDER);
+        let is_projects = self.walk.iter().any(walked) && is_config_file(file);
+        // The folder is compared as it is reached: a project may link to the user's.
+        let is_own = self.own_folders.iter().any(|own| own == folder);
+        if !is_own && is_projects || self.is_in_project(file) {
+            Scope::Project
+        } else {
+            Scope::User
+        }
+    }
+
+    /// Whether the project decides what is at `path`.
+    pub fn is_in_project(&self, path: &Path) -> bool {
+        let Some(project) = &self.project else { return false };
+        let inside = |path: &Path| {
+            path.starts_with(project) && !self.own_folders.iter().any(|own| path.starts_with(own))
+        };
+        inside(path) || inside(&self.host.files.real_path(path))
+    }
+}
+
+pub fn files_in(folder: &Path) -> [PathBuf; 2] {
+    FILE_NAMES.map(|name| folder.join(name))
+}
+
+pub fn is_config_file(file: &Path) -> bool {
+    FILE_NAMES.iter().any(|name| file.ends_with(name))
+}

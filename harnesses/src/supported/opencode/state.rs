@@ -1,0 +1,56 @@
+//! What OpenCode stores for itself, outside its config.
+
+use std::path::PathBuf;
+
+use super::NAME;
+use crate::document::{Dialect, Node, Syntax};
+use crate::host::Host;
+use crate::reading::Reading;
+use crate::state_db;
+
+const JSON: Syntax = Syntax::Json(Dialect::STRICT);
+
+fn data_folder(host: &Host) -> PathBuf {
+    host.config_folder("XDG_DATA_HOME", ".local/share").join("opencode")
+}
+
+/// The logins to organisations that serve config, each as the variable that it sets for `{env:}`.
+pub fn organisation_logins(reading: &mut Reading) -> Vec<(String, String)> {
+    let Some(logins) = reading.side_settings(&data_folder(reading.host).join("auth.json"), JSON)
+    else {
+        return Vec::new();
+    };
+    let variable = |(_, login): (&str, &Node)| {
+        let text = |key| login.get(key)?.as_text();
+        (text("type")? == "wellknown").then_some((text("key")?, text("token")?))
+    };
+    let variables: Vec<_> = logins.members().filter_map(variable).collect();
+    for (_, token) in &variables {
+        reading.remember("token", token);
+    }
+    if !variables.is_empty() {
+        reading
+            .note(format!("{NAME} also fetches an organisation's config, which may add servers."));
+    }
+    variables
+}
+
+/// The model that the user last picked, as `provider/model`.
+pub fn recent_model(reading: &mut Reading) -> Option<String> {
+    let base = reading.host.config_folder("XDG_STATE_HOME", ".local/state");
+    let state = reading.side_settings(&base.join("opencode/model.json"), JSON)?;
+    let model = state.get("recent")?.items().next()?;
+    Some(format!("{}/{}", model.text("providerID")?, model.text("modelID")?))
+}
+
+pub fn projects(host: &Host) -> Vec<PathBuf> {
+    let folders = || {
+        let database =
+            state_db::open(host, &data_folder(host).join("opencode.db"), "project").ok()?;
+        let mut query = database.prepare("SELECT worktree FROM project ORDER BY worktree").ok()?;
+        let rows = query.query_map([], |row| row.get::<_, String>(0)).ok()?;
+        Some(rows.map_while(Result::ok).map(PathBuf::from).collect::<Vec<_>>())
+    };
+    // Sessions outside any repository are filed under `/`.
+    folders().into_iter().flatten().filter(|folder| folder.parent().is_some()).collect()
+}

@@ -1,0 +1,197 @@
+//! Fills in a source's raw text: first every `{env:}`, then every `{file:}`.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::NAME;
+use super::settings::SYNTAX;
+use super::templates::{self, ENV, FILE, Input, Mark, Templates, Use};
+use crate::document::{Document, Fault, Location, Locator, Rewritten};
+use crate::host::{Env, normalize};
+use crate::problem::{Problem, ProblemKind};
+use crate::reading::{Consequence, Reading};
+
+/// A small file that names a large one many times must not fill the memory.
+const MAX_INSERTED_BYTES: usize = 32 << 20;
+
+pub struct Text<'a> {
+    pub path: &'a Path,
+    pub content: &'a str,
+    /// Where a relative `{file:}` starts.
+    pub folder: &'a Path,
+}
+
+/// The source as OpenCode reads it, with the places of the file.
+pub fn expand(
+    reading: &mut Reading,
+    templates: &mut Templates,
+    env: &Env,
+    text: &Text,
+) -> Document {
+    let marks = templates::marks(text.content);
+    let as_written = templates.learn(text.path, text.content, &marks);
+    let mut pass = Pass { reading, text, marks: &marks, uses: Vec::new(), inserted: 0 };
+    let mut rewritten = Rewritten::new(text.content);
+    let finished = pass.run(&mut rewritten, ENV, |pass, name, at| pass.variable(env, name, at))
+        && pass.run(&mut rewritten, FILE, Pass::file);
+    let uses = pass.uses;
+    if !finished {
+        let cause = format!("its placeholders insert over {} MiB", MAX_INSERTED_BYTES >> 20);
+        let fault = Fault::unreadable(&Location::file(text.path), cause, "Refer to smaller files");
+        return Document { fault: Some(fault), ..as_written };
+    }
+    let mut document = Document::parse_rewritten(text.path, &rewritten, SYNTAX);
+    if let Some(fault) = document.fault.take() {
+        reading.remember_loose_pairs(text.content);
+        let fault = as_written.fault.clone().or_else(|| blame(&fault, &uses)).unwrap_or(fault);
+        return Document { fault: Some(fault), ..as_written };
+    }
+    templates.attach(&document, uses);
+    document
+}
+
+/// The source with its placeholders left in, and a word on what it needs from the machine.
+pub fn leave(reading: &mut Reading, templates: &mut Templates, text: &Text) -> Document {
+    let marks = templates::marks(text.content);
+    let locator = Locator::new(text.path.into(), text.content);
+    for mark in &marks {
+        let placeholder = &text.content[mark.range.clone()];
+        let needs = match placeholder.strip_prefix(FILE).and_then(|it| it.strip_suffix('}')) {
+            Some(path) if comes_with_project(reading, text.folder, path) => continue,
+            Some(_) => "a file that does not come with the project",
+            None if mark.quoted => continue,
+            None => "a variable that holds a JSON value",
+        };
+        let message = format!("{NAME} refuses to start on a machine that lacks {needs}");
+        let fix = "Tell the project's users to set it up, or use a quoted `{env:NAME}`";
+        let at = locator.locate(mark.range.start);
+        reading.report(Problem::new(ProblemKind::NeedsUserConfig, &at, message, fix));
+    }
+    let document = templates.learn(text.path, text.content, &marks);
+    if document.fault.is_some() {
+        reading.remember_loose_pairs(text.content);
+    }
+    document
+}
+
+fn comes_with_project(reading: &Reading, folder: &Path, path: &str) -> bool {
+    let file = normalize(&reading.host.resolve(folder).join(path));
+    Path::new(path).is_relative()
+        && file.starts_with(&reading.host.cwd)
+        && reading.host.is_file(&file)
+}
+
+/// The variable whose value broke a text that is sound as written.
+fn blame(fault: &Fault, uses: &[Use]) -> Option<Fault> {
+    let mut before = uses.iter().rev().filter(|found| found.at <= fault.at);
+    before.find_map(|found| match &found.input {
+        _ if fault.unreadable => None,
+        Input::Variable(name, _) => Some(Fault::new(
+            &found.at,
+            format!("the value of `{name}`, which it puts into the JSON text without escaping"),
+            "Escape the backslashes and quotes in the value, or read it with `{file:path}`",
+        )),
+        Input::Unset(name) => Some(Fault::new(
+            &found.at,
+            format!("the unset variable `{name}`, which leaves a gap in the JSON text"),
+            format!("Set `{name}`"),
+        )),
+        Input::File(_) | Input::Unreadable(_) => None,
+    })
+}
+
+struct Pass<'a, 'h> {
+    reading: &'a mut Reading<'h>,
+    text: &'a Text<'a>,
+    marks: &'a [Mark],
+    uses: Vec<Use>,
+    inserted: usize,
+}
+
+impl Pass<'_, '_> {
+    /// Replaces every placeholder of one kind. `false` if that inserts too much.
+    fn run(
+        &mut self,
+        rewritten: &mut Rewritten,
+        opening: &str,
+        look_up: impl Fn(&mut Self, &str, &Location) -> (String, Input),
+    ) -> bool {
+        let locator = Locator::through(self.text.path.into(), rewritten);
+        let mut replacements = Vec::new();
+        for range in placeholders(rewritten.text(), opening) {
+            let at = locator.locate(range.start);
+            let name = &rewritten.text()[range.start + opening.len()..range.end - 1];
+            let (value, input) = look_up(self, name, &at);
+            self.inserted += value.len();
+            if self.inserted > MAX_INSERTED_BYTES {
+                return false;
+            }
+            if self.is_marked(rewritten.origin(range.start)) {
+                self.uses.push(Use { at, input });
+            }
+            replacements.push((range, value));
+        }
+        rewritten.replace(replacements);
+        true
+    }
+
+    fn is_marked(&self, offset: usize) -> bool {
+        let ended = self.marks.partition_point(|mark| mark.range.end <= offset);
+        self.marks.get(ended).is_some_and(|mark| mark.range.contains(&offset))
+    }
+
+    fn variable(&mut self, env: &Env, name: &str, _: &Location) -> (String, Input) {
+        // What follows a colon was meant as a default, and may be a secret.
+        let shown = name.split(':').next().unwrap_or(name).to_owned();
+        let Some(value) = env.get(name) else { return (String::new(), Input::Unset(shown)) };
+        self.reading.remember(name, value);
+        let path = Some(PathBuf::from(value)).filter(|path| path.is_absolute());
+        (value.to_owned(), Input::Variable(shown, path))
+    }
+
+    fn file(&mut self, name: &str, at: &Location) -> (String, Input) {
+        let host = self.reading.host;
+        let path = normalize(&match name.strip_prefix("~/") {
+            Some(below_home) => host.home.join(below_home.trim_start_matches('/')),
+            None => self.text.folder.join(name),
+        });
+        let fault = match host.files.read(&path) {
+            Ok(bytes) => {
+                let content = String::from_utf8_lossy(&bytes);
+                let content = content.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+                self.reading.remember(name, content);
+                return (templates::escape(content), Input::File(path));
+            }
+            Err(error) if host.may_exist(&path) && !host.is_dir(&path) => Fault::unreadable(
+                at,
+                error.to_string(),
+                "Make the `{file:}` a file that you can read",
+            ),
+            Err(_) => Fault::new(
+                at,
+                "a `{file:}` that names no file",
+                "Create the file, or remove the placeholder",
+            ),
+        };
+        let stop = self.reading.reject(&fault, Consequence::RefusesToStart);
+        (String::new(), if fault.unreadable { Input::Unreadable(stop) } else { Input::File(path) })
+    }
+}
+
+/// OpenCode spares a `{file:}` only on a line that starts with `//`, and an `{env:}` nowhere.
+fn placeholders(text: &str, opening: &str) -> Vec<Range<usize>> {
+    let is_comment = |text: &str| text.trim_start_matches([' ', '\t']).starts_with("//");
+    let (mut found, mut at, mut in_comment) = (Vec::new(), 0, is_comment(text));
+    while let Some(skipped) = text[at..].find(opening) {
+        let start = at + skipped;
+        if let Some(line_break) = text[at..start].rfind('\n') {
+            in_comment = is_comment(&text[at + line_break + 1..]);
+        }
+        let Some(length) = text[start..].find('}') else { break };
+        at = start + length + 1;
+        if length > opening.len() && !(in_comment && opening == FILE) {
+            found.push(start..at);
+        }
+    }
+    found
+}

@@ -1,0 +1,171 @@
+//! VS Code with GitHub Copilot, in its default profile.
+
+mod state;
+
+use std::path::PathBuf;
+
+use super::{claude_desktop, copilot_cli};
+use crate::described::{Description, Rules, Source, ToolLimit, WORDING, profile};
+use crate::document::Node;
+use crate::entry::{Entry, Reason, Scope, State, Stop};
+use crate::harness::Profile;
+use crate::host::Host;
+use crate::launch::RemoteProtocol::{HttpThenSse, Sse};
+use crate::mcp_json::Format;
+use crate::mcp_json::server::Server;
+use crate::mcp_json::variables::{Kind, Variables};
+use crate::reading::Reading;
+use crate::vocabulary::{Purpose, Vocabulary};
+use state::Stored;
+
+const NAME: &str = "VS Code";
+const PROJECT_FILE: &str = ".vscode/mcp.json";
+const KEYS: &[&str] = &["command", "args", "env", "envFile", "cwd", "url", "headers", "oauth"];
+const EDITOR_VARIABLES: Variables =
+    Variables::everywhere(&[Kind::PrefixedEnv, Kind::Editor, Kind::Interactive]);
+
+static OWN: Format = Format {
+    vocabulary: Vocabulary {
+        table: &["servers"],
+        advice: &[
+            (Purpose::Switch, "Remove the key, and disable the server in the Extensions view"),
+            (Purpose::ToolFilter, "Remove the key, and choose tools in the chat's tool picker"),
+        ],
+    },
+    keys: KEYS,
+    types: &[("stdio", None), ("http", Some(HttpThenSse)), ("sse", Some(Sse))],
+    variables: EDITOR_VARIABLES,
+    ..Format::USUAL
+};
+
+static PORTABLE: Format = Format {
+    bare_map: true,
+    keys: KEYS,
+    variables: Variables::everywhere(&[Kind::Braced, Kind::Defaulted]),
+    ..Format::USUAL
+};
+
+static IMPORTED: Format = Format {
+    keys: &["command", "args", "env", "envFile", "cwd", "url", "serverUrl", "headers"],
+    variables: EDITOR_VARIABLES,
+    ..Format::USUAL
+};
+
+const PROFILE: Profile = Profile {
+    blind_spots: &[
+        "other profiles",
+        "`.code-workspace` files",
+        "servers of extensions and plugins",
+        "an organisation's policy",
+        "tools switched off in the tool picker",
+        WORDING,
+    ],
+    project_files: &[PROJECT_FILE],
+    ..profile("vscode", NAME)
+};
+
+pub static DESCRIPTION: Description = Description {
+    other_format,
+    sources,
+    rules: |reading| Box::new(Settings::read(reading)),
+    tool_limit: Some(ToolLimit::InAll(128)),
+    folders: |host| vec![data_folder(host)],
+    ..Description::usual(PROFILE, &OWN)
+};
+
+fn data_folder(host: &Host) -> PathBuf {
+    host.app_config_dir().join("Code/User")
+}
+
+fn sources(host: &Host) -> Vec<Source> {
+    vec![
+        Source::project(host.cwd.join(PROJECT_FILE), &OWN),
+        Source::project(host.cwd.join(".mcp.json"), &PORTABLE).shared(),
+        Source::user(data_folder(host).join("mcp.json"), &OWN),
+    ]
+}
+
+/// Imported files expand as VS Code's own do.
+fn other_format(entry: &Entry) -> Option<&'static Format> {
+    let portable = [".mcp.json", "mcp-config.json"].iter().any(|it| entry.at.path.ends_with(it));
+    portable.then_some(&PORTABLE)
+}
+
+struct Settings {
+    user: Option<Node>,
+    stored: Stored,
+}
+
+impl Settings {
+    fn read(reading: &mut Reading) -> Self {
+        let data = data_folder(reading.host);
+        let stored = Stored::read(reading, &data);
+        reading.setup.project_trusted = stored.trusted == Some(true);
+        Self { user: reading.side_settings(&data.join("settings.json"), OWN.syntax()), stored }
+    }
+
+    fn get(&self, key: &str) -> Option<&Node> {
+        self.user.as_ref()?.get(key)
+    }
+
+    fn imports(&self, source: &str) -> bool {
+        let setting = self.get("chat.mcp.discovery.enabled");
+        let chosen = setting.and_then(|it| it.get(source).unwrap_or(it).as_bool());
+        chosen.unwrap_or(source == "copilot")
+    }
+
+    fn trust_stop(&self, host: &Host) -> Option<Stop> {
+        let asks = self.get("security.workspace.trust.enabled").and_then(Node::as_bool);
+        let remedy = "Open the folder in VS Code and trust it";
+        match self.stored.trusted {
+            _ if host.accept_prompts || asks == Some(false) => None,
+            Some(true) => None,
+            Some(false) => Some(Stop::awaits_trust(None, remedy)),
+            None => {
+                let reason =
+                    Reason::new("it needs Workspace Trust, of which no record could be read");
+                Some(State::Unknown.because(reason.remedy(remedy)))
+            }
+        }
+    }
+}
+
+impl Rules for Settings {
+    fn more_servers(&self, reading: &mut Reading) -> Vec<Server> {
+        let host = reading.host;
+        let in_home = |file| Source::user(host.home.join(file), &IMPORTED);
+        let imports = [
+            ("copilot", Source::user(copilot_cli::user_file(host), &PORTABLE)),
+            ("claude-desktop", Source::user(claude_desktop::config_file(host), &IMPORTED)),
+            ("cursor-global", in_home(".cursor/mcp.json")),
+            ("cursor-workspace", Source::project(host.cwd.join(".cursor/mcp.json"), &IMPORTED)),
+            ("windsurf", in_home(".codeium/windsurf/mcp_config.json")),
+        ];
+        let chosen = imports.into_iter().filter(|(name, _)| self.imports(name));
+        chosen.flat_map(|(_, source)| source.shared().read(reading)).collect()
+    }
+
+    fn gate(&mut self, host: &Host, server: &mut Server) {
+        let entry = &mut server.entry;
+        if let Some(access) = self.get("chat.mcp.access") {
+            let reason = |text| Reason::new(text).at(&access.at).remedy("Set it to `all`");
+            match access.as_str() {
+                Some("none") => {
+                    entry.halt(State::Blocked.because(reason("`chat.mcp.access` allows none")))
+                }
+                Some("registry") if server.as_written.get("gallery").is_none() => {
+                    entry.halt(
+                        State::Blocked
+                            .because(reason("`chat.mcp.access` allows only a registry's")),
+                    );
+                }
+                _ => {}
+            }
+        }
+        let own_file = std::ptr::eq(server.format, &OWN);
+        let switch = own_file.then(|| self.stored.stop(host, entry)).flatten();
+        let trust = || self.trust_stop(host).filter(|_| entry.scope == Scope::Project);
+        let stop = switch.or_else(trust);
+        entry.halt(stop);
+    }
+}

@@ -1,0 +1,66 @@
+//! Windsurf, since renamed Devin Desktop.
+
+use crate::described::{Description, Rules, Source, ToolLimit, WORDING, profile};
+use crate::entry::{Reason, State};
+use crate::harness::Profile;
+use crate::host::{Host, Os};
+use crate::mcp_json::Format;
+use crate::mcp_json::server::Server;
+use crate::mcp_json::variables::{Kind, Variables};
+
+const NAME: &str = "Windsurf";
+const PROJECT_FILE: &str = ".devin/mcp_config.json";
+const SHARED_FILE: &str = ".mcp.json";
+
+static FORMAT: Format = Format {
+    keys: &["command", "args", "env", "serverUrl", "url", "headers", "disabled", "disabledTools"],
+    unconfirmed_keys: &["cwd", "timeout", "alwaysAllow"],
+    variables: Variables::everywhere(&[Kind::PrefixedEnv, Kind::File]),
+    ..Format::USUAL
+};
+
+/// How it would read this file is not known, so the file's own syntax is taken as right.
+static SHARED: Format = Format {
+    bare_map: true,
+    variables: Variables::everywhere(&[Kind::Braced, Kind::Defaulted]),
+    ..Format::USUAL
+};
+
+const PROFILE: Profile = Profile {
+    blind_spots: &["a team's allow list, kept in the account", WORDING],
+    project_files: &[PROJECT_FILE],
+    ..profile("windsurf", NAME)
+};
+
+pub static DESCRIPTION: Description = Description {
+    other_format: |entry| entry.at.path.ends_with(SHARED_FILE).then_some(&SHARED),
+    sources,
+    rules: |_| Box::new(SharedFileInDoubt),
+    tool_limit: Some(ToolLimit::InAll(100)),
+    ..Description::usual(PROFILE, &FORMAT)
+};
+
+fn sources(host: &Host) -> Vec<Source> {
+    let config = match host.os {
+        Os::Windows => host.app_config_dir(),
+        Os::Linux | Os::MacOs => host.home.join(".config"),
+    };
+    vec![
+        Source::project(host.cwd.join(PROJECT_FILE), &FORMAT),
+        Source::user(config.join("devin/mcp_config.json"), &FORMAT),
+        Source::user(host.home.join(".codeium/windsurf/mcp_config.json"), &FORMAT),
+        Source::project(host.cwd.join(SHARED_FILE), &SHARED).shared(),
+    ]
+}
+
+struct SharedFileInDoubt;
+
+impl Rules for SharedFileInDoubt {
+    fn gate(&mut self, _: &Host, server: &mut Server) {
+        if server.entry.at.path.ends_with(SHARED_FILE) {
+            let reason =
+                Reason::new("Windsurf is said to read this file, but does not document it");
+            server.entry.halt(State::Unknown.because(reason));
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Zed, which keeps its "context servers" among its other settings.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::described::{Description, Rules, Source, WORDING, profile};
+use crate::document::{Location, Node};
+use crate::edit::{Edits, Trim};
+use crate::entry::{Entry, Reason, Scope, State};
+use crate::harness::Profile;
+use crate::host::Host;
+use crate::launch::RemoteProtocol;
+use crate::mcp_json::Format;
+use crate::mcp_json::server::Server;
+use crate::reading::Reading;
+use crate::vocabulary::Vocabulary;
+
+const NAME: &str = "Zed";
+const PROJECT_FILE: &str = ".zed/settings.json";
+const DEFAULT_PROFILE: &str = "write";
+
+static FORMAT: Format = Format {
+    vocabulary: Vocabulary { table: &["context_servers"], advice: &[] },
+    keys: &[
+        "command", "args", "env", "url", "headers", "oauth", "settings", "source", "timeout",
+        "enabled",
+    ],
+    untyped_url: RemoteProtocol::Http,
+    timeout_unit: Some(Duration::from_secs(1)),
+    extension_settings: true,
+    normalize: flatten_older_shape,
+    ..Format::USUAL
+};
+
+const PROFILE: Profile = Profile {
+    blind_spots: &["servers of extensions", "a profile chosen for one thread", WORDING],
+    project_files: &[PROJECT_FILE],
+    ..profile("zed", NAME)
+};
+
+pub static DESCRIPTION: Description = Description {
+    sources: |host| {
+        let project = Source::project(host.cwd.join(PROJECT_FILE), &FORMAT);
+        vec![project, Source::user(user_file(host), &FORMAT)]
+    },
+    rules: |reading| Box::new(AgentProfile::read(reading)),
+    ..Description::usual(PROFILE, &FORMAT)
+};
+
+fn user_file(host: &Host) -> PathBuf {
+    let (linux, macos) = (host.xdg_config_dir(), host.home.join(".config"));
+    let windows = host.app_config_dir().join("Zed");
+    host.os.pick(linux.join("zed"), macos.join("zed"), windows).join("settings.json")
+}
+
+/// `command: {path, args, env}`
+fn flatten_older_shape(definition: &mut Node) {
+    let nested = definition.get("command").and_then(Node::as_table).cloned();
+    let (Some(nested), Some(members)) = (nested, definition.as_table_mut()) else { return };
+    for (key, node) in nested {
+        members.insert(if key == "path" { "command".to_owned() } else { key }, node);
+    }
+}
+
+/// The profile that a new thread starts with.
+struct AgentProfile {
+    file: PathBuf,
+    id: String,
+    settings: Option<Node>,
+}
+
+impl AgentProfile {
+    fn read(reading: &mut Reading) -> Self {
+        let file = user_file(reading.host);
+        let root = reading.side_settings(&file, FORMAT.syntax());
+        let agent = |path: &[&str]| root.as_ref()?.get("agent")?.find(path);
+        let id = agent(&["default_profile"]).and_then(Node::as_str).unwrap_or(DEFAULT_PROFILE);
+        Self { file, id: id.to_owned(), settings: agent(&["profiles", id]).cloned() }
+    }
+
+    fn switch(&self, path: &[&str]) -> Option<(bool, &Location)> {
+        let node = self.settings.as_ref()?.find(path)?;
+        Some((node.as_bool()?, &node.at))
+    }
+}
+
+impl Rules for AgentProfile {
+    fn gate(&mut self, host: &Host, server: &mut Server) {
+        if server.entry.scope == Scope::Project && !host.accept_prompts {
+            let text = "Zed reads it in a trusted worktree, and toolscore cannot see its trust";
+            server.entry.halt(
+                State::Unknown.because(Reason::new(text).remedy("Trust the worktree in Zed")),
+            );
+        }
+    }
+
+    fn hides(&self, server: &str, tool: &str) -> Option<Reason> {
+        let id = &self.id;
+        let reason = || {
+            let reason = Reason::new(format!("off in the agent profile `{id}`"));
+            reason.remedy("Switch it on in that profile")
+        };
+        let own = self.switch(&["context_servers", server, "tools", tool]);
+        match own.or_else(|| self.switch(&["enable_all_context_servers"])) {
+            Some((on, at)) => (!on).then(|| reason().at(at)),
+            None => (id != DEFAULT_PROFILE).then(reason),
+        }
+    }
+
+    fn hide(&self, entries: &[Entry], trim: &Trim, edits: &mut Edits) -> bool {
+        for tool in &trim.hide {
+            let Some(Entry { name: server, .. }) = entries.get(tool.entry) else { continue };
+            let keys =
+                ["agent", "profiles", &self.id, "context_servers", server, "tools", &tool.name];
+            edits.set(&self.file, &keys, false);
+        }
+        true
+    }
+}

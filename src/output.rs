@@ -43,14 +43,8 @@ pub fn print(text: &Safe) -> Result<()> {
     }
 }
 
-/// Replaces `path` at once, with a file that only its owner can read.
-pub fn save(path: &Path, text: &Safe) -> Result<()> {
-    let mut sink = Sink::open(Some(path))?;
-    sink.write(text)?;
-    sink.finish()
-}
-
-/// Output that comes piece by piece: to stdout, or to a file that appears only when finished.
+/// Output that comes piece by piece: to stdout, or to a file that appears only when finished,
+/// and that only its owner can read.
 pub struct Sink<'p>(Option<(&'p Path, tempfile::NamedTempFile)>);
 
 impl<'p> Sink<'p> {

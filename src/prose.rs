@@ -1,4 +1,4 @@
-//! Numbers and lists, as words.
+//! Numbers, lists and names, worded alike in every message and report.
 
 use crate::redact::{Safe, safe};
 
@@ -42,9 +42,8 @@ pub fn some_of(items: &[Safe], shown: usize) -> Safe {
     listed(&items.iter().take(shown).cloned().chain(rest).collect::<Vec<_>>())
 }
 
-/// `value` as a share of `most`, at most `width` characters long.
-pub fn bar(value: usize, most: usize, width: usize) -> Safe {
-    let eighths = (value * width * 8).div_ceil(most.max(1));
-    let part = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
-    Safe::join(std::iter::repeat_n("█", eighths / 8).chain([part]), "")
+/// What people call the harness with this id. A stored report may name one that is not known here.
+pub fn harness_name(id: &Safe) -> Safe {
+    let mut profiles = harnesses::all().into_iter().map(|harness| harness.profile());
+    profiles.find(|it| it.id == id.as_str()).map_or(id.clone(), |it| it.name.into())
 }

@@ -61,8 +61,7 @@ impl Args {
             context.host.system_root.as_deref(),
             &mut context.mask,
         )?;
-        self.output.emit(&report)?;
-        Ok(report.verdict.exit())
+        self.output.emit(&report)
     }
 }
 

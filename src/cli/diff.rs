@@ -35,7 +35,6 @@ impl Args {
         let ignores = Ignores::new(&self.ignore, &context.mask)?;
         let (old, new) = diff::read_pair(&self.old, &self.new)?;
         let report = diff::compare(old, new, &ignores);
-        self.output.emit(&report)?;
-        Ok(report.exit())
+        self.output.emit(&report)
     }
 }

@@ -11,8 +11,10 @@ use crate::error::{Error, Exit, Result};
 use crate::fleet::{self, Digest, Ledger, Lens, Sources, rows};
 use crate::output;
 use crate::redact::safe;
-use crate::render::{Format, ndjson};
+use crate::render::doc::Doc;
+use crate::render::{self, Format, Report, ndjson};
 use crate::report::fleet::Fleet;
+use crate::view::findings;
 
 const EXAMPLES: &str = "Examples:
   toolscore fleet reports/                       What runs where, and what is wrong
@@ -60,11 +62,13 @@ impl Args {
         };
         let stale_before = now.saturating_sub(self.stale_after);
         let report = fleet::summarize(&ledger, &lens, stale_before, sources.skipped);
-        match as_rows {
-            true => report.gates_text().lines().for_each(|line| output::tell(&line)),
-            false => self.output.emit(&report)?,
+        if !as_rows {
+            return self.output.emit(&report);
         }
-        Ok(report.verdict().exit())
+        let mut gates = Doc::default();
+        findings::gates(&mut gates, report.gates());
+        render::unwrapped(&gates).lines().for_each(|line| output::tell(&line));
+        Ok(report.exit())
     }
 
     /// Writes each report's rows as it is read, and merges it too, for the gates.

@@ -49,8 +49,7 @@ impl Args {
         let policy = self.gates.load(&host)?;
         let audit = Audit::run(host, self.audit.request(), &mut context.mask)?;
         let report = Installed::new(&audit, &policy, self.machine_id.as_deref(), &context.mask);
-        self.output.emit(&report)?;
-        Ok(report.verdict.exit())
+        self.output.emit(&report)
     }
 
     /// Only `--policy` counts: no project's own file may decide what is reported of the machine.
@@ -65,7 +64,6 @@ impl Args {
         let reports =
             if self.all_users { surveyor.all_users(host) } else { surveyor.one_user(host) }?;
         let report = Survey::new(reports, policy.gates.fail_on);
-        self.output.emit(&report)?;
-        Ok(report.verdict.exit())
+        self.output.emit(&report)
     }
 }

@@ -65,25 +65,22 @@ impl Args {
                 Err(failed) => return Ok(server.give_up(&failed, &policy.gates)),
             };
             let linted = Linted::new(listed, mask.apply(&self.name).into_owned(), true);
-            return self.emit(&Lint::new(linted, server.shown, &policy, &host.cwd, mask));
+            return self.output.emit(&Lint::new(linted, server.shown, &policy, &host.cwd, mask));
         }
         mask.learn_environment(&host.env);
         if let Some(path) = &self.source {
             let (linted, reading) = source::lint(path, &self.name, &host, mask)?;
             let shown = mask.path(path);
-            return self.emit(&Lint::of_source(linted, &reading, shown, &policy, &host.cwd, mask));
+            return self
+                .output
+                .emit(&Lint::of_source(linted, &reading, shown, &policy, &host.cwd, mask));
         }
         let path = self.tools.as_deref().unwrap_or(Path::new("-"));
         let source = if path == "-" { "stdin".into() } else { mask.path(path) };
         let list = read_tool_list(path, &source, &host)?;
         let is_mcp = list.is_mcp;
         let linted = Linted::new(list.masked(mask), mask.apply(&self.name).into_owned(), is_mcp);
-        self.emit(&Lint::new(linted, source, &policy, &host.cwd, mask))
-    }
-
-    fn emit(&self, report: &Lint) -> Result<Exit> {
-        self.output.emit(report)?;
-        Ok(report.verdict.exit())
+        self.output.emit(&Lint::new(linted, source, &policy, &host.cwd, mask))
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Exit, Result};
 use crate::output;
 use crate::render::{Format, Report, render};
 
@@ -43,19 +43,16 @@ impl<R: Report> OutputArgs<R> {
         output::Sink::open(self.out.as_deref())
     }
 
-    pub fn emit(&self, report: &impl Report) -> Result<()> {
-        let rendered = |screen| {
-            render(report, self.format(), self.verbose, screen).ok_or_else(|| {
-                Error::new(
-                    "this command has no report in the format that --out implies",
-                    "Choose one with --format",
-                )
-            })
-        };
-        match &self.out {
-            Some(path) => output::save(path, &rendered(output::FILE_SCREEN)?),
-            None => output::print(&rendered(output::stdout_screen())?),
-        }
+    /// Writes the report, and gives the code that the command ends with.
+    pub fn emit(&self, report: &impl Report) -> Result<Exit> {
+        let screen = if self.out.is_some() { output::FILE_SCREEN } else { output::stdout_screen() };
+        let text = render(report, self.format(), self.verbose, screen).ok_or_else(|| {
+            let message = "this command has no report in the format that --out implies";
+            Error::new(message, "Choose one with --format")
+        })?;
+        let mut sink = self.sink()?;
+        sink.write(&text)?;
+        sink.finish().map(|()| report.exit())
     }
 }
 

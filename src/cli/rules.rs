@@ -27,7 +27,6 @@ impl Args {
             let advice = advice.unwrap_or_else(|| "Run `toolscore rules` for the ids".into());
             return Err(Error::new(format!("no rule has the id `{id}`"), advice));
         }
-        self.output.emit(&Rules::new(self.id.as_deref()))?;
-        Ok(Exit::Done)
+        self.output.emit(&Rules::new(self.id.as_deref()))
     }
 }

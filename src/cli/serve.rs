@@ -14,7 +14,7 @@ use crate::definition::tool_list::{ACCEPTED_SHAPES, ToolList};
 use crate::error::{Error, Exit, Result};
 use crate::grade::lint::{DEFAULT_SERVER_NAME, Linted};
 use crate::redact::{Mask, Safe};
-use crate::render::{self, Report};
+use crate::render::{self, Report, Room};
 use crate::report::installed::Installed;
 use crate::report::lint::Lint;
 use crate::report::name::Name;
@@ -54,26 +54,25 @@ impl Args {
 impl Answerer for Session {
     fn answer(&self, Question { topic, verbose }: &Question, mask: &mut Mask) -> Result<Safe> {
         let host = self.host.clone();
+        let room = if *verbose { Room::All } else { Room::USUAL };
         let view = match topic {
             Topic::Installed { launch } => {
                 let policy = self.args.policy.load(&host)?;
                 let audit = Audit::run(host, self.request(*launch)?, mask)?;
-                Installed::new(&audit, &policy, None, mask).view(*verbose)
+                Installed::new(&audit, &policy, None, mask).view(room)
             }
             Topic::Why { name, launch } => {
                 let (audit, matches) = why::look_up(name, host, self.request(*launch)?, mask)?;
-                Why::new(&audit, name, &matches, mask).view(*verbose)
+                Why::new(&audit, name, &matches, mask).view(room)
             }
             Topic::Check { files } => {
                 let selection = self.selection(files)?;
-                selection
-                    .check(&self.args.policy, host.system_root.as_deref(), mask)?
-                    .view(*verbose)
+                selection.check(&self.args.policy, host.system_root.as_deref(), mask)?.view(room)
             }
-            Topic::Lint { tools } => self.lint(tools, mask)?.view(*verbose),
-            Topic::Name { name } => Name::new(name, mask).view(*verbose),
+            Topic::Lint { tools } => self.lint(tools, mask)?.view(room),
+            Topic::Name { name } => Name::new(name, mask).view(room),
         };
-        Ok(render::for_model(&view))
+        Ok(render::unwrapped(&view))
     }
 }
 

@@ -88,7 +88,7 @@ impl Args {
         let setting =
             Setting { source, name, dry_run, parts, weights, policy, folder: &host.cwd, mask };
         match examined {
-            Ok(examined) => self.emit(&Scorecard::new(examined, setting)),
+            Ok(examined) => self.output.emit(&Scorecard::new(examined, setting)),
             Err(failure) => self.end_unlisted(&server, &Failed::new(&failure, mask), setting),
         }
     }
@@ -108,12 +108,7 @@ impl Args {
     /// The parts that need no tool list are still shown. To ask for a login is no fault.
     fn end_unlisted(&self, server: &Resolved, failed: &Failed, setting: Setting) -> Result<Exit> {
         let gates = &setting.policy.gates;
-        let exit = self.emit(&Scorecard::unlisted(failed, setting))?;
+        let exit = self.output.emit(&Scorecard::unlisted(failed, setting))?;
         Ok(if failed.needs_auth { exit } else { server.give_up(failed, gates) })
-    }
-
-    fn emit(&self, card: &Scorecard) -> Result<Exit> {
-        self.output.emit(card)?;
-        Ok(card.verdict.exit())
     }
 }

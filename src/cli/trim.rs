@@ -50,8 +50,7 @@ impl Args {
         let audit = Audit::run(audit.host(context)?, audit.request(), &mut context.mask)?;
         refuse_unmatched_keep(&goal, &audit)?;
         let report = Trim::new(&audit, &goal, &trim::plan(&audit, &goal), &context.mask);
-        output.emit(&report)?;
-        Ok(report.verdict().exit())
+        output.emit(&report)
     }
 }
 

@@ -28,7 +28,6 @@ impl Args {
         let host = self.audit.host(context)?;
         let (audit, matches) =
             why::look_up(&self.name, host, self.audit.request(), &mut context.mask)?;
-        self.output.emit(&Why::new(&audit, &self.name, &matches, &context.mask))?;
-        Ok(Exit::Done)
+        self.output.emit(&Why::new(&audit, &self.name, &matches, &context.mask))
     }
 }

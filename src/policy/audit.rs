@@ -21,7 +21,7 @@ impl Policy {
 fn measures(audit: &Audit, reviews: &Reviews, mask: &Mask) -> Measures {
     let mut grades = Vec::new();
     for (at, loadout) in audit.loadouts.iter().enumerate() {
-        let harness = loadout.config.profile().id;
+        let harness = loadout.config.profile().name;
         for (entry, status) in loadout.statuses.iter().enumerate() {
             let review = reviews.of(EntryRef { loadout: at, entry });
             // A server that lists no tools has nothing to grade.

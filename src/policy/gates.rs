@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Finding, Gate, GateKind, Outcome};
 use crate::grade::Grade;
-use crate::prose::{counted, number, some_of};
+use crate::prose::{counted, harness_name, number, some_of};
 use crate::redact::{Safe, safe};
 use crate::rules::Severity;
 
@@ -68,10 +68,15 @@ impl Gates {
         }
         let over = gated.iter().filter(|(spend, budget)| spend.tokens > *budget);
         let over = over.map(|(it, budget)| {
-            safe!("{} spends {} of {}", it.by, number(it.tokens), number(*budget))
+            safe!(
+                "{} spends {} tokens, over the budget of {}",
+                harness_name(&it.by),
+                number(it.tokens),
+                number(*budget)
+            )
         });
         let partial: Vec<Safe> =
-            gated.iter().filter(|(it, _)| it.partial).map(|(it, _)| it.by.clone()).collect();
+            gated.iter().filter(|(it, _)| it.partial).map(|(it, _)| harness_name(&it.by)).collect();
         let gap = (!partial.is_empty())
             .then(|| safe!("not every server of {} was listed", some_of(&partial, NAMES_SHOWN)));
         Some(gate(

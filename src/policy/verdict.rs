@@ -8,7 +8,7 @@ use crate::error::Exit;
 use crate::redact::Safe;
 
 /// Flattened into each report that has findings.
-#[derive(Default, Serialize, JsonSchema)]
+#[derive(Serialize, JsonSchema)]
 pub struct Verdict {
     pub findings: Vec<Finding>,
     /// How many findings the policy's ignores removed.
@@ -42,9 +42,10 @@ pub enum Outcome {
     Failed,
 }
 
-impl Verdict {
-    pub fn exit(&self) -> Exit {
-        match self.gates.iter().map(|gate| gate.outcome).max() {
+impl Gate {
+    /// A failure beats a gate that could not be judged.
+    pub fn exit(all: &[Self]) -> Exit {
+        match all.iter().map(|gate| gate.outcome).max() {
             Some(Outcome::Failed) => Exit::GateFailed,
             Some(Outcome::Unjudged) => Exit::Unjudged,
             Some(Outcome::Passed) | None => Exit::Done,

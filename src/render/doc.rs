@@ -2,9 +2,8 @@
 
 use crate::redact::Safe;
 
-#[derive(Default)]
-pub struct Doc {
-    pub blocks: Vec<Block>,
+pub struct Doc<B = Block> {
+    pub blocks: Vec<B>,
 }
 
 pub enum Block {
@@ -12,50 +11,7 @@ pub enum Block {
     Paragraph(Line),
     Table(Table),
     List(Vec<Item>),
-    Code {
-        language: &'static str,
-        text: Safe,
-    },
-    /// A table that a page lets its reader search, however short it is.
-    Catalogue(Table),
-    /// Figures that a page sets large.
-    Facts(Vec<Fact>),
-    Chart(Chart),
-    /// Lists that a page lets its reader open and close.
-    Folds(Vec<Fold>),
-}
-
-pub struct Fact {
-    pub label: Safe,
-    pub value: Line,
-    pub note: Safe,
-}
-
-/// Groups of stacked bars, all on one scale.
-pub struct Chart {
-    /// What the bars are made of. A page has colours for the first few.
-    pub series: Vec<Safe>,
-    pub groups: Vec<BarGroup>,
-}
-
-pub struct BarGroup {
-    pub label: Safe,
-    pub note: Line,
-    pub bars: Vec<Bar>,
-}
-
-pub struct Bar {
-    pub label: Safe,
-    /// In words, which can say "at least" or "unknown".
-    pub total: Safe,
-    /// Indices into the series, with their values. `None` if they are not known.
-    pub parts: Option<Vec<(usize, usize)>>,
-}
-
-pub struct Fold {
-    pub head: Line,
-    pub open: bool,
-    pub items: Vec<Item>,
+    Code { language: &'static str, text: Safe },
 }
 
 /// Tone only stresses what the words already say.
@@ -91,23 +47,44 @@ pub struct Column {
     pub numeric: bool,
 }
 
-impl Doc {
+impl<B> Default for Doc<B> {
+    fn default() -> Self {
+        Self { blocks: Vec::new() }
+    }
+}
+
+impl<B: From<Block>> Doc<B> {
+    fn push(&mut self, block: Block) {
+        self.blocks.push(block.into());
+    }
+
     pub fn heading(&mut self, text: impl Into<Safe>) {
-        self.blocks.push(Block::Heading(text.into()));
+        self.push(Block::Heading(text.into()));
     }
 
     pub fn paragraph(&mut self, line: impl Into<Line>) {
-        self.blocks.push(Block::Paragraph(line.into()));
+        self.push(Block::Paragraph(line.into()));
+    }
+
+    /// Small print, of the sentences that apply.
+    pub fn note(&mut self, sentences: impl IntoIterator<Item = Option<Safe>>) {
+        let text = Safe::join(sentences.into_iter().flatten(), " ");
+        if !text.is_empty() {
+            self.paragraph(Tone::Muted.of(text));
+        }
     }
 
     pub fn table(&mut self, columns: Vec<Column>, rows: impl IntoIterator<Item = Vec<Line>>) {
-        self.blocks.push(Block::Table(Table { columns, rows: rows.into_iter().collect() }));
+        let rows: Vec<Vec<Line>> = rows.into_iter().collect();
+        if !rows.is_empty() {
+            self.push(Block::Table(Table { columns, rows }));
+        }
     }
 
     pub fn list(&mut self, items: impl IntoIterator<Item = Item>) {
         let items: Vec<Item> = items.into_iter().collect();
         if !items.is_empty() {
-            self.blocks.push(Block::List(items));
+            self.push(Block::List(items));
         }
     }
 
@@ -121,22 +98,7 @@ impl Doc {
     }
 
     pub fn code(&mut self, language: &'static str, text: impl Into<Safe>) {
-        self.blocks.push(Block::Code { language, text: text.into() });
-    }
-}
-
-impl Fact {
-    /// For the formats that have only lists.
-    pub fn item(&self) -> Item {
-        Item::new(Line::from(&self.label).then(": ").then(self.value.clone())).detail(&self.note)
-    }
-}
-
-impl BarGroup {
-    /// For the formats that have only lists.
-    pub fn item(&self) -> Item {
-        let bars = self.bars.iter().map(|bar| Line::from(&bar.label).then(": ").then(&bar.total));
-        Item::new(Line::from(&self.label).then(" ").then(self.note.clone())).details(bars)
+        self.push(Block::Code { language, text: text.into() });
     }
 }
 

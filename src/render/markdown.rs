@@ -1,24 +1,17 @@
 //! A [`Doc`] as GitHub-flavoured Markdown, in which no text from outside can become markup.
 
-use super::doc::{Block, Doc, Fold, Item, Line, Table, Tone};
+use super::doc::{Block, Doc, Item, Line, Table, Tone};
 use crate::redact::Safe;
 
 pub fn render(doc: &Doc) -> String {
     let block = |block: &Block| match block {
         Block::Heading(text) => format!("## {}\n", inline(&text.into())),
         Block::Paragraph(line) => format!("{}\n", inline(line)),
-        Block::Table(rows) | Block::Catalogue(rows) => table(rows),
-        Block::Facts(facts) => facts.iter().map(|fact| item(&fact.item())).collect(),
-        Block::Chart(chart) => chart.groups.iter().map(|group| item(&group.item())).collect(),
-        Block::Folds(folds) => folds.iter().map(fold).collect::<Vec<_>>().join("\n"),
+        Block::Table(rows) => table(rows),
         Block::List(items) => items.iter().map(item).collect(),
         Block::Code { language, text } => fenced(language, text, ""),
     };
     doc.blocks.iter().map(block).collect::<Vec<_>>().join("\n")
-}
-
-fn fold(fold: &Fold) -> String {
-    format!("{}\n\n{}", inline(&fold.head), fold.items.iter().map(item).collect::<String>())
 }
 
 fn item(item: &Item) -> String {

@@ -1,19 +1,29 @@
-//! Turns a report into one of the output formats.
+//! Turns a report's layout into one of the output formats.
 
 pub mod doc;
 mod html;
 mod markdown;
+pub mod page;
+mod room;
 mod sarif;
 mod text;
 
 use clap::ValueEnum;
 use serde::Serialize;
 
+pub use room::Room;
+pub use sarif::Sarif;
+
+use crate::error::Exit;
 use crate::fleet::rows::Row;
 use crate::output::Screen;
+use crate::policy::Gate;
 use crate::redact::Safe;
 use doc::Doc;
-pub use sarif::Sarif;
+use page::Page;
+
+const SCREEN_LINES: usize = 60;
+const WIDE_SCREEN: Screen = Screen { width: 400, color: false };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -35,12 +45,12 @@ impl Format {
 pub trait Report: Serialize {
     const FORMATS: &[Format] = Format::BASIC;
 
-    /// The layout for people. Without `verbose` it is short, and says how to see the rest.
-    fn view(&self, verbose: bool) -> Doc;
+    /// The layout for people. If it leaves something out, it says how to see the rest.
+    fn view(&self, room: Room) -> Doc;
 
     /// The layout for HTML, which has room for everything.
-    fn page(&self) -> Doc {
-        self.view(true)
+    fn page(&self) -> Page {
+        self.view(Room::All).into()
     }
 
     /// The rows of the flat format.
@@ -51,14 +61,24 @@ pub trait Report: Serialize {
     fn sarif(&self) -> Option<Sarif<'_>> {
         None
     }
+
+    fn gates(&self) -> &[Gate] {
+        &[]
+    }
+
+    fn exit(&self) -> Exit {
+        Gate::exit(self.gates())
+    }
 }
 
 /// `None` if the report has no such format.
-#[allow(clippy::disallowed_methods, reason = "a renderer adds only its own markup to a report")]
 pub fn render(report: &impl Report, format: Format, verbose: bool, screen: Screen) -> Option<Safe> {
-    Some(Safe::assembled(match format {
-        Format::Text => text::render(&report.view(verbose), screen),
-        Format::Markdown => markdown::render(&report.view(verbose)),
+    Some(marked_up(match format {
+        Format::Text if verbose => text::render(&report.view(Room::All), screen),
+        Format::Text => one_screen(report, screen),
+        Format::Markdown => {
+            markdown::render(&report.view(if verbose { Room::All } else { Room::USUAL }))
+        }
         Format::Json => serde_json::to_string_pretty(report).ok()? + "\n",
         Format::Html => html::render(&report.page()),
         Format::Ndjson => return Some(ndjson(&report.rows()?)),
@@ -66,19 +86,24 @@ pub fn render(report: &impl Report, format: Format, verbose: bool, screen: Scree
     }))
 }
 
-#[allow(clippy::disallowed_methods, reason = "a renderer adds only its own markup to a report")]
+/// The fullest layout that fits.
+fn one_screen(report: &impl Report, screen: Screen) -> String {
+    let text = |room| text::render(&report.view(room), screen);
+    let mut texts = Room::SHRINKING.into_iter().map(text);
+    texts.find(|it| it.lines().count() <= SCREEN_LINES).unwrap_or_else(|| text(Room::LEAST))
+}
+
 pub fn ndjson(rows: &[Row]) -> Safe {
     let lines = rows.iter().filter_map(|row| Some(serde_json::to_string(row).ok()? + "\n"));
-    Safe::assembled(lines.collect())
+    marked_up(lines.collect())
 }
 
-/// Plain text with long lines, since wrapping only costs a model tokens.
+/// Plain text with long lines, for a model or a log.
+pub fn unwrapped(doc: &Doc) -> Safe {
+    marked_up(text::render(doc, WIDE_SCREEN))
+}
+
 #[allow(clippy::disallowed_methods, reason = "a renderer adds only its own markup to a report")]
-pub fn for_model(doc: &Doc) -> Safe {
-    Safe::assembled(text::render(doc, Screen { width: 400, color: false }))
-}
-
-/// Whether it takes at most 60 lines in a narrow terminal.
-pub fn fits_a_screen(doc: &Doc) -> bool {
-    text::render(doc, Screen { width: 80, color: false }).lines().count() <= 60
+fn marked_up(text: String) -> Safe {
+    Safe::assembled(text)
 }

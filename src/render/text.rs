@@ -12,39 +12,33 @@ const GAP: &str = "  ";
 const MIN_COLUMN: usize = 6;
 
 pub fn render(doc: &Doc, screen: Screen) -> String {
-    let mut page = Page { screen, lines: Vec::new() };
+    let mut writer = Writer { screen, lines: Vec::new() };
     let mut after_heading = true;
     for block in &doc.blocks {
         if !after_heading {
-            page.lines.push(String::new());
+            writer.lines.push(String::new());
         }
         after_heading = matches!(block, Block::Heading(_));
         match block {
-            Block::Heading(text) => page.write(&Tone::Strong.of(text), "", ""),
-            Block::Paragraph(line) => page.write(line, "", ""),
-            Block::Table(table) | Block::Catalogue(table) => page.table(table),
-            Block::Facts(facts) => facts.iter().for_each(|fact| page.item(&fact.item())),
-            Block::Chart(chart) => chart.groups.iter().for_each(|group| page.item(&group.item())),
-            Block::Folds(folds) => folds.iter().for_each(|fold| {
-                page.write(&fold.head, "", "");
-                fold.items.iter().for_each(|item| page.item(item));
-            }),
-            Block::List(items) => items.iter().for_each(|item| page.item(item)),
+            Block::Heading(text) => writer.write(&Tone::Strong.of(text), "", ""),
+            Block::Paragraph(line) => writer.write(line, "", ""),
+            Block::Table(table) => writer.table(table),
+            Block::List(items) => items.iter().for_each(|item| writer.item(item)),
             // Never wrapped: it is there to be copied.
             Block::Code { text, .. } => {
-                page.lines.extend(text.lines().map(|it| format!("    {it}")))
+                writer.lines.extend(text.lines().map(|it| format!("    {it}")))
             }
         }
     }
-    page.lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
+    writer.lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }
 
-struct Page {
+struct Writer {
     screen: Screen,
     lines: Vec<String>,
 }
 
-impl Page {
+impl Writer {
     fn write(&mut self, line: &Line, first: &str, rest: &str) {
         let options = options(self.screen.width).initial_indent(first).subsequent_indent(rest);
         self.lines.extend(textwrap::wrap(&self.styled(line), options).into_iter().map(Into::into));

@@ -4,7 +4,6 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::error::Exit;
 use crate::policy::Finding;
 use crate::redact::Safe;
 
@@ -116,16 +115,6 @@ pub struct Tokens {
 }
 
 impl Diff {
-    pub fn exit(&self) -> Exit {
-        if !self.changes.is_empty() {
-            Exit::GateFailed
-        } else if self.not_compared.iter().any(|gap| gap.listed_in_old) {
-            Exit::Unjudged
-        } else {
-            Exit::Done
-        }
-    }
-
     pub fn harness_name(&self, id: &Safe) -> Safe {
         self.harness_names.get(id).unwrap_or(id).clone()
     }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::installed::State;
-use crate::policy::{Gate, Verdict};
+use crate::policy::Gate;
 use crate::prose::{counted, listed, number};
 use crate::redact::{Safe, safe};
 use crate::rules::Severity;
@@ -209,11 +209,6 @@ impl Fleet {
         };
         let gaps = self.summary.gaps().map(|gaps| safe!("; {}", gaps)).unwrap_or_default();
         Self { headline: safe!("{}{}.", answer, gaps), ..self }
-    }
-
-    /// The gates, in the form that gives the exit code.
-    pub fn verdict(&self) -> Verdict {
-        Verdict { gates: self.gates.clone(), ignored: self.ignored, ..Verdict::default() }
     }
 }
 

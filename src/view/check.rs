@@ -1,30 +1,24 @@
 //! The layout of a `check` report. A clean run is one line.
 
-use super::findings;
+use super::{findings, see_the_rest};
 use crate::error::Exit;
 use crate::place::Folders;
+use crate::policy::Gate;
 use crate::prose::counted;
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Doc, Line, Tone};
-use crate::render::{Format, Report, Sarif};
+use crate::render::{Format, Report, Room, Sarif};
 use crate::report::check::Check;
-
-/// How many findings fit on a screen.
-const FIRST_FINDINGS: usize = 10;
 
 impl Report for Check {
     const FORMATS: &[Format] = Format::WITH_FINDINGS;
 
-    fn view(&self, verbose: bool) -> Doc {
+    fn view(&self, room: Room) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(self.headline());
         let all = &self.verdict.findings;
-        let shown = if verbose { all.len() } else { all.len().min(FIRST_FINDINGS) };
-        doc.list(all[..shown].iter().map(|it| findings::item(it, 0, &Folders::default())));
-        if shown < all.len() {
-            let rest = counted(all.len() - shown, "more finding");
-            doc.paragraph(Tone::Muted.of(safe!("`--verbose` shows {}.", rest)));
-        }
+        doc.list(room.items(10, all.iter().map(|it| findings::item(it, 0, &Folders::default()))));
+        doc.note([see_the_rest(room).filter(|_| all.len() > room.limit(10))]);
         doc
     }
 
@@ -35,11 +29,15 @@ impl Report for Check {
             subfolder: self.subfolder.clone(),
         })
     }
+
+    fn gates(&self) -> &[Gate] {
+        &self.verdict.gates
+    }
 }
 
 impl Check {
     fn headline(&self) -> Line {
-        let outcome = match self.verdict.exit() {
+        let outcome = match self.exit() {
             Exit::Done => Tone::Good.of("Passed"),
             Exit::Unjudged => Tone::Warning.of("Not judged"),
             Exit::GateFailed | Exit::BadInput => Tone::Bad.of("Failed"),
@@ -54,7 +52,8 @@ impl Check {
             let servers = self.files.iter().map(|file| file.servers).sum();
             safe!("no findings in {} with {}", files, counted(servers, "server"))
         };
-        let sentences = [safe!("{}.", summary)].into_iter().chain(findings::ignored(&self.verdict));
+        let sentences =
+            [safe!("{}.", summary)].into_iter().chain(findings::ignored(self.verdict.ignored));
         outcome.then(": ").then(Safe::join(sentences, " "))
     }
 }

@@ -4,18 +4,14 @@ use std::hash::Hash;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::findings;
+use super::{findings, see_the_rest};
+use crate::error::Exit;
 use crate::prose::{counted, known, listed, number, some_of};
 use crate::redact::{Safe, safe};
-use crate::render::Report;
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
+use crate::render::{Report, Room};
 use crate::report::diff::{Change, Diff, Edit, Kind, Role, Tokens};
 
-/// The short report's room for each section, in lines of [`LINE_CHARACTERS`].
-const CHANGE_LINES: usize = 22;
-const OTHER_LINES: usize = 6;
-const LINE_CHARACTERS: usize = 72;
-const SHORT_EDITS: usize = 3;
 const SHORT_RUNS: usize = 7;
 const SHORT_RUN_CHARACTERS: usize = 120;
 const NAME_CHARACTERS: usize = 64;
@@ -24,7 +20,7 @@ const NAME_CHARACTERS: usize = 64;
 type Seen<'d> = (&'d Change, Safe);
 
 impl Report for Diff {
-    fn view(&self, verbose: bool) -> Doc {
+    fn view(&self, room: Room) -> Doc {
         let all = self.once_each(
             &self.changes,
             |it| &it.harness,
@@ -39,24 +35,30 @@ impl Report for Diff {
         doc.paragraph(Tone::Strong.of(self.headline(&all)));
         let (of_findings, of_servers): (Vec<_>, Vec<_>) =
             all.iter().partition(|(change, _)| change.finding.is_some());
-        let items = |changes: Vec<&Seen>| changes.into_iter().map(|it| item(it, verbose)).collect();
-        let fit = |items, lines| if verbose { items } else { first_of(items, lines) };
-        doc.section("Changes", fit(items(of_servers), CHANGE_LINES));
-        doc.section("Findings", fit(items(of_findings), OTHER_LINES));
-        doc.section("Not compared", fit(self.gaps(verbose), OTHER_LINES));
+        let items = |usual, of: Vec<&Seen>| room.items(usual, of.iter().map(|it| item(it, room)));
+        doc.section("Changes", items(15, of_servers));
+        doc.section("Findings", items(6, of_findings));
+        doc.section("Not compared", room.items(6, self.gaps(room)));
         if !all.is_empty() {
-            self.token_table(&mut doc, verbose);
+            self.token_table(&mut doc, room);
         }
         if !self.unmatched_ignores.is_empty() {
             let patterns = self.unmatched_ignores.iter().map(|it| safe!("`{}`", it.cut(80)));
             let patterns = Safe::join(patterns, " or ");
             doc.paragraph(Tone::Warning.of(safe!("No tool matches --ignore {}.", patterns)));
         }
-        let footer = self.footer(verbose);
-        if !footer.is_empty() {
-            doc.paragraph(Tone::Muted.of(footer));
-        }
+        self.footer(&mut doc, room);
         doc
+    }
+
+    fn exit(&self) -> Exit {
+        if !self.changes.is_empty() {
+            Exit::GateFailed
+        } else if self.not_compared.iter().any(|gap| gap.listed_in_old) {
+            Exit::Unjudged
+        } else {
+            Exit::Done
+        }
     }
 }
 
@@ -101,11 +103,11 @@ impl Diff {
     }
 
     /// Those that decide the exit code come first.
-    fn gaps(&self, verbose: bool) -> Vec<Item> {
+    fn gaps(&self, room: Room) -> Vec<Item> {
         let mut gaps =
             self.once_each(&self.not_compared, |it| &it.harness, |it| (&it.server, &it.reason));
         gaps.sort_by_key(|(gap, _)| !gap.listed_in_old);
-        let limit = if verbose { usize::MAX } else { SHORT_RUN_CHARACTERS };
+        let limit = characters(room);
         let items = gaps.into_iter().map(|(gap, place)| {
             let head = Tone::Strong.of(gap.server.cut(NAME_CHARACTERS)).then(Tone::Muted.of(place));
             Item::new(head.then(safe!(": {}.", gap.reason.cut(limit))))
@@ -113,7 +115,7 @@ impl Diff {
         items.collect()
     }
 
-    fn token_table(&self, doc: &mut Doc, verbose: bool) {
+    fn token_table(&self, doc: &mut Doc, room: Room) {
         let moved = self.tokens.iter().filter(|row| row.old != row.new);
         let row = |row: &Tokens| {
             let [old, new] = [row.old, row.new].map(|count| known(count.map(|it| it as usize)));
@@ -123,27 +125,26 @@ impl Diff {
             });
             [self.harness_name(&row.harness), old, new, change].map(Line::from).into()
         };
-        let limit = if verbose { usize::MAX } else { OTHER_LINES };
-        let rows: Vec<Vec<Line>> = moved.take(limit).map(row).collect();
+        let rows: Vec<Vec<Line>> = moved.take(room.limit(20)).map(row).collect();
         if !rows.is_empty() {
-            doc.heading("Estimated tokens a request");
+            doc.heading("Tokens in every request");
             let numbers = ["Old", "New", "Change"].map(Column::number);
             doc.table([Column::text("Harness")].into_iter().chain(numbers).collect(), rows);
         }
     }
 
-    fn footer(&self, verbose: bool) -> Safe {
+    fn footer(&self, doc: &mut Doc, room: Room) {
         let ignored = (self.ignored_tools > 0)
             .then(|| safe!("--ignore passed over {}.", counted(self.ignored_tools, "tool")));
         let launch = (self.servers_compared == 0 && !self.not_compared.is_empty())
             .then(|| "To compare tools, save both reports with `--launch`.".into());
-        let more = (!verbose && !self.changes.is_empty())
-            .then(|| "`--verbose` shows every change in full.".into());
-        Safe::join(self.notes.iter().cloned().chain(ignored).chain(launch).chain(more), " ")
+        let more =
+            see_the_rest(room).filter(|_| !self.changes.is_empty() || self.not_compared.len() > 1);
+        doc.note(self.notes.iter().cloned().map(Some).chain([ignored, launch, more]));
     }
 }
 
-fn item((change, place): &Seen, verbose: bool) -> Item {
+fn item((change, place): &Seen, room: Room) -> Item {
     let names = change.server.iter().chain(&change.tool).map(|name| name.cut(NAME_CHARACTERS));
     let (subject, what) = (Safe::join(names, "/"), phrase(change.kind));
     if let Some(finding) = &change.finding {
@@ -153,20 +154,19 @@ fn item((change, place): &Seen, verbose: bool) -> Item {
         let head = head.then(" ").then(Tone::Strong.of(&finding.rule)).then(Tone::Muted.of(about));
         let advice = safe!("{}. Fix: {}.", finding.message.capitalized(), finding.fix);
         let is_news = change.kind == Kind::FindingAdded;
-        return Item::new(head).details((verbose && is_news).then_some(advice));
+        return Item::new(head).details((room.is_all() && is_news).then_some(advice));
     }
-    let shown = if verbose { usize::MAX } else { SHORT_EDITS };
+    let shown = room.limit(3);
     let rest = change.edits.len().saturating_sub(shown);
     let head = Tone::Strong.of(subject).then(safe!(": {}", what)).then(Tone::Muted.of(place));
     Item::new(head)
-        .details(change.edits.iter().take(shown).map(|it| edit(it, verbose)))
+        .details(change.edits.iter().take(shown).map(|it| edit(it, room)))
         .details((rest > 0).then(|| Tone::Muted.of(safe!("and {} more", number(rest)))))
 }
 
 /// In the marks of `git diff --word-diff`.
-fn edit(edit: &Edit, verbose: bool) -> Line {
-    let (runs, characters) =
-        if verbose { (usize::MAX, usize::MAX) } else { (SHORT_RUNS, SHORT_RUN_CHARACTERS) };
+fn edit(edit: &Edit, room: Room) -> Line {
+    let (runs, characters) = (room.limit(SHORT_RUNS).max(SHORT_RUNS), characters(room));
     let mut line = match edit.at.as_str() {
         _ if edit.words.is_empty() => {
             let what = if edit.new.is_some() { "added, empty" } else { "removed, empty" };
@@ -185,6 +185,10 @@ fn edit(edit: &Edit, verbose: bool) -> Line {
     }
     let is_cut = edit.words.iter().skip(runs).any(|words| words.role != Role::Context);
     if is_cut { line.then(Tone::Muted.of(" (and more)")) } else { line }
+}
+
+fn characters(room: Room) -> usize {
+    if room.is_all() { usize::MAX } else { SHORT_RUN_CHARACTERS }
 }
 
 fn phrase(kind: Kind) -> &'static str {
@@ -208,23 +212,4 @@ fn phrase(kind: Kind) -> &'static str {
         Kind::FindingAdded => "new",
         Kind::FindingResolved => "resolved",
     }
-}
-
-/// As many items as fit in about `room` lines, and at least one.
-fn first_of(mut items: Vec<Item>, room: usize) -> Vec<Item> {
-    let height = |line: &Line| {
-        let characters: usize = line.0.iter().map(|(_, it)| it.as_str().chars().count()).sum();
-        characters.div_ceil(LINE_CHARACTERS)
-    };
-    let mut used = 0;
-    let fitting = items.iter().take_while(|item| {
-        used += height(&item.head) + item.details.iter().map(height).sum::<usize>();
-        used <= room
-    });
-    let shown = fitting.count().max(1);
-    if items.len() > shown {
-        let rest = items.split_off(shown).len();
-        items.push(Item::new(Tone::Muted.of(safe!("and {} more", number(rest)))));
-    }
-    items
 }

@@ -5,20 +5,21 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 
 use crate::place::Folders;
-use crate::policy::{Finding, GateKind, Outcome, Verdict};
+use crate::policy::{Finding, Gate, GateKind, Outcome};
 use crate::prose::{counted, number};
 use crate::redact::{Safe, safe};
-use crate::render::doc::{Doc, Item, Line, Tone};
+use crate::render::Room;
+use crate::render::doc::{Block, Doc, Item, Line, Tone};
 use crate::rules::Severity;
 
-/// One finding of each of the first `kinds`, or with no limit every finding.
-pub fn section(doc: &mut Doc, all: &[Finding], folders: &Folders, kinds: Option<usize>) {
-    let Some(kinds) = kinds else {
+/// One finding of each of the first few rules, or with room for all, every finding.
+pub fn section(doc: &mut Doc, all: &[Finding], folders: &Folders, room: Room) {
+    if room.is_all() {
         return doc.section("Findings", all.iter().map(|finding| item(finding, 0, folders)));
-    };
-    let first = ranked(all).into_iter().take(kinds);
+    }
+    let first = ranked(all).into_iter().take(room.limit(5));
     doc.section(
-        safe!("What to do first ({})", tally(all)),
+        safe!("Fix first ({})", tally(all)),
         first.map(|it| item(it[0], it.len() - 1, folders)),
     );
 }
@@ -71,13 +72,12 @@ pub fn tally(findings: &[Finding]) -> Safe {
 }
 
 /// "The policy ignored 2 findings.", if it did.
-pub fn ignored(verdict: &Verdict) -> Option<Safe> {
-    (verdict.ignored > 0)
-        .then(|| safe!("The policy ignored {}.", counted(verdict.ignored, "finding")))
+pub fn ignored(count: usize) -> Option<Safe> {
+    (count > 0).then(|| safe!("The policy ignored {}.", counted(count, "finding")))
 }
 
-pub fn gates(doc: &mut Doc, verdict: &Verdict) {
-    doc.list(verdict.gates.iter().map(|gate| {
+pub fn gates(doc: &mut Doc<impl From<Block>>, gates: &[Gate]) {
+    doc.list(gates.iter().map(|gate| {
         let flag = match gate.gate {
             GateKind::FailOn => "--fail-on",
             GateKind::FailUnder => "--fail-under",

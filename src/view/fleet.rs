@@ -1,12 +1,11 @@
 //! The layout of a `fleet` report.
 
-use super::findings;
-use crate::output::FILE_SCREEN;
-use crate::policy::Verdict;
-use crate::prose::{counted, known, number, some_of};
+use super::{ESTIMATES, findings};
+use crate::policy::Gate;
+use crate::prose::{counted, harness_name, known, number, some_of};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
-use crate::render::{Format, Report, render};
+use crate::render::{Format, Report, Room};
 use crate::report::fleet::{
     BreachRow, Fleet, Match, ReportRef, ServerRow, ToolDrift, Unreadable, Variant,
 };
@@ -19,37 +18,25 @@ impl Report for Fleet {
     const FORMATS: &[Format] =
         &[Format::Text, Format::Markdown, Format::Json, Format::Html, Format::Ndjson];
 
-    fn view(&self, verbose: bool) -> Doc {
-        let mut page = Page { doc: Doc::default(), fleet: self, verbose };
-        page.doc.paragraph(Tone::Strong.of(&self.headline));
-        page.servers();
-        page.matches();
-        page.breaches();
-        page.drift();
+    fn view(&self, room: Room) -> Doc {
+        let mut layout = Layout { doc: Doc::default(), fleet: self, room };
+        layout.doc.paragraph(Tone::Strong.of(&self.headline));
+        layout.servers();
+        layout.matches();
+        layout.breaches();
+        layout.drift();
         if self.server_pattern.is_none() {
-            page.findings();
-            page.token_load();
+            layout.findings();
+            layout.token_load();
         }
-        page.gaps();
-        page.footer();
-        findings::gates(&mut page.doc, &self.verdict());
-        page.doc
+        layout.gaps();
+        layout.footer();
+        findings::gates(&mut layout.doc, self.gates());
+        layout.doc
     }
-}
 
-impl Fleet {
-    /// The gates alone, for when the output is rows.
-    pub fn gates_text(&self) -> Safe {
-        #[derive(serde::Serialize)]
-        struct Gates(Verdict);
-        impl Report for Gates {
-            fn view(&self, _: bool) -> Doc {
-                let mut doc = Doc::default();
-                findings::gates(&mut doc, &self.0);
-                doc
-            }
-        }
-        render(&Gates(self.verdict()), Format::Text, false, FILE_SCREEN).unwrap_or_default()
+    fn gates(&self) -> &[Gate] {
+        &self.gates
     }
 }
 
@@ -61,20 +48,16 @@ impl Unreadable {
     }
 }
 
-struct Page<'f> {
+struct Layout<'f> {
     doc: Doc,
     fleet: &'f Fleet,
-    verbose: bool,
+    room: Room,
 }
 
-impl Page<'_> {
-    fn limit(&self, short: usize) -> usize {
-        if self.verbose { usize::MAX } else { short }
-    }
-
+impl Layout<'_> {
     /// Writes a heading unless there are no rows, and returns those that there is room for.
-    fn section<'r, T>(&mut self, title: &'static str, rows: &'r [T], short: usize) -> &'r [T] {
-        let shown = &rows[..rows.len().min(self.limit(short))];
+    fn section<'r, T>(&mut self, title: &'static str, rows: &'r [T], usual: usize) -> &'r [T] {
+        let shown = self.room.first(usual, rows);
         if shown.len() < rows.len() {
             self.doc.heading(safe!("{} ({} of {})", title, shown.len(), number(rows.len())));
         } else if !rows.is_empty() {
@@ -83,30 +66,30 @@ impl Page<'_> {
         shown
     }
 
-    fn table(&mut self, columns: Vec<Column>, rows: Vec<Vec<Line>>) {
-        if !rows.is_empty() {
-            self.doc.table(columns, rows);
-        }
-    }
-
     /// Even a verbose report names only some machines. JSON has them all.
     fn names(&self, names: &[Safe]) -> Safe {
-        some_of(&names.iter().map(short).collect::<Vec<_>>(), if self.verbose { 20 } else { 2 })
+        some_of(
+            &names.iter().map(short).collect::<Vec<_>>(),
+            if self.room.is_all() { 20 } else { 2 },
+        )
     }
 
     fn servers(&mut self) {
-        let limit = self.limit(2);
+        let (limit, is_all) = (self.room.limit(2), self.room.is_all());
         let row = |server: &ServerRow| {
             let versions = server.versions.iter().map(|it| match server.versions.len() {
                 1 => version(&it.version),
                 _ => safe!("{} ({})", version(&it.version), number(it.machines)),
             });
-            let harnesses = server.harnesses.iter().map(|it| short(&it.harness));
+            let harnesses = server.harnesses.iter().map(|it| harness(&it.harness));
             let spread = match server.machines {
                 0 => Tone::Muted.of(safe!("on {}, not loaded", number(server.configured_on))),
-                _ => first(versions, limit).into(),
+                _ => some_of(&Vec::from_iter(versions), limit).into(),
             };
-            let harnesses = first(harnesses, if limit == 2 { 1 } else { limit });
+            let harnesses = match harnesses.len() {
+                many @ 2.. if !is_all => counted(many, "harness"),
+                _ => Safe::join(harnesses, ", "),
+            };
             vec![
                 short(&server.identity).into(),
                 number(server.machines).into(),
@@ -114,25 +97,25 @@ impl Page<'_> {
                 harnesses.into(),
             ]
         };
-        let rows = self.section("Servers", &self.fleet.servers, 6).iter().map(row).collect();
-        let [server, versions, harnesses] = ["Server", "Versions", "Harnesses"].map(Column::text);
-        self.table(vec![server, Column::number("Machines"), versions, harnesses], rows);
+        let rows = self.section("Servers", &self.fleet.servers, 15).iter().map(row);
+        let [server, versions, harnesses] = ["Server", "Versions", "Loads in"].map(Column::text);
+        self.doc.table(vec![server, Column::number("Machines"), versions, harnesses], rows);
     }
 
     fn matches(&mut self) {
-        let (several, verbose) = (self.fleet.servers.len() > 1, self.verbose);
+        let (several, verbose) = (self.fleet.servers.len() > 1, self.room.is_all());
         let row = |it: &Match| {
             let state = safe!("{}{}", it.state.word(), if it.stale { ", stale" } else { "" });
-            let who = [&it.report.machine, &it.report.user, &it.harness].map(short);
+            let who = [short(&it.report.machine), short(&it.report.user), harness(&it.harness)];
             let server = several.then(|| short(&it.identity));
             let place = verbose.then(|| [it.report.project.cut(200), it.config_path.cut(200)]);
             let cells = who.into_iter().chain(server).chain([version(&it.version), state]);
             cells.chain(place.into_iter().flatten()).map(Line::from).collect()
         };
-        let rows = self.section("Who has it", &self.fleet.matches, 12).iter().map(row).collect();
+        let rows = self.section("Who has it", &self.fleet.matches, 40).iter().map(row);
         let titles = ["Machine", "User", "Harness"].into_iter().chain(several.then_some("Server"));
         let place = verbose.then_some(["Project", "File"]).into_iter().flatten();
-        self.table(
+        self.doc.table(
             titles.chain(["Version", "State"]).chain(place).map(Column::text).collect(),
             rows,
         );
@@ -157,8 +140,8 @@ impl Page<'_> {
                 safe!("{}@{} {}", short(&row.identity), short(&row.version), short(&row.arguments));
             let package = package.slice(str::trim_end);
             let others = row.variants.iter().skip(1);
-            Item::new(safe!("{} in {}, compared with {}:", package, short(&row.harness), usual))
-                .details(others.take(self.limit(1)).map(|it| self.difference(it)))
+            Item::new(safe!("{} in {}, compared with {}:", package, harness(&row.harness), usual))
+                .details(others.take(self.room.limit(1)).map(|it| self.difference(it)))
         };
         self.doc.list(rows.iter().map(item).collect::<Vec<_>>());
     }
@@ -176,7 +159,7 @@ impl Page<'_> {
     fn findings(&mut self) {
         let shown = self.section("Findings", &self.fleet.findings, 5);
         let rows = shown.iter().map(|row| {
-            let example = if self.verbose { 5 } else { 1 };
+            let example = if self.room.is_all() { 5 } else { 1 };
             vec![
                 findings::severity(row.severity),
                 short(&row.rule).into(),
@@ -187,7 +170,7 @@ impl Page<'_> {
         });
         let [severity, rule, example] = ["Severity", "Rule", "Such as"].map(Column::text);
         let [count, machines] = ["Findings", "Machines"].map(Column::number);
-        self.table(vec![severity, rule, count, machines, example], rows.collect());
+        self.doc.table(vec![severity, rule, count, machines, example], rows);
     }
 
     fn token_load(&mut self) {
@@ -200,26 +183,26 @@ impl Page<'_> {
                 safe!("{} of {}", number(load.measured), number(load.measured + load.unmeasured));
             let [median, p95, worst] = [load.median, load.p95, load.worst].map(known);
             let machine = load.worst_machine.as_ref().map(short).unwrap_or_default();
-            [short(&load.harness), measured, median, p95, worst, machine].map(Line::from).into()
+            [harness(&load.harness), measured, median, p95, worst, machine].map(Line::from).into()
         });
         let numbers = ["Reports", "Median", "95th", "Worst"].map(Column::number);
         let columns = [Column::text("Harness")].into_iter().chain(numbers);
-        self.table(columns.chain([Column::text("Worst on")]).collect(), rows.collect());
+        self.doc.table(columns.chain([Column::text("Worst on")]).collect(), rows);
     }
 
     fn gaps(&mut self) {
         let fleet = self.fleet;
         let mut items = self.reports("stale", &fleet.stale);
         items.extend(self.reports("incomplete", &fleet.incomplete));
-        let named = fleet.unreadable.iter().take(self.limit(2)).map(Unreadable::describe);
-        let rest = fleet.unreadable.len().saturating_sub(self.limit(2));
+        let named = fleet.unreadable.iter().take(self.room.limit(2)).map(Unreadable::describe);
+        let rest = fleet.unreadable.len().saturating_sub(self.room.limit(2));
         let named = named.chain((rest > 0).then(|| safe!("and {} more", number(rest))));
         items.extend(named.map(|text| gap("unreadable", text)));
         self.doc.section("Not known in full", items);
     }
 
     fn reports(&self, word: &'static str, reports: &[ReportRef]) -> Vec<Item> {
-        if self.verbose {
+        if self.room.is_all() {
             let describe = |it: &ReportRef| {
                 let [machine, user] = [&it.machine, &it.user].map(short);
                 safe!("{} ({}, {}), from {}", machine, user, it.project.cut(200), it.generated_at)
@@ -242,13 +225,13 @@ impl Page<'_> {
             note(summary.superseded, "report", "gave way to newer or complete ones"),
             note(summary.narrowed, "report", "covered only some servers or harnesses"),
             note(summary.skipped, "file", "not named .json or .jsonl went unread"),
-            findings::ignored(&fleet.verdict()),
+            findings::ignored(fleet.ignored),
             note(fleet.ignored_on_machines, "finding", "fell to the machines' own ignores"),
-            measured.then(|| "Tokens are o200k_base estimates.".into()),
+            measured.then(|| ESTIMATES.into()),
             note(loads().map(|load| load.partial).sum(), "figure", "left out a server"),
             (!measured && loads().next().is_some())
                 .then(|| "Tools and tokens are unknown until machines run with --launch.".into()),
-            Some(match (self.verbose, &fleet.server_pattern) {
+            Some(match (self.room.is_all(), &fleet.server_pattern) {
                 (true, _) => "`--json` names every machine.".into(),
                 (false, Some(_)) => "`--verbose` shows the rest, with projects and files.".into(),
                 (false, None) => {
@@ -256,7 +239,7 @@ impl Page<'_> {
                 }
             }),
         ];
-        self.doc.paragraph(Tone::Muted.of(Safe::join(sentences.into_iter().flatten(), " ")));
+        self.doc.note(sentences);
     }
 }
 
@@ -272,9 +255,6 @@ fn version(version: &Option<Safe>) -> Safe {
     version.as_ref().map_or("?".into(), |version| version.cut(24))
 }
 
-/// "a, b +7".
-fn first(items: impl ExactSizeIterator<Item = Safe>, shown: usize) -> Safe {
-    let rest = items.len().saturating_sub(shown);
-    let rest = if rest > 0 { safe!(" +{}", rest) } else { Safe::default() };
-    safe!("{}{}", Safe::join(items.take(shown), ", "), rest)
+fn harness(id: &Safe) -> Safe {
+    short(&harness_name(id))
 }

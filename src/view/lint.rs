@@ -3,22 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::findings;
+use super::{ESTIMATES, findings, see_the_rest};
 use crate::definition::footprint::Band;
 use crate::grade::Grade;
 use crate::grade::score::penalty;
 use crate::place::Folders;
-use crate::policy::Finding;
-use crate::prose::{counted, listed, number};
+use crate::policy::{Finding, Gate};
+use crate::prose::{counted, number, some_of};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
-use crate::render::{Format, Report, Sarif};
+use crate::render::{Format, Report, Room, Sarif};
 use crate::report::lint::{Effects, Lint, Tool};
 use crate::rules::Severity;
 
-const SHORT_TOOLS: usize = 10;
-const SHORT_NAMES: usize = 5;
-const SHORT_UNKNOWNS: usize = 3;
 const NAME_CHARACTERS: usize = 60;
 
 impl Report for Lint {
@@ -28,27 +25,31 @@ impl Report for Lint {
         Some(Sarif { verdict: &self.verdict, project: Safe::default(), subfolder: Safe::default() })
     }
 
-    fn view(&self, verbose: bool) -> Doc {
+    fn view(&self, room: Room) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(self.headline());
-        self.unknowns(&mut doc, verbose);
-        doc.section("Fix first", fixes(&self.verdict.findings, verbose));
+        self.unknowns(&mut doc, room);
+        doc.section("Fix first", room.items(10, fixes(&self.verdict.findings, room)));
         if !self.tools.is_empty() {
-            self.tool_table(&mut doc, verbose);
-            self.costs(&mut doc, verbose);
-            effects(&mut doc, &self.effects, self.tools.len(), verbose);
+            self.tool_table(&mut doc, room);
+            self.costs(&mut doc, room);
+            effects(&mut doc, &self.effects, self.tools.len(), room);
         }
         // The others repeat the section on what is unknown.
         let notes = self.notes.iter().take(self.notes.len().saturating_sub(self.unknown.len()));
-        for note in notes.cloned().chain(findings::ignored(&self.verdict)) {
-            doc.paragraph(note);
-        }
-        let repeats = findings::ranked(&self.verdict.findings).iter().any(|group| group.len() > 1);
-        if !verbose && (repeats || self.tools.len() > SHORT_TOOLS) {
-            doc.paragraph(Tone::Muted.of("Add `--verbose` for every tool, finding and harness."));
-        }
-        findings::gates(&mut doc, &self.verdict);
+        let tokens = (!self.tools.is_empty()).then(|| {
+            let name = self.server.configured_as.cut(NAME_CHARACTERS);
+            safe!("{} They assume default settings and the name `{}`.", ESTIMATES, name)
+        });
+        let rest = see_the_rest(room).filter(|_| !self.tools.is_empty());
+        let ignored = findings::ignored(self.verdict.ignored);
+        doc.note(notes.cloned().map(Some).chain([tokens, ignored, rest]));
+        findings::gates(&mut doc, self.gates());
         doc
+    }
+
+    fn gates(&self) -> &[Gate] {
+        &self.verdict.gates
     }
 }
 
@@ -78,26 +79,22 @@ impl Lint {
         ))
     }
 
-    fn unknowns(&self, doc: &mut Doc, verbose: bool) {
-        let shown = if verbose { usize::MAX } else { SHORT_UNKNOWNS };
-        let rest = self.unknown.len().saturating_sub(shown);
-        let more = (rest > 0).then(|| safe!("{} more, which `--verbose` shows.", number(rest)));
-        let lines = self.unknown.iter().take(shown).map(|it| it.sentence()).chain(more);
-        doc.section("Unknown from the source", lines.map(Item::new));
+    fn unknowns(&self, doc: &mut Doc, room: Room) {
+        let items = self.unknown.iter().map(|it| Item::new(it.sentence()));
+        doc.section("Unknown from the source", room.items(3, items));
     }
 
-    fn tool_table(&self, doc: &mut Doc, verbose: bool) {
+    fn tool_table(&self, doc: &mut Doc, room: Room) {
         let mut tools: Vec<&Tool> = self.tools.iter().collect();
         tools.sort_by_key(|tool| (tool.score, Reverse(tool.tokens)));
-        if verbose || tools.len() <= SHORT_TOOLS {
-            doc.heading("Tools");
-        } else {
-            doc.heading(safe!("Tools: the lowest {} of {}", SHORT_TOOLS, number(tools.len())));
-            tools.truncate(SHORT_TOOLS);
-        }
+        let shown = room.first(10, &tools);
+        doc.heading(match shown.len() < tools.len() {
+            true => safe!("Tools: the lowest {} of {}", shown.len(), number(tools.len())),
+            false => "Tools".into(),
+        });
         let texts = ["Tool", "Grade", "Effect"].map(Column::text);
         let numbers = ["Tokens", "Name", "Description", "Schema"].map(Column::number);
-        let row = |tool: &Tool| {
+        let row = |tool: &&Tool| {
             let parts = tool.footprint;
             let counts = [tool.tokens, parts.name, parts.description, parts.schema];
             let bound = if tool.complete { "" } else { " at best" };
@@ -105,10 +102,10 @@ impl Lint {
             let texts = [tool.name.cut(NAME_CHARACTERS).into(), graded, tool.effect.label().into()];
             texts.into_iter().chain(counts.map(|count| number(count).into())).collect()
         };
-        doc.table(texts.into_iter().chain(numbers).collect(), tools.into_iter().map(row));
+        doc.table(texts.into_iter().chain(numbers).collect(), shown.iter().map(row));
     }
 
-    fn costs(&self, doc: &mut Doc, verbose: bool) {
+    fn costs(&self, doc: &mut Doc, room: Room) {
         let footprint = self.footprint;
         let tone = match footprint.band {
             Band::Green => Tone::Good,
@@ -123,15 +120,12 @@ impl Lint {
         );
         doc.paragraph(Line::from(sizes).then(tone.of(footprint.band.label())).then(" band."));
         let numbers = ["Tools", "In every request", "If all loaded"].map(Column::number);
-        let rows = self.harnesses.iter().filter(|cost| verbose || cost.always_listed).map(|cost| {
-            let counts = [cost.tools, cost.tokens, cost.tokens_if_all_loaded].map(number);
-            [cost.name.clone()].into_iter().chain(counts).map(Line::from).collect()
-        });
+        let rows =
+            self.harnesses.iter().filter(|cost| room.is_all() || cost.always_listed).map(|cost| {
+                let counts = [cost.tools, cost.tokens, cost.tokens_if_all_loaded].map(number);
+                [cost.name.clone()].into_iter().chain(counts).map(Line::from).collect()
+            });
         doc.table([Column::text("Harness")].into_iter().chain(numbers).collect(), rows);
-        doc.paragraph(Tone::Muted.of(safe!(
-            "Tokens are o200k_base estimates, with default settings and the server named `{}`.",
-            self.server.configured_as.cut(NAME_CHARACTERS)
-        )));
     }
 }
 
@@ -145,7 +139,7 @@ pub fn grade(grade: Grade) -> Line {
 }
 
 /// High findings first, then by the points at stake: ninety low findings outweigh one medium.
-fn fixes(all: &[Finding], verbose: bool) -> Vec<Item> {
+fn fixes(all: &[Finding], room: Room) -> Vec<Item> {
     let mut groups = findings::ranked(all);
     groups.sort_by_key(|group| {
         let severity = group[0].severity;
@@ -156,7 +150,7 @@ fn fixes(all: &[Finding], verbose: bool) -> Vec<Item> {
         let place = pointer.map(|it| Tone::Muted.of(safe!("At `{}`.", it.cut(200))));
         findings::item(finding, alike, &Folders::default()).details(place)
     };
-    if verbose {
+    if room.is_all() {
         return groups.into_iter().flatten().map(|finding| item(finding, 0)).collect();
     }
     // The same rule says something else in each harness.
@@ -170,7 +164,7 @@ fn fixes(all: &[Finding], verbose: bool) -> Vec<Item> {
     groups.iter().flat_map(by_harness).collect()
 }
 
-fn effects(doc: &mut Doc, effects: &Effects, tools: usize, verbose: bool) {
+fn effects(doc: &mut Doc, effects: &Effects, tools: usize, room: Room) {
     doc.heading("Effects");
     let Effects { read, write, destructive, unknown, without_hint, .. } = *effects;
     doc.paragraph(safe!(
@@ -181,21 +175,17 @@ fn effects(doc: &mut Doc, effects: &Effects, tools: usize, verbose: bool) {
         number(unknown),
         counted(without_hint, "tool"),
     ));
-    let disagreement = |what: &'static str, names: &[Safe]| {
-        let shown = if verbose { names.len() } else { names.len().min(SHORT_NAMES) };
-        let more = (shown < names.len()).then(|| safe!("{} more", number(names.len() - shown)));
-        let quoted = names[..shown].iter().map(|name| safe!("`{}`", name.cut(NAME_CHARACTERS)));
-        let parts: Vec<Safe> = quoted.chain(more).collect();
-        Item::new(safe!("{}: {}", what, number(names.len())))
-            .details((!parts.is_empty()).then(|| listed(&parts)))
+    let disagreements = [
+        ("Hinted as writing but judged to read", &effects.writers_called_read),
+        ("Hinted as read-only but not judged to read", &effects.readers_not_called_read),
+    ];
+    let item = |(what, names): (&'static str, &Vec<Safe>)| {
+        let quoted: Vec<Safe> =
+            names.iter().map(|it| safe!("`{}`", it.cut(NAME_CHARACTERS))).collect();
+        let head = safe!("{}: {}", what, number(names.len()));
+        Item::new(head).details((!quoted.is_empty()).then(|| some_of(&quoted, room.limit(5))))
     };
     if without_hint < tools {
-        doc.list([
-            disagreement("Hinted as writing but judged to read", &effects.writers_called_read),
-            disagreement(
-                "Hinted as read-only but not judged to read",
-                &effects.readers_not_called_read,
-            ),
-        ]);
+        doc.list(disagreements.map(item));
     }
 }

@@ -3,12 +3,12 @@
 use crate::names::Kind;
 use crate::prose::counted;
 use crate::redact::safe;
-use crate::render::Report;
 use crate::render::doc::{Doc, Item, Tone};
+use crate::render::{Report, Room};
 use crate::report::name::{Known, Name};
 
 impl Report for Name {
-    fn view(&self, _: bool) -> Doc {
+    fn view(&self, _: Room) -> Doc {
         let mut doc = Doc::default();
         let name = self.name.cut(100);
         if self.clear {

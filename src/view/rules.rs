@@ -2,14 +2,14 @@
 
 use super::findings;
 use crate::redact::safe;
-use crate::render::Report;
 use crate::render::doc::{Column, Doc, Line, Tone};
+use crate::render::{Report, Room};
 use crate::report::rules::{RuleRow, Rules};
 
 impl Report for Rules {
-    fn view(&self, verbose: bool) -> Doc {
+    fn view(&self, room: Room) -> Doc {
         let mut doc = Doc::default();
-        if verbose || self.rules.len() == 1 {
+        if room.is_all() || self.rules.len() == 1 {
             self.rules.iter().for_each(|rule| in_full(&mut doc, rule));
             return doc;
         }

@@ -1,62 +1,44 @@
 //! The layout of a report on many projects or users.
 
-use super::findings;
+use super::{findings, see_the_rest};
 use crate::fleet::rows;
 use crate::place::Folders;
-use crate::prose::{number, some_of};
+use crate::policy::Gate;
+use crate::prose::{harness_name, number, some_of};
 use crate::redact::Safe;
 use crate::render::doc::{Column, Doc, Line, Tone};
-use crate::render::{Format, Report, Sarif};
+use crate::render::{Format, Report, Room, Sarif};
 use crate::report::installed::Installed;
 use crate::report::survey::{Spread, Survey};
-
-const FIRST_SERVERS: usize = 20;
-const FIRST_KINDS: usize = 3;
 
 impl Report for Survey {
     const FORMATS: &[Format] = Installed::FORMATS;
 
-    fn view(&self, verbose: bool) -> Doc {
+    fn view(&self, room: Room) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(&self.headline));
-        let shown = if verbose { usize::MAX } else { FIRST_SERVERS };
         let row = |server: &Spread| -> Vec<Line> {
             vec![
                 server.name.cut(40).into(),
                 Tone::Muted.of(server.identity.clone().unwrap_or_default()),
                 number(server.projects.len()).into(),
-                Safe::join(&server.harnesses, ", ").into(),
-                some_of(
-                    &Vec::from_iter(server.users.clone()),
-                    if verbose { usize::MAX } else { 2 },
-                )
-                .into(),
+                some_of(&Vec::from_iter(server.harnesses.iter().map(harness_name)), room.limit(2))
+                    .into(),
+                some_of(&Vec::from_iter(server.users.clone()), room.limit(2)).into(),
             ]
         };
-        if !self.servers.is_empty() {
-            let columns = vec![
-                Column::text("Server"),
-                Column::text("Identity"),
-                Column::number("Projects"),
-                Column::text("Loaded by"),
-                Column::text("Users"),
-            ];
-            doc.table(columns, self.servers.iter().take(shown).map(row));
-        }
-        findings::section(
-            &mut doc,
-            &self.verdict.findings,
-            &Folders::default(),
-            (!verbose).then_some(FIRST_KINDS),
-        );
-        let notes = [
+        let [server, identity, harnesses, users] =
+            ["Server", "Identity", "Loads in", "Users"].map(Column::text);
+        let columns = vec![server, identity, Column::number("Projects"), harnesses, users];
+        doc.table(columns, room.first(20, &self.servers).iter().map(row));
+        findings::section(&mut doc, &self.verdict.findings, &Folders::default(), room);
+        doc.note([
             Some("Nothing was started, so no tool was checked.".into()),
-            findings::ignored(&self.verdict),
-            (!verbose)
-                .then(|| "`--verbose` shows the rest; `--project DIR` audits one project.".into()),
-        ];
-        doc.paragraph(Tone::Muted.of(Safe::join(notes.into_iter().flatten(), " ")));
-        findings::gates(&mut doc, &self.verdict);
+            findings::ignored(self.verdict.ignored),
+            see_the_rest(room),
+            Some("`--project DIR` audits one project.".into()),
+        ]);
+        findings::gates(&mut doc, self.gates());
         doc
     }
 
@@ -66,5 +48,9 @@ impl Report for Survey {
 
     fn sarif(&self) -> Option<Sarif<'_>> {
         Some(Sarif { verdict: &self.verdict, project: Safe::default(), subfolder: Safe::default() })
+    }
+
+    fn gates(&self) -> &[Gate] {
+        &self.verdict.gates
     }
 }

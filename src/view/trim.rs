@@ -1,45 +1,70 @@
-//! The layout of a `trim` report. Snippets are never cut, however long that makes it.
+//! The layout of a `trim` report. A snippet is shown whole or not at all.
+
+use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 
-use super::findings;
+use super::{ESTIMATES, findings, see_the_rest};
+use crate::policy::Gate;
 use crate::prose::{counted, known, number, some_of};
 use crate::redact::{Safe, safe};
-use crate::render::Report;
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
+use crate::render::{Report, Room};
 use crate::report::trim::{Change, Figures, HarnessPlan, Hidden, SwitchedOff, Syntax, Trim};
 use crate::trim::HideCause;
 
-const NAMES_SHOWN: usize = 6;
 const WHY_NOTHING: &str = "`toolscore installed` says why. To plan for servers that wait for trust \
     or approval, pass --include-unapproved.";
 
 impl Report for Trim {
-    fn view(&self, verbose: bool) -> Doc {
+    fn view(&self, room: Room) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(&self.headline));
         doc.list(self.unmatched.iter().map(|it| {
             let head = safe!("--drop `{}` matches no listed tool.", it.glob);
             Item::new(Tone::Warning.of(head)).details(&it.hint)
         }));
-        let in_use = |plan: &&HarnessPlan| plan.before.servers != Some(0) || plan.refuses_to_start;
-        let plans: Vec<&HarnessPlan> = self.harnesses.values().filter(in_use).collect();
+        let mut plans: Vec<(&Safe, &HarnessPlan)> = self.harnesses.iter().collect();
+        plans.retain(|(_, plan)| plan.before.servers != Some(0) || plan.refuses_to_start);
         if self.request.launch && !plans.is_empty() {
             totals(&mut doc, &plans);
         }
-        for plan in &plans {
-            section(&mut doc, self, plan, if verbose { usize::MAX } else { NAMES_SHOWN });
+        // Where the changes do not all fit, those that save most are shown.
+        let mut by_saving: Vec<usize> = (0..plans.len()).collect();
+        by_saving
+            .sort_by_key(|at| Reverse((plans[*at].1.tokens_saved, plans[*at].1.changes.len())));
+        let shown = room.first(plans.len(), &by_saving);
+        let mut left_out = Vec::new();
+        for (at, (id, plan)) in plans.iter().enumerate() {
+            if shown.contains(&at) {
+                section(&mut doc, self, plan, room);
+            } else if !plan.changes.is_empty() {
+                left_out.push(safe!("`--harness {}`", id));
+            }
         }
-        let closing = if plans.is_empty() { WHY_NOTHING.into() } else { footer(self, verbose) };
-        doc.paragraph(Tone::Muted.of(closing));
-        findings::gates(&mut doc, &self.verdict());
+        if !left_out.is_empty() {
+            let flags = Safe::join(left_out, ", ");
+            doc.paragraph(
+                Tone::Warning
+                    .of(safe!("The other changes do not fit here. See them with {}.", flags)),
+            );
+        }
+        match plans.is_empty() {
+            true => doc.note([Some(WHY_NOTHING.into())]),
+            false => footer(&mut doc, self, room),
+        }
+        findings::gates(&mut doc, self.gates());
         doc
+    }
+
+    fn gates(&self) -> &[Gate] {
+        &self.gates
     }
 }
 
-fn totals(doc: &mut Doc, plans: &[&HarnessPlan]) {
+fn totals(doc: &mut Doc, plans: &[(&Safe, &HarnessPlan)]) {
     let numbers = ["Servers", "Tools", "In every request", "Saved"].map(Column::number);
-    let row = |plan: &&HarnessPlan| {
+    let row = |(_, plan): &(&Safe, &HarnessPlan)| {
         let change = |figure: fn(&Figures) -> Option<usize>| match (
             figure(&plan.before),
             figure(&plan.after),
@@ -60,7 +85,8 @@ fn totals(doc: &mut Doc, plans: &[&HarnessPlan]) {
     doc.table(columns, plans.iter().map(row));
 }
 
-fn section(doc: &mut Doc, report: &Trim, plan: &HarnessPlan, shown: usize) {
+fn section(doc: &mut Doc, report: &Trim, plan: &HarnessPlan, room: Room) {
+    let shown = room.limit(6);
     let mut items: Vec<Item> = plan.switched_off.iter().map(switched_off).collect();
     items.extend(hidden(&plan.hidden, shown));
     items.extend(plan.defers.then(|| {
@@ -80,6 +106,11 @@ fn section(doc: &mut Doc, report: &Trim, plan: &HarnessPlan, shown: usize) {
             Change::Merge { path, format, snippet, masked, .. } => {
                 let caution = ", but keep your own text where this shows it masked or escaped";
                 let path = report.folders.short(path);
+                if room == Room::LEAST {
+                    let lines = counted(snippet.lines().count(), "line");
+                    doc.paragraph(safe!("`--verbose` shows the {} to merge into {}.", lines, path));
+                    continue;
+                }
                 doc.paragraph(safe!("Merge into {}{}:", path, if *masked { caution } else { "" }));
                 doc.code(if matches!(format, Syntax::Toml) { "toml" } else { "json" }, snippet);
             }
@@ -144,7 +175,7 @@ fn warnings(report: &Trim, plan: &HarnessPlan, shown: usize) -> Vec<Safe> {
     warnings
 }
 
-fn footer(report: &Trim, verbose: bool) -> Safe {
+fn footer(doc: &mut Doc, report: &Trim, room: Room) {
     let request = &report.request;
     let any = |holds: fn(&HarnessPlan) -> bool| report.harnesses.values().any(holds);
     let merges = any(|it| it.changes.iter().any(|it| matches!(it, Change::Merge { .. })));
@@ -158,7 +189,7 @@ fn footer(report: &Trim, verbose: bool) -> Safe {
         (any(|it| !it.verified), "The figures take the steps by hand as done."),
         (request.read_only, "A tool that a server adds later will not be hidden."),
         (!request.only.is_empty(), "The figures cover only the servers of --only."),
-        (request.launch, "Tokens are o200k_base estimates."),
+        (request.launch, ESTIMATES),
         (
             !request.launch,
             "Token figures, and choosing tools with --read-only, --keep, --drop or --max-tokens, need --launch.",
@@ -167,7 +198,7 @@ fn footer(report: &Trim, verbose: bool) -> Safe {
             request.launch && !asked_more,
             "To save more, give up tools with --max-tokens N, --read-only or --drop GLOB.",
         ),
-        (hides && !verbose, "`--verbose` names every tool."),
     ];
-    Safe::join(sentences.into_iter().filter_map(|(holds, it)| holds.then_some(it)), " ")
+    let rest = see_the_rest(room).filter(|_| hides || room != Room::USUAL);
+    doc.note(sentences.map(|(holds, it)| holds.then(|| it.into())).into_iter().chain([rest]));
 }

@@ -2,40 +2,43 @@
 
 use indexmap::IndexMap;
 
+use super::{last_lines, see_the_rest};
 use crate::place::Place;
 use crate::prose::{counted, listed, some_of};
 use crate::redact::{Safe, safe};
-use crate::render::Report;
 use crate::render::doc::{Doc, Item, Line, Tone};
+use crate::render::{Report, Room};
 use crate::report::installed::{EntryRow, State, Status};
 use crate::report::why::{Fate, ToolRow, Why};
 
+/// For each harness, of entries and of tools.
+const ITEMS: usize = 10;
+
 impl Report for Why {
-    fn view(&self, verbose: bool) -> Doc {
+    fn view(&self, room: Room) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(&self.headline));
-        let mut absent = Vec::new();
+        let (mut absent, mut is_cut) = (Vec::new(), false);
         for (id, name) in &self.harnesses {
             let entries = self.definitions.iter().filter(|entry| entry.harness == *id);
-            let items: Vec<Item> =
-                entries.map(|it| self.definition(it)).chain(self.tool_items(id, verbose)).collect();
-            absent.extend(items.is_empty().then(|| name.clone()));
-            doc.section(name, items);
+            let entries: Vec<Item> = entries.map(|it| self.entry(it, room)).collect();
+            let tools = self.tool_items(id, room);
+            is_cut |= entries.len().max(tools.len()) > room.limit(ITEMS);
+            absent.extend(entries.is_empty().then(|| name.clone()));
+            doc.section(name, [entries, tools].into_iter().flat_map(|it| room.items(ITEMS, it)));
         }
-        let notes = [
+        doc.note([
             (!absent.is_empty()).then(|| safe!("Not configured in {}.", listed(&absent))),
             (!self.unlisted.is_empty())
                 .then(|| safe!("Not listed, so not searched: {}.", some_of(&self.unlisted, 5))),
-        ];
-        if notes.iter().any(Option::is_some) {
-            doc.paragraph(Tone::Muted.of(Safe::join(notes.into_iter().flatten(), " ")));
-        }
+            see_the_rest(room).filter(|_| is_cut || room != Room::USUAL),
+        ]);
         doc
     }
 }
 
 impl Why {
-    fn definition(&self, entry: &EntryRow) -> Item {
+    fn entry(&self, entry: &EntryRow, room: Room) -> Item {
         let state = match (entry.state, entry.status) {
             (State::Loaded, Status::Failed) => Tone::Bad.of("loaded, but fails"),
             (State::Loaded, Status::NeedsAuth) => {
@@ -65,11 +68,11 @@ impl Why {
             .details(command)
             .details(cost)
             .details(self.explanation(lead, &entry.reason, &entry.set_at, &entry.remedy))
-            .verbatim(entry.stderr.clone())
+            .verbatim(entry.stderr.as_ref().map(|log| last_lines(log, room.limit(10))))
     }
 
     /// Tools that are stopped alike share an item.
-    fn tool_items(&self, harness: &Safe, verbose: bool) -> Vec<Item> {
+    fn tool_items(&self, harness: &Safe, room: Room) -> Vec<Item> {
         let mut alike: IndexMap<_, Vec<&ToolRow>> = IndexMap::new();
         for tool in self.tools.iter().filter(|tool| tool.harness == *harness) {
             let own = tool.reason.is_none().then_some(&tool.exposed_as);
@@ -79,11 +82,7 @@ impl Why {
             let first = tools[0];
             let names: Vec<Safe> =
                 tools.iter().map(|tool| safe!("`{}`", tool.tool.cut(80))).collect();
-            let names = safe!(
-                ": {} of `{}`",
-                some_of(&names, if verbose { usize::MAX } else { 5 }),
-                first.server
-            );
+            let names = safe!(": {} of `{}`", some_of(&names, room.limit(5)), first.server);
             let exposure = safe!(
                 ", as `{}`, for {} in every request",
                 first.exposed_as,

@@ -4,7 +4,7 @@ use super::each;
 use super::inline::{escape, line};
 use crate::prose::number;
 use crate::redact::{Safe, safe};
-use crate::render::doc::{Bar, BarGroup, Chart};
+use crate::render::page::{Bar, BarGroup, Chart};
 
 /// As many as the style sheet has. Later series share a grey.
 const COLOURS: usize = 8;

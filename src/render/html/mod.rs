@@ -1,4 +1,4 @@
-//! A [`Doc`] as one self-contained page. Text enters only through [`inline`], which escapes it,
+//! A [`Page`] as one self-contained file. Text enters only through [`inline`], which escapes it,
 //! and the page's policy lets nothing load or run but its own style and script.
 
 mod chart;
@@ -8,7 +8,8 @@ mod table;
 use base64::Engine;
 use sha2::{Digest, Sha256};
 
-use super::doc::{Block, Doc, Fact, Fold, Item};
+use super::doc::{Block, Item};
+use super::page::{Fact, Fold, Page, Part};
 use inline::{escape, line, prose};
 
 const STYLE: &str = include_str!("page.css");
@@ -16,12 +17,12 @@ const SCRIPT: &str = include_str!("page.js");
 /// With fewer sections, a page needs no links to them.
 const LINKED_SECTIONS: usize = 3;
 
-pub fn render(doc: &Doc) -> String {
-    let (headline, blocks) = match doc.blocks.as_slice() {
-        [Block::Paragraph(first), rest @ ..] => (line(first), rest),
+pub fn render(page: &Page) -> String {
+    let (headline, parts) = match page.blocks.as_slice() {
+        [Part::Block(Block::Paragraph(first)), rest @ ..] => (line(first), rest),
         all => ("Report".to_owned(), all),
     };
-    let body: String = blocks.iter().enumerate().map(|(at, it)| block(at, it) + "\n").collect();
+    let body: String = parts.iter().enumerate().map(|(at, it)| part(at, it) + "\n").collect();
     // A browser hashes them with Unix line ends, whatever a checkout made of the files.
     let [style, script] = [STYLE, SCRIPT].map(|text| text.replace('\r', ""));
     format!(
@@ -30,7 +31,7 @@ pub fn render(doc: &Doc) -> String {
         script_hash = hash(&script),
         style = style,
         script = script,
-        links = links(blocks),
+        links = links(parts),
         headline = headline,
         body = body,
         version = env!("CARGO_PKG_VERSION"),
@@ -41,16 +42,28 @@ fn hash(text: &str) -> String {
     base64::engine::general_purpose::STANDARD.encode(Sha256::digest(text))
 }
 
-fn links(blocks: &[Block]) -> String {
-    let link = |(at, block): (usize, &Block)| match block {
-        Block::Heading(text) => Some(format!("<a href=\"#s{at}\">{}</a>", prose(&text.cut(32)))),
+fn links(parts: &[Part]) -> String {
+    let link = |(at, part): (usize, &Part)| match part {
+        Part::Block(Block::Heading(text)) => {
+            Some(format!("<a href=\"#s{at}\">{}</a>", prose(&text.cut(32))))
+        }
         _ => None,
     };
-    let links: Vec<String> = blocks.iter().enumerate().filter_map(link).collect();
+    let links: Vec<String> = parts.iter().enumerate().filter_map(link).collect();
     if links.len() < LINKED_SECTIONS {
         return String::new();
     }
     format!("<nav aria-label=\"Sections\">{}</nav>", links.concat())
+}
+
+fn part(at: usize, part: &Part) -> String {
+    match part {
+        Part::Block(plain) => block(at, plain),
+        Part::Catalogue(rows) => table::render(rows, true),
+        Part::Facts(facts) => format!("<dl class=\"facts\">{}</dl>", each(facts, fact)),
+        Part::Chart(bars) => chart::render(bars),
+        Part::Folds(folds) => format!("<div class=\"card\">{}</div>", each(folds, fold)),
+    }
 }
 
 fn block(at: usize, block: &Block) -> String {
@@ -58,14 +71,10 @@ fn block(at: usize, block: &Block) -> String {
         Block::Heading(text) => format!("<h2 id=\"s{at}\">{}</h2>", prose(text)),
         Block::Paragraph(text) => format!("<p>{}</p>", line(text)),
         Block::Table(rows) => table::render(rows, rows.rows.len() >= table::LONG),
-        Block::Catalogue(rows) => table::render(rows, true),
         Block::List(items) => format!("<div class=\"card\">{}</div>", list(items)),
         Block::Code { text, .. } => {
             format!("<pre class=\"card\" tabindex=\"0\"><code>{}</code></pre>", escape(text))
         }
-        Block::Facts(facts) => format!("<dl class=\"facts\">{}</dl>", each(facts, fact)),
-        Block::Chart(bars) => chart::render(bars),
-        Block::Folds(folds) => format!("<div class=\"card\">{}</div>", each(folds, fold)),
     }
 }
 

@@ -102,8 +102,4 @@ impl Installed {
     pub fn entries(&self) -> impl Iterator<Item = &EntryRow> {
         self.servers.iter().flat_map(|server| &server.configured_in)
     }
-
-    pub fn harness_name(&self, id: &Safe) -> Safe {
-        self.harnesses.get(id).map_or(id, |row| &row.name).clone()
-    }
 }

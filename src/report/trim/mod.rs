@@ -14,7 +14,7 @@ pub use harness::{Figures, HarnessPlan, Hidden, SwitchedOff};
 use super::SCHEMA_VERSION;
 use crate::audit::Audit;
 use crate::place::Folders;
-use crate::policy::{Gate, Gates, Measures, Spend, Verdict};
+use crate::policy::{Gate, Gates, Measures, Spend};
 use crate::redact::{Mask, Safe};
 use crate::trim::{Goal, Pattern, Plan};
 
@@ -82,9 +82,5 @@ impl Trim {
             folders: Folders::of(&audit.host, mask),
         };
         Self { headline: headline::of(&report), ..report }
-    }
-
-    pub fn verdict(&self) -> Verdict {
-        Verdict { gates: self.gates.clone(), ..Verdict::default() }
     }
 }

@@ -3,11 +3,12 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::Room;
-use crate::prose::{number, some_of};
+use crate::prose::{harness_name, some_of};
 use crate::redact::{Safe, safe};
+use crate::render::Room;
 use crate::render::doc::{Doc, Item, Line, Tone};
 use crate::report::installed::{EntryRow, Installed, State, Status, Transport};
+use crate::view::last_lines;
 
 pub fn sections(doc: &mut Doc, report: &Installed, room: Room) {
     let waiting = |entry: &EntryRow| {
@@ -15,20 +16,12 @@ pub fn sections(doc: &mut Doc, report: &Installed, room: Room) {
     };
     let local = |entry: &EntryRow| entry.transport == Some(Transport::Stdio);
     let starts = would_start(report, |it| waiting(it) && local(it));
-    doc.section("`--launch` would start", first(starts, room.entries));
+    doc.section("`--launch` would start", room.items(20, starts));
     let contacts = would_start(report, |it| waiting(it) && !local(it));
-    doc.section("`--launch --remote` would contact", first(contacts, room.entries));
-    doc.section("Not listed", first(not_listed(report, room.stderr_lines), room.failures));
-    let stopped = if room == Room::ALL { each_not_loaded(report) } else { not_loaded(report) };
+    doc.section("`--launch --remote` would contact", room.items(20, contacts));
+    doc.section("Not listed", room.items(5, not_listed(report, room.limit(3))));
+    let stopped = if room.is_all() { each_not_loaded(report) } else { not_loaded(report) };
     doc.section("Configured but not loaded", stopped);
-}
-
-fn first(mut items: Vec<Item>, limit: usize) -> Vec<Item> {
-    if items.len() > limit {
-        let rest = items.split_off(limit).len();
-        items.push(Item::new(Tone::Muted.of(safe!("and {} more", number(rest)))));
-    }
-    items
 }
 
 /// One item for each command, however many files name it.
@@ -71,11 +64,8 @@ fn not_listed(report: &Installed, stderr_lines: usize) -> Vec<Item> {
         };
         let place = report.machine.folders.line(&first.config_path, first.line);
         let head = Tone::Strong.of(distinct(&|it| it.name.cut(60))).then(" ").then(what);
-        let harnesses = distinct(&|it| report.harness_name(&it.harness));
-        let stderr = first.stderr.as_ref().map(|text| {
-            let last: Vec<Safe> = text.lines().rev().take(stderr_lines).collect();
-            Safe::join(last.iter().rev(), "\n")
-        });
+        let harnesses = distinct(&|it| harness_name(&it.harness));
+        let stderr = first.stderr.as_ref().map(|log| last_lines(log, stderr_lines));
         Item::new(head.then(safe!(" in {} ({}): {}", harnesses, place, explanation(first))))
             .verbatim(stderr)
     };
@@ -95,7 +85,7 @@ fn not_loaded(report: &Installed) -> Vec<Item> {
     const NAMES: usize = 3;
     let mut by_state: IndexMap<State, IndexSet<Safe>> = IndexMap::new();
     for entry in stopped(report) {
-        let label = safe!("{} ({})", entry.name.cut(40), report.harness_name(&entry.harness));
+        let label = safe!("{} ({})", entry.name.cut(40), harness_name(&entry.harness));
         by_state.entry(entry.state).or_default().insert(label);
     }
     let item = |(state, labels): (State, IndexSet<Safe>)| {
@@ -107,7 +97,7 @@ fn not_loaded(report: &Installed) -> Vec<Item> {
 fn each_not_loaded(report: &Installed) -> Vec<Item> {
     let item = |entry: &EntryRow| {
         let place = report.machine.folders.line(&entry.config_path, entry.line);
-        let harness = report.harness_name(&entry.harness);
+        let harness = harness_name(&entry.harness);
         let head: Line = Tone::Strong.of(&entry.name);
         Item::new(head.then(safe!(
             " in {} ({}) is {}: {}",

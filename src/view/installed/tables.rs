@@ -3,8 +3,9 @@
 use indexmap::IndexSet;
 
 use crate::grade::Grade;
-use crate::prose::{bar, counted, known, number};
+use crate::prose::{counted, harness_name, known, number};
 use crate::redact::{Safe, safe};
+use crate::render::Room;
 use crate::render::doc::{Column, Doc, Line, Tone};
 use crate::report::installed::{HarnessRow, Installed, ServerRow};
 
@@ -45,12 +46,12 @@ fn servers_cell(row: &HarnessRow, launched: bool) -> Line {
     }
 }
 
-pub fn servers(doc: &mut Doc, report: &Installed, verbose: bool) {
+pub fn servers(doc: &mut Doc, report: &Installed, room: Room) {
     let listed: Vec<&ServerRow> = report.servers.iter().filter(|it| it.tools.is_some()).collect();
     let Some(most) = listed.iter().filter_map(|server| server.tokens_if_all_loaded).max() else {
         return;
     };
-    let shown = if verbose { listed.len() } else { listed.len().min(FIRST_SERVERS) };
+    let shown = if room.is_all() { listed.len() } else { listed.len().min(FIRST_SERVERS) };
     doc.heading(match listed.len() - shown {
         0 => "Servers by cost, with all tools loaded".into(),
         rest => safe!(
@@ -73,18 +74,25 @@ pub fn servers(doc: &mut Doc, report: &Installed, verbose: bool) {
             known(server.tokens_if_all_loaded).into(),
             bar(server.tokens_if_all_loaded.unwrap_or_default(), most, BAR_WIDTH).into(),
             server.grade.map_or("none", Grade::letter).into(),
-            Tone::Muted.of(loaded_by(server, verbose)),
+            Tone::Muted.of(loaded_by(server, room)),
         ]
     };
     doc.table(columns, listed[..shown].iter().map(row));
 }
 
-fn loaded_by(server: &ServerRow, verbose: bool) -> Safe {
+fn loaded_by(server: &ServerRow, room: Room) -> Safe {
     let loading = server.configured_in.iter().filter(|entry| entry.tools.is_some());
-    let harnesses: IndexSet<&Safe> = loading.map(|entry| &entry.harness).collect();
-    if harnesses.len() > 2 && !verbose {
+    let harnesses: IndexSet<Safe> = loading.map(|entry| harness_name(&entry.harness)).collect();
+    if harnesses.len() > 2 && !room.is_all() {
         counted(harnesses.len(), "harness")
     } else {
         Safe::join(harnesses, ", ")
     }
+}
+
+/// `value` as a share of `most`, at most `width` characters long.
+fn bar(value: usize, most: usize, width: usize) -> Safe {
+    let eighths = (value * width * 8).div_ceil(most.max(1));
+    let part = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
+    Safe::join(std::iter::repeat_n("█", eighths / 8).chain([part]), "")
 }

@@ -4,23 +4,24 @@ use std::collections::BTreeMap;
 
 use crate::prose::{counted, number};
 use crate::redact::{Safe, safe};
-use crate::render::doc::{Bar, BarGroup, Block, Chart, Doc, Line, Tone};
+use crate::render::doc::{Line, Tone};
+use crate::render::page::{Bar, BarGroup, Chart, Page, Part};
 use crate::report::installed::{EntryRow, HarnessRow, Installed, ServerRow};
 
 const NAME_CHARACTERS: usize = 40;
 
-pub fn section(doc: &mut Doc, report: &Installed) {
-    doc.heading("Tokens");
+pub fn section(page: &mut Page, report: &Installed) {
+    page.heading("Tokens");
     let listed: Vec<&ServerRow> = report.servers.iter().filter(|it| it.tools.is_some()).collect();
     if listed.is_empty() {
-        return doc.paragraph(match report.request.launch {
+        return page.paragraph(match report.request.launch {
             true => "No server was listed, so no cost is known.",
             false => {
                 "Tools and their cost are unknown until the servers are launched: add `--launch`."
             }
         });
     }
-    doc.paragraph(
+    page.paragraph(
         Tone::Muted.of(
             "A harness that defers tools pays for a definition only once the model asks for it. \
          All figures are o200k_base estimates.",
@@ -33,7 +34,7 @@ pub fn section(doc: &mut Doc, report: &Installed) {
     let overhead = parts.any(|(series, _)| *series == listed.len());
     let names = listed.iter().map(|server| server.name.cut(NAME_CHARACTERS));
     let series = names.chain(overhead.then(|| "the harness's own text".into())).collect();
-    doc.blocks.push(Block::Chart(Chart { series, groups }));
+    page.blocks.push(Part::Chart(Chart { series, groups }));
 }
 
 /// One of a harness's counts, which is a lower bound if it leaves servers out.

@@ -4,9 +4,10 @@ use indexmap::IndexSet;
 
 use super::{cost, servers, tools};
 use crate::policy::Finding;
-use crate::prose::{counted, known, number, some_of};
+use crate::prose::{counted, harness_name, known, number, some_of};
 use crate::redact::{Safe, safe};
-use crate::render::doc::{Block, Doc, Fact, Fold, Item, Tone};
+use crate::render::doc::{Item, Tone};
+use crate::render::page::{Fact, Fold, Page, Part};
 use crate::report::installed::{EntryRow, HarnessRow, Installed, Status};
 use crate::rules::Severity;
 use crate::view::findings;
@@ -14,29 +15,29 @@ use crate::view::findings;
 /// Besides the high ones, this many kinds of finding are open from the start.
 const OPEN_KINDS: usize = 3;
 
-pub fn layout(report: &Installed) -> Doc {
-    let mut doc = Doc::default();
+pub fn layout(report: &Installed) -> Page {
+    let mut page = Page::default();
     let machine = &report.machine;
-    doc.paragraph(Tone::Strong.of(&report.headline));
+    page.paragraph(Tone::Strong.of(&report.headline));
     let project = machine.folders.project.clone();
-    doc.paragraph(Tone::Muted.of(safe!("{} · {} · {}", machine.id, project, report.generated_at)));
-    findings::gates(&mut doc, &report.verdict);
+    page.paragraph(Tone::Muted.of(safe!("{} · {} · {}", machine.id, project, report.generated_at)));
+    findings::gates(&mut page, &report.verdict.gates);
     if !report.servers.is_empty() {
-        doc.blocks.push(Block::Facts(facts(report)));
-        cost::section(&mut doc, report);
-        servers::matrix(&mut doc, report);
-        servers::not_listed(&mut doc, report);
+        page.blocks.push(Part::Facts(facts(report)));
+        cost::section(&mut page, report);
+        servers::matrix(&mut page, report);
+        servers::not_listed(&mut page, report);
     }
-    all_findings(&mut doc, report);
-    tools::section(&mut doc, report);
-    servers::entries(&mut doc, report);
-    doc.heading("Coverage");
-    doc.paragraph(
+    all_findings(&mut page, report);
+    tools::section(&mut page, report);
+    servers::entries(&mut page, report);
+    page.heading("Coverage");
+    page.paragraph(
         Tone::Muted.of("Where toolscore looked for each harness, and what it cannot see."),
     );
-    doc.blocks
-        .push(Block::Folds(report.harnesses.values().map(|it| coverage(report, it)).collect()));
-    doc
+    page.blocks
+        .push(Part::Folds(report.harnesses.values().map(|it| coverage(report, it)).collect()));
+    page
 }
 
 fn facts(report: &Installed) -> Vec<Fact> {
@@ -76,17 +77,17 @@ fn facts(report: &Installed) -> Vec<Fact> {
     ]
 }
 
-fn all_findings(doc: &mut Doc, report: &Installed) {
-    doc.heading("Findings");
+fn all_findings(page: &mut Page, report: &Installed) {
+    page.heading("Findings");
     let groups = findings::ranked(&report.verdict.findings);
     let unchecked = report.harnesses.values().any(|row| row.missing > 0);
     let sentences = [
         groups.is_empty().then(|| "Nothing was found.".into()),
         unchecked.then(|| "The tools of servers that were not listed were not checked.".into()),
-        findings::ignored(&report.verdict),
+        findings::ignored(report.verdict.ignored),
         (!groups.is_empty()).then(|| "`toolscore rules ID` explains a rule.".into()),
     ];
-    doc.paragraph(Tone::Muted.of(Safe::join(sentences.into_iter().flatten(), " ")));
+    page.paragraph(Tone::Muted.of(Safe::join(sentences.into_iter().flatten(), " ")));
     let fold = |(rank, group): (usize, &Vec<&Finding>)| {
         let first = group.first()?;
         let servers: IndexSet<Safe> =
@@ -105,13 +106,13 @@ fn all_findings(doc: &mut Doc, report: &Installed) {
         })
     };
     if !groups.is_empty() {
-        doc.blocks.push(Block::Folds(groups.iter().enumerate().filter_map(fold).collect()));
+        page.blocks.push(Part::Folds(groups.iter().enumerate().filter_map(fold).collect()));
     }
 }
 
 fn finding(report: &Installed, finding: &Finding) -> Item {
     let subject = Safe::join(finding.server.iter().chain(&finding.tool), "/");
-    let harness = finding.harness.as_ref().map(|id| report.harness_name(id));
+    let harness = finding.harness.as_ref().map(harness_name);
     let place = finding.path.as_ref().map(|it| report.machine.folders.line(it, finding.line));
     let about = Safe::join(harness.into_iter().chain(place), " · ");
     Item::new(Tone::Strong.of(subject).then(" ").then(Tone::Muted.of(about)))

@@ -2,15 +2,16 @@
 
 use indexmap::IndexMap;
 
-use crate::prose::{counted, listed, number};
+use crate::prose::{counted, harness_name, listed, number};
 use crate::redact::{Safe, safe};
-use crate::render::doc::{Block, Column, Doc, Fold, Item, Line, Tone};
+use crate::render::doc::{Column, Item, Line, Tone};
+use crate::render::page::{Fold, Page, Part};
 use crate::report::installed::{EntryRow, Installed, ServerRow, State, Status};
 use crate::view::lint::grade;
 
-pub fn matrix(doc: &mut Doc, report: &Installed) {
-    doc.heading("Servers");
-    doc.paragraph(Tone::Muted.of(match report.request.launch {
+pub fn matrix(page: &mut Page, report: &Installed) {
+    page.heading("Servers");
+    page.paragraph(Tone::Muted.of(match report.request.launch {
         true => "Each server's tokens with all its tools loaded. A dash means not configured.",
         false => "What becomes of each server in each harness. A dash means not configured.",
     }));
@@ -28,7 +29,7 @@ pub fn matrix(doc: &mut Doc, report: &Installed) {
         [name, graded].into_iter().chain(ids.iter().map(|id| cell(server, id))).collect()
     };
     let columns = columns.chain(names.into_iter().map(Column::number)).collect();
-    doc.table(columns, report.servers.iter().map(row));
+    page.table(columns, report.servers.iter().map(row));
 }
 
 fn cell(server: &ServerRow, harness: &Safe) -> Line {
@@ -69,7 +70,7 @@ fn fate(entry: &EntryRow) -> Line {
 }
 
 /// What failed or does not load, and why. Entries that went wrong alike share an item.
-pub fn not_listed(doc: &mut Doc, report: &Installed) {
+pub fn not_listed(page: &mut Page, report: &Installed) {
     let mut alike: IndexMap<_, Vec<&EntryRow>> = IndexMap::new();
     for entry in report.entries().filter(|it| it.reason.is_some() && it.state != State::Merged) {
         let key = (!entry.enabled, entry.status, &entry.name, &entry.reason, &entry.stderr);
@@ -85,10 +86,10 @@ pub fn not_listed(doc: &mut Doc, report: &Installed) {
             .details(first.reason.as_ref().map(|it| safe!("{}.", it.capitalized())));
         Some(item.details(remedy).verbatim(first.stderr.clone()))
     };
-    doc.section("Failed or not loaded", alike.into_values().filter_map(item));
+    page.section("Failed or not loaded", alike.into_values().filter_map(item));
 }
 
-pub fn entries(doc: &mut Doc, report: &Installed) {
+pub fn entries(page: &mut Page, report: &Installed) {
     if report.servers.is_empty() {
         return;
     }
@@ -105,12 +106,12 @@ pub fn entries(doc: &mut Doc, report: &Installed) {
             items: server.configured_in.iter().map(item).collect(),
         }
     };
-    doc.heading("Configuration");
-    doc.paragraph(Tone::Muted.of("Where each server is defined, and what it runs or contacts."));
-    doc.blocks.push(Block::Folds(report.servers.iter().map(fold).collect()));
+    page.heading("Configuration");
+    page.paragraph(Tone::Muted.of("Where each server is defined, and what it runs or contacts."));
+    page.blocks.push(Part::Folds(report.servers.iter().map(fold).collect()));
 }
 
 fn place(report: &Installed, entry: &EntryRow) -> Safe {
     let file = report.machine.folders.line(&entry.config_path, entry.line);
-    safe!("{} ({})", report.harness_name(&entry.harness), file)
+    safe!("{} ({})", harness_name(&entry.harness), file)
 }

@@ -8,9 +8,10 @@ use indexmap::{IndexMap, IndexSet};
 use crate::definition::effect::Effect;
 use crate::definition::tool::Tool;
 use crate::policy::Finding;
-use crate::prose::{counted, number};
+use crate::prose::{counted, harness_name, number};
 use crate::redact::{Safe, SafeJson, safe};
-use crate::render::doc::{Block, Column, Doc, Line, Table, Tone};
+use crate::render::doc::{Column, Line, Table, Tone};
+use crate::render::page::{Page, Part};
 use crate::report::installed::{Installed, ServerRow};
 use crate::view::findings;
 
@@ -26,7 +27,7 @@ struct Row<'r> {
     harnesses: IndexSet<&'r Safe>,
 }
 
-pub fn section(doc: &mut Doc, report: &Installed) {
+pub fn section(page: &mut Page, report: &Installed) {
     let loads = report.harnesses.iter().flat_map(|(id, row)| {
         row.load.iter().map(move |it| ((id, &it.server, &it.tool), it.tokens_if_loaded))
     });
@@ -45,17 +46,17 @@ pub fn section(doc: &mut Doc, report: &Installed) {
     let cells = |row: &Row| {
         let names = row.server.names.iter();
         let found = names.filter_map(|server| found.get(&(server, &row.name))).flatten();
-        row.cells(report, &found.copied().collect::<Vec<_>>())
+        row.cells(&found.copied().collect::<Vec<_>>())
     };
-    doc.heading("Tools");
-    doc.paragraph(
+    page.heading("Tools");
+    page.paragraph(
         Tone::Muted
             .of("Tokens are those of the full definition, in the harness where it costs most. \
          The effect is judged by the tool's wording."),
     );
     let texts = ["Tool", "Server", "Effect", "Loaded by"].map(Column::text).into_iter();
     let columns = texts.chain(["Tokens", "Findings"].map(Column::number)).collect();
-    doc.blocks.push(Block::Catalogue(Table { columns, rows: rows.iter().map(cells).collect() }));
+    page.blocks.push(Part::Catalogue(Table { columns, rows: rows.iter().map(cells).collect() }));
 }
 
 /// A tool that the server describes differently to two harnesses has two rows.
@@ -78,7 +79,7 @@ fn rows_of<'r>(server: &'r ServerRow, costs: &Costs) -> Vec<Row<'r>> {
 }
 
 impl Row<'_> {
-    fn cells(&self, report: &Installed, found: &[&Finding]) -> Vec<Line> {
+    fn cells(&self, found: &[&Finding]) -> Vec<Line> {
         let description = self.definition.text_at("/description").filter(|it| !it.is_empty());
         let description = description.unwrap_or("(no description)".into());
         let tool = Tone::Strong.of(&self.name).then(Tone::Muted.of(safe!("\n{}", description)));
@@ -91,7 +92,7 @@ impl Row<'_> {
         };
         let harnesses = match self.harnesses.len() {
             0 => "none: filtered out or dropped".into(),
-            1..=5 => Safe::join(self.harnesses.iter().map(|id| report.harness_name(id)), ", "),
+            1..=5 => Safe::join(self.harnesses.iter().map(|id| harness_name(id)), ", "),
             many => counted(many, "harness"),
         };
         let findings = match found.iter().map(|finding| finding.severity).max() {

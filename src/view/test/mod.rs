@@ -5,15 +5,17 @@ mod readiness;
 
 use super::findings;
 use super::lint::grade;
+use crate::policy::Gate;
 use crate::prose::{counted, number};
 use crate::redact::{Safe, safe};
-use crate::render::Report;
 use crate::render::doc::{Doc, Line, Tone};
+use crate::render::{Report, Room};
 use crate::report::test::{Failure, Scorecard};
 use crate::scorecard::behaviour::percent;
 
 impl Report for Scorecard {
-    fn view(&self, verbose: bool) -> Doc {
+    fn view(&self, room: Room) -> Doc {
+        let verbose = room.is_all();
         let mut doc = Doc::default();
         doc.paragraph(self.headline());
         match &self.server.failure {
@@ -21,7 +23,7 @@ impl Report for Scorecard {
             None if self.dry_run => behaviour::plan(&mut doc, self, verbose),
             None => behaviour::results(&mut doc, self, verbose),
         }
-        for note in self.notes.iter().cloned().chain(findings::ignored(&self.verdict)) {
+        for note in self.notes.iter().cloned().chain(findings::ignored(self.verdict.ignored)) {
             doc.paragraph(Tone::Warning.of(note));
         }
         if !self.dry_run {
@@ -32,8 +34,12 @@ impl Report for Scorecard {
             let rest = if self.dry_run { "every call" } else { "every case, fix and check" };
             doc.paragraph(Tone::Muted.of(safe!("Add `--verbose` for {}.", rest)));
         }
-        findings::gates(&mut doc, &self.verdict);
+        findings::gates(&mut doc, self.gates());
         doc
+    }
+
+    fn gates(&self) -> &[Gate] {
+        &self.verdict.gates
     }
 }
 

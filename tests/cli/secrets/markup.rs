@@ -7,7 +7,7 @@ use serde_json::json;
 use toolscore::output::Screen;
 use toolscore::redact::{Mask, Safe, is_invisible};
 use toolscore::render::doc::{Column, Doc, Item, Tone};
-use toolscore::render::{Format, Report, render};
+use toolscore::render::{Format, Report, Room, render};
 
 use super::outputs::{ON_A_MACHINE, WRITE_EMPTY_REPORT, in_every_format, words};
 use super::seeded;
@@ -71,7 +71,7 @@ fn structure(markdown: &str) -> Vec<String> {
 struct Everywhere(Safe, Safe);
 
 impl Report for Everywhere {
-    fn view(&self, _: bool) -> Doc {
+    fn view(&self, _: Room) -> Doc {
         let Self(first, second) = self;
         let line = || Tone::Plain.of(first).then(Tone::Strong.of(second)).then(first).then(second);
         let mut doc = Doc::default();

@@ -101,7 +101,7 @@ impl Dialer {
             match header_helper::run(&helper.process, &self.host, &self.cleanups).await {
                 Ok(printed) => {
                     lock(&self.helper_headers).extend(printed.iter().cloned());
-                    headers.extend(printed);
+                    headers = remote.headers_with(printed);
                 }
                 Err(failure) if helper.required => return Err(failure),
                 Err(_) => {}

@@ -35,7 +35,7 @@ pub struct Failed {
     pub cause: Safe,
     /// The last lines of its stderr.
     pub stderr: Safe,
-    /// How to get in, for a server that needs authentication.
+    /// What to do next. For a server that needs authentication, only once its way in is known.
     pub remedy: Option<Safe>,
 }
 
@@ -127,7 +127,7 @@ impl Failed {
             needs_auth: failure.needs_auth(),
             cause: if said.is_empty() { cause } else { safe!("{}: {}", cause, said) },
             stderr: Safe::join(last.iter().rev(), "\n"),
-            remedy: None,
+            remedy: (!failure.needs_auth()).then(|| failure.remedy.into()),
         }
     }
 }

@@ -17,6 +17,7 @@ pub mod fleet;
 pub mod glob;
 pub mod grade;
 pub mod identity;
+pub mod input;
 pub mod launch;
 pub mod names;
 pub mod oauth;

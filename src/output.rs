@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
+use terminal_size::{Height, Width, terminal_size_of};
+use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
 use crate::error::{Error, Result};
 use crate::redact::{Safe, safe};
@@ -20,13 +22,29 @@ pub struct Screen {
 }
 
 pub fn stdout_screen() -> Screen {
-    let columns = std::env::var("COLUMNS").ok().and_then(|value| value.parse().ok());
-    let terminal =
-        || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
     Screen {
-        width: columns.filter(|width| *width > 0).or_else(terminal).unwrap_or(DEFAULT_WIDTH),
+        width: width(terminal_size_of(io::stdout())).unwrap_or(DEFAULT_WIDTH),
         color: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
     }
+}
+
+/// `COLUMNS`, else the terminal's.
+fn width(terminal: Option<(Width, Height)>) -> Option<usize> {
+    let columns = std::env::var("COLUMNS").ok().and_then(|value| value.parse().ok());
+    columns.filter(|width| *width > 0).or(terminal.map(|(width, _)| width.0.into()))
+}
+
+/// Whether a person sees stderr as it is written.
+pub fn is_watched() -> bool {
+    io::stderr().is_terminal()
+}
+
+/// Never at a hyphen, so that a flag or a name can still be copied.
+pub fn wrapping(width: usize) -> Options<'static> {
+    Options::new(width.max(1))
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .wrap_algorithm(WrapAlgorithm::FirstFit)
 }
 
 pub const FILE_SCREEN: Screen = Screen { width: DEFAULT_WIDTH, color: false };
@@ -76,9 +94,17 @@ fn cannot_write(path: &Path, error: io::Error) -> Error {
     Error::new(message, "Give --out a file in a folder that exists and that you can write to")
 }
 
-/// One line on stderr.
-pub fn tell(line: &Safe) {
-    _ = writeln!(io::stderr(), "{line}");
+/// To stderr. In a log, lines stay whole.
+pub fn tell(text: &Safe) {
+    let Some(width) = width(terminal_size_of(io::stderr())) else {
+        _ = writeln!(io::stderr(), "{text}");
+        return;
+    };
+    for line in text.as_str().split('\n') {
+        let indent = if line.starts_with(' ') { "    " } else { "" };
+        let options = wrapping(width).subsequent_indent(indent);
+        _ = writeln!(io::stderr(), "{}", textwrap::fill(line, options));
+    }
 }
 
 /// A panic's message may quote anything, so only its place is shown.
@@ -95,7 +121,7 @@ pub struct Progress(ProgressBar);
 
 impl Progress {
     pub fn new(total: usize) -> Self {
-        if !io::stderr().is_terminal() {
+        if !is_watched() {
             return Self(ProgressBar::hidden());
         }
         let style = ProgressStyle::with_template("{spinner} {bar:20} {pos}/{len} {wide_msg}");
@@ -111,6 +137,13 @@ impl Progress {
 
     pub fn describe(&self, doing: &Safe) {
         self.0.set_message(doing.to_string());
+    }
+
+    /// For a log, which has no bar to show the progress.
+    pub fn log(&self, line: &Safe) {
+        if !is_watched() {
+            tell(line);
+        }
     }
 
     /// A line that stays, above the bar.

@@ -1,6 +1,6 @@
 //! "Did you mean ...?"
 
-/// Up to three of `known` that `typed` is a slip from or a part of, closest first.
+/// Up to three of `known` that `typed` is a slip from, a part of or a reordering of, closest first.
 pub fn near_misses<'k>(typed: &str, known: impl IntoIterator<Item = &'k str>) -> Vec<&'k str> {
     let typed = typed.to_lowercase();
     let closeness = |candidate: &'k str| {
@@ -10,12 +10,20 @@ pub fn near_misses<'k>(typed: &str, known: impl IntoIterator<Item = &'k str>) ->
         }
         let distance = strsim::osa_distance(&typed, &lower);
         let is_part = typed.len() >= 3 && lower.contains(&typed);
-        (distance <= (typed.len() / 3).clamp(1, 3) || is_part).then_some((distance, candidate))
+        let is_reordered = sorted_words(&typed) == sorted_words(&lower);
+        (distance <= (typed.len() / 3).clamp(1, 3) || is_part || is_reordered)
+            .then_some((distance, candidate))
     };
     let mut close: Vec<_> = known.into_iter().filter_map(closeness).collect();
     close.sort_unstable();
     close.dedup();
     close.into_iter().take(3).map(|(_, candidate)| candidate).collect()
+}
+
+fn sorted_words(name: &str) -> Vec<&str> {
+    let mut words: Vec<&str> = name.split(['-', '_']).collect();
+    words.sort_unstable();
+    words
 }
 
 /// "Did you mean `a` or `b`?", if anything is close.

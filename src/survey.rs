@@ -1,12 +1,9 @@
 //! Audits every project of a user, or every user of a machine. It starts nothing.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-
 use harnesses::Host;
 use harnesses::host::Env;
 
-use crate::audit::{Audit, Request};
+use crate::audit::{Audit, Request, known_projects};
 use crate::error::Result;
 use crate::policy::Policy;
 use crate::redact::Mask;
@@ -35,11 +32,9 @@ impl Surveyor<'_> {
     }
 
     pub fn one_user(&self, host: &Host) -> Result<Vec<Installed>> {
-        let asked = self.request.harnesses.iter().filter(|_| self.all_projects);
-        let known = asked.flat_map(|harness| harness.known_projects(host));
-        let existing = known.filter(|folder| folder.has_root() && host.is_dir(folder));
-        let projects: BTreeSet<PathBuf> =
-            existing.map(|it| host.files.real_path(&it)).chain([host.cwd.clone()]).collect();
+        let asked = if self.all_projects { &self.request.harnesses[..] } else { &[] };
+        let mut projects = known_projects(host, asked);
+        projects.insert(host.cwd.clone());
         projects.into_iter().map(|cwd| self.audit(Host { cwd, ..host.clone() })).collect()
     }
 

@@ -4,6 +4,7 @@ use harnesses::Host;
 use harnesses::entry::{Entry, Transport};
 use harnesses::launch::Target;
 use harnesses::written::Setting;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Config;
 use super::plan::Step;
@@ -30,23 +31,29 @@ impl Announcer {
         let progress = Progress::new(jobs.len());
         let folders = Folders::of(host, mask);
         let mut labels = vec![Safe::default(); jobs.len()];
-        progress.tell(&safe!("Launch plan: {}. No tool is called.", counted(jobs.len(), "launch")));
+        let mut lines: IndexMap<_, (IndexSet<Safe>, IndexSet<Safe>)> = IndexMap::new();
         for (config, steps) in configs.iter().zip(steps) {
             for (entry, step) in config.setup.entries.iter().zip(steps) {
                 let Step::Run { job, in_empty_folder } = step else { continue };
-                let label = safe!("{} ({})", mask.line(&entry.name).cut(60), config.profile().name);
+                let (name, harness) = (mask.line(&entry.name).cut(60), config.profile().name);
+                labels[*job] = safe!("{} ({})", name, harness);
                 let helper =
                     matches!(&jobs[*job].target, Target::Remote(it) if it.header_helper.is_some());
-                progress.tell(&safe!(
-                    "  {}: {}{}{}, from {}",
-                    label,
+                let what = safe!(
+                    "{}{}{}",
                     command_of(entry, mask).unwrap_or_default().cut(100),
                     if helper { " and its header helper" } else { "" },
                     if *in_empty_folder { ", in an empty folder" } else { "" },
-                    folders.short(&mask.path(&entry.at.path)),
-                ));
-                labels[*job] = label;
+                );
+                let (harnesses, files) = lines.entry((name, what)).or_default();
+                harnesses.insert(harness.into());
+                files.insert(folders.short(&mask.path(&entry.at.path)));
             }
+        }
+        progress.tell(&safe!("Launch plan: {}. No tool is called.", counted(jobs.len(), "launch")));
+        for ((name, what), (harnesses, files)) in lines {
+            let [harnesses, files] = [harnesses, files].map(|it| Safe::join(it, ", "));
+            progress.tell(&safe!("  {} ({}): {}, from {}", name, harnesses, what, files));
         }
         Self { progress, labels }
     }
@@ -63,7 +70,7 @@ impl Announcer {
                 };
                 let seconds = outcome.elapsed.as_secs_f64();
                 self.progress.advance();
-                self.progress.tell(&safe!("  {:.1} s  {}: {}", seconds, self.labels[*job], result));
+                self.progress.log(&safe!("  {:.1} s  {}: {}", seconds, self.labels[*job], result));
             }
         }
     }

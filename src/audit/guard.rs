@@ -10,18 +10,14 @@ use harnesses::entry::{Entry, Reason};
 use harnesses::launch::{Process, Target};
 
 use super::Config;
+use super::diagnosis::is_relative;
 use crate::users;
 
 /// Why an entry must not start while the guard is up.
 pub fn objection(host: &Host, config: &Config, entry: &Entry, target: &Target) -> Option<Reason> {
-    let relative = |process: &Process| {
-        let program_is_relative =
-            process.program_is_path(host.os) && !Path::new(process.program()).has_root();
-        program_is_relative || process.folder.as_ref().is_some_and(|folder| !folder.has_root())
-    };
     let cause = if entry.shaped_by_project {
         "the project defines or alters it"
-    } else if process_of(target).is_some_and(relative) {
+    } else if process_of(target).is_some_and(|process| is_relative(host, process)) {
         "its command or folder is relative to the project"
     } else {
         return None;

@@ -7,6 +7,7 @@
 mod announce;
 mod collisions;
 mod config;
+pub mod diagnosis;
 mod guard;
 mod loadout;
 mod plan;
@@ -20,7 +21,7 @@ use harnesses::{Harness, Host};
 
 pub use announce::command_of;
 pub use collisions::{Likeness, Overlaps};
-pub use config::Config;
+pub use config::{Config, known_projects};
 pub use loadout::{Cost, Loadout, Member, Status};
 pub use plan::DEFAULT_TIMEOUT;
 pub use servers::{EntryRef, Server};
@@ -86,8 +87,8 @@ impl Audit {
                 launcher.block_on(login::find_all(&jobs, &outcomes, &host.env, request.jobs));
             let mut masked = catalog::mask_all(outcomes, mask);
             for (result, login) in masked.iter_mut().zip(logins) {
-                if let Err(failed) = result {
-                    failed.remedy = login.map(|login| login.remedy(mask));
+                if let (Err(failed), Some(login)) = (result, login) {
+                    failed.remedy = Some(login.remedy(mask));
                 }
             }
             results = masked.into_iter().map(Status::from).collect();

@@ -3,7 +3,12 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use harnesses::host::normalize;
 use ignore::WalkBuilder;
+use indexmap::IndexSet;
+
+use super::owners;
+use crate::error::{Error, Result};
 
 /// Other people's files, which a repository may not have told git to ignore.
 const SKIPPED_FOLDERS: [&str; 5] = [".git", "node_modules", ".venv", "vendor", "target"];
@@ -22,6 +27,53 @@ pub fn files(project: &Path) -> Vec<PathBuf> {
         named.map(ignore::DirEntry::into_path).filter(|it| is_config(project, it)).collect();
     files.sort();
     files
+}
+
+/// The files given by name, and those in the folders given, each once.
+pub fn named(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut found = IndexSet::new();
+    for path in paths {
+        let shown = path.display();
+        let cannot = |error| {
+            let advice = "Name a file that exists, or none to check them all";
+            Error::new(format!("cannot read {shown}: {error}"), advice)
+        };
+        // Links stay, since a file's name tells whose it is.
+        let whole = normalize(&std::path::absolute(path).map_err(cannot)?);
+        if path.metadata().map_err(cannot)?.is_dir() {
+            let inside = files(&whole);
+            if inside.is_empty() {
+                let advice = "Name a project's folder, or none to check this one";
+                return Err(Error::new(
+                    format!("{shown} is a folder with no MCP config file"),
+                    advice,
+                ));
+            }
+            found.extend(inside);
+        } else if owners(&whole).is_empty() {
+            let advice =
+                "Name a harness's project file, such as .mcp.json, or none to check them all";
+            return Err(Error::new(
+                format!("no harness reads a project file named {shown}"),
+                advice,
+            ));
+        } else {
+            found.insert(whole);
+        }
+    }
+    Ok(Vec::from_iter(found))
+}
+
+/// Judged as a project's, a user's own config would get the advice to move it into the repository.
+pub fn refuse_users_own(paths: &[PathBuf], project: &Path, home: &Path) -> Result<()> {
+    let is_users_own = |path: &&PathBuf| {
+        let whole = normalize(&std::path::absolute(path).unwrap_or_default());
+        !whole.starts_with(project) && patterns().any(|pattern| whole == home.join(pattern))
+    };
+    let Some(path) = paths.iter().find(is_users_own) else { return Ok(()) };
+    let message =
+        format!("{} is a user's own config, and `check` is for a project's", path.display());
+    Err(Error::new(message, "Run `toolscore`, which checks it with the same rules"))
 }
 
 fn patterns() -> impl Iterator<Item = &'static str> {

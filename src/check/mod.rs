@@ -16,6 +16,15 @@ pub struct Checked {
     pub setup: Setup,
 }
 
+/// Which of a project's files a run looked at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Project,
+    Staged,
+    /// By name, or by harness.
+    Chosen,
+}
+
 /// The harnesses that a file is meant for: those whose pattern covers the most of its path, so
 /// that `.cursor/mcp.json` is not also taken for a stray `mcp.json`.
 pub fn owners(file: &Path) -> Vec<&'static dyn Harness> {

@@ -6,13 +6,13 @@ use std::time::Duration;
 use clap::builder::PossibleValuesParser;
 use harnesses::{Harness, Host};
 
-use super::Context;
+use super::{Context, values};
 use crate::audit::Request;
 use crate::error::Result;
 
 #[derive(clap::Args, Clone)]
 pub struct AuditArgs {
-    /// The folder that the agent is started in
+    /// The folder that the harness is started in
     #[arg(long, value_name = "DIR", default_value = ".")]
     pub project: PathBuf,
     #[command(flatten)]
@@ -33,7 +33,7 @@ pub struct AuditArgs {
     #[arg(long)]
     pub allow_project: bool,
     /// How long each server may take [default: its entry's start-up timeout, else 30]
-    #[arg(long, value_name = "SECS", value_parser = parse_seconds)]
+    #[arg(long, value_name = "SECS", value_parser = values::timeout)]
     pub timeout: Option<Duration>,
     /// How many servers to start at once
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u16).range(1..))]
@@ -81,10 +81,4 @@ impl AuditArgs {
 
 fn harness_ids() -> PossibleValuesParser {
     harnesses::all().into_iter().map(|harness| harness.profile().id).chain(["all"]).into()
-}
-
-pub fn parse_seconds(text: &str) -> std::result::Result<Duration, &'static str> {
-    const DAY: f64 = 86_400.0;
-    let seconds = text.parse::<f64>().ok().filter(|seconds| *seconds > 0.0 && *seconds <= DAY);
-    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, up to a day")
 }

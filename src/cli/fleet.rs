@@ -2,31 +2,27 @@
 
 use std::path::{Path, PathBuf};
 
-use globset::GlobMatcher;
-
 use super::Context;
-use super::output_args::OutputArgs;
+use super::output_args::{OutputArgs, tell_gates};
 use super::policy_args::GateArgs;
 use crate::error::{Error, Exit, Result};
-use crate::fleet::{self, Digest, Ledger, Lens, Sources, rows};
+use crate::fleet::{self, Digest, Ledger, Lens, Query, Sources, rows};
 use crate::output;
 use crate::redact::safe;
-use crate::render::doc::Doc;
-use crate::render::{self, Format, Report, ndjson};
+use crate::render::{Format, Report, ndjson};
 use crate::report::fleet::Fleet;
-use crate::view::findings;
 
-const EXAMPLES: &str = "Examples:
-  toolscore fleet reports/                       What runs where, and what is wrong
-  toolscore fleet reports/ --server '*github*'   Who runs this?
-  toolscore fleet reports/ --fail-on high        Fail on a breach or a high finding
-  toolscore fleet reports/ --out rows.ndjson     Flat rows, for DuckDB or Spark
-  zcat reports/*.gz | toolscore fleet -          Reports one after another";
+const EXAMPLES: &str = "The newest complete report of each machine, user and project counts. \
+While one is stale, incomplete or unreadable, no gate passes.
+
+Examples:
+  toolscore fleet reports/                      What runs where, what is wrong
+  toolscore fleet reports/ --server '*github*'  Who runs this?
+  toolscore fleet reports/ --fail-on high       Fail on a high finding
+  toolscore fleet reports/ --out rows.ndjson    Flat rows, for DuckDB or Spark
+  zcat reports/*.gz | toolscore fleet -         Reports one after another";
 
 /// Merge the reports of many machines
-///
-/// The newest complete report of each machine, user and project counts. While one is stale,
-/// incomplete or unreadable, no gate passes.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -34,10 +30,10 @@ pub struct Args {
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// Show who has the servers that match, by name, package or package@version
-    #[arg(long, value_name = "GLOB", value_parser = crate::glob::compile)]
-    server: Option<GlobMatcher>,
+    #[arg(long, value_name = "GLOB", value_parser = Query::parse)]
+    server: Option<Query>,
     /// A report older than this is stale, such as 36h, 7d or 2w
-    #[arg(long, value_name = "AGE", default_value = "7d", value_parser = parse_age)]
+    #[arg(long, value_name = "AGE", default_value = "7d", value_parser = super::values::age)]
     stale_after: i64,
     #[command(flatten)]
     gates: GateArgs,
@@ -65,9 +61,7 @@ impl Args {
         if !as_rows {
             return self.output.emit(&report);
         }
-        let mut gates = Doc::default();
-        findings::gates(&mut gates, report.gates());
-        render::unwrapped(&gates).lines().for_each(|line| output::tell(&line));
+        tell_gates(&report);
         Ok(report.exit())
     }
 
@@ -104,14 +98,4 @@ fn merge(sources: &Sources, now: i64, lens: &Lens) -> Result<Ledger> {
         Ok(())
     })?;
     Ok(ledger)
-}
-
-/// In seconds.
-fn parse_age(text: &str) -> std::result::Result<i64, &'static str> {
-    const UNITS: [(char, i64); 5] =
-        [('s', 1), ('m', 60), ('h', 3600), ('d', 86_400), ('w', 604_800)];
-    let seconds = UNITS.into_iter().find_map(|(unit, seconds)| {
-        Some(i64::from(text.strip_suffix(unit)?.parse::<u32>().ok()?) * seconds)
-    });
-    seconds.ok_or("give a whole number and a unit (s, m, h, d or w), such as 7d")
 }

@@ -11,12 +11,12 @@ use crate::error::{Error, Result};
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Machine")]
 pub struct HostArgs {
-    /// Audit another home folder, ignoring variables that move your own (CODEX_HOME and the like)
+    /// Audit another home folder, ignoring variables that move your own
     #[arg(long, global = true, value_name = "DIR")]
-    pub home: Option<PathBuf>,
+    home: Option<PathBuf>,
     /// Treat DIR as /: managed files lie below it, and every upward walk ends there
     #[arg(long, global = true, value_name = "DIR")]
-    pub system_root: Option<PathBuf>,
+    system_root: Option<PathBuf>,
     /// For tests: look where the harnesses look on this system
     #[arg(long, global = true, hide = true, value_parser = parse_os)]
     host_os: Option<Os>,
@@ -26,33 +26,34 @@ pub struct HostArgs {
 }
 
 impl HostArgs {
-    pub const FLAGS: [&str; 4] = ["--home", "--system-root", "--host-os", "--host-owner"];
-
     /// The machine as a session in `project` sees it. Reads no file.
     pub fn host(&self, project: &Path) -> Result<Host> {
         let os = self.host_os.unwrap_or(Os::CURRENT);
         let mut env = variables(os);
-        let home = match &self.home {
-            Some(home) => {
-                let home = folder("--home", home)?;
-                env.set(os.pick("HOME", "HOME", "USERPROFILE"), &home.to_string_lossy());
-                home
-            }
-            None => Host::callers_home()
-                .ok_or_else(|| Error::new("the home folder is not known", "Pass --home DIR"))?,
-        };
+        let home = self.home()?;
+        if self.home.is_some() {
+            env.set(os.pick("HOME", "HOME", "USERPROFILE"), &home.to_string_lossy());
+        }
         let files = Arc::new(Disk { owner: self.host_owner });
         Ok(Host {
             os,
             env,
             own_home: self.home.is_none(),
-            system_root: self
-                .system_root
-                .as_deref()
-                .map(|root| folder("--system-root", root))
-                .transpose()?,
+            system_root: self.system_root()?,
             ..Host::new(files, home, folder("--project", project)?)
         })
+    }
+
+    pub fn system_root(&self) -> Result<Option<PathBuf>> {
+        self.system_root.as_deref().map(|root| folder("--system-root", root)).transpose()
+    }
+
+    pub fn home(&self) -> Result<PathBuf> {
+        let unknown = || Error::new("the home folder is not known", "Pass --home DIR");
+        match &self.home {
+            Some(home) => folder("--home", home),
+            None => Host::callers_home().ok_or_else(unknown),
+        }
     }
 }
 

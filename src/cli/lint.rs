@@ -1,11 +1,8 @@
 //! `toolscore lint`
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use harnesses::Host;
 use harnesses::document::{json_over_limit, text_of};
-use harnesses::host::MAX_FILE_BYTES;
 
 use super::Context;
 use super::output_args::OutputArgs;
@@ -18,17 +15,19 @@ use crate::grade::lint::{DEFAULT_SERVER_NAME, Linted};
 use crate::launch::Launcher;
 use crate::redact::Safe;
 use crate::report::lint::Lint;
-use crate::{source, tokens};
+use crate::{input, source, tokens};
 
 const EXAMPLES: &str = "Examples:
   toolscore lint --tools tools.json
   toolscore lint --source src/
   toolscore lint --server 'node build/index.js' --fail-under B
-  toolscore lint --url https://example.com/mcp --header 'Authorization: Bearer ${TOKEN}'";
+  toolscore lint --url https://example.com/mcp \\
+      --header 'Authorization: Bearer ${TOKEN}'";
 
 /// Grade one server's tool definitions; calls no tool
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(override_usage = "toolscore lint <--tools|--source|--server|--url> <VALUE> [OPTIONS]")]
 pub struct Args {
     /// A tools/list result, or an OpenAI, Anthropic or Gemini tool list; - for stdin
     #[arg(long, value_name = "FILE", group = SOURCE)]
@@ -76,20 +75,19 @@ impl Args {
                 .emit(&Lint::of_source(linted, &reading, shown, &policy, &host.cwd, mask));
         }
         let path = self.tools.as_deref().unwrap_or(Path::new("-"));
-        let source = if path == "-" { "stdin".into() } else { mask.path(path) };
-        let list = read_tool_list(path, &source, &host)?;
+        let source = mask.line(&input::name(path));
+        let list = read_tool_list(path, &source)?;
         let is_mcp = list.is_mcp;
         let linted = Linted::new(list.masked(mask), mask.apply(&self.name).into_owned(), is_mcp);
         self.output.emit(&Lint::new(linted, source, &policy, &host.cwd, mask))
     }
 }
 
-fn read_tool_list(path: &Path, source: &Safe, host: &Host) -> Result<ToolList> {
+fn read_tool_list(path: &Path, source: &Safe) -> Result<ToolList> {
     let refusal = |cause: String| {
         Error::new(format!("{source} {cause}"), format!("Give --tools {ACCEPTED_SHAPES}"))
     };
-    let bytes = if path == "-" { read_stdin() } else { host.files.read(path) };
-    let bytes = bytes.map_err(|error| {
+    let bytes = input::read(path).map_err(|error| {
         Error::new(
             format!("cannot read {source}: {error}"),
             "Give --tools a JSON file, or - to read a pipe on stdin",
@@ -103,15 +101,4 @@ fn read_tool_list(path: &Path, source: &Safe, host: &Host) -> Result<ToolList> {
     let document =
         serde_json::from_str(&text).map_err(|error| refusal(format!("is not JSON: {error}")))?;
     ToolList::read(&document).ok_or_else(|| refusal("is not a tool list".to_owned()))
-}
-
-fn read_stdin() -> std::io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if std::io::stdin().take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
-        return Err(std::io::Error::other(format!(
-            "it is over the limit of {} MiB",
-            MAX_FILE_BYTES >> 20
-        )));
-    }
-    Ok(bytes)
 }

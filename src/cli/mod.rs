@@ -17,11 +17,13 @@ mod serve;
 mod target;
 mod test;
 mod trim;
+mod usage;
+mod values;
 mod why;
 
 use std::ffi::OsString;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use harnesses::host::Os;
 
 use crate::error::{Exit, Result};
@@ -29,10 +31,18 @@ use crate::output;
 use crate::redact::Mask;
 use host_args::HostArgs;
 
-/// Shows which MCP servers and tools each coding agent really loads, what they cost in tokens,
-/// what is broken, and what to change. Without a command it runs `installed`.
+const EXAMPLES: &str = "Examples:
+  toolscore                      What loads in this folder; starts nothing
+  toolscore --launch             Also each server's tools, tokens and grade
+  toolscore why github           Why a server does not show up
+  toolscore trim --launch        What to switch off
+  toolscore installed --help     A command's flags, with more examples";
+
+/// Shows which MCP servers and tools each harness (coding agent) really loads, what they cost in
+/// tokens, what is broken, and what to change. Without a command it runs `installed`.
 #[derive(Parser)]
-#[command(name = "toolscore", version, max_term_width = 100)]
+#[command(name = "toolscore", version, max_term_width = 100, after_help = EXAMPLES)]
+#[command(override_usage = "toolscore [COMMAND] [OPTIONS]")]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -86,36 +96,20 @@ impl Command {
 }
 
 pub fn run(args: Vec<OsString>) -> Exit {
-    let cli = match Cli::try_parse_from(with_default_command(args.clone())) {
-        Ok(cli) => cli,
-        Err(error) => return explain_usage(&error, &args),
-    };
+    let mut program = Cli::command();
+    let args = usage::with_command_first(&program, args);
+    let cli =
+        match program.try_get_matches_from_mut(&args).and_then(|it| Cli::from_arg_matches(&it)) {
+            Ok(cli) => cli,
+            Err(error) => return explain_usage(&usage::with_tip(error, &program, &args), &args),
+        };
+    drop(program);
     let mut context = Context { host: cli.host, mask: Mask::default() };
     cli.command.run(&mut context).unwrap_or_else(|error| {
         learn_invocation(&mut context.mask, &args);
         output::tell(&error.masked(&context.mask));
         Exit::BadInput
     })
-}
-
-/// Puts `installed` in front when the arguments hold nothing but flags.
-fn with_default_command(mut args: Vec<OsString>) -> Vec<OsString> {
-    let mut rest = args.iter().skip(1).map(|word| word.to_string_lossy());
-    let names_command = loop {
-        match rest.next().as_deref() {
-            Some(flag) if HostArgs::FLAGS.contains(&flag) => _ = rest.next(),
-            Some(flag) if HostArgs::FLAGS.contains(&flag.split('=').next().unwrap_or(flag)) => {}
-            Some(word) => {
-                break !word.starts_with('-')
-                    || ["-h", "--help", "-V", "--version"].contains(&word);
-            }
-            None => break false,
-        }
-    };
-    if !names_command {
-        args.insert(args.len().min(1), "installed".into());
-    }
-    args
 }
 
 /// clap quotes the arguments that it refuses, and they may be secrets.

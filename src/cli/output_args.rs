@@ -4,11 +4,15 @@ use std::marker::PhantomData;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use harnesses::host::{Disk, Files};
 
 use crate::error::{Error, Exit, Result};
-use crate::output;
-use crate::render::{Format, Report, render};
+use crate::redact::{Mask, safe};
+use crate::render::doc::Doc;
+use crate::render::{self, Format, Report, Room, render};
+use crate::view::findings;
+use crate::{check, output};
 
 /// `R` is the command's report, which decides the formats on offer.
 #[derive(clap::Args)]
@@ -21,7 +25,7 @@ pub struct OutputArgs<R: Report> {
     #[arg(long, conflicts_with = "format")]
     json: bool,
     /// Write the report to FILE, readable by you alone
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(writable))]
     out: Option<PathBuf>,
     /// Show everything instead of a summary
     #[arg(long, short)]
@@ -32,10 +36,7 @@ pub struct OutputArgs<R: Report> {
 
 impl<R: Report> OutputArgs<R> {
     pub fn format(&self) -> Format {
-        let by_ending = || match self.out.as_ref()?.extension()?.to_str()?.to_lowercase().as_str() {
-            "md" => Some(Format::Markdown),
-            ending => Format::from_str(ending, true).ok(),
-        };
+        let by_ending = || Format::from_str(self.out.as_ref()?.extension()?.to_str()?, true).ok();
         self.format.or(self.json.then_some(Format::Json)).or_else(by_ending).unwrap_or(Format::Text)
     }
 
@@ -52,7 +53,44 @@ impl<R: Report> OutputArgs<R> {
         })?;
         let mut sink = self.sink()?;
         sink.write(&text)?;
-        sink.finish().map(|()| report.exit())
+        sink.finish()?;
+        // A scheduled run stays quiet, but a log must say why a step failed.
+        if let Some(path) = &self.out
+            && (report.exit() != Exit::Done || output::is_watched())
+        {
+            let mut headline = report.view(Room::LEAST);
+            headline.blocks.truncate(1);
+            tell(&headline);
+            tell_gates(report);
+            output::tell(&safe!("Wrote {}.", Mask::default().path(path)));
+        }
+        Ok(report.exit())
+    }
+}
+
+pub fn tell_gates(report: &impl Report) {
+    let mut gates = Doc::default();
+    findings::gates(&mut gates, report.gates());
+    tell(&gates);
+}
+
+fn tell(doc: &Doc) {
+    render::unwrapped(doc).lines().for_each(|line| output::tell(&line));
+}
+
+/// Asked before anything is launched.
+fn writable(path: PathBuf) -> std::result::Result<PathBuf, &'static str> {
+    let is_report = |bytes: Vec<u8>| bytes.starts_with(b"{\n  \"schema_version\"");
+    let is_config = || {
+        std::path::absolute(&path).is_ok_and(|whole| !check::owners(&whole).is_empty())
+            && Disk::default().read(&path).is_ok_and(|bytes| !is_report(bytes))
+    };
+    if path.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) {
+        Err("its folder does not exist, so create that first")
+    } else if is_config() {
+        Err("it is a harness's config, which toolscore never edits, so choose another name")
+    } else {
+        Ok(path)
     }
 }
 

@@ -32,8 +32,9 @@ pub struct GateArgs {
     /// Fail if a server's grade is below this
     #[arg(long, value_name = "GRADE", ignore_case = true)]
     fail_under: Option<Grade>,
-    /// Fail if more tokens than this are in every request
-    #[arg(long, value_name = "N")]
+    /// Fail if a harness has more tokens than this in every request; for `lint` and `test`, if the
+    /// server's footprint has
+    #[arg(long, value_name = "N", value_parser = super::values::tokens)]
     max_tokens: Option<usize>,
 }
 

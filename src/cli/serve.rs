@@ -20,16 +20,17 @@ use crate::report::lint::Lint;
 use crate::report::name::Name;
 use crate::report::why::Why;
 use crate::serve::{self, Answerer, Question, Topic};
-use crate::why;
+use crate::why::{self, Reach};
 
-const EXAMPLES: &str = "Examples:
-  claude mcp add toolscore -- toolscore serve
-  toolscore serve --launch      Let the agent list the configured servers' tools too";
+const EXAMPLES: &str =
+    "The flags are the most that a caller can ask for: it cannot name a command, \
+a URL or another project.
+
+Examples:
+  toolscore serve             The command to put in a harness's config
+  toolscore serve --launch    Let the model list the servers' tools too";
 
 /// Run as an MCP server on stdio, with the tools installed, why, check, lint and name
-///
-/// The flags are the most that a caller can ask for: it cannot name a command, a URL or another
-/// project.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -62,12 +63,13 @@ impl Answerer for Session {
                 Installed::new(&audit, &policy, None, mask).view(room)
             }
             Topic::Why { name, launch } => {
-                let (audit, matches) = why::look_up(name, host, self.request(*launch)?, mask)?;
+                let (audit, matches) =
+                    why::look_up(name, host, self.request(*launch)?, Reach::ThisProject, mask)?;
                 Why::new(&audit, name, &matches, mask).view(room)
             }
             Topic::Check { files } => {
                 let selection = self.selection(files)?;
-                selection.check(&self.args.policy, host.system_root.as_deref(), mask)?.view(room)
+                selection.check(&self.args.policy, host.system_root, mask)?.view(room)
             }
             Topic::Lint { tools } => self.lint(tools, mask)?.view(room),
             Topic::Name { name } => Name::new(name, mask).view(room),
@@ -97,7 +99,7 @@ impl Session {
         Ok(Selection {
             files: files.iter().map(inside).collect::<Result<_>>()?,
             staged: false,
-            project: self.host.cwd.clone(),
+            project: Some(self.host.cwd.clone()),
             harness: self.args.audit.harness.clone(),
         })
     }

@@ -9,8 +9,8 @@ use harnesses::host::{Env, Os};
 use harnesses::launch::{Process, Remote, RemoteProtocol, Target};
 use harnesses::placeholder::{self, Form};
 
-use super::audit_args::parse_seconds;
 use super::host_args::folder;
+use super::values;
 use crate::audit::DEFAULT_TIMEOUT;
 use crate::catalog::Failed;
 use crate::error::{Error, Exit, Result};
@@ -42,7 +42,7 @@ pub struct TargetArgs {
     #[arg(long, value_name = "NAME: VALUE")]
     header: Vec<String>,
     /// How long the server may take [default: 30]
-    #[arg(long, value_name = "SECS", value_parser = parse_seconds)]
+    #[arg(long, value_name = "SECS", value_parser = values::timeout)]
     timeout: Option<Duration>,
 }
 
@@ -122,17 +122,14 @@ impl TargetArgs {
 impl Resolved {
     /// Tells stderr why the server could not be listed, and gives the code to end with.
     pub fn give_up(&self, failed: &Failed, gates: &Gates) -> Exit {
-        let advice = match &self.job.target {
-            _ if failed.needs_auth => "Pass a token with --header 'Authorization: Bearer ${TOKEN}'",
-            Target::Stdio(_) => "Check that the command runs by itself, or raise --timeout",
-            Target::Remote(_) => {
-                "Check that the URL is the server's MCP endpoint, or raise --timeout"
-            }
-        };
+        let login = "Pass a token with --header 'Authorization: Bearer ${TOKEN}'";
+        let advice = failed.remedy.clone().unwrap_or(login.into());
         let shown = self.shown.cut(100);
         output::tell(&safe!("error: cannot list the tools of {}: {}", shown, failed.cause));
         failed.stderr.lines().for_each(|line| output::tell(&safe!("  stderr: {}", line)));
-        output::tell(&safe!("{}.", advice));
+        let needs =
+            if failed.stderr.is_empty() { "" } else { " --env and --cwd set what it needs." };
+        output::tell(&safe!("{}.{}", advice, needs));
         let has_gate =
             gates.fail_on.is_some() || gates.fail_under.is_some() || gates.max_tokens.is_some();
         if has_gate { Exit::Unjudged } else { Exit::BadInput }

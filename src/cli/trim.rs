@@ -6,17 +6,17 @@ use super::output_args::OutputArgs;
 use crate::audit::Audit;
 use crate::error::{Error, Exit, Result};
 use crate::report::trim::Trim;
-use crate::trim::{self, Goal, Pattern};
+use crate::trim::{self, Budget, Goal, Pattern};
 
 const EXAMPLES: &str =
     "A GLOB matches a tool's own name, the name that the model sees, or SERVER/TOOL.
 
 Examples:
-  toolscore trim --launch                       Only what loses nothing
-  toolscore trim --launch --read-only           Hide all that may write
-  toolscore trim --launch --drop 'github/*'     Do without one server
-  toolscore trim --launch --max-tokens 10000 --keep 'search_*'
-                                                Fit a budget, sparing some tools";
+  toolscore trim --launch                      Only what loses nothing
+  toolscore trim --launch --read-only          Hide all that may write
+  toolscore trim --launch --drop 'github/*'    Do without one server
+  toolscore trim --launch --max-tokens 50%     Halve the tokens
+  toolscore trim --launch --max-tokens 10k --keep 'search_*'";
 
 /// Propose what to switch off, as snippets for each harness's config; edits nothing
 #[derive(clap::Args)]
@@ -31,9 +31,10 @@ pub struct Args {
     /// Hide these tools
     #[arg(long, value_name = "GLOB", value_parser = Pattern::parse)]
     drop: Vec<Pattern>,
-    /// Give up the costliest tools until each harness has at most N tokens in every request
-    #[arg(long, value_name = "N")]
-    max_tokens: Option<usize>,
+    /// Hide the costliest tools until each harness has at most N tokens in every request, or N% of
+    /// what it has now
+    #[arg(long, value_name = "N", value_parser = super::values::budget)]
+    max_tokens: Option<Budget>,
     #[command(flatten)]
     audit: AuditArgs,
     #[command(flatten)]

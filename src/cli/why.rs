@@ -5,11 +5,12 @@ use super::audit_args::AuditArgs;
 use super::output_args::OutputArgs;
 use crate::error::{Exit, Result};
 use crate::report::why::Why;
-use crate::why;
+use crate::why::{self, Reach};
 
 const EXAMPLES: &str = "Examples:
-  toolscore why github                    Why a server does or does not load
-  toolscore why create_issue --launch     The same for a tool, which needs a launch";
+  toolscore why github                   Whether a server loads, and why not
+  toolscore why github --launch          Also start it, and see why it fails
+  toolscore why create_issue --launch    The same for a tool";
 
 /// Explain why a server or tool does or does not load in each harness
 #[derive(clap::Args)]
@@ -26,8 +27,13 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<Exit> {
         let host = self.audit.host(context)?;
-        let (audit, matches) =
-            why::look_up(&self.name, host, self.audit.request(), &mut context.mask)?;
+        let (audit, matches) = why::look_up(
+            &self.name,
+            host,
+            self.audit.request(),
+            Reach::KnownProjects,
+            &mut context.mask,
+        )?;
         self.output.emit(&Why::new(&audit, &self.name, &matches, &context.mask))
     }
 }

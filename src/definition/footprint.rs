@@ -63,6 +63,15 @@ impl Footprint {
 }
 
 impl Band {
+    pub fn range(self) -> &'static str {
+        match self {
+            Self::Green => "up to 1,500",
+            Self::Yellow => "up to 4,000",
+            Self::Orange => "up to 8,000",
+            Self::Red => "over 8,000",
+        }
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Green => "green",

@@ -8,7 +8,8 @@ use super::unmatched;
 use crate::policy::Finding;
 use crate::redact::Safe;
 use crate::report::diff::{Change, Kind};
-use crate::rules::{self, GROUPS};
+use crate::rules;
+use crate::rules::policy::unused_ignore;
 
 /// A finding, and its file as seen from its own report's folders.
 type Placed<'s> = (&'s Finding, Option<Safe>);
@@ -49,9 +50,8 @@ fn identity((finding, path): &Placed) -> (Safe, rules::Severity, [Option<Safe>; 
 }
 
 fn needs_tools(rule: &str) -> bool {
-    let mut of_configs = GROUPS.iter().filter(|group| !group.needs_tools).flat_map(|it| it.rules);
     // An ignore looks unused when the tools that it is for were not listed.
-    rule == "unused-ignore" || !of_configs.any(|it| it.id == rule)
+    rule == unused_ignore::RULE.id || rules::group_of(rule).is_none_or(|group| group.needs_tools)
 }
 
 fn change(kind: Kind, finding: &Finding) -> Change {

@@ -5,8 +5,6 @@ use std::collections::HashSet;
 use globset::GlobMatcher;
 
 use super::snapshot::Snapshot;
-use crate::error::{Error, Result};
-use crate::glob;
 use crate::redact::{Mask, Safe};
 
 pub struct Ignores(Vec<(Safe, GlobMatcher)>);
@@ -17,15 +15,8 @@ pub struct Ignored {
 }
 
 impl Ignores {
-    pub fn new(patterns: &[String], mask: &Mask) -> Result<Self> {
-        let compile = |pattern: &String| match glob::compile(pattern) {
-            Ok(matcher) => Ok((mask.line(pattern), matcher)),
-            Err(cause) => Err(Error::new(
-                format!("--ignore `{}` is not a glob: {cause}", mask.line(pattern).cut(80)),
-                "Write a tool's name or SERVER/TOOL, with * for any text",
-            )),
-        };
-        patterns.iter().map(compile).collect::<Result<_>>().map(Self)
+    pub fn new(globs: Vec<GlobMatcher>, mask: &Mask) -> Self {
+        Self(globs.into_iter().map(|glob| (mask.line(glob.glob().glob()), glob)).collect())
     }
 
     /// Takes the matching tools, and the findings on them, out of the comparison.

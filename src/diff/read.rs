@@ -1,8 +1,6 @@
 //! Reads the two files, and says why one is no report that can be compared.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
 use harnesses::document::text_of;
@@ -13,9 +11,9 @@ use serde_json::error::Category;
 use super::snapshot::Snapshot;
 use super::stored;
 use crate::error::{Error, Result};
+use crate::input::{self, name};
 use crate::report::SCHEMA_VERSION;
 
-const MAX_BYTES: u64 = 256 << 20;
 /// A definition can be 127 deep, and lies a few levels down in its report.
 const MAX_DEPTH: usize = 160;
 const HOW_TO_SAVE: &str = "Save each report with `toolscore --launch --out FILE.json` or `toolscore lint --out FILE.json`";
@@ -38,26 +36,11 @@ pub fn read_pair(old: &Path, new: &Path) -> Result<(Snapshot, Snapshot)> {
     Ok((before, after))
 }
 
-fn name(path: &Path) -> String {
-    if path == "-" { "stdin".to_owned() } else { path.display().to_string() }
-}
-
 fn read(path: &Path) -> Result<Snapshot> {
-    let bytes = bytes_of(path)
+    let bytes = input::read(path)
         .map_err(|error| Error::new(format!("cannot read {}: {error}", name(path)), HOW_TO_SAVE))?;
     snapshot_of(&text_of(&bytes))
         .map_err(|error| Error::new(format!("{} {}", name(path), error.message), error.advice))
-}
-
-/// Pipes are welcome, since a shell's `<(toolscore --json)` is one.
-fn bytes_of(path: &Path) -> io::Result<Vec<u8>> {
-    let input: Box<dyn Read> =
-        if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    let mut bytes = Vec::new();
-    if input.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-        return Err(io::Error::other(format!("it is over the limit of {} MiB", MAX_BYTES >> 20)));
-    }
-    Ok(bytes)
 }
 
 #[derive(Deserialize)]

@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use globset::GlobMatcher;
-
+use super::Query;
 use super::drift::Conditions;
 use super::stored::{Entry, Fingerprint, Harness, Server, Stored, Time, Tools};
 use crate::grade::Grade;
@@ -12,14 +11,14 @@ use crate::policy::{Finding, Policy};
 use crate::redact::Safe;
 use crate::report::installed::{State, Status};
 use crate::rules::Severity;
+use crate::rules::policy::Breach;
 use crate::rules::policy::server_not_allowed::RULE as NOT_ALLOWED;
-use crate::rules::policy::{Breach, spellings};
 
 /// What the command line asks of every report.
 pub struct Lens<'a> {
     pub policy: &'a Policy,
     /// `--server`.
-    pub server: Option<&'a GlobMatcher>,
+    pub server: Option<&'a Query>,
 }
 
 pub struct Digest {
@@ -65,8 +64,16 @@ pub struct Use {
     pub breach: Option<Breach>,
     /// If they can be compared with another machine's.
     pub tools: Option<(Conditions, Tools)>,
-    /// The entry's file and line, if it matches `--server`.
-    pub wanted_at: Option<(Safe, Option<u32>)>,
+    pub wanted: Option<Wanted>,
+}
+
+/// An entry that `--server` matches, or may.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Wanted {
+    pub certain: bool,
+    pub pinned: bool,
+    pub path: Safe,
+    pub line: Option<u32>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -135,17 +142,15 @@ impl Digest {
 }
 
 impl Use {
-    fn new(
-        server: &Server,
-        entry: &Entry,
-        breach: Option<Breach>,
-        wanted: Option<&GlobMatcher>,
-    ) -> Self {
+    fn new(server: &Server, entry: &Entry, breach: Option<Breach>, wanted: Option<&Query>) -> Self {
         let (identity, version) = (server.id(), server.version(entry));
-        let is_wanted = wanted.is_some_and(|glob| {
-            let spellings = spellings(Some(identity.as_str()), version.map(Safe::as_str));
-            glob.is_match(entry.name.as_str()) || spellings.iter().any(|it| glob.is_match(it))
-        });
+        let wanted =
+            wanted.and_then(|query| query.certainty(server, entry)).map(|certain| Wanted {
+                certain,
+                pinned: server.is_pinned(entry),
+                path: entry.config_path.clone(),
+                line: entry.line,
+            });
         let tools = Conditions::of(server, entry).zip(server.listing(entry));
         Self {
             identity,
@@ -158,7 +163,7 @@ impl Use {
             grade: entry.grade,
             breach,
             tools: tools.map(|(conditions, listing)| (conditions, listing.tools.clone())),
-            wanted_at: is_wanted.then(|| (entry.config_path.clone(), entry.line)),
+            wanted,
         }
     }
 }

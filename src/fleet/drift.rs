@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::digest::Use;
 use super::stored::{Entry, Fingerprint, Server, Tools};
 use super::tally::Machines;
-use crate::identity::{Identity, Source};
+use crate::identity::Identity;
 use crate::redact::{Mask, Safe};
 use crate::report::fleet::{ToolDrift, Variant};
 
@@ -23,22 +23,9 @@ impl Conditions {
     /// `None` unless the entry is a listed package or image. A host may serve each account other
     /// tools, and two local programs may share nothing but their name.
     pub fn of(server: &Server, entry: &Entry) -> Option<Self> {
-        let listing = server.listing(entry)?;
-        let (source, name) = server.identity.as_ref()?.as_str().split_once(':')?;
-        let source = match source {
-            "npm" => Source::Npm,
-            "pypi" => Source::Pypi,
-            "image" => Source::Image,
-            _ => return None,
-        };
-        let asked = Identity {
-            source,
-            name: name.to_owned(),
-            version: entry.version.as_ref().map(Safe::to_string),
-            fetched_by: None,
-            instance: Vec::new(),
-        };
-        let release = if asked.is_pinned() { &entry.version } else { &listing.server_version };
+        let listing = server.listing(entry).filter(|_| server.source().is_some())?;
+        let release =
+            if server.is_pinned(entry) { &entry.version } else { &listing.server_version };
         let arguments = entry.command.as_ref().and_then(arguments).unwrap_or_default();
         Some(Self { release: release.clone()?, arguments })
     }

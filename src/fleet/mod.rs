@@ -12,6 +12,7 @@ mod drift;
 mod ledger;
 mod parse;
 mod pieces;
+mod query;
 mod read;
 pub mod rows;
 mod sources;
@@ -21,6 +22,7 @@ mod tally;
 
 pub use digest::{Digest, Lens};
 pub use ledger::Ledger;
-pub use read::{Outcome, read};
+pub use query::Query;
+pub use read::read;
 pub use sources::Sources;
 pub use summarize::summarize;

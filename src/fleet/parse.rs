@@ -73,7 +73,6 @@ fn why_headless(text: &[u8]) -> &'static str {
     match text {
         _ if first::<IgnoredAny>(text).is_some() => FOREIGN,
         [b'{', ..] => "it is cut short, or its JSON is broken",
-        [0xff, 0xfe, ..] => "it is UTF-16, so save it with --out instead of `>`",
         _ => "it is not JSON",
     }
 }

@@ -5,9 +5,11 @@ use std::fs;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use harnesses::host::Disk;
 
 use crate::error::{Error, Result};
+use crate::input;
 use crate::redact::{Mask, Safe};
 
 const ENDINGS: [&str; 2] = ["json", "jsonl"];
@@ -15,7 +17,7 @@ const MAX_FILE_GIB: u64 = 2;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum Source {
-    Stdin,
+    /// Or `-`.
     File(PathBuf),
     /// A folder that could not be listed.
     Closed(PathBuf, io::ErrorKind),
@@ -61,7 +63,7 @@ impl Search {
             if io::stdin().is_terminal() {
                 return Err(Error::new("stdin is a terminal", "Pipe the reports in, or name them"));
             }
-            self.found.all.push(Source::Stdin);
+            self.found.all.push(Source::File(path.to_owned()));
             return Ok(());
         }
         let metadata = path.metadata().map_err(|error| {
@@ -108,22 +110,25 @@ impl Search {
 
 impl Source {
     pub fn name(&self) -> Safe {
-        match self {
-            Self::Stdin => "stdin".into(),
-            Self::File(path) | Self::Closed(path, _) => Mask::default().path(path),
-        }
+        let (Self::File(path) | Self::Closed(path, _)) = self;
+        Mask::default().path(Path::new(&input::name(path)))
     }
 
-    pub fn open(&self) -> io::Result<Box<dyn Read>> {
-        match self {
-            Self::Stdin => Ok(Box::new(io::stdin())),
+    /// As UTF-8, also if PowerShell's `>` saved it as UTF-16.
+    pub fn open(&self) -> io::Result<impl Read> {
+        let bytes = match self {
             Self::Closed(_, kind) => Err((*kind).into()),
-            Self::File(path) => match Disk::open(path)? {
-                (_, size) if size > MAX_FILE_GIB << 30 => Err(io::Error::other(format!(
-                    "it is over {MAX_FILE_GIB} GiB, which only stdin may be"
-                ))),
-                (file, size) => Ok(Box::new(file.take(size))),
-            },
+            Self::File(path) => input::stream(path).unwrap_or_else(|| open_file(path)),
+        };
+        Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bytes?))
+    }
+}
+
+fn open_file(path: &Path) -> io::Result<Box<dyn Read>> {
+    match Disk::open(path)? {
+        (_, size) if size > MAX_FILE_GIB << 30 => {
+            Err(io::Error::other(format!("it is over {MAX_FILE_GIB} GiB, which only stdin may be")))
         }
+        (file, size) => Ok(Box::new(file.take(size))),
     }
 }

@@ -9,6 +9,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::grade::Grade;
+use crate::identity::{Identity, Source};
 use crate::policy::Finding;
 use crate::redact::{Mask, Safe, SafeJson, safe};
 use crate::report::installed::{Scope, State, Status, Transport};
@@ -142,6 +143,25 @@ impl Server {
 
     pub fn listing<'s>(&'s self, entry: &Entry) -> Option<&'s Listing> {
         self.listings.get(entry.listing?)
+    }
+
+    /// `None` unless it is a package or an image.
+    pub fn source(&self) -> Option<Source> {
+        match self.identity.as_ref()?.as_str().split_once(':')?.0 {
+            "npm" => Some(Source::Npm),
+            "pypi" => Some(Source::Pypi),
+            "image" => Some(Source::Image),
+            _ => None,
+        }
+    }
+
+    /// Whether the entry asks for one release.
+    pub fn is_pinned(&self, entry: &Entry) -> bool {
+        self.source().is_some_and(|source| {
+            let version = entry.version.as_ref().map(Safe::to_string);
+            let (name, instance) = Default::default();
+            Identity { source, name, version, fetched_by: None, instance }.is_pinned()
+        })
     }
 
     /// The one asked for, else the one that the server gave.

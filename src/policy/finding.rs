@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +36,16 @@ impl Finding {
         let mut all = Vec::from_iter(distinct);
         all.sort_by_key(|finding| Reverse(finding.severity));
         all
+    }
+
+    /// The findings of each rule and severity together: the most severe first, then in the order given.
+    pub fn ranked(findings: &[Self]) -> Vec<Vec<&Self>> {
+        let mut groups: IndexMap<_, Vec<&Self>> = IndexMap::new();
+        for finding in findings {
+            groups.entry((&finding.rule, finding.severity)).or_default().push(finding);
+        }
+        groups.sort_by_key(|(_, severity), _| Reverse(*severity));
+        groups.into_values().collect()
     }
 
     fn new(finding: &rules::Finding, mask: &Mask) -> Self {

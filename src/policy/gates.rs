@@ -79,12 +79,13 @@ impl Gates {
             gated.iter().filter(|(it, _)| it.partial).map(|(it, _)| harness_name(&it.by)).collect();
         let gap = (!partial.is_empty())
             .then(|| safe!("not every server of {} was listed", some_of(&partial, NAMES_SHOWN)));
-        Some(gate(
-            GateKind::MaxTokens,
-            &over.collect::<Vec<_>>(),
-            gap,
-            "all are within budget".into(),
-        ))
+        let costliest =
+            gated.iter().max_by_key(|(it, _)| it.tokens).filter(|(it, _)| it.tokens > 0);
+        let passed = costliest.map_or("no tokens are spent".into(), |(it, budget)| {
+            let (name, tokens) = (harness_name(&it.by), number(it.tokens));
+            safe!("{} spends {} tokens, within the budget of {}", name, tokens, number(*budget))
+        });
+        Some(gate(GateKind::MaxTokens, &over.collect::<Vec<_>>(), gap, passed))
     }
 }
 

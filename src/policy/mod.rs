@@ -2,10 +2,10 @@
 //!
 //! A policy only ever sees masked findings, and has no say in what is launched.
 
-mod audit;
 mod file;
 mod finding;
 mod gates;
+mod run;
 mod verdict;
 
 use std::collections::HashMap;

@@ -28,6 +28,7 @@ const WIDE_SCREEN: Screen = Screen { width: 400, color: false };
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     Text,
+    #[value(alias = "md")]
     Markdown,
     Json,
     Sarif,

@@ -2,10 +2,9 @@
 
 use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
-use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
 use super::doc::{Block, Doc, Item, Line, Table, Tone};
-use crate::output::Screen;
+use crate::output::{Screen, wrapping};
 use crate::redact::Safe;
 
 const GAP: &str = "  ";
@@ -40,7 +39,7 @@ struct Writer {
 
 impl Writer {
     fn write(&mut self, line: &Line, first: &str, rest: &str) {
-        let options = options(self.screen.width).initial_indent(first).subsequent_indent(rest);
+        let options = wrapping(self.screen.width).initial_indent(first).subsequent_indent(rest);
         self.lines.extend(textwrap::wrap(&self.styled(line), options).into_iter().map(Into::into));
     }
 
@@ -74,7 +73,7 @@ impl Writer {
             let cells: Vec<_> = row
                 .iter()
                 .zip(&widths)
-                .map(|(cell, width)| textwrap::wrap(cell, options(*width)))
+                .map(|(cell, width)| textwrap::wrap(cell, wrapping(*width)))
                 .collect();
             for depth in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
                 let padded =
@@ -92,37 +91,34 @@ impl Writer {
         }
     }
 
-    /// Narrows the widest column until the table fits. A number's column stops at its numbers.
+    /// Narrows the widest column until the table fits: first without breaking a word, then with.
+    /// A number is never broken.
     fn widths(&self, table: &Table, rows: &[Vec<String>]) -> Vec<usize> {
-        let widest = |rows: &[Vec<String>], column: usize| {
+        let widest = |rows: &[Vec<String>], column: usize, width: fn(&str) -> usize| {
             let cells = rows.iter().filter_map(|row| row.get(column));
-            cells.map(|cell| display_width(cell)).max().unwrap_or(0).min(self.screen.width)
+            cells.map(|cell| width(cell)).max().unwrap_or(0).min(self.screen.width)
         };
+        let longest_word = |cell: &str| cell.split(' ').map(display_width).max().unwrap_or(0);
         let columns = 0..table.columns.len();
-        let mut widths: Vec<usize> = columns.clone().map(|column| widest(rows, column)).collect();
-        let floor = |column: usize| {
-            if table.columns[column].numeric {
-                widest(&rows[1..], column).max(MIN_COLUMN)
-            } else {
-                MIN_COLUMN
-            }
-        };
-        let floors: Vec<usize> = columns.clone().map(floor).collect();
+        let mut widths: Vec<usize> =
+            columns.clone().map(|at| widest(rows, at, display_width)).collect();
         let room = self.screen.width.saturating_sub(GAP.len() * widths.len().saturating_sub(1));
-        while widths.iter().sum::<usize>() > room {
-            let narrowable = columns.clone().filter(|&column| widths[column] > floors[column]);
-            let Some(column) = narrowable.max_by_key(|&column| widths[column]) else { break };
-            widths[column] -= 1;
+        for breaks_words in [false, true] {
+            let floor = |at: usize| {
+                let words = if breaks_words { 0 } else { widest(rows, at, longest_word) };
+                let numbers =
+                    table.columns[at].numeric.then(|| widest(&rows[1..], at, display_width));
+                words.max(numbers.unwrap_or(0)).max(MIN_COLUMN)
+            };
+            let floors: Vec<usize> = columns.clone().map(floor).collect();
+            while widths.iter().sum::<usize>() > room {
+                let narrowable = columns.clone().filter(|&at| widths[at] > floors[at]);
+                let Some(at) = narrowable.max_by_key(|&at| widths[at]) else { break };
+                widths[at] -= 1;
+            }
         }
         widths
     }
-}
-
-fn options(width: usize) -> Options<'static> {
-    Options::new(width.max(1))
-        .word_separator(WordSeparator::AsciiSpace)
-        .word_splitter(WordSplitter::NoHyphenation)
-        .wrap_algorithm(WrapAlgorithm::FirstFit)
 }
 
 fn style(tone: Tone) -> Style {

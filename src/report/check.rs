@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::SCHEMA_VERSION;
-use crate::check::Checked;
+use crate::check::{Checked, Extent};
 use crate::place::{Folders, subfolder};
 use crate::policy::{Finding, Verdict};
 use crate::redact::{Mask, Safe};
@@ -19,6 +19,8 @@ pub struct Check {
     pub files: Vec<CheckedFile>,
     #[serde(flatten)]
     pub verdict: Verdict,
+    #[serde(skip)]
+    pub extent: Extent,
     #[serde(skip)]
     pub project: Safe,
     /// The project's path inside its repository, which SARIF paths start from.
@@ -34,7 +36,13 @@ pub struct CheckedFile {
 }
 
 impl Check {
-    pub fn new(host: &Host, checked: &[Checked], mut verdict: Verdict, mask: &Mask) -> Self {
+    pub fn new(
+        host: &Host,
+        checked: &[Checked],
+        extent: Extent,
+        mut verdict: Verdict,
+        mask: &Mask,
+    ) -> Self {
         let folders = Folders { project: mask.path(&host.cwd), ..Folders::default() };
         let paths = verdict
             .findings
@@ -52,6 +60,7 @@ impl Check {
             schema_version: SCHEMA_VERSION,
             files: checked.iter().map(file).collect(),
             verdict,
+            extent,
             project: folders.project.clone(),
             subfolder: subfolder(host, mask),
         }

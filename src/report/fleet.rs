@@ -1,5 +1,7 @@
 //! The report of `fleet`.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -21,8 +23,10 @@ pub struct Fleet {
     pub server_pattern: Option<Safe>,
     /// The most widespread first.
     pub servers: Vec<ServerRow>,
-    /// Every entry that `--server` matches, those that load first.
+    /// Every entry that `--server` matches or may match, those that load first.
     pub matches: Vec<Match>,
+    /// Identities with entries that `--server` does not match, but may have been meant to.
+    pub related: Vec<Safe>,
     pub tool_drift: Vec<ToolDrift>,
     /// They are also among the findings, as `server-not-allowed`.
     pub breaches: Vec<BreachRow>,
@@ -92,8 +96,12 @@ pub struct Match {
     #[serde(flatten)]
     pub report: ReportRef,
     pub stale: bool,
+    /// False if `--server` names a version, and the entry pins none: it may run that one.
+    pub certain: bool,
     pub identity: Safe,
     pub version: Option<Safe>,
+    /// The entry asks for one release. If not, `version` is a range, or the server's own word.
+    pub pinned: bool,
     pub harness: Safe,
     pub name: Safe,
     pub enabled: bool,
@@ -191,14 +199,17 @@ impl Fleet {
         let answer = match &self.server_pattern {
             _ if self.summary.machines == 0 => "No report could be read".into(),
             Some(pattern) => {
-                let mut running: Vec<_> = self
-                    .matches
-                    .iter()
-                    .filter(|it| it.enabled)
-                    .map(|it| &it.report.machine)
-                    .collect();
-                running.dedup();
-                safe!("`{}` loads on {} of {}", pattern, number(running.len()), all)
+                let running = |certain: bool| -> BTreeSet<&Safe> {
+                    let entries =
+                        self.matches.iter().filter(|it| it.enabled && it.certain == certain);
+                    entries.map(|it| &it.report.machine).collect()
+                };
+                let sure = running(true);
+                let maybe = match running(false).difference(&sure).count() {
+                    0 => Safe::default(),
+                    more => safe!(", and may on {} more, where it is not pinned", number(more)),
+                };
+                safe!("`{}` loads on {} of {}{}", pattern, number(sure.len()), all, maybe)
             }
             None => {
                 let verb = if self.summary.machines == 1 { "loads" } else { "load" };

@@ -24,6 +24,8 @@ pub struct Lint {
     pub schema_version: u32,
     pub server: Server,
     pub summary: Summary,
+    /// False if `--source` left something unknown. A launch may then give another grade.
+    pub complete: bool,
     /// In o200k_base tokens, before a harness renames or wraps anything.
     pub footprint: Footprint,
     /// What the server costs in each harness with its default settings.
@@ -144,6 +146,7 @@ impl Lint {
             tool.defined_at = Some(Place::new(&origin.at, mask));
             tool.complete = origin.unknown.is_empty();
         }
+        report.complete = reading.is_complete();
         report.unknown = Unknown::all(reading, &report.tools, mask);
         report.notes.push(safe!(
             "Read from {} and not run. The schemas are rebuilt, so the running server's may differ a little.",
@@ -191,6 +194,7 @@ impl Lint {
                 tools: review.tools.len(),
                 tokens: review.footprint.tools,
             },
+            complete: true,
             footprint: review.footprint,
             harnesses: costs.collect(),
             effects: Effects::of(&review.tools, mask),

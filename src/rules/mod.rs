@@ -12,7 +12,7 @@ pub mod server;
 pub mod tool;
 
 pub use finding::{Basis, Finding, Severity};
-pub use run::{check_audit, check_files, run_by_audit, run_by_check};
+pub use run::{check_audit, check_configs, check_files, run_by_audit, run_by_check};
 
 /// Each text is one or more whole sentences, except the example.
 pub struct Rule {
@@ -38,16 +38,23 @@ pub struct Group {
     pub rules: &'static [&'static Rule],
     /// Its rules run in full only once servers are listed.
     pub needs_tools: bool,
+    /// Only a server's author can mend what its rules find.
+    pub for_authors: bool,
 }
 
 pub const GROUPS: &[Group] = &[
-    Group { title: "Config", rules: config::RULES, needs_tools: false },
-    Group { title: "Policy", rules: policy::RULES, needs_tools: false },
-    Group { title: "Loadout", rules: loadout::RULES, needs_tools: true },
-    Group { title: "Tool", rules: tool::RULES, needs_tools: true },
-    Group { title: "Server", rules: server::RULES, needs_tools: true },
-    Group { title: "Safety", rules: safety::RULES, needs_tools: true },
-    Group { title: "Compatibility", rules: compatibility::RULES, needs_tools: true },
+    Group { title: "Config", rules: config::RULES, needs_tools: false, for_authors: false },
+    Group { title: "Policy", rules: policy::RULES, needs_tools: false, for_authors: false },
+    Group { title: "Loadout", rules: loadout::RULES, needs_tools: true, for_authors: false },
+    Group { title: "Tool", rules: tool::RULES, needs_tools: true, for_authors: true },
+    Group { title: "Server", rules: server::RULES, needs_tools: true, for_authors: true },
+    Group { title: "Safety", rules: safety::RULES, needs_tools: true, for_authors: false },
+    Group {
+        title: "Compatibility",
+        rules: compatibility::RULES,
+        needs_tools: true,
+        for_authors: true,
+    },
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
@@ -56,6 +63,10 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
 
 pub fn by_id(id: &str) -> Option<&'static Rule> {
     all().find(|rule| rule.id == id)
+}
+
+pub fn group_of(id: &str) -> Option<&'static Group> {
+    GROUPS.iter().find(|group| group.rules.iter().any(|rule| rule.id == id))
 }
 
 /// Declares a group's `RULES`, and a `check` that runs them all over a subject.

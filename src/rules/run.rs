@@ -9,6 +9,14 @@ use crate::check::Checked;
 
 /// The findings about a machine, apart from those on tool definitions and on the servers that `--only` leaves out.
 pub fn check_audit(audit: &Audit, lists: &ServerLists) -> Vec<Finding> {
+    let mut findings = check_configs(audit, lists);
+    findings.extend(loadout::check(audit));
+    findings.extend(audit.loadouts.iter().flat_map(check_exposure));
+    findings.retain(|it| it.server.as_ref().is_none_or(|name| audit.request.covers(name)));
+    findings
+}
+
+pub fn check_configs(audit: &Audit, lists: &ServerLists) -> Vec<Finding> {
     let mut findings = Vec::new();
     for config in audit.loadouts.iter().map(|loadout| &loadout.config) {
         let subject =
@@ -19,9 +27,6 @@ pub fn check_audit(audit: &Audit, lists: &ServerLists) -> Vec<Finding> {
         findings
             .retain(|finding| !config::NEED_VARIABLES.iter().any(|it| it.id == finding.rule.id));
     }
-    findings.extend(loadout::check(audit));
-    findings.extend(audit.loadouts.iter().flat_map(check_exposure));
-    findings.retain(|it| it.server.as_ref().is_none_or(|name| audit.request.covers(name)));
     findings
 }
 

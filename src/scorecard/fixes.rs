@@ -12,7 +12,6 @@ use crate::prose::some_of;
 use crate::redact::{Safe, safe};
 use crate::report::test::{CaseResult, Tool};
 use crate::rules::Severity;
-use crate::view::findings;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Fix {
@@ -49,7 +48,7 @@ pub fn all(tools: &[Tool], results: &[CaseResult], found: &[Finding]) -> Vec<Fix
     }
     let mut fixes: Vec<Fix> = failures.values().map(|it| of_case(it[0], it.len())).collect();
     fixes.extend(tools.iter().filter_map(untestable));
-    let rules = findings::ranked(found).into_iter().filter(|it| it[0].severity > Severity::Info);
+    let rules = Finding::ranked(found).into_iter().filter(|it| it[0].severity > Severity::Info);
     fixes.extend(rules.map(|group| of_finding(group[0], group.len())));
     fixes.sort_by_key(|fix| fix.kind);
     fixes

@@ -14,7 +14,15 @@ pub struct Goal {
     pub read_only: bool,
     pub keep: Vec<Pattern>,
     pub drop: Vec<Pattern>,
-    pub max_tokens: Option<usize>,
+    pub max_tokens: Option<Budget>,
+}
+
+/// For each harness, in every request.
+#[derive(Clone, Copy)]
+pub enum Budget {
+    Tokens(usize),
+    /// Of what it has now.
+    Percent(usize),
 }
 
 #[derive(Clone)]
@@ -28,6 +36,13 @@ pub struct Unmatched<'p> {
 }
 
 impl Goal {
+    pub fn budget(&self, loadout: &Loadout) -> Option<usize> {
+        self.max_tokens.map(|budget| match budget {
+            Budget::Tokens(tokens) => tokens,
+            Budget::Percent(percent) => loadout.cost.up_front * percent / 100,
+        })
+    }
+
     /// `--keep` beats every other flag.
     pub fn keeps(&self, loadout: &Loadout, tool: &Offered) -> bool {
         self.keep.iter().any(|pattern| pattern.matches(loadout, tool))

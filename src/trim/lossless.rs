@@ -1,16 +1,15 @@
 //! The servers that can go without any loss: those that cannot start, and exact twins.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use harnesses::Host;
 use harnesses::entry::{Entry, EntryId, Scope};
-use harnesses::launch::Target;
 use harnesses::offer::{Catalogue, Connected, Offered, RemarkKind, tool_name};
 use serde_json::json;
 
 use super::choice::visible;
 use super::{Choice, OffCause, Planner};
+use crate::audit::diagnosis::{Obstacle, is_relative, process_of};
 use crate::audit::{Member, Status};
 
 impl Planner<'_> {
@@ -92,15 +91,14 @@ fn is_for_this_project(entry: &Entry) -> bool {
 
 /// A crash, a timeout or a missing token may pass, and a relative path may exist in another project.
 fn certain_failure(host: &Host, entry: &Entry) -> Option<OffCause> {
-    let Target::Stdio(process) = &entry.launch.as_ref()?.as_ref().ok()?.target else { return None };
-    let depends_on_project = entry.shaped_by_project
-        || process.program_is_path(host.os) && !Path::new(process.program()).has_root()
-        || process.folder.as_ref().is_some_and(|folder| !folder.has_root());
-    if depends_on_project && !is_for_this_project(entry) {
-        None
-    } else if !host.is_dir(&process.working_folder(host)) {
-        Some(OffCause::MissingFolder)
-    } else {
-        process.find_program(host).is_none().then_some(OffCause::MissingCommand)
+    let process = process_of(entry)?;
+    if (entry.shaped_by_project || is_relative(host, process)) && !is_for_this_project(entry) {
+        return None;
+    }
+    match Obstacle::of(host, process)? {
+        Obstacle::NoFolder => Some(OffCause::MissingFolder),
+        Obstacle::NoProgram => Some(OffCause::MissingCommand),
+        // A slip to mend, not a server to give up.
+        Obstacle::Unsplit => None,
     }
 }

@@ -17,7 +17,7 @@ use harnesses::edit::{Edit, Trim};
 use harnesses::offer::Offered;
 
 pub use choice::{Choice, HideCause, OffCause, ToolId};
-pub use goal::{Goal, Pattern, Unmatched};
+pub use goal::{Budget, Goal, Pattern};
 pub use prediction::Prediction;
 
 use crate::audit::{Audit, Loadout};
@@ -63,7 +63,9 @@ impl<'a> Planner<'a> {
         self.switch_off_twins(&mut choice);
         let mut after = self.settle(&mut choice);
         let mut least_tokens = None;
-        if let Some(budget) = self.goal.max_tokens.filter(|budget| after.cost.up_front > *budget) {
+        if let Some(budget) =
+            self.goal.budget(self.loadout).filter(|budget| after.cost.up_front > *budget)
+        {
             match self.fit(&choice, budget) {
                 Ok(fitted) => (choice, after) = fitted,
                 Err(least) => least_tokens = Some(least.min(after.cost.up_front)),

@@ -1,14 +1,16 @@
 //! The layout of a `check` report. A clean run is one line.
 
 use super::{findings, see_the_rest};
+use crate::check::Extent;
 use crate::error::Exit;
 use crate::place::Folders;
-use crate::policy::Gate;
+use crate::policy::{Finding, Gate};
 use crate::prose::counted;
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Doc, Line, Tone};
 use crate::render::{Format, Report, Room, Sarif};
 use crate::report::check::Check;
+use crate::rules::Severity;
 
 impl Report for Check {
     const FORMATS: &[Format] = Format::WITH_FINDINGS;
@@ -17,8 +19,15 @@ impl Report for Check {
         let mut doc = Doc::default();
         doc.paragraph(self.headline());
         let all = &self.verdict.findings;
-        doc.list(room.items(10, all.iter().map(|it| findings::item(it, 0, &Folders::default()))));
-        doc.note([see_the_rest(room).filter(|_| all.len() > room.limit(10))]);
+        // What may fail a commit is listed one by one; the rest would bury it.
+        let is_minor = |it: &Finding| it.severity <= Severity::Low && !room.is_all();
+        let (major, minor) = all.split_at(all.partition_point(|it| !is_minor(it)));
+        let each = major.iter().map(|it| (it, 0));
+        let shown: Vec<_> =
+            each.chain(Finding::ranked(minor).iter().map(|it| (it[0], it.len() - 1))).collect();
+        let items = shown.iter().map(|(it, alike)| findings::item(it, *alike, &Folders::default()));
+        doc.list(room.items(10, items));
+        doc.note([see_the_rest(room).filter(|_| all.len() > shown.len().min(room.limit(10)))]);
         doc
     }
 
@@ -37,6 +46,13 @@ impl Report for Check {
 
 impl Check {
     fn headline(&self) -> Line {
+        if self.files.is_empty() && self.verdict.findings.is_empty() {
+            return Line::from("Nothing to check: ").then(match self.extent {
+                Extent::Project => "this project has no MCP config file.",
+                Extent::Staged => "no MCP config file is staged.",
+                Extent::Chosen => "no MCP config file is among those chosen.",
+            });
+        }
         let outcome = match self.exit() {
             Exit::Done => Tone::Good.of("Passed"),
             Exit::Unjudged => Tone::Warning.of("Not judged"),
@@ -46,8 +62,6 @@ impl Check {
         let files = counted(self.files.len(), "file");
         let summary = if !all.is_empty() {
             safe!("{} ({}) in {}", counted(all.len(), "finding"), findings::tally(all), files)
-        } else if self.files.is_empty() {
-            "there is no MCP config file to check".into()
         } else {
             let servers = self.files.iter().map(|file| file.servers).sum();
             safe!("no findings in {} with {}", files, counted(servers, "server"))

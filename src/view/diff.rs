@@ -152,7 +152,7 @@ fn item((change, place): &Seen, room: Room) -> Item {
         let head = Line::from(safe!("{}: ", what)).then(findings::severity(finding.severity));
         let about = safe!(" {}{}", subject.unwrap_or_default(), place);
         let head = head.then(" ").then(Tone::Strong.of(&finding.rule)).then(Tone::Muted.of(about));
-        let advice = safe!("{}. Fix: {}.", finding.message.capitalized(), finding.fix);
+        let advice = findings::advice(finding);
         let is_news = change.kind == Kind::FindingAdded;
         return Item::new(head).details((room.is_all() && is_news).then_some(advice));
     }

@@ -1,7 +1,5 @@
 //! Findings and gates, alike in every command.
 
-use std::cmp::Reverse;
-
 use indexmap::IndexMap;
 
 use crate::place::Folders;
@@ -10,18 +8,36 @@ use crate::prose::{counted, number};
 use crate::redact::{Safe, safe};
 use crate::render::Room;
 use crate::render::doc::{Block, Doc, Item, Line, Tone};
-use crate::rules::Severity;
+use crate::rules::{self, Severity};
 
 /// One finding of each of the first few rules, or with room for all, every finding.
 pub fn section(doc: &mut Doc, all: &[Finding], folders: &Folders, room: Room) {
     if room.is_all() {
         return doc.section("Findings", all.iter().map(|finding| item(finding, 0, folders)));
     }
-    let first = ranked(all).into_iter().take(room.limit(5));
+    let first = to_fix_first(all).into_iter().take(room.limit(5));
     doc.section(
         safe!("Fix first ({})", tally(all)),
         first.map(|it| item(it[0], it.len() - 1, folders)),
     );
+}
+
+/// High findings first, apart where their fixes differ; then what the reader can mend in a config,
+/// before what only a server's author can.
+fn to_fix_first(all: &[Finding]) -> Vec<Vec<&Finding>> {
+    let mut groups = Vec::new();
+    for group in Finding::ranked(all) {
+        let is_high = group[0].severity == Severity::High;
+        let is_authors = rules::group_of(group[0].rule.as_str()).is_some_and(|it| it.for_authors);
+        let mut by_fix: IndexMap<_, Vec<&Finding>> = IndexMap::new();
+        for finding in group {
+            by_fix.entry(is_high.then_some(&finding.fix)).or_default().push(finding);
+        }
+        let rank = |turn| (!is_high, is_authors && !is_high, turn);
+        groups.extend(by_fix.into_values().enumerate().map(|(turn, it)| (rank(turn), it)));
+    }
+    groups.sort_by_key(|(rank, _)| *rank);
+    groups.into_iter().map(|(_, group)| group).collect()
 }
 
 pub fn severity(severity: Severity) -> Line {
@@ -42,24 +58,15 @@ pub fn item(finding: &Finding, alike: usize, folders: &Folders) -> Item {
     });
     let subject =
         Safe::join(finding.server.iter().chain(&finding.tool).map(|name| name.cut(60)), "/");
-    let more = (alike > 0).then(|| safe!("and {} more", number(alike)));
+    let more = (alike > 0).then(|| safe!("and {} more like it", number(alike)));
     let about = Some(subject).filter(|it| !it.is_empty()).into_iter().chain(place).chain(more);
     let head = severity(finding.severity).then(" ").then(Tone::Strong.of(&finding.rule));
-    Item::new(head.then(" ").then(Tone::Muted.of(Safe::join(about, ", ")))).detail(safe!(
-        "{}. Fix: {}.",
-        finding.message.capitalized(),
-        finding.fix
-    ))
+    Item::new(head.then(" ").then(Tone::Muted.of(Safe::join(about, ", ")))).detail(advice(finding))
 }
 
-/// The findings of each rule and severity together: the most severe first, then in the order given.
-pub fn ranked(findings: &[Finding]) -> Vec<Vec<&Finding>> {
-    let mut groups: IndexMap<_, Vec<&Finding>> = IndexMap::new();
-    for finding in findings {
-        groups.entry((&finding.rule, finding.severity)).or_default().push(finding);
-    }
-    groups.sort_by_key(|(_, severity), _| Reverse(*severity));
-    groups.into_values().collect()
+/// What is wrong, and the fix.
+pub fn advice(finding: &Finding) -> Safe {
+    safe!("{}. Fix: {}.", finding.message.capitalized(), finding.fix)
 }
 
 /// "2 high, 1 low".

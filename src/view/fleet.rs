@@ -1,6 +1,9 @@
 //! The layout of a `fleet` report.
 
+use indexmap::IndexSet;
+
 use super::{ESTIMATES, findings};
+use crate::place::Folders;
 use crate::policy::Gate;
 use crate::prose::{counted, harness_name, known, number, some_of};
 use crate::redact::{Safe, safe};
@@ -23,6 +26,7 @@ impl Report for Fleet {
         layout.doc.paragraph(Tone::Strong.of(&self.headline));
         layout.servers();
         layout.matches();
+        layout.related();
         layout.breaches();
         layout.drift();
         if self.server_pattern.is_none() {
@@ -75,7 +79,7 @@ impl Layout<'_> {
     }
 
     fn servers(&mut self) {
-        let (limit, is_all) = (self.room.limit(2), self.room.is_all());
+        let (limit, is_all) = (self.room.limit(3), self.room.is_all());
         let row = |server: &ServerRow| {
             let versions = server.versions.iter().map(|it| match server.versions.len() {
                 1 => version(&it.version),
@@ -86,39 +90,48 @@ impl Layout<'_> {
                 0 => Tone::Muted.of(safe!("on {}, not loaded", number(server.configured_on))),
                 _ => some_of(&Vec::from_iter(versions), limit).into(),
             };
-            let harnesses = match harnesses.len() {
-                many @ 2.. if !is_all => counted(many, "harness"),
-                _ => Safe::join(harnesses, ", "),
-            };
+            let harnesses =
+                if is_all { Safe::join(harnesses, ", ") } else { number(harnesses.len()) };
             vec![
                 short(&server.identity).into(),
                 number(server.machines).into(),
-                spread,
                 harnesses.into(),
+                spread,
             ]
         };
         let rows = self.section("Servers", &self.fleet.servers, 15).iter().map(row);
-        let [server, versions, harnesses] = ["Server", "Versions", "Loads in"].map(Column::text);
-        self.doc.table(vec![server, Column::number("Machines"), versions, harnesses], rows);
+        let [server, versions] = ["Server", "Versions"].map(Column::text);
+        let harnesses = Column { title: "Harnesses".into(), numeric: !is_all };
+        self.doc.table(vec![server, Column::number("Machines"), harnesses, versions], rows);
     }
 
+    /// One row for each machine, user, harness and version; with room for all, each entry's file.
     fn matches(&mut self) {
-        let (several, verbose) = (self.fleet.servers.len() > 1, self.room.is_all());
+        let fleet = self.fleet;
+        if self.room.is_all() {
+            return self.doc.section("Who has it", fleet.matches.iter().map(in_full));
+        }
         let row = |it: &Match| {
-            let state = safe!("{}{}", it.state.word(), if it.stale { ", stale" } else { "" });
-            let who = [short(&it.report.machine), short(&it.report.user), harness(&it.harness)];
-            let server = several.then(|| short(&it.identity));
-            let place = verbose.then(|| [it.report.project.cut(200), it.config_path.cut(200)]);
-            let cells = who.into_iter().chain(server).chain([version(&it.version), state]);
-            cells.chain(place.into_iter().flatten()).map(Line::from).collect()
+            let who = [&it.report.machine, &it.report.user].map(short);
+            who.into_iter().chain([harness(&it.harness), short(&it.name), release(it), state(it)])
         };
-        let rows = self.section("Who has it", &self.fleet.matches, 40).iter().map(row);
-        let titles = ["Machine", "User", "Harness"].into_iter().chain(several.then_some("Server"));
-        let place = verbose.then_some(["Project", "File"]).into_iter().flatten();
-        self.doc.table(
-            titles.chain(["Version", "State"]).chain(place).map(Column::text).collect(),
-            rows,
-        );
+        let rows: IndexSet<Vec<Safe>> = fleet.matches.iter().map(|it| row(it).collect()).collect();
+        let rows = Vec::from_iter(rows);
+        let shown = self.section("Who has it", &rows, 40).iter();
+        let columns = ["Machine", "User", "Harness", "Name", "Version", "State"].map(Column::text);
+        self.doc.table(columns.into(), shown.map(|row| row.iter().map(Line::from).collect()));
+    }
+
+    fn related(&mut self) {
+        let related = self.fleet.related.iter().map(|it| safe!("`--server '{}'`", short(it)));
+        let lead = if self.fleet.matches.is_empty() {
+            "Try"
+        } else {
+            "For its other names and versions, try"
+        };
+        if !self.fleet.related.is_empty() {
+            self.doc.paragraph(safe!("{} {}.", lead, Safe::join(related.take(3), " or ")));
+        }
     }
 
     fn breaches(&mut self) {
@@ -233,6 +246,9 @@ impl Layout<'_> {
                 .then(|| "Tools and tokens are unknown until machines run with --launch.".into()),
             Some(match (self.room.is_all(), &fleet.server_pattern) {
                 (true, _) => "`--json` names every machine.".into(),
+                (false, Some(_)) if fleet.matches.is_empty() => {
+                    "Without --server, it lists every server.".into()
+                }
                 (false, Some(_)) => "`--verbose` shows the rest, with projects and files.".into(),
                 (false, None) => {
                     "`--verbose` shows the rest, and `--server GLOB` who runs one.".into()
@@ -240,6 +256,27 @@ impl Layout<'_> {
             }),
         ];
         self.doc.note(sentences);
+    }
+}
+
+fn in_full(it: &Match) -> Item {
+    let (user, name) = (short(&it.report.user), short(&it.name));
+    let head = safe!(" ({}): `{}` in {} is {}", user, name, harness(&it.harness), state(it));
+    let file = Folders::default().line(&it.config_path.cut(200), it.line);
+    Item::new(Tone::Strong.of(short(&it.report.machine)).then(head))
+        .detail(safe!("{}, {}", short(&it.identity), release(it)))
+        .detail(Tone::Muted.of(safe!("{}, for {}", file, it.report.project.cut(200))))
+}
+
+fn state(it: &Match) -> Safe {
+    safe!("{}{}", it.state.word(), if it.stale { ", stale" } else { "" })
+}
+
+fn release(it: &Match) -> Safe {
+    match &it.version {
+        _ if it.pinned => version(&it.version),
+        Some(_) => safe!("unpinned ({})", version(&it.version)),
+        None => "unpinned".into(),
     }
 }
 

@@ -3,13 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use indexmap::IndexMap;
+
 use super::{ESTIMATES, findings, see_the_rest};
 use crate::definition::footprint::Band;
 use crate::grade::Grade;
 use crate::grade::score::penalty;
 use crate::place::Folders;
 use crate::policy::{Finding, Gate};
-use crate::prose::{counted, number, some_of};
+use crate::prose::{counted, harness_name, listed, number, some_of};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
 use crate::render::{Format, Report, Room, Sarif};
@@ -70,12 +72,16 @@ impl Lint {
             counted(self.summary.tools, "tool"),
             counted(self.footprint.total, "token")
         );
-        head.then("grade ").then(grade(graded)).then(safe!(
-            " ({}/100){}. {}. {}.",
+        let (lead, advice) = match self.complete {
+            true => ("grade ", ""),
+            false => ("partial grade ", " Use --server for the full grade."),
+        };
+        head.then(lead).then(grade(graded)).then(safe!(
+            " ({}/100). {}. {}.{}",
             score,
-            if self.unknown.is_empty() { "" } else { " for the parts that are known" },
             size,
-            found
+            found,
+            advice
         ))
     }
 
@@ -93,7 +99,7 @@ impl Lint {
             false => "Tools".into(),
         });
         let texts = ["Tool", "Grade", "Effect"].map(Column::text);
-        let numbers = ["Tokens", "Name", "Description", "Schema"].map(Column::number);
+        let numbers = ["Tokens", "in name", "description", "schema"].map(Column::number);
         let row = |tool: &&Tool| {
             let parts = tool.footprint;
             let counts = [tool.tokens, parts.name, parts.description, parts.schema];
@@ -118,7 +124,11 @@ impl Lint {
             counted(footprint.tools, "token"),
             number(footprint.instructions)
         );
-        doc.paragraph(Line::from(sizes).then(tone.of(footprint.band.label())).then(" band."));
+        doc.paragraph(
+            Line::from(sizes)
+                .then(tone.of(footprint.band.label()))
+                .then(safe!(" band ({}).", footprint.band.range())),
+        );
         let numbers = ["Tools", "In every request", "If all loaded"].map(Column::number);
         let rows =
             self.harnesses.iter().filter(|cost| room.is_all() || cost.always_listed).map(|cost| {
@@ -140,7 +150,7 @@ pub fn grade(grade: Grade) -> Line {
 
 /// High findings first, then by the points at stake: ninety low findings outweigh one medium.
 fn fixes(all: &[Finding], room: Room) -> Vec<Item> {
-    let mut groups = findings::ranked(all);
+    let mut groups = Finding::ranked(all);
     groups.sort_by_key(|group| {
         let severity = group[0].severity;
         Reverse((severity == Severity::High, group.len() * penalty(severity) as usize))
@@ -153,15 +163,26 @@ fn fixes(all: &[Finding], room: Room) -> Vec<Item> {
     if room.is_all() {
         return groups.into_iter().flatten().map(|finding| item(finding, 0)).collect();
     }
-    // The same rule says something else in each harness.
-    let by_harness = |group: &Vec<&Finding>| {
-        let mut seen = HashSet::new();
-        let firsts = group.iter().filter(|finding| seen.insert(&finding.harness));
-        let alike =
-            |first: &Finding| group.iter().filter(|it| it.harness == first.harness).count() - 1;
-        firsts.map(|first| item(first, alike(first))).collect::<Vec<_>>()
+    // A harness that loses a tool over a fault that has its own finding asks for no other edit.
+    let is_fault = |it: &&Finding| it.severity == Severity::High && it.harness.is_none();
+    let faults: HashSet<_> =
+        all.iter().filter(is_fault).map(|it| (&it.tool, &it.pointer)).collect();
+    let follows = |it: &Finding| it.harness.is_some() && faults.contains(&(&it.tool, &it.pointer));
+    let effects = |fault: &Finding| {
+        let same = all
+            .iter()
+            .filter(|it| follows(it) && (&it.tool, &it.pointer) == (&fault.tool, &fault.pointer));
+        let hit = same
+            .filter_map(|it| Some(safe!("{} ({})", harness_name(it.harness.as_ref()?), it.rule)));
+        let hit: Vec<Safe> = hit.collect();
+        (is_fault(&fault) && !hit.is_empty()).then(|| safe!("It hits {}.", listed(&hit)))
     };
-    groups.iter().flat_map(by_harness).collect()
+    // The same rule says something else in each harness.
+    let mut alike: IndexMap<_, Vec<&Finding>> = IndexMap::new();
+    for finding in groups.into_iter().flatten().filter(|it| !follows(it)) {
+        alike.entry((&finding.rule, finding.severity, &finding.harness)).or_default().push(finding);
+    }
+    alike.into_values().map(|it| item(it[0], it.len() - 1).details(effects(it[0]))).collect()
 }
 
 fn effects(doc: &mut Doc, effects: &Effects, tools: usize, room: Room) {

@@ -1,7 +1,7 @@
 //! The layout of the rule reference. Verbose and as Markdown, it is `docs/rules.md`.
 
 use super::findings;
-use crate::redact::safe;
+use crate::redact::{Safe, safe};
 use crate::render::doc::{Column, Doc, Line, Tone};
 use crate::render::{Report, Room};
 use crate::report::rules::{RuleRow, Rules};
@@ -14,6 +14,11 @@ impl Report for Rules {
             return doc;
         }
         for group in self.rules.chunk_by(|a, b| a.group == b.group) {
+            if room != Room::USUAL {
+                let ids = Safe::join(group.iter().map(|rule| &rule.id), ", ");
+                doc.paragraph(Tone::Strong.of(safe!("{}: ", group[0].group)).then(ids));
+                continue;
+            }
             let row = |rule: &RuleRow| {
                 vec![
                     Line::from(&rule.id),

@@ -10,7 +10,7 @@ use crate::prose::{counted, known, number, some_of};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
 use crate::render::{Report, Room};
-use crate::report::trim::{Change, Figures, HarnessPlan, Hidden, SwitchedOff, Syntax, Trim};
+use crate::report::trim::{Change, Figures, HarnessPlan, SwitchedOff, Syntax, Trim};
 use crate::trim::HideCause;
 
 const WHY_NOTHING: &str = "`toolscore installed` says why. To plan for servers that wait for trust \
@@ -88,7 +88,7 @@ fn totals(doc: &mut Doc, plans: &[(&Safe, &HarnessPlan)]) {
 fn section(doc: &mut Doc, report: &Trim, plan: &HarnessPlan, room: Room) {
     let shown = room.limit(6);
     let mut items: Vec<Item> = plan.switched_off.iter().map(switched_off).collect();
-    items.extend(hidden(&plan.hidden, shown));
+    items.extend(hidden(plan, shown));
     items.extend(plan.defers.then(|| {
         let saved = in_brackets(plan.deferral_saves);
         Item::new(safe!("Defer tools, so that the model looks them up when needed{}.", saved))
@@ -127,9 +127,9 @@ fn in_brackets(tokens: Option<usize>) -> Safe {
 }
 
 /// One item for each cause, with a line for each server.
-fn hidden(tools: &[Hidden], shown: usize) -> impl Iterator<Item = Item> {
+fn hidden(plan: &HarnessPlan, shown: usize) -> impl Iterator<Item = Item> {
     let mut groups: IndexMap<HideCause, IndexMap<&Safe, Vec<Safe>>> = IndexMap::new();
-    for it in tools {
+    for it in &plan.hidden {
         groups.entry(it.cause).or_default().entry(&it.server).or_default().push(it.tool.clone());
     }
     groups.into_iter().map(move |(cause, servers)| {
@@ -138,10 +138,29 @@ fn hidden(tools: &[Hidden], shown: usize) -> impl Iterator<Item = Item> {
             HideCause::NotKept => safe!("Hide {} that --keep does not name:", count),
             HideCause::Dropped => safe!("Hide {} that --drop names:", count),
             HideCause::NotARead => safe!("Hide {} not known to only read:", count),
-            HideCause::Budget => safe!("Give up {} for the budget (--keep spares one):", count),
+            HideCause::Budget => {
+                safe!("Hide {} to meet the budget (`--keep GLOB` spares some):", count)
+            }
             HideCause::SideEffect => safe!("Lose {} that the same rules also match:", count),
         };
-        let lines = servers.iter().map(|(server, it)| safe!("{}: {}", server, some_of(it, shown)));
+        let lines = servers.iter().map(|(server, gone)| {
+            let left = plan.load.iter().filter(|it| it.server == **server);
+            let left: Vec<Safe> = left.map(|it| it.tool.clone()).collect();
+            // A budget can leave a stump, which the list of what goes would not show.
+            if cause == HideCause::Budget
+                && (1..gone.len()).contains(&left.len())
+                && shown < usize::MAX
+            {
+                safe!(
+                    "{}: {}, leaving only {}",
+                    server,
+                    counted(gone.len(), "tool"),
+                    some_of(&left, shown)
+                )
+            } else {
+                safe!("{}: {}", server, some_of(gone, shown))
+            }
+        });
         Item::new(head).details(lines)
     })
 }
@@ -154,7 +173,7 @@ fn warnings(report: &Trim, plan: &HarnessPlan, shown: usize) -> Vec<Safe> {
     if let Some(least) = plan.least_tokens {
         let cause = if report.request.keep.is_empty() { "" } else { " with what --keep names" };
         warnings.push(safe!(
-            "The least it can have{} is {}, so no tool is given up for the budget.",
+            "The least it can have{} is {}, so no tool is hidden for the budget.",
             cause,
             counted(least, "token")
         ));
@@ -180,7 +199,6 @@ fn footer(doc: &mut Doc, report: &Trim, room: Room) {
     let any = |holds: fn(&HarnessPlan) -> bool| report.harnesses.values().any(holds);
     let merges = any(|it| it.changes.iter().any(|it| matches!(it, Change::Merge { .. })));
     let hides = any(|it| !it.hidden.is_empty());
-    let asked_more = request.read_only || request.max_tokens.is_some() || hides;
     let sentences = [
         (
             merges,
@@ -195,10 +213,33 @@ fn footer(doc: &mut Doc, report: &Trim, room: Room) {
             "Token figures, and choosing tools with --read-only, --keep, --drop or --max-tokens, need --launch.",
         ),
         (
-            request.launch && !asked_more,
-            "To save more, give up tools with --max-tokens N, --read-only or --drop GLOB.",
+            request.launch && !request.chooses_tools(),
+            "To save more, hide tools with --max-tokens N or N%, --read-only or --drop GLOB.",
         ),
     ];
     let rest = see_the_rest(room).filter(|_| hides || room != Room::USUAL);
-    doc.note(sentences.map(|(holds, it)| holds.then(|| it.into())).into_iter().chain([rest]));
+    doc.note(
+        sentences
+            .map(|(holds, it)| holds.then(|| it.into()))
+            .into_iter()
+            .chain([costliest(report), rest]),
+    );
+}
+
+/// Doing without one server is often simpler than any budget.
+fn costliest(report: &Trim) -> Option<Safe> {
+    let mut spent: IndexMap<(&Safe, &Safe), usize> = IndexMap::new();
+    for plan in report.harnesses.values() {
+        let kept = plan.load.iter().map(|it| (&it.server, it.tokens));
+        for (server, tokens) in kept.chain(plan.hidden.iter().map(|it| (&it.server, it.tokens))) {
+            *spent.entry((&plan.name, server)).or_default() += tokens;
+        }
+    }
+    let request = &report.request;
+    let is_open =
+        !request.read_only && request.drop.is_empty() && request.keep.is_empty() && spent.len() > 1;
+    let ((harness, server), tokens) =
+        spent.into_iter().max_by_key(|it| it.1).filter(|_| is_open)?;
+    let name = server.cut(60);
+    Some(safe!("`--drop '{}/*'` alone would save {} {}.", name, harness, counted(tokens, "token")))
 }

@@ -2,13 +2,14 @@
 
 use indexmap::IndexMap;
 
-use super::{last_lines, see_the_rest};
+use super::{findings, last_lines, see_the_rest};
 use crate::place::Place;
+use crate::policy::Finding;
 use crate::prose::{counted, listed, some_of};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Doc, Item, Line, Tone};
 use crate::render::{Report, Room};
-use crate::report::installed::{EntryRow, State, Status};
+use crate::report::installed::{EntryRow, State, Status, Transport};
 use crate::report::why::{Fate, ToolRow, Why};
 
 /// For each harness, of entries and of tools.
@@ -19,18 +20,27 @@ impl Report for Why {
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(&self.headline));
         let (mut absent, mut is_cut) = (Vec::new(), false);
-        for (id, name) in &self.harnesses {
-            let entries = self.definitions.iter().filter(|entry| entry.harness == *id);
+        for (id, name) in &self.harness_names {
+            let entries = self.configured_in.iter().filter(|entry| entry.harness == *id);
             let entries: Vec<Item> = entries.map(|it| self.entry(it, room)).collect();
             let tools = self.tool_items(id, room);
             is_cut |= entries.len().max(tools.len()) > room.limit(ITEMS);
             absent.extend(entries.is_empty().then(|| name.clone()));
             doc.section(name, [entries, tools].into_iter().flat_map(|it| room.items(ITEMS, it)));
         }
+        let untried = |is_of: fn(Option<Transport>) -> bool| {
+            let mut loading =
+                self.configured_in.iter().filter(|it| it.enabled && it.reason.is_none());
+            loading.any(|it| it.status == Status::NotLaunched && is_of(it.transport))
+        };
         doc.note([
             (!absent.is_empty()).then(|| safe!("Not configured in {}.", listed(&absent))),
             (!self.unlisted.is_empty())
                 .then(|| safe!("Not listed, so not searched: {}.", some_of(&self.unlisted, 5))),
+            untried(|it| it == Some(Transport::Stdio))
+                .then(|| "Add --launch to see whether it starts.".into()),
+            untried(|it| it != Some(Transport::Stdio))
+                .then(|| "Add --launch --remote to see whether it answers.".into()),
             see_the_rest(room).filter(|_| is_cut || room != Room::USUAL),
         ]);
         doc
@@ -60,6 +70,13 @@ impl Why {
                 counted(tokens, "token")
             )
         });
+        let is_own = |it: &&Finding| {
+            (it.harness.as_ref(), it.server.as_ref()) == (Some(&entry.harness), Some(&entry.name))
+                && (entry.enabled || entry.state == State::Pending)
+                // A launch has already met what this one foretold.
+                && Some(&it.fix) != entry.fix.as_ref()
+        };
+        let found: Vec<&Finding> = self.findings.iter().filter(is_own).collect();
         let lead = match entry.status {
             Status::Skipped | Status::NotLaunched if entry.enabled => "toolscore does not start it",
             _ => "Why",
@@ -67,7 +84,8 @@ impl Why {
         Item::new(state.then(safe!(": `{}` at {} ({})", entry.name, place, entry.scope.word())))
             .details(command)
             .details(cost)
-            .details(self.explanation(lead, &entry.reason, &entry.set_at, &entry.remedy))
+            .details(self.explanation(lead, &entry.reason, &entry.set_at, &entry.fix))
+            .details(room.first(3, &found).iter().map(|it| finding(it)))
             .verbatim(entry.stderr.as_ref().map(|log| last_lines(log, room.limit(10))))
     }
 
@@ -76,7 +94,8 @@ impl Why {
         let mut alike: IndexMap<_, Vec<&ToolRow>> = IndexMap::new();
         for tool in self.tools.iter().filter(|tool| tool.harness == *harness) {
             let own = tool.reason.is_none().then_some(&tool.exposed_as);
-            alike.entry((&tool.server, &tool.reason, &tool.set_at, own)).or_default().push(tool);
+            let file = tool.set_at.as_ref().map(|at| &at.path);
+            alike.entry((&tool.server, &tool.reason, file, own)).or_default().push(tool);
         }
         let item = |tools: Vec<&ToolRow>| {
             let first = tools[0];
@@ -99,7 +118,7 @@ impl Why {
                 "Why",
                 &first.reason,
                 &first.set_at,
-                &first.remedy,
+                &first.fix,
             ))
         };
         alike.into_values().map(item).collect()
@@ -110,14 +129,16 @@ impl Why {
         lead: &'static str,
         reason: &Option<Safe>,
         set_at: &Option<Place>,
-        remedy: &Option<Safe>,
+        fix: &Option<Safe>,
     ) -> Vec<Line> {
         let place =
             set_at.as_ref().map(|at| safe!(" ({})", self.folders.place(at))).unwrap_or_default();
         let reason = reason.iter().map(|reason| safe!("{}: {}{}.", lead, reason, place));
-        reason
-            .chain(remedy.iter().map(|step| safe!("To change it: {}.", step)))
-            .map(Line::from)
-            .collect()
+        reason.chain(fix.iter().map(|step| safe!("Fix: {}.", step))).map(Line::from).collect()
     }
+}
+
+fn finding(finding: &Finding) -> Line {
+    let head = findings::severity(finding.severity).then(" ").then(Tone::Strong.of(&finding.rule));
+    head.then(safe!(": {}", findings::advice(finding)))
 }

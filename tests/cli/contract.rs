@@ -97,6 +97,27 @@ fn every_json_output_fits_its_schema_and_holds_only_masked_text() {
 }
 
 #[test]
+fn every_flat_row_fits_its_schema() {
+    let schema = schema_of::<toolscore::fleet::rows::Row>("row");
+    let validator = jsonschema::validator_for(&schema).unwrap();
+    let machine = machine();
+    machine.write("@PROJECT@/torn.json", "{");
+    let of_machine = machine.run(&["--launch", "--format", "ndjson"]).stdout;
+    let of_fleet = machine.run(&["fleet", "new.json", "torn.json", "--format", "ndjson"]).stdout;
+
+    let mut kinds = std::collections::BTreeSet::new();
+    for line in of_machine.lines().chain(of_fleet.lines()) {
+        let row: Value = serde_json::from_str(line).unwrap();
+        assert!(validator.is_valid(&row), "{row}");
+        kinds.insert(row["kind"].to_string());
+    }
+
+    assert_eq!(kinds.len(), schema["oneOf"].as_array().unwrap().len(), "{kinds:?}");
+    assert!(!validator.is_valid(&json!({"schema_version": 1, "kind": "entry"})));
+    assert_eq!(free_strings(&schema, ""), [""; 0]);
+}
+
+#[test]
 fn the_rule_reference_is_the_registry() {
     let machine = Machine::new();
     let markdown = |flags: &[&str]| {

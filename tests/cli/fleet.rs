@@ -145,7 +145,7 @@ fn bad_input_is_named_and_spoils_nothing() {
     let run = fleet(&machine, &["--json"]).exits(0);
     let report = run.json();
     let causes = [
-        ("binary", "UTF-16"),
+        ("binary", "cut short"),
         ("damaged", "wrong type"),
         ("deep", "not JSON"),
         ("empty", "empty"),
@@ -348,4 +348,43 @@ fn mistakes_in_the_command_line_are_usage_errors() {
     assert!(fleet(&machine, &[]).exits(2).stderr.contains("no .json"));
     assert!(fleet(&machine, &["--stale-after", "soon"]).exits(2).stderr.contains("such as 7d"));
     assert!(fleet(&machine, &["--server", "["]).exits(2).stderr.contains("--server"));
+}
+
+#[test]
+fn a_report_that_powershell_saved_reads_the_same() {
+    let report = audit(&["notes@1.0.0"], &[]);
+    let machine = gather(&[]);
+    let utf16 = format!("\u{feff}{report:#}").replace('\n', "\r\n");
+    let bytes: Vec<u8> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    machine.write_bytes("@PROJECT@/reports/a.json", bytes);
+
+    assert_eq!(fleet(&machine, &["--json"]).json(), merged(&[report]));
+}
+
+#[test]
+fn a_package_without_a_pin_may_be_at_the_version_asked_about() {
+    let lines = [("a", "notes@1.0.0"), ("b", "notes"), ("c", "notes@latest"), ("d", "notes@2.0.0")];
+    let machine = gather(&lines.map(|(id, line)| on(&audit(&[line], &[]), id, 0)));
+
+    let report = fleet(&machine, &["--server", "notes@1.0.0", "--json"]).json();
+
+    assert_eq!(
+        report["headline"],
+        "`notes@1.0.0` loads on 1 of 4 machines, and may on 2 more, where it is not pinned."
+    );
+    assert_eq!(column(&report["matches"], "machine"), json!(["a", "b", "c"]));
+    assert_eq!(column(&report["matches"], "certain"), json!([true, false, false]));
+}
+
+#[test]
+fn a_pattern_that_falls_short_is_told_what_it_may_have_meant() {
+    let machine = gather(&[
+        on(&audit(&["@acme/server-notes"], &[]), "a", 0),
+        on(&audit(&["wiki", "@acme/server-notes"], &[]), "b", 0),
+    ]);
+    let related = |glob| fleet(&machine, &["--server", glob, "--json"]).json()["related"].take();
+
+    assert_eq!(related("server-notes"), json!(["npm:@acme/server-notes"]));
+    assert_eq!(related("server1"), json!(["npm:@acme/server-notes"]));
+    assert_eq!(related("@acme/server-notes"), json!([]));
 }

@@ -50,7 +50,10 @@ fn every_report_is_one_page_in_which_outside_text_stays_text() {
 #[test]
 fn without_a_launch_the_cost_is_unknown_and_not_drawn() {
     let page = page(&machine_with("notes", json!({"tools": []})), &["installed"]);
-    assert!(page.contains("<dt>Most tokens a request</dt><dd class=\"figure\">?</dd>"), "{page}");
+    assert!(
+        page.contains("<dt>Most tokens in every request</dt><dd class=\"figure\">?</dd>"),
+        "{page}"
+    );
     assert!(!page.contains("<svg"));
 }
 

@@ -1,6 +1,7 @@
 //! Drives the built binary inside made-up machines.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
+mod architecture;
 mod check;
 mod contract;
 mod diff;
@@ -14,6 +15,7 @@ mod name;
 mod policy;
 mod readiness;
 mod scorecard;
+mod screen;
 mod secrets;
 mod serve;
 mod source;

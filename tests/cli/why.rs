@@ -46,7 +46,7 @@ fn a_server_has_every_definition_the_winner_first_and_starts_nothing() {
         ["codex", "user", "disabled"],
         ["gemini-cli", "user", "loaded"],
     ]);
-    assert_eq!(column(&why["definitions"], &["harness", "scope", "state"]), expected);
+    assert_eq!(column(&why["configured_in"], &["harness", "scope", "state"]), expected);
     assert!(machine.started().is_empty());
 }
 
@@ -55,7 +55,7 @@ fn the_text_gives_the_place_of_the_gate_and_the_step() {
     let text = machine().env("COLUMNS", "200").run(&["why", "notes", "--harness", "codex"]).stdout;
 
     assert!(text.contains("disabled: `notes` at ~/.codex/config.toml:1 (user)"), "{text}");
-    assert!(text.contains("(~/.codex/config.toml:4).\n  To change it: "), "{text}");
+    assert!(text.contains("(~/.codex/config.toml:4).\n  Fix: "), "{text}");
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_tool_is_found_by_its_own_or_its_exposed_name() {
         column(&own["tools"], &["harness", "fate"]),
         json!([["claude-code", "deferred"], ["gemini-cli", "filtered"]])
     );
-    assert!(own["tools"][1]["set_at"]["line"].is_u64() && own["tools"][1]["remedy"].is_string());
+    assert!(own["tools"][1]["set_at"]["line"].is_u64() && own["tools"][1]["fix"].is_string());
     assert_eq!(column(&exposed["tools"], &["tool"]), json!([["get_note"]]));
 }
 
@@ -100,4 +100,64 @@ fn a_server_that_fails_is_not_said_to_load() {
     let why = machine.run(&["why", "dead", "--launch", "--json"]).json();
 
     assert_eq!(why["headline"], "`dead` fails in Gemini CLI.");
+}
+
+#[test]
+fn a_server_that_cannot_start_is_not_said_to_load() {
+    let machine = with_gemini(json!({"gone": {"command": "gone"}, "notes": stdio("notes")}));
+
+    let gone = machine.run(&["why", "gone", "--json"]).json();
+    let notes = machine.run(&["why", "NOTES"]).stdout;
+
+    assert_eq!(gone["headline"], "`gone` fails in Gemini CLI.");
+    assert_eq!(column(&gone["findings"], &["rule"]), json!([["missing-command"]]));
+    assert!(machine.run(&["why", "gone"]).stdout.contains("medium missing-command: "));
+    assert!(notes.starts_with("`NOTES` loads in") && notes.contains("Add --launch"), "{notes}");
+}
+
+#[test]
+fn a_twin_that_loads_in_its_place_is_named() {
+    let machine = with_gemini(json!({}));
+    let servers = json!({"off": stdio("a"), "on": stdio("a")});
+    let settings = json!({"mcpServers": servers, "mcp": {"excluded": ["off"]}});
+    machine.write_json("@HOME@/.gemini/settings.json", settings);
+
+    let why = machine.run(&["why", "off", "--json"]).json();
+
+    assert_eq!(why["headline"], "`off` loads in Gemini CLI (as `on`).");
+}
+
+#[test]
+fn a_variable_that_the_harness_withholds_is_named_with_its_fix() {
+    let machine = Machine::new();
+    machine.script("@BIN@/needy", "echo 'NOTES_FOLDER is not set' >&2; exit 1");
+    machine.write("@HOME@/.codex/config.toml", "[mcp_servers.notes]\ncommand = 'needy'\n");
+    let fix = || {
+        let why = machine.run(&["why", "notes", "--launch", "--json"]).json();
+        why["configured_in"][0]["fix"].as_str().unwrap().to_owned()
+    };
+
+    assert!(!fix().contains("NOTES_FOLDER"), "{}", fix());
+    machine.env("NOTES_FOLDER", "/srv");
+    assert!(fix().starts_with("`NOTES_FOLDER` is set here, but Codex does not"), "{}", fix());
+    assert!(fix().contains("env_vars = [\"NOTES_FOLDER\"]"), "{}", fix());
+}
+
+#[test]
+fn a_name_that_is_configured_elsewhere_is_not_denied() {
+    let package = json!({"command": "npx", "args": ["@acme/server-tracker"]});
+    let machine = with_gemini(json!({"notes": stdio("notes"), "issues": package}));
+    let projects = json!({"@HOME@/old": {"mcpServers": {"db": stdio("db")}}});
+    machine.mkdir("@HOME@/old").write_json("@HOME@/.claude.json", json!({"projects": projects}));
+    let cases: [(&[&str], &str); 4] = [
+        (&["why", "db"], "only for ~/old"),
+        (&["why", "notes", "--harness", "codex"], "it is configured in Gemini CLI"),
+        (&["why", "notes", "--only", "issues"], "--only leaves out `notes`"),
+        (&["why", "tracker"], "Did you mean `@acme/server-tracker`?"),
+    ];
+    for (args, advice) in cases {
+        let said = machine.run(args).exits(2).stderr;
+        assert!(said.contains(advice), "{args:?}: {said}");
+    }
+    machine.run(&["why", "server-tracker"]).exits(0);
 }

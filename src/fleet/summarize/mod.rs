@@ -27,16 +27,21 @@ pub fn summarize(ledger: &Ledger, lens: &Lens, stale_before: i64, skipped: usize
         superseded: ledger.seen.len().saturating_sub(ledger.counted.len()),
         skipped,
     };
-    let shown = || uses(ledger).filter(|(_, it)| lens.server.is_none() || it.wanted_at.is_some());
+    let shown = || {
+        uses(ledger).filter(|(_, it)| {
+            lens.server.is_none() || it.wanted.as_ref().is_some_and(|it| it.certain)
+        })
+    };
     let findings = tables::findings(ledger);
     Fleet {
         schema_version: SCHEMA_VERSION,
         headline: Safe::default(),
         gates: gates::judge(&lens.policy.gates, ledger, &findings, &summary),
         summary,
-        server_pattern: lens.server.map(|glob| mask.line(glob.glob().glob())),
+        server_pattern: lens.server.map(|query| mask.line(query.text())),
         servers: tables::servers(shown()),
         matches: tables::matches(ledger, stale_before),
+        related: lens.server.map(|it| tables::related(uses(ledger), it)).unwrap_or_default(),
         tool_drift: drift::find(shown()),
         breaches: tables::breaches(shown()),
         findings,

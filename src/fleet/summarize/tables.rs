@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::reference;
+use crate::fleet::Query;
 use crate::fleet::digest::Use;
 use crate::fleet::ledger::Ledger;
 use crate::fleet::tally::Machines;
@@ -12,6 +13,7 @@ use crate::report::fleet::{
     BreachRow, HarnessCount, Match, RuleRow, ServerRow, TokenLoad, VersionCount,
 };
 use crate::rules;
+use crate::suggest::near_misses;
 
 #[derive(Default)]
 struct ServerTally<'a> {
@@ -57,7 +59,7 @@ fn commonest_first<K: Clone>(tally: BTreeMap<&K, Machines>) -> impl Iterator<Ite
 pub fn matches(ledger: &Ledger, stale_before: i64) -> Vec<Match> {
     let rows = ledger.counted.iter().flat_map(|(subject, report)| {
         report.uses.iter().filter_map(move |used| {
-            let (config_path, line) = used.wanted_at.clone()?;
+            let wanted = used.wanted.as_ref()?;
             Some(Match {
                 report: reference(subject, report),
                 stale: report.rank.time.0 < stale_before,
@@ -67,12 +69,32 @@ pub fn matches(ledger: &Ledger, stale_before: i64) -> Vec<Match> {
                 name: used.name.clone(),
                 enabled: used.loaded,
                 state: used.state,
-                config_path,
-                line,
+                certain: wanted.certain,
+                pinned: wanted.pinned,
+                config_path: wanted.path.clone(),
+                line: wanted.line,
             })
         })
     });
-    sorted(rows, |row| !row.enabled)
+    sorted(rows, |row| (!row.enabled, !row.certain))
+}
+
+/// The identities that `--server` may have meant: those of which it matches only some entries, or
+/// else those that it is close to.
+pub fn related<'a>(uses: impl Iterator<Item = (&'a Safe, &'a Use)>, query: &Query) -> Vec<Safe> {
+    let (mut matched, mut others) = (BTreeSet::new(), BTreeSet::new());
+    for (_, used) in uses {
+        let identities = if used.wanted.is_some() { &mut matched } else { &mut others };
+        identities.insert(&used.identity);
+    }
+    let close = match matched.is_empty() {
+        true => {
+            near_misses(query.package_text().trim_matches('*'), others.iter().map(|it| it.as_str()))
+        }
+        false => Vec::new(),
+    };
+    let is_related = |it: &&Safe| matched.contains(it) || close.contains(&it.as_str());
+    others.iter().copied().filter(is_related).cloned().collect()
 }
 
 pub fn breaches<'a>(uses: impl Iterator<Item = (&'a Safe, &'a Use)>) -> Vec<BreachRow> {

@@ -4,7 +4,7 @@ use harnesses::entry;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::audit::{self, Audit, EntryRef, command_of};
+use crate::audit::{self, Audit, EntryRef, command_of, diagnosis};
 use crate::grade::{Grade, Reviews};
 use crate::place::Place;
 use crate::redact::{Mask, Safe};
@@ -25,7 +25,7 @@ pub struct EntryRow {
     /// Where that is set.
     pub set_at: Option<Place>,
     /// The step that would change it.
-    pub remedy: Option<Safe>,
+    pub fix: Option<Safe>,
     /// The end of a failed server's stderr.
     pub stderr: Option<Safe>,
     pub transport: Option<Transport>,
@@ -120,6 +120,8 @@ impl EntryRow {
             Inner::Failed(failed) => (Status::Failed, None, Some(failed)),
             Inner::Listed(_) => (Status::Listed, None, None),
         };
+        let diagnosed = || diagnosis::fix_for(&audit.host, &loadout.config, entry, failed?);
+        let step = reason.and_then(|it| it.remedy.clone()).or_else(diagnosed);
         let place = Place::new(&entry.at, mask);
         let cost = loadout.member(id).map(|member| member.cost);
         let version = loadout.identities[id].as_ref().and_then(|it| it.version.as_ref());
@@ -134,10 +136,7 @@ impl EntryRow {
             status,
             reason: reason.map(|it| mask.line(&it.text)).or(failed.map(|it| it.cause.clone())),
             set_at: reason.and_then(|it| it.at.as_ref()).map(|at| Place::new(at, mask)),
-            remedy: reason
-                .and_then(|it| it.remedy.as_ref())
-                .map(|step| mask.line(step))
-                .or(failed.and_then(|it| it.remedy.clone())),
+            fix: step.map(|it| mask.line(&it)).or(failed.and_then(|it| it.remedy.clone())),
             stderr: failed.map(|it| it.stderr.clone()).filter(|text| !text.is_empty()),
             transport: entry.transport.map(Into::into),
             command: command_of(entry, mask),

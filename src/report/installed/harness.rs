@@ -1,11 +1,11 @@
 //! One harness's totals, and the tools that it gives its model.
 
 use harnesses::harness::Evidence;
-use harnesses::offer::{Fate, tool_name};
+use harnesses::offer::{Fate, Offered, tool_name};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::audit::Loadout;
+use crate::audit::{Cost, Loadout};
 use crate::redact::{Mask, Safe};
 
 #[derive(Serialize, JsonSchema)]
@@ -58,6 +58,8 @@ impl HarnessRow {
         let (servers, missing) = loadout.loading();
         let unknown = loadout.unknowns();
         let cost = loadout.known_cost();
+        let tools = loadout.offer.tools.iter().zip(&loadout.tool_costs);
+        let reaching = tools.filter(|(tool, _)| tool.reaches_model());
         let searched = setup
             .searched
             .iter()
@@ -77,7 +79,7 @@ impl HarnessRow {
             tokens: cost.map(|cost| cost.up_front),
             definition_tokens: cost.map(|cost| cost.definitions),
             tokens_if_all_loaded: cost.map(|cost| cost.if_all_loaded),
-            load: load(loadout, mask),
+            load: reaching.map(|(tool, cost)| Load::new(loadout, tool, *cost, mask)).collect(),
             started_in_empty_folder: loadout.used_empty_folder,
             notes: setup.notes.iter().map(|note| mask.line(note)).collect(),
             searched: searched.collect(),
@@ -85,17 +87,15 @@ impl HarnessRow {
     }
 }
 
-fn load(loadout: &Loadout, mask: &Mask) -> Vec<Load> {
-    let tools = loadout.offer.tools.iter().zip(&loadout.tool_costs);
-    tools
-        .filter(|(tool, _)| tool.reaches_model())
-        .map(|(tool, cost)| Load {
+impl Load {
+    pub fn new(loadout: &Loadout, tool: &Offered, cost: Cost, mask: &Mask) -> Self {
+        Self {
             server: mask.line(&loadout.members[tool.server].name),
             tool: mask.line(tool_name(loadout.definition(tool))),
             exposed_as: mask.line(&tool.exposed_as),
             deferred: matches!(tool.fate, Fate::Deferred { .. }),
             tokens: cost.up_front,
             tokens_if_loaded: cost.if_all_loaded,
-        })
-        .collect()
+        }
+    }
 }

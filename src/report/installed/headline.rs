@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{HarnessRow, ServerRow, Status};
+use super::{EntryRow, HarnessRow, ServerRow, State, Status};
 use crate::prose::{counted, listed, number};
 use crate::redact::{Safe, safe};
 
@@ -21,6 +21,7 @@ pub fn of(harnesses: &IndexMap<Safe, HarnessRow>, servers: &[ServerRow]) -> Safe
         harnesses.values().filter(|row| !row.load.is_empty()).max_by_key(|row| row.tokens);
     let unlisted = loading.iter().filter(|server| server.status != Status::Listed).count();
     if let Some(row) = costliest {
+        let is_named = harnesses.values().filter(|row| row.servers > Some(0)).count() == 1;
         let most = if harnesses.values().filter(|row| !row.load.is_empty()).count() > 1 {
             "the most, "
         } else {
@@ -30,7 +31,7 @@ pub fn of(harnesses: &IndexMap<Safe, HarnessRow>, servers: &[ServerRow]) -> Safe
             (number(row.tokens.unwrap_or_default()), counted(row.load.len(), "tool"));
         clauses.push(safe!(
             "{} spends {}about {} tokens of every request on {}",
-            row.name,
+            if is_named { "it".into() } else { row.name.clone() },
             most,
             tokens,
             tools
@@ -50,6 +51,16 @@ pub fn of(harnesses: &IndexMap<Safe, HarnessRow>, servers: &[ServerRow]) -> Safe
             .into(),
         );
     }
+    let count = |holds: fn(&EntryRow) -> bool| {
+        servers.iter().filter(|server| server.configured_in.iter().any(holds)).count()
+    };
+    let troubles = [
+        (count(|it| it.status == Status::Failed), "fail", "to start"),
+        (count(|it| it.state == State::Pending), "wait", "for trust or approval"),
+    ];
+    clauses.extend(troubles.into_iter().filter(|it| it.0 > 0).map(|(count, verb, rest)| {
+        safe!("{} {}{} {}", counted(count, "server"), verb, if count == 1 { "s" } else { "" }, rest)
+    }));
     let refusing: Vec<Safe> =
         harnesses.values().filter(|it| it.refuses_to_start).map(|it| it.name.clone()).collect();
     if !refusing.is_empty() {

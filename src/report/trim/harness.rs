@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use harnesses::entry::EntryId;
-use harnesses::offer::{Fate, Offered, tool_name};
+use harnesses::offer::Offered;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -133,7 +133,7 @@ impl HarnessPlan {
             suggestions: suggestions
                 .map(|it| Suggestion { step: mask.line(&it.step), tokens_saved: it.tokens_saved })
                 .collect(),
-            load: after.load().map(|tool| load(loadout, tool, mask)).collect(),
+            load: after.load().map(|it| Load::new(loadout, it, Cost::of_tool(it), mask)).collect(),
         }
     }
 }
@@ -176,7 +176,8 @@ fn hidden(plan: &Plan, off: &BTreeMap<EntryId, OffCause>, mask: &Mask) -> Vec<Hi
         tool.reaches_model() && !is_twins && !left.contains(&ToolId::of(tool))
     };
     let row = |tool: &Offered| {
-        let Load { server, tool: name, exposed_as, tokens, .. } = load(loadout, tool, mask);
+        let Load { server, tool: name, exposed_as, tokens, .. } =
+            Load::new(loadout, tool, Cost::of_tool(tool), mask);
         let cause =
             plan.choice.hidden.get(&ToolId::of(tool)).map_or(HideCause::SideEffect, |it| it.0);
         let effect = Tool::read(loadout.definition(tool)).effect;
@@ -195,18 +196,6 @@ fn out_of_reach<'p>(
     let servers = loading.filter(|id| off.contains_key(id)).map(|id| &loadout.entries()[id].name);
     let tools = after.load().filter(|tool| choice.hides(tool)).map(|tool| &tool.exposed_as);
     servers.chain(tools).map(String::as_str)
-}
-
-fn load(loadout: &Loadout, tool: &Offered, mask: &Mask) -> Load {
-    let cost = Cost::of_tool(tool);
-    Load {
-        server: mask.line(&loadout.members[tool.server].name),
-        tool: mask.line(tool_name(loadout.definition(tool))),
-        exposed_as: mask.line(&tool.exposed_as),
-        deferred: matches!(tool.fate, Fate::Deferred { .. }),
-        tokens: cost.up_front,
-        tokens_if_loaded: cost.if_all_loaded,
-    }
 }
 
 fn why_unlisted(status: Option<&Status>, mask: &Mask) -> Safe {

@@ -10,12 +10,10 @@ pub fn of(report: &Trim) -> Safe {
     };
     let (over, changed) =
         (names(|it| it.least_tokens.is_some()), names(|it| !it.changes.is_empty()));
-    if let Some(budget) = report.request.max_tokens.filter(|_| !over.is_empty()) {
-        return safe!(
-            "A budget of {} cannot be met in {}.",
-            counted(budget, "token"),
-            listed(&over)
-        );
+    if !over.is_empty() {
+        let share = || safe!("{}%", report.request.max_percent.unwrap_or_default());
+        let budget = report.request.max_tokens.map_or_else(share, |it| counted(it, "token"));
+        return safe!("A budget of {} cannot be met in {}.", budget, listed(&over));
     }
     if changed.is_empty() {
         return nothing_to_change(report);
@@ -53,11 +51,7 @@ fn nothing_to_change(report: &Trim) -> Safe {
         "No server loads here, so there is nothing to trim.".into()
     } else if !request.launch {
         "The config files alone show nothing to switch off.".into()
-    } else if request.read_only
-        || request.max_tokens.is_some()
-        || !request.keep.is_empty()
-        || !request.drop.is_empty()
-    {
+    } else if request.chooses_tools() {
         let is_partial = plans().any(|it| !it.unlisted.is_empty());
         safe!(
             "Nothing needs to change{}.",

@@ -16,7 +16,7 @@ use crate::audit::Audit;
 use crate::place::Folders;
 use crate::policy::{Gate, Gates, Measures, Spend};
 use crate::redact::{Mask, Safe};
-use crate::trim::{Goal, Pattern, Plan};
+use crate::trim::{Budget, Goal, Pattern, Plan};
 
 /// What to switch off in each harness, and what it would then load.
 #[derive(Serialize, JsonSchema)]
@@ -43,6 +43,18 @@ pub struct TrimRequest {
     pub keep: Vec<Safe>,
     pub drop: Vec<Safe>,
     pub max_tokens: Option<usize>,
+    /// `--max-tokens N%`.
+    pub max_percent: Option<usize>,
+}
+
+impl TrimRequest {
+    /// Whether a flag asks for tools to be hidden.
+    pub fn chooses_tools(&self) -> bool {
+        self.read_only
+            || self.max_tokens.or(self.max_percent).is_some()
+            || !self.keep.is_empty()
+            || !self.drop.is_empty()
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -64,7 +76,16 @@ impl Trim {
             partial: plan.after.unlisted.len() + plan.loadout.unknowns() > 0,
         });
         let measures = Measures { spends: Some(spends.collect()), ..Measures::default() };
-        let gates = Gates { max_tokens: goal.max_tokens, ..Gates::default() };
+        let (max_tokens, max_percent) = match goal.max_tokens {
+            Some(Budget::Tokens(tokens)) => (Some(tokens), None),
+            Some(Budget::Percent(percent)) => (None, Some(percent)),
+            None => (None, None),
+        };
+        let budgets =
+            plans.iter().filter_map(|it| Some((id(it).to_string(), goal.budget(it.loadout)?)));
+        let gates = Gates { max_tokens, budgets: budgets.collect(), ..Gates::default() };
+        let mut gates: Vec<Gate> = gates.judge_measures(&measures).collect();
+        Gate::explain_for(audit, &mut gates);
         let report = Self {
             schema_version: SCHEMA_VERSION,
             headline: Safe::default(),
@@ -74,11 +95,12 @@ impl Trim {
                 read_only: goal.read_only,
                 keep: globs(&goal.keep),
                 drop: globs(&goal.drop),
-                max_tokens: goal.max_tokens,
+                max_tokens,
+                max_percent,
             },
             harnesses: plans.iter().map(|it| (id(it), HarnessPlan::new(it, mask))).collect(),
             unmatched: unmatched.collect(),
-            gates: gates.judge_measures(&measures).collect(),
+            gates,
             folders: Folders::of(&audit.host, mask),
         };
         Self { headline: headline::of(&report), ..report }

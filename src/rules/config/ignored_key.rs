@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     what: "An entry has a key that this harness ignores, though it means something in another or \
         is a slip from one it knows. High if the server starts differently for it, else low.",
     why: "The author relies on a variable, header or off switch that has no effect.",
-    example: r#""notes": {"type": "local", "command": ["notes-mcp"], "env": {"MODE": "fast"}}"#,
+    example: r#"{"type": "local", "command": ["notes-mcp"], "env": {"MODE": "fast"}}"#,
     fix: "Use the harness's own key, which the finding names.",
 };
 

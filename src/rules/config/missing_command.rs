@@ -1,9 +1,10 @@
 use harnesses::Host;
 use harnesses::entry::Entry;
-use harnesses::launch::Target;
+use harnesses::problem::{Problem, ProblemKind};
 use harnesses::written::Field;
 
 use super::Subject;
+use crate::audit::diagnosis::{Obstacle, process_of};
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -18,36 +19,26 @@ pub static RULE: Rule = Rule {
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let Some(host) = subject.host else { return Vec::new() };
-    subject.setup.entries.iter().filter_map(|entry| finding(host, entry)).collect()
+    subject.setup.entries.iter().filter_map(|entry| finding(subject, host, entry)).collect()
 }
 
-fn finding(host: &Host, entry: &Entry) -> Option<Finding> {
-    let Target::Stdio(process) = &entry.launch.as_ref()?.as_ref().ok()?.target else { return None };
-    let (field, message, fix) = if !host.is_dir(&process.working_folder(host)) {
-        (
-            Field::Folder,
-            "its working folder does not exist".to_owned(),
-            "Create the folder or correct `cwd`",
-        )
-    } else if process.find_program(host).is_some() {
-        return None;
-    } else if process.program().contains(" -")
-        || process.program().contains(' ') && !process.program_is_path(host.os)
-    {
-        let message = "its command holds spaces, and no shell splits it".to_owned();
-        (Field::Program, message, "Give the program and each argument as strings of their own")
-    } else {
-        let place = if process.program_is_path(host.os) {
-            "is no file that can run"
-        } else {
-            "is not on its PATH"
-        };
-        (
-            Field::Program,
-            format!("`{}` {place}", process.program()),
-            "Install it, correct the command, or remove the entry",
-        )
+fn finding(subject: &Subject, host: &Host, entry: &Entry) -> Option<Finding> {
+    let process = process_of(entry)?;
+    let obstacle = Obstacle::of(host, process)?;
+    let says_so_too = |it: &Problem| {
+        it.kind == ProblemKind::InvalidEntry && it.server.as_ref() == Some(&entry.name)
     };
+    let cause = match obstacle {
+        Obstacle::Unsplit if subject.setup.problems.iter().any(says_so_too) => return None,
+        Obstacle::Unsplit => "its command holds spaces, and no shell splits it".to_owned(),
+        Obstacle::NoFolder => "its working folder does not exist".to_owned(),
+        Obstacle::NoProgram if process.program_is_path(host.os) => {
+            format!("`{}` is no file that can run", process.program())
+        }
+        Obstacle::NoProgram => format!("`{}` is not on its PATH", process.program()),
+    };
+    let field = if obstacle == Obstacle::NoFolder { Field::Folder } else { Field::Program };
     let at = entry.written.all(field).next().map_or(&entry.at, |setting| &setting.at);
-    Some(RULE.finding(format!("the server cannot start: {message}"), fix).at(at).entry(entry))
+    let message = format!("the server cannot start: {cause}");
+    Some(RULE.finding(message, obstacle.fix()).at(at).entry(entry))
 }

@@ -9,7 +9,7 @@ mod home_path;
 mod ignored_key;
 mod invalid_entry;
 mod invalid_server_name;
-mod literal_secret;
+pub mod literal_secret;
 mod lookalike_package;
 mod missing_command;
 mod needs_user_config;

@@ -14,7 +14,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::High,
     what: "An entry sends a credential to another machine over `http://`.",
     why: "Anyone on the network path can read it.",
-    example: r#""url": "http://mcp.example.com/mcp", "headers": {"Authorization": "Bearer ${TOKEN}"}"#,
+    example: r#""url": "http://mcp.example.com/mcp",
+"headers": {"Authorization": "Bearer ${TOKEN}"}"#,
     fix: "Use `https://`.",
 };
 

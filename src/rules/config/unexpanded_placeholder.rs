@@ -2,7 +2,7 @@ use harnesses::entry::Entry;
 use harnesses::placeholder::{self, Form, Placeholder};
 use harnesses::written::{Field, Setting};
 
-use super::command_line::Expanders;
+use super::command_line::{Expanders, is_interpreter};
 use super::subject::place;
 use super::{Subject, variable_name};
 use crate::redact::{embedded, looks};
@@ -29,7 +29,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
             let all = placeholder::find_all(setting.text());
             let rest_is_plain = !all.is_empty() && is_plain_around_placeholders(setting.text());
             let missed = all.iter().find(|it| {
-                is_meant(setting, it, rest_is_plain)
+                is_meant(entry, setting, it, rest_is_plain)
                     && !later.expand(it.form)
                     && !subject.harness.expands(entry, setting, it)
             });
@@ -56,10 +56,15 @@ fn is_plain_around_placeholders(text: &str) -> bool {
     looks::harmless(embedded::without_scheme(&placeholder::expand(text, |_| Some(String::new()))))
 }
 
-fn is_meant(setting: &Setting, found: &Placeholder, rest_is_plain: bool) -> bool {
+fn is_meant(entry: &Entry, setting: &Setting, found: &Placeholder, rest_is_plain: bool) -> bool {
     match found.form {
-        // Many servers expand a `~` in their own arguments.
-        Form::Tilde => matches!(setting.field, Field::Program | Field::Folder),
+        // Many servers expand a `~` in their own arguments, but no interpreter does in its script.
+        Form::Tilde => {
+            let mut words = entry.written.command_line();
+            let is_script = words.next().is_some_and(|program| is_interpreter(program.text()))
+                && words.next().is_some_and(|first| std::ptr::eq(first, setting));
+            is_script || matches!(setting.field, Field::Program | Field::Folder)
+        }
         // These turn up inside passwords by chance.
         Form::Bare | Form::Percent => rest_is_plain,
         _ => true,

@@ -19,13 +19,13 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     });
     let findings = floating.map(|(entry, package, at)| {
         let name = &package.name;
-        let sign = match package.source {
-            Source::Pypi => "==",
-            Source::Image => ":",
-            Source::Npm | Source::Host | Source::Command => "@",
+        let fix = match package.source {
+            Source::Pypi => format!("Write `{name}==VERSION`, with one from `pip index versions`"),
+            Source::Image => format!("Write `{name}:VERSION`"),
+            _ => format!("Write `{name}@VERSION`, with one from `npm view`"),
         };
         let message = format!("`{name}` has no exact version, so any new release runs unreviewed");
-        RULE.finding(message, format!("Write `{name}{sign}VERSION`")).at(at).entry(entry)
+        RULE.finding(message, fix).at(at).entry(entry)
     });
     findings.collect()
 }

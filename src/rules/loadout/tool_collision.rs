@@ -11,7 +11,8 @@ pub static RULE: Rule = Rule {
         is unclear. There is one finding for each pair of servers; the JSON report lists the \
         tools under `collisions`.",
     why: "The model has to guess between them, and the wrong one acts on the wrong system.",
-    example: r#"two servers that each offer "search_issues": "Searches the issues of a project by text, label or author.""#,
+    example: r#"two servers that each offer "search_issues":
+"Searches the issues of a project by text, label or author.""#,
     fix: "Switch one server off where it is not needed, or hide its overlapping tools.",
 };
 

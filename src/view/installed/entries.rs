@@ -19,7 +19,7 @@ pub fn sections(doc: &mut Doc, report: &Installed, room: Room) {
     doc.section("`--launch` would start", room.items(20, starts));
     let contacts = would_start(report, |it| waiting(it) && !local(it));
     doc.section("`--launch --remote` would contact", room.items(20, contacts));
-    doc.section("Not listed", room.items(5, not_listed(report, room.limit(3))));
+    doc.section("Failed or skipped", room.items(10, not_listed(report, room.limit(3))));
     let stopped = if room.is_all() { each_not_loaded(report) } else { not_loaded(report) };
     doc.section("Configured but not loaded", stopped);
 }
@@ -73,7 +73,8 @@ fn not_listed(report: &Installed, stderr_lines: usize) -> Vec<Item> {
 }
 
 fn explanation(entry: &EntryRow) -> Safe {
-    Safe::join(entry.reason.iter().chain(&entry.remedy).map(|it| safe!("{}.", it)), " ")
+    let reason = entry.reason.iter().map(|it| safe!("{}.", it));
+    Safe::join(reason.chain(entry.fix.iter().map(|it| safe!("Fix: {}.", it))), " ")
 }
 
 fn stopped(report: &Installed) -> impl Iterator<Item = &EntryRow> {
@@ -89,7 +90,10 @@ fn not_loaded(report: &Installed) -> Vec<Item> {
         by_state.entry(entry.state).or_default().insert(label);
     }
     let item = |(state, labels): (State, IndexSet<Safe>)| {
+        let waiting =
+            "Accept the trust or approval prompt; --include-unapproved shows what loads then.";
         Item::new(safe!("{}: {}", state.word(), some_of(&Vec::from_iter(labels), NAMES)))
+            .details((state == State::Pending).then_some(waiting))
     };
     by_state.into_iter().map(item).collect()
 }

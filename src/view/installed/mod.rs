@@ -13,6 +13,9 @@ use crate::render::page::Page;
 use crate::render::{Format, Report, Room, Sarif};
 use crate::report::installed::{HarnessRow, Installed};
 
+/// Tokens in every request.
+const WORTH_TRIMMING: usize = 4000;
+
 impl Report for Installed {
     const FORMATS: &[Format] = &[
         Format::Text,
@@ -97,5 +100,7 @@ fn footer(doc: &mut Doc, report: &Installed, room: Room) {
         (is_short && !report.servers.is_empty()).then(|| {
             safe!("`--verbose` shows the rest{}; `toolscore why NAME` explains one server.", notes)
         }),
+        (is_short && report.harnesses.values().any(|row| row.tokens > Some(WORTH_TRIMMING)))
+            .then(|| "`toolscore trim --launch` says how to save tokens.".into()),
     ]);
 }

@@ -65,7 +65,7 @@ pub fn servers(doc: &mut Doc, report: &Installed, room: Room) {
         Column::number("Tokens"),
         Column::text(""),
         Column::text("Grade"),
-        Column::text("Listed in"),
+        Column::text("Loads in"),
     ];
     let row = |server: &&ServerRow| {
         vec![

@@ -68,7 +68,7 @@ fn facts(report: &Installed) -> Vec<Fact> {
             note: safe!("of {} configured{}", number(report.servers.len()), gap),
         },
         most("Most tools", |row| row.tools),
-        most("Most tokens a request", |row| row.tokens),
+        most("Most tokens in every request", |row| row.tokens),
         Fact {
             label: "Findings".into(),
             value: number(all.len()).into(),
@@ -79,7 +79,7 @@ fn facts(report: &Installed) -> Vec<Fact> {
 
 fn all_findings(page: &mut Page, report: &Installed) {
     page.heading("Findings");
-    let groups = findings::ranked(&report.verdict.findings);
+    let groups = Finding::ranked(&report.verdict.findings);
     let unchecked = report.harnesses.values().any(|row| row.missing > 0);
     let sentences = [
         groups.is_empty().then(|| "Nothing was found.".into()),

@@ -81,10 +81,10 @@ pub fn not_listed(page: &mut Page, report: &Installed) {
         let first = entries.first()?;
         let places: Vec<Safe> = entries.iter().map(|entry| place(report, entry)).collect();
         let head = Tone::Strong.of(&first.name).then(" ").then(fate(first));
-        let remedy = first.remedy.as_ref().map(|it| Tone::Good.of("Next: ").then(safe!("{}.", it)));
+        let fix = first.fix.as_ref().map(|it| Tone::Good.of("Fix: ").then(safe!("{}.", it)));
         let item = Item::new(head.then(Tone::Muted.of(safe!(" in {}", listed(&places)))))
             .details(first.reason.as_ref().map(|it| safe!("{}.", it.capitalized())));
-        Some(item.details(remedy).verbatim(first.stderr.clone()))
+        Some(item.details(fix).verbatim(first.stderr.clone()))
     };
     page.section("Failed or not loaded", alike.into_values().filter_map(item));
 }

@@ -21,7 +21,7 @@ fn a_clean_run_is_one_line() {
     assert_eq!(run.stderr, "");
 
     let run = Machine::new().run(&["check"]).exits(0);
-    assert_eq!(run.stdout, "Passed: there is no MCP config file to check.\n");
+    assert_eq!(run.stdout, "Nothing to check: this project has no MCP config file.\n");
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn thousands_of_findings_make_a_short_report() {
 
     let short = machine.run(&["check"]).exits(1).stdout;
 
-    assert!(short.lines().count() <= 60 && short.contains("1,990 more findings"), "{short}");
+    assert!(short.lines().count() <= 60 && short.contains("and 1,990 more"), "{short}");
     assert_eq!(findings(&machine.run(&["check", "--json"]).json()).len(), 2000);
 }
 
@@ -134,4 +134,43 @@ fn the_hooks_match_every_project_file() {
     let pattern = hooks.split_once("files: &files |").unwrap().1.split("exclude:").next().unwrap();
 
     assert_eq!(pattern.split_whitespace().collect::<String>(), expected);
+}
+
+#[test]
+fn it_never_passes_for_having_looked_in_the_wrong_place() {
+    let machine = Machine::new();
+    machine.git("@PROJECT@").mkdir("@PROJECT@/src").cwd("@PROJECT@/src");
+    assert!(machine.run(&["check"]).exits(0).stdout.starts_with("Nothing to check: this project"));
+
+    let faulty = json!({"mcpServers": {"far": {"url": "https://example.com/mcp"}}});
+    machine.write_json("@PROJECT@/.mcp.json", faulty);
+
+    assert!(machine.run(&["check"]).exits(1).stdout.contains("far, .mcp.json:"));
+    machine.run(&["check", ".."]).exits(1);
+    machine.run(&["check", "--project", "."]).exits(0);
+    assert!(machine.run(&["check", "--staged"]).exits(0).stdout.contains("is staged"));
+}
+
+#[test]
+fn a_users_own_config_is_not_judged_as_a_projects() {
+    let machine = Machine::new();
+    machine
+        .write_json("@HOME@/.claude.json", json!({"mcpServers": {"notes": {"command": "notes"}}}));
+
+    assert!(machine.run(&["check", "@HOME@/.claude.json"]).exits(2).stderr.contains("user's own"));
+}
+
+#[test]
+fn a_tilde_before_an_interpreters_script_is_not_expanded() {
+    let machine = Machine::new();
+    let servers = json!({
+        "script": {"command": "node", "args": ["~/notes/index.js"]},
+        "own": {"command": "node", "args": ["index.js", "~/notes"]},
+    });
+    machine.write_json("@PROJECT@/.mcp.json", json!({"mcpServers": servers}));
+
+    let report = machine.run(&["check", "--json"]).exits(1).json();
+
+    assert_eq!(report["findings"].as_array().unwrap().len(), 1);
+    assert_eq!(report["findings"][0]["server"], "script");
 }

@@ -193,5 +193,7 @@ fn ignore_passes_over_tools_and_says_what_matches_nothing() {
     let text = flat(&diff(&machine, &["--ignore", "clock_*", "--ignore", "dice*"]).exits(0));
     assert!(text.contains("No tool matches --ignore `dice*`."), "{text}");
     assert!(text.contains("passed over 2 tools"), "{text}");
-    assert!(diff(&machine, &["--ignore", "[a"]).exits(2).stderr.contains("is not a glob"));
+    assert!(
+        diff(&machine, &["--ignore", "[a"]).exits(2).stderr.contains("unclosed character class")
+    );
 }

@@ -32,7 +32,7 @@ fn assert_stopped(report: &Value, name: &str, reason: &str, path: &str, line: u3
     let found = entries(report).find(|it| it["name"] == name && it["enabled"] == false).unwrap();
     assert!(found["reason"].as_str().unwrap().contains(reason), "{found}");
     assert_eq!((&found["set_at"]["path"], &found["set_at"]["line"]), (&json!(path), &json!(line)));
-    assert!(found["remedy"].is_string(), "{found}");
+    assert!(found["fix"].is_string(), "{found}");
 }
 
 #[test]

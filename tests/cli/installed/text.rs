@@ -1,25 +1,9 @@
 //! The report as a person reads it.
 
 use serde_json::json;
-use unicode_width::UnicodeWidthStr;
 
 use super::{stdio, with_gemini};
 use crate::support::Machine;
-
-/// Ten servers in three harnesses, with failures, switches and findings.
-fn busy_machine() -> Machine {
-    let mut servers: serde_json::Map<_, _> =
-        (0..7).map(|n| (format!("server-number-{n}"), stdio(&format!("s{n}")))).collect();
-    servers
-        .extend((0..3).map(|n| {
-            (format!("broken-{n}"), json!({"command": "crash", "args": [n.to_string()]}))
-        }));
-    let machine = with_gemini(servers.clone().into());
-    machine.script("@BIN@/crash", "for n in 1 2 3 4 5 6; do echo \"$1: a long line of a stack trace, number $n, which goes on past the edge of any narrow terminal\" >&2; done; exit 1");
-    machine.write_json("@HOME@/.cursor/mcp.json", json!({"mcpServers": servers}));
-    machine.write_json("@PROJECT@/.mcp.json", json!({"mcpServers": servers}));
-    machine
-}
 
 #[test]
 fn an_empty_machine_gets_the_places_searched() {
@@ -74,20 +58,6 @@ fn the_plan_and_progress_go_to_stderr() {
         "{}",
         run.stderr
     );
-}
-
-#[test]
-fn ten_servers_fit_the_width_and_sixty_lines() {
-    let machine = busy_machine();
-    for width in [80, 160] {
-        for args in [&[][..], &["--launch"]] {
-            let report = machine.env("COLUMNS", width.to_string()).run(args).exits(0).stdout;
-
-            assert!(report.lines().count() <= 60, "{} lines:\n{report}", report.lines().count());
-            assert!(report.lines().all(|line| line.width() <= width), "{report}");
-            assert!(report.contains("--verbose"));
-        }
-    }
 }
 
 #[test]

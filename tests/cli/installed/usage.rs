@@ -8,7 +8,12 @@ use crate::support::Machine;
 #[test]
 fn a_mistake_gets_a_suggestion_and_exit_2() {
     let machine = with_gemini(json!({"notes": stdio("notes")}));
-    let cases: [(&[&str], &str); 7] = [
+    let cases: [(&[&str], &str); 12] = [
+        (&["check", "--launch"], "a flag of `installed`"),
+        (&["notes"], "toolscore why NAME"),
+        (&["lint", "--server", "npx", "-y", "notes"], "in quotes"),
+        (&["--max-tokens", "1,5"], "such as 20000 or 20k"),
+        (&["--launch", "--out", "nowhere/a.json"], "its folder does not exist"),
         (&["--lanch"], "--launch"),
         (&["instaled"], "installed"),
         (&["--harness", "claude"], "claude-code"),
@@ -20,6 +25,62 @@ fn a_mistake_gets_a_suggestion_and_exit_2() {
     for (args, advice) in cases {
         let run = machine.run(args).exits(2);
         assert!(run.stderr.contains(advice) && run.stdout.is_empty(), "{args:?}: {}", run.stderr);
+    }
+    assert!(machine.started().is_empty());
+}
+
+#[test]
+fn flags_may_stand_before_the_command() {
+    let machine = with_gemini(json!({"why": stdio("a"), "notes": stdio("notes")}));
+
+    let why = machine.run(&["--launch", "--timeout", "30s", "--json", "why", "notes"]).json();
+    let installed = machine.run(&["--only", "why", "--json"]).json();
+
+    assert_eq!(why["configured_in"][0]["status"], "listed");
+    assert_eq!(installed["request"]["only"], json!(["why"]));
+}
+
+#[test]
+fn a_number_of_tokens_may_be_written_as_reports_write_it() {
+    let machine = with_gemini(json!({"notes": stdio("notes")}));
+    for budget in ["20000", "20,000", "20k"] {
+        let report = machine.run(&["--launch", "--max-tokens", budget]).exits(0).stdout;
+        assert!(report.contains("within the budget of 20,000"), "{report}");
+    }
+}
+
+#[test]
+fn out_replaces_an_earlier_report_but_never_a_config() {
+    let machine = Machine::new();
+    machine.run(&["--out", "opencode.json"]).exits(0);
+    machine.run(&["--out", "opencode.json"]).exits(0);
+
+    machine.write("@PROJECT@/opencode.json", "{}");
+
+    assert!(machine.run(&["--out", "opencode.json"]).exits(2).stderr.contains("never edits"));
+    assert_eq!(machine.read("@PROJECT@/opencode.json"), "{}");
+}
+
+#[test]
+fn with_out_a_log_says_why_a_gate_failed_and_is_otherwise_empty() {
+    let machine = with_gemini(json!({"gone": {"command": "gone"}}));
+
+    let failed = machine.run(&["--out", "a.json", "--fail-on", "medium"]).exits(1).stderr;
+
+    assert!(failed.ends_with("--fail-on failed: 1 finding at medium or above.\nWrote a.json.\n"));
+    assert_eq!(machine.run(&["--out", "a.json"]).exits(0).stderr, "");
+}
+
+#[test]
+fn a_gate_on_tools_does_not_pass_in_a_folder_that_waits_for_trust() {
+    let machine = with_gemini(json!({"notes": stdio("notes")}));
+    machine.write("@HOME@/.gemini/trustedFolders.json", "{}");
+    for gate in [["--max-tokens", "20k"], ["--fail-under", "F"]] {
+        let run = |more: &[&str]| machine.run(&[&gate, more].concat());
+
+        assert!(run(&["--launch"]).exits(3).stdout.contains("1 server waits for trust"));
+        assert!(run(&["--include-unapproved"]).exits(3).stdout.contains("add --launch"));
+        run(&["--launch", "--include-unapproved"]).exits(0);
     }
 }
 

@@ -122,6 +122,7 @@ impl Report {
     #[track_caller]
     fn assert_failed(&self, name: &str, cause: &str) {
         self.assert_status(name, "failed", cause);
+        assert!(self.server(name)["configured_in"][0]["fix"].is_string(), "no fix for {name}");
     }
 
     fn stderr(&self, name: &str) -> &str {

@@ -104,3 +104,18 @@ fn gates_set_the_exit_code() {
         run(list, &flags).exits(code);
     }
 }
+
+#[test]
+fn an_emptied_schema_is_one_thing_to_fix_and_not_by_adding_a_type() {
+    let schema = serde_json::json!({"$schema": "http://json-schema.org/draft-07/schema#"});
+    let tools = serde_json::json!([{"name": "add", "description": "Adds.", "inputSchema": schema}]);
+    let machine = crate::support::Machine::new();
+    machine.write_json("@PROJECT@/tools.json", tools).env("COLUMNS", "300");
+
+    let text = machine.run(&["lint", "--tools", "tools.json"]).stdout;
+
+    assert_eq!(text.matches("- high ").count(), 1, "{text}");
+    assert!(
+        text.contains("Repair what generates it") && text.contains("Gemini CLI (tool-list-lost)")
+    );
+}

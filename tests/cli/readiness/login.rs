@@ -19,7 +19,7 @@ fn remedies<const N: usize>(sites: [&Site; N]) -> [Value; N] {
         let mut servers = report["servers"].as_array().unwrap().iter();
         let server = servers.find(|it| it["name"] == format!("s{}", site.port)).unwrap();
         assert_eq!(server["status"], "needs-auth");
-        server["configured_in"][0]["remedy"].clone()
+        server["configured_in"][0]["fix"].clone()
     })
 }
 

@@ -147,3 +147,15 @@ fn a_name_that_two_tools_share_is_hidden_for_both() {
     let plan = round_trip(&machine, "opencode", &["--read-only"]);
     assert_eq!(column(&plan["load"], "exposed_as"), ["a_get_y", "a_get_list"]);
 }
+
+#[test]
+fn a_budget_may_be_a_share_of_what_each_harness_has() {
+    let machine = stocked();
+    let before = plan(&machine, "gemini-cli", &[])["before"]["tokens"].as_u64().unwrap();
+    let by_count = plan(&machine, "gemini-cli", &["--max-tokens", &(before / 2).to_string()]);
+
+    let by_share = round_trip(&machine, "gemini-cli", &["--max-tokens", "50%"]);
+
+    assert_eq!(by_share, by_count);
+    assert!((1..=before / 2).contains(&by_share["after"]["tokens"].as_u64().unwrap()));
+}

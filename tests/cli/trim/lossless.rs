@@ -86,3 +86,12 @@ fn without_a_launch_tokens_are_unknown_and_the_report_says_what_needs_one() {
     assert!(plan["after"]["tokens"].is_null() && plan["tokens_saved"].is_null());
     assert!(prose(&machine.run(&["trim"]).stdout).contains("--max-tokens, need --launch"));
 }
+
+#[test]
+fn a_command_that_holds_its_arguments_is_to_be_mended_and_not_switched_off() {
+    let servers = json!({"slip": {"command": "npx -y notes"}, "gone": {"command": "gone"}});
+
+    let plan = plan(&gemini(json!({"mcpServers": servers})), "gemini-cli", &[]);
+
+    assert_eq!(column(&plan["switched_off"], "server"), ["gone"]);
+}

@@ -7,7 +7,7 @@ use crate::support::token;
 fn the_text_report_holds_each_snippet_whole_and_edits_nothing() {
     let machine = stocked();
     let settings = machine.read(GEMINI);
-    let text = machine.run(&["trim", "--launch", "--read-only"]).exits(0).stdout;
+    let text = machine.run(&["trim", "--launch", "--read-only", "--verbose"]).exits(0).stdout;
     for harness in RECORDED {
         let changes = plan(&machine, harness, &["--read-only"])["changes"].take();
         assert_eq!(column(&changes, "kind"), ["merge"]);
@@ -15,6 +15,8 @@ fn the_text_report_holds_each_snippet_whole_and_edits_nothing() {
         let indented: String =
             lines.map(|it| format!("    {it}").trim_end().to_owned() + "\n").collect();
         assert!(text.contains(&indented), "{indented}\nis missing from\n{text}");
+        let alone = machine.run(&["trim", "--launch", "--read-only", "--harness", harness]).stdout;
+        assert!(alone.contains(&indented), "{indented}\nis missing from\n{alone}");
     }
     assert!(text.contains("Merge into ~/.codex/config.toml:"), "{text}");
     assert_eq!(machine.read(GEMINI), settings);
@@ -64,4 +66,21 @@ fn no_snippet_holds_a_secret_and_a_masked_one_says_so() {
         assert!(!output.contains(&in_entry) && !output.contains(&in_rule), "{output}");
     }
     assert_eq!(plan(&machine, "claude-code", &["--read-only"])["changes"][0]["masked"], true);
+}
+
+#[test]
+fn what_does_not_fit_a_screen_is_left_out_whole_and_named() {
+    let crowded = stocked().run(&["trim", "--launch", "--read-only"]).exits(0).stdout;
+    assert!(crowded.contains("Merge into ~/.gemini/settings.json:"), "{crowded}");
+    assert!(crowded.contains("`--harness claude-code`"), "{crowded}");
+
+    let machine = gemini(json!({"mcpServers": {"big": server("big")}}));
+    let writers = (0..200).map(|n| tool(&format!("delete_record_of_kind_{n}"), "Deletes one."));
+    let tools: Vec<Value> = writers.chain([tool("get_record", "Returns one.")]).collect();
+    machine.catalogue("big", json!({"tools": tools}));
+    let long = machine.run(&["trim", "--launch", "--read-only"]).exits(0).stdout;
+    assert!(
+        long.contains("`--verbose` shows the 201 lines") && !long.contains("exclude"),
+        "{long}"
+    );
 }

@@ -1,30 +1,38 @@
 //! The report of `why`.
 
-use harnesses::entry::Reason;
+mod headline;
+
+use harnesses::entry::{Reason, State};
 use harnesses::offer::{self, Offered, tool_name};
 use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::SCHEMA_VERSION;
-use super::installed::{EntryRow, State, Status};
+use super::installed::EntryRow;
 use crate::audit::{Audit, EntryRef, Loadout};
 use crate::grade::Reviews;
 use crate::place::{Folders, Place};
-use crate::prose::listed;
-use crate::redact::{Mask, Safe, safe};
+use crate::policy::Finding;
+use crate::redact::{Mask, Safe};
+use crate::rules::config::literal_secret;
+use crate::rules::policy::ServerLists;
+use crate::rules::{self, Severity};
 use crate::why::Matches;
 
-/// Every definition of a server or tool, and why it does or does not load in each harness.
+/// Every entry of a server or tool, and why it does or does not load in each harness.
 #[derive(Serialize, JsonSchema)]
 pub struct Why {
     pub schema_version: u32,
     pub name: Safe,
     pub headline: Safe,
     /// The name of each harness that was asked, by id.
-    pub harnesses: IndexMap<Safe, Safe>,
+    pub harness_names: IndexMap<Safe, Safe>,
     /// Of the server, or of the servers that have the tool. In each harness the winner is first.
-    pub definitions: Vec<EntryRow>,
+    pub configured_in: Vec<EntryRow>,
+    /// The medium and high config findings on those that load, or would after a prompt, but for
+    /// `literal-secret`. No policy applies.
+    pub findings: Vec<Finding>,
     /// The tool; or, for a server that was launched, those of its tools that the model does not get.
     pub tools: Vec<ToolRow>,
     /// Servers that load but were not listed, any of which may have the tool.
@@ -42,7 +50,7 @@ pub struct ToolRow {
     pub fate: Fate,
     pub reason: Option<Safe>,
     pub set_at: Option<Place>,
-    pub remedy: Option<Safe>,
+    pub fix: Option<Safe>,
     /// In every request.
     pub tokens: usize,
 }
@@ -65,54 +73,38 @@ impl Why {
         let unlisted: IndexSet<Safe> = matches.unlisted.iter().map(entry_name).collect();
         let reviews = Reviews::new(audit);
         let entry = |it: &EntryRef| EntryRow::new(audit, &reviews, *it, mask);
-        let mut why = Self {
+        Self {
             schema_version: SCHEMA_VERSION,
             name: mask.line(name),
-            headline: Safe::default(),
-            harnesses: profiles.map(|profile| (profile.id.into(), profile.name.into())).collect(),
-            definitions: matches.entries.iter().map(entry).collect(),
+            headline: headline::of(audit, name, matches, mask),
+            harness_names: profiles.map(|it| (it.id.into(), it.name.into())).collect(),
+            configured_in: matches.entries.iter().map(entry).collect(),
+            findings: findings(audit, matches, mask),
             tools: matches.tools.iter().map(tool).collect(),
             unlisted: unlisted.into_iter().collect(),
             folders: Folders::of(&audit.host, mask),
-        };
-        why.headline = why.headline(matches.is_tool);
-        why
-    }
-
-    fn headline(&self, is_tool: bool) -> Safe {
-        let [mut yes, mut fails, mut no, mut unknown] = [const { Vec::new() }; 4];
-        for (id, name) in &self.harnesses {
-            let entries = || self.definitions.iter().filter(|entry| entry.harness == *id);
-            let mut tools = self.tools.iter().filter(|tool| tool.harness == *id).peekable();
-            let (is_listed, loads) = (tools.peek().is_some(), entries().any(|entry| entry.enabled));
-            let group = match is_tool {
-                _ if entries().next().is_none() => continue,
-                true if tools.any(|tool| tool.reason.is_none()) => &mut yes,
-                true if loads && !is_listed && entries().all(|it| it.tools.is_none()) => {
-                    &mut unknown
-                }
-                false
-                    if loads && entries().all(|it| !it.enabled || it.status == Status::Failed) =>
-                {
-                    &mut fails
-                }
-                false if loads => &mut yes,
-                _ if entries().any(|entry| entry.state == State::Unknown) => &mut unknown,
-                _ => &mut no,
-            };
-            group.push(name.clone());
         }
-        let (does, does_not) = if is_tool {
-            ("reaches the model", "does not reach the model")
-        } else {
-            ("loads", "does not load")
-        };
-        let clauses =
-            [(does, yes), ("fails", fails), (does_not, no), ("is in an unknown state", unknown)];
-        let said = clauses.iter().filter(|(_, names)| !names.is_empty());
-        let clauses = said.map(|(verb, names)| safe!("{} in {}", *verb, listed(names)));
-        safe!("`{}` {}.", self.name, Safe::join(clauses, "; it "))
     }
+}
+
+fn findings(audit: &Audit, matches: &Matches, mask: &Mask) -> Vec<Finding> {
+    let is_on = |finding: &rules::Finding, it: &EntryRef| {
+        let entry = audit.entry(*it);
+        matches!(entry.state(), State::Loaded | State::Pending)
+            && finding.harness == Some(audit.loadouts[it.loadout].config.profile().id)
+            && finding.server.as_ref() == Some(&entry.name)
+            && finding
+                .at
+                .as_ref()
+                .is_some_and(|at| entry.sources.contains(&at.path) || at.path == entry.at.path)
+    };
+    let mut found = rules::check_configs(audit, &ServerLists::default());
+    // A secret in the file is no reason for a server to be missing.
+    found.retain(|it| it.rule.id != literal_secret::RULE.id);
+    found.retain(|finding| {
+        finding.severity >= Severity::Medium && matches.entries.iter().any(|it| is_on(finding, it))
+    });
+    Finding::all(&found, mask)
 }
 
 impl ToolRow {
@@ -127,7 +119,7 @@ impl ToolRow {
             fate,
             reason: reason.as_ref().map(|it| mask.line(&it.text)),
             set_at: reason.as_ref().and_then(|it| it.at.as_ref()).map(|at| Place::new(at, mask)),
-            remedy: reason.and_then(|it| it.remedy).map(|step| mask.line(&step)),
+            fix: reason.and_then(|it| it.remedy).map(|step| mask.line(&step)),
             tokens: loadout.tool_costs[index].up_front,
         }
     }

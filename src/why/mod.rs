@@ -1,12 +1,13 @@
 //! Finds what a name refers to: a server, else a tool.
 
+mod missing;
+
 use harnesses::Host;
 use harnesses::offer::tool_name;
 
 use crate::audit::{Audit, EntryRef, Request, Status};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::redact::Mask;
-use crate::suggest::did_you_mean;
 
 #[derive(Default)]
 pub struct Matches {
@@ -17,11 +18,19 @@ pub struct Matches {
     pub unlisted: Vec<EntryRef>,
 }
 
+/// Where an error may say that the name was found instead.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    ThisProject,
+    KnownProjects,
+}
+
 /// With a launch, a server's name starts that server alone, and any other name starts them all.
 pub fn look_up(
     name: &str,
     host: Host,
     request: Request,
+    reach: Reach,
     mask: &mut Mask,
 ) -> Result<(Audit, Matches)> {
     let mut audit = Audit::run(host.clone(), Request { launch: false, ..request.clone() }, mask)?;
@@ -34,7 +43,7 @@ pub fn look_up(
     let mut matches =
         if entries.is_empty() { of_tool(&audit, name) } else { of_server(&audit, entries) };
     if matches.entries.is_empty() {
-        return Err(nothing_named(name, &audit, &matches));
+        return Err(missing::explain(name, &audit, &matches, reach));
     }
     matches.entries.sort_by_key(|it| (it.loadout, !audit.entry(*it).loads(), it.entry));
     Ok((audit, matches))
@@ -44,12 +53,15 @@ pub fn look_up(
 fn server_entries(audit: &Audit, name: &str) -> Vec<EntryRef> {
     let is_named = |reference: &EntryRef| {
         let own = &audit.entry(*reference).name;
-        own == name || own.rsplit_once(':').is_some_and(|(_, in_plugin)| in_plugin == name)
+        let in_plugin = own.rsplit(':').next().unwrap_or(own);
+        own.eq_ignore_ascii_case(name) || in_plugin.eq_ignore_ascii_case(name)
     };
     let is_package = |server| {
-        audit
-            .identity(server)
-            .is_some_and(|it| it.id() == name || it.fetched_by.is_some() && it.name == name)
+        audit.identity(server).is_some_and(|it| {
+            let unscoped = it.name.rsplit('/').next();
+            it.id() == name
+                || it.fetched_by.is_some() && (it.name == name || unscoped == Some(name))
+        })
     };
     let servers =
         audit.servers.iter().filter(|it| it.entries.iter().any(is_named) || is_package(it));
@@ -89,34 +101,4 @@ fn of_tool(audit: &Audit, name: &str) -> Matches {
         audit.servers.iter().filter(|server| server.entries.iter().any(|it| owners.contains(it)));
     matches.entries = servers.flat_map(|server| server.entries.iter().copied()).collect();
     matches
-}
-
-fn nothing_named(name: &str, audit: &Audit, matches: &Matches) -> Error {
-    let servers =
-        audit.loadouts.iter().flat_map(|it| it.entries()).map(|entry| entry.name.as_str());
-    let tools = audit.loadouts.iter().flat_map(|loadout| {
-        loadout
-            .offer
-            .tools
-            .iter()
-            .flat_map(|tool| [tool_name(loadout.definition(tool)), &tool.exposed_as])
-    });
-    let (message, otherwise) = match matches.unlisted.len() {
-        _ if !audit.request.launch => (
-            format!("no server is named `{name}`"),
-            "For a tool, add --launch. `toolscore --verbose` shows the servers and the places searched",
-        ),
-        0 => (
-            format!("no server or tool is named `{name}`"),
-            "`toolscore --launch --json` lists them all",
-        ),
-        _ => (
-            format!("no server or listed tool is named `{name}`, but not every server was listed"),
-            "`toolscore --launch --remote` says which, and why",
-        ),
-    };
-    Error::new(
-        message,
-        did_you_mean(name, servers.chain(tools)).unwrap_or_else(|| otherwise.to_owned()),
-    )
 }

@@ -1,0 +1,85 @@
+//! Why a server cannot start, or did not, and what to do about it.
+
+use std::path::Path;
+
+use harnesses::Host;
+use harnesses::entry::Entry;
+use harnesses::launch::{Process, Target};
+use harnesses::placeholder::is_name_character;
+use harnesses::written::{Field, Setting};
+
+use super::Config;
+use crate::catalog::Failed;
+
+/// What can be seen to stop a server without starting it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Obstacle {
+    NoFolder,
+    NoProgram,
+    /// The program's name holds its arguments too.
+    Unsplit,
+}
+
+/// The local process that an entry would start.
+pub fn process_of(entry: &Entry) -> Option<&Process> {
+    match &entry.launch.as_ref()?.as_ref().ok()?.target {
+        Target::Stdio(process) => Some(process),
+        Target::Remote(_) => None,
+    }
+}
+
+/// Whether it is another program or folder in each project.
+pub fn is_relative(host: &Host, process: &Process) -> bool {
+    process.program_is_path(host.os) && !Path::new(process.program()).has_root()
+        || process.folder.as_ref().is_some_and(|folder| !folder.has_root())
+}
+
+impl Obstacle {
+    pub fn of(host: &Host, process: &Process) -> Option<Self> {
+        let program = process.program();
+        if !host.is_dir(&process.working_folder(host)) {
+            Some(Self::NoFolder)
+        } else if process.find_program(host).is_some() {
+            None
+        } else if program.contains(" -")
+            || program.contains(' ') && !process.program_is_path(host.os)
+        {
+            Some(Self::Unsplit)
+        } else {
+            Some(Self::NoProgram)
+        }
+    }
+
+    pub fn fix(self) -> &'static str {
+        match self {
+            Self::NoFolder => "Create the folder or correct `cwd`",
+            Self::NoProgram => "Install it, correct the command, or remove the entry",
+            Self::Unsplit => "Give the program and each argument as strings of their own",
+        }
+    }
+}
+
+/// The next step for an entry whose launch failed, where more is known than the server said.
+pub fn fix_for(host: &Host, config: &Config, entry: &Entry, failed: &Failed) -> Option<String> {
+    let process = process_of(entry)?;
+    if let Some(obstacle) = Obstacle::of(host, process) {
+        return Some(obstacle.fix().to_owned());
+    }
+    let said = [&failed.stderr, &failed.cause].map(|text| text.as_str());
+    let mut words = said.iter().flat_map(|text| text.split(|it| !is_name_character(it)));
+    let is_withheld = |name: &&str| {
+        name.len() > 3 && host.env.get(name).is_some() && process.env.get(name).is_none()
+    };
+    let name = words.find(is_withheld)?;
+    let setting = Setting {
+        field: Field::Env,
+        name: name.to_owned(),
+        value: "".into(),
+        at: entry.at.clone(),
+    };
+    Some(format!(
+        "`{name}` is set here, but {} does not pass it on. For the server's environment, {}",
+        config.profile().name,
+        config.harness.variable_advice(&setting, name)
+    ))
+}

@@ -1,0 +1,34 @@
+//! A file named on the command line: `-` is stdin, and a shell's `<(...)` works too.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+
+use harnesses::host::{Disk, Files, MAX_FILE_BYTES};
+
+pub fn name(path: &Path) -> String {
+    if path == "-" { "stdin".to_owned() } else { path.display().to_string() }
+}
+
+/// `None` for an ordinary path. A pipe with a name of its own is one: it may never get a writer.
+pub fn stream(path: &Path) -> Option<io::Result<Box<dyn Read>>> {
+    if path == "-" && io::stdin().is_terminal() {
+        Some(Err(io::Error::other("it is a terminal, so pipe the input in")))
+    } else if path == "-" {
+        Some(Ok(Box::new(io::stdin())))
+    } else if ["/dev/stdin", "/dev/fd", "/proc/self/fd"].iter().any(|it| path.starts_with(it)) {
+        Some(File::open(path).map(|file| Box::new(file) as _))
+    } else {
+        None
+    }
+}
+
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let Some(stream) = stream(path) else { return Disk::default().read(path) };
+    let mut bytes = Vec::new();
+    if stream?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
+        let limit = MAX_FILE_BYTES >> 20;
+        return Err(io::Error::other(format!("it is over the limit of {limit} MiB")));
+    }
+    Ok(bytes)
+}

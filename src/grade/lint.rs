@@ -6,12 +6,12 @@ use std::collections::HashMap;
 use harnesses::harness::Profile;
 use harnesses::offer::Connected;
 
-use super::{Grade, Review, score};
+use super::Review;
 use crate::audit::Cost;
 use crate::catalog::Listed;
+use crate::rules::Finding;
 use crate::rules::compatibility::{self, Exposure};
 use crate::rules::safety::shadows_builtin;
-use crate::rules::{self, Finding, Rule, Severity};
 
 /// What harnesses are told that the server is called, unless its author says.
 pub const DEFAULT_SERVER_NAME: &str = "server";
@@ -72,20 +72,9 @@ impl Linted {
         for (index, tool) in review.tools.iter_mut().enumerate() {
             tool.findings =
                 tool.findings.drain(..).filter_map(|it| revise(it, Some(index))).collect();
-            tool.score = score::of_tool(&of_rules(&tool.findings, rules::tool::RULES));
-            tool.grade = Grade::of(tool.score);
         }
+        review.add_up();
         self.findings = review.all_findings().cloned().collect();
-        let on_safety = of_rules(&self.findings, rules::safety::RULES);
-        let is_unsafe = on_safety.iter().any(|finding| finding.severity == Severity::High);
-        let scores: Vec<u32> = review.tools.iter().map(|tool| tool.score).collect();
-        let on_list = of_rules(&review.findings, rules::server::RULES);
-        review.score = score::of_server(&scores, &on_list, is_unsafe);
-        review.grade = review.score.map(Grade::of);
         self.findings.extend(beyond_review.into_iter().filter_map(&by_name));
     }
-}
-
-fn of_rules(findings: &[Finding], rules: &[&Rule]) -> Vec<Finding> {
-    findings.iter().filter(|it| rules.iter().any(|rule| rule.id == it.rule.id)).cloned().collect()
 }

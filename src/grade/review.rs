@@ -9,7 +9,7 @@ use crate::catalog::{Leak, Listed};
 use crate::definition::effect::Effect;
 use crate::definition::footprint::{Footprint, ToolFootprint};
 use crate::definition::tool::{Tool, label};
-use crate::rules::{self, Finding, Severity, safety};
+use crate::rules::{self, Finding, safety};
 
 pub struct Review {
     /// `None` for a server without tools.
@@ -41,13 +41,9 @@ impl Review {
         let tools: Vec<Tool> = catalogue.tools.iter().map(Tool::read).collect();
         let names: HashSet<&str> = tools.iter().map(|tool| tool.name).collect();
         let leaks = leaks_by_tool(listed);
-        let mut is_unsafe = false;
-        let mut check_safety = |content: &Value, tool: Option<usize>| {
+        let check_safety = |content: &Value, tool: Option<usize>| {
             let leaks = leaks.get(&tool).map_or(&[][..], Vec::as_slice);
-            let found =
-                safety::check(&safety::Subject { content, is_instructions: tool.is_none(), leaks });
-            is_unsafe |= found.iter().any(|finding| finding.severity == Severity::High);
-            found
+            safety::check(&safety::Subject { content, is_instructions: tool.is_none(), leaks })
         };
 
         let review_tool = |(index, tool): (usize, &Tool)| {
@@ -61,10 +57,21 @@ impl Review {
         let footprint = Footprint::new(tokens, catalogue.instructions.as_deref());
         let subject = rules::server::Subject { listed, tools: &tools, footprint: &footprint };
         let mut findings = rules::server::check(&subject);
-        let tool_scores: Vec<u32> = reviews.iter().map(|tool| tool.score).collect();
-        let score = score::of_server(&tool_scores, &findings, is_unsafe);
         findings.extend(on_instructions);
-        Self { score, grade: score.map(Grade::of), tools: reviews, findings, footprint }
+        let mut review = Self { score: None, grade: None, tools: reviews, findings, footprint };
+        review.add_up();
+        review
+    }
+
+    /// Sets every score and grade from the findings.
+    pub fn add_up(&mut self) {
+        for tool in &mut self.tools {
+            tool.score = score::of_tool(&tool.findings);
+            tool.grade = Grade::of(tool.score);
+        }
+        let tool_scores: Vec<u32> = self.tools.iter().map(|tool| tool.score).collect();
+        self.score = score::of_server(&tool_scores, &self.findings, self.all_findings());
+        self.grade = self.score.map(Grade::of);
     }
 
     pub fn all_findings(&self) -> impl Iterator<Item = &Finding> {
@@ -73,17 +80,17 @@ impl Review {
 }
 
 impl ToolReview {
+    /// Not yet scored.
     fn new(index: usize, subject: &rules::tool::Subject, on_safety: Vec<Finding>) -> Self {
         let tool = subject.tool;
         let name = label(tool.definition, index);
         let scored = rules::tool::check(subject);
-        let score = score::of_tool(&scored);
         let findings = scored.into_iter().chain(on_safety).chain(rules::compatibility::check(tool));
         Self {
             findings: findings.map(|finding| finding.tool(&name)).collect(),
             name,
-            score,
-            grade: Grade::of(score),
+            score: 0,
+            grade: Grade::F,
             effect: tool.effect,
             read_only_hint: tool.hint("readOnlyHint"),
             is_english: tool.is_english,

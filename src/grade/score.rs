@@ -66,19 +66,27 @@ pub fn penalty(severity: Severity) -> u32 {
     }
 }
 
-/// `findings` are those of the tool rules.
+/// Only the tool rules count.
 pub fn of_tool(findings: &[Finding]) -> u32 {
-    let score = 100_u32.saturating_sub(findings.iter().map(|it| penalty(it.severity)).sum());
+    let counted = findings.iter().filter(|it| it.is_of(rules::tool::RULES));
+    let score = 100_u32.saturating_sub(counted.map(|it| penalty(it.severity)).sum());
     if findings.iter().any(rules::tool::is_fatal) { score.min(BEST_F) } else { score }
 }
 
-/// `findings` are those of the server rules. A server without tools has no score.
-pub fn of_server(tool_scores: &[u32], findings: &[Finding], is_unsafe: bool) -> Option<u32> {
+/// The server rules count among the findings `on_list`, and the safety rules among `all`. A server
+/// without tools has no score.
+pub fn of_server<'f>(
+    tool_scores: &[u32],
+    on_list: &[Finding],
+    mut all: impl Iterator<Item = &'f Finding>,
+) -> Option<u32> {
     let count = tool_scores.len() as u64;
     let sum: u64 = tool_scores.iter().copied().map(u64::from).sum();
     let mean = (sum + count / 2).checked_div(count)? as u32;
     let counted =
-        findings.iter().filter(|it| it.severity > Severity::Info).take(MAX_SERVER_PENALTIES);
-    let score = mean.saturating_sub(counted.map(|_| SERVER_PENALTY).sum());
+        on_list.iter().filter(|it| it.severity > Severity::Info && it.is_of(rules::server::RULES));
+    let score =
+        mean.saturating_sub(counted.take(MAX_SERVER_PENALTIES).map(|_| SERVER_PENALTY).sum());
+    let is_unsafe = all.any(|it| it.severity == Severity::High && it.is_of(rules::safety::RULES));
     Some(if is_unsafe { score.min(BEST_C) } else { score })
 }

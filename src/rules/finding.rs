@@ -92,6 +92,10 @@ impl Rule {
 }
 
 impl Finding {
+    pub fn is_of(&self, rules: &[&Rule]) -> bool {
+        rules.iter().any(|rule| std::ptr::eq(*rule, self.rule))
+    }
+
     pub fn severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
     }

@@ -69,10 +69,11 @@ pub fn group_of(id: &str) -> Option<&'static Group> {
     GROUPS.iter().find(|group| group.rules.iter().any(|rule| rule.id == id))
 }
 
-/// Declares a group's `RULES`, and a `check` that runs them all over a subject.
+/// Declares a group's `RULES`, and a `check` that runs them over a subject. Those after `;` need
+/// more than the subject, so the group runs them itself.
 macro_rules! group {
-    ($subject:ty: $($rule:ident),+ $(,)?) => {
-        pub const RULES: &[&$crate::rules::Rule] = &[$(&$rule::RULE),+];
+    ($subject:ty: $($rule:ident),+ $(,)? $(; $($other:ident),+ $(,)?)?) => {
+        pub const RULES: &[&$crate::rules::Rule] = &[$(&$rule::RULE,)+ $($(&$other::RULE,)+)?];
 
         pub fn check(subject: &$subject) -> Vec<$crate::rules::Finding> {
             let mut findings = Vec::new();

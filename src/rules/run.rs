@@ -24,8 +24,7 @@ pub fn check_configs(audit: &Audit, lists: &ServerLists) -> Vec<Finding> {
         findings.extend(check_config(&subject, lists));
     }
     if !audit.request.variables_known {
-        findings
-            .retain(|finding| !config::NEED_VARIABLES.iter().any(|it| it.id == finding.rule.id));
+        findings.retain(|finding| !finding.is_of(config::NEED_VARIABLES));
     }
     findings
 }

@@ -18,34 +18,14 @@ use harnesses::harness::Profile;
 use harnesses::offer::{Connected, Fate, Issue, IssueKind, Offer, Offered, Remark, RemarkKind};
 
 use super::safety::shadows_builtin;
-use super::{Finding, Rule, Severity};
+use super::{Finding, Severity};
 use crate::definition::tool::{Tool, label};
 
-pub const RULES: &[&Rule] = &[
-    &root_combinator::RULE,
-    &invalid_property_key::RULE,
-    &array_without_items::RULE,
-    &numeric_enum::RULE,
-    &tool_dropped::RULE,
-    &tool_list_lost::RULE,
-    &text_cut::RULE,
-    &schema_cut::RULE,
-    &tool_renamed::RULE,
-    &name_too_long::RULE,
-    &too_many_tools::RULE,
-    &pages_ignored::RULE,
-];
-
-/// What providers refuse.
-pub fn check(tool: &Tool) -> Vec<Finding> {
-    let checks = [
-        root_combinator::check,
-        invalid_property_key::check,
-        array_without_items::check,
-        numeric_enum::check,
-    ];
-    checks.into_iter().filter_map(|check| check(tool)).collect()
-}
+super::group!(Tool:
+    root_combinator, invalid_property_key, array_without_items, numeric_enum;
+    tool_dropped, tool_list_lost, text_cut, schema_cut, tool_renamed, name_too_long,
+    too_many_tools, pages_ignored,
+);
 
 /// What one harness makes of some servers.
 pub struct Exposure<'a> {

@@ -8,20 +8,9 @@ pub mod shadows_builtin;
 use harnesses::offer::pointer;
 use serde_json::Value;
 
-use super::{Finding, Rule};
+use super::Finding;
 
-pub const RULES: &[&Rule] = &[
-    &secret_in_definition::RULE,
-    &hidden_characters::RULE,
-    &prompt_injection::RULE,
-    &shadows_builtin::RULE,
-];
-
-/// All but `shadows-builtin`, which depends on the harness.
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let checks = [secret_in_definition::check, hidden_characters::check, prompt_injection::check];
-    checks.into_iter().filter_map(|check| check(subject)).collect()
-}
+super::group!(Subject: secret_in_definition, hidden_characters, prompt_injection; shadows_builtin);
 
 pub struct Subject<'a> {
     /// A tool's definition, or the instructions as a string.

@@ -39,7 +39,7 @@ group!(Subject:
 
 /// Whether the finding alone fails its tool.
 pub fn is_fatal(finding: &Finding) -> bool {
-    [schema_invalid::RULE.id, missing_description::RULE.id].contains(&finding.rule.id)
+    finding.is_of(&[&schema_invalid::RULE, &missing_description::RULE])
 }
 
 /// "`a`, `b` and `c`", or the first few and a count. `None` if there are no names.

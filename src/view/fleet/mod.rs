@@ -1,16 +1,15 @@
 //! The layout of a `fleet` report.
 
-use indexmap::IndexSet;
+mod matches;
 
 use super::{ESTIMATES, findings};
-use crate::place::Folders;
 use crate::policy::Gate;
 use crate::prose::{counted, harness_name, known, number, some_of};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
 use crate::render::{Format, Report, Room};
 use crate::report::fleet::{
-    BreachRow, Fleet, Match, ReportRef, ServerRow, ToolDrift, Unreadable, Variant,
+    BreachRow, Fleet, ReportRef, ServerRow, ToolDrift, Unreadable, Variant,
 };
 use crate::rules::policy::Breach;
 
@@ -103,35 +102,6 @@ impl Layout<'_> {
         let [server, versions] = ["Server", "Versions"].map(Column::text);
         let harnesses = Column { title: "Harnesses".into(), numeric: !is_all };
         self.doc.table(vec![server, Column::number("Machines"), harnesses, versions], rows);
-    }
-
-    /// One row for each machine, user, harness and version; with room for all, each entry's file.
-    fn matches(&mut self) {
-        let fleet = self.fleet;
-        if self.room.is_all() {
-            return self.doc.section("Who has it", fleet.matches.iter().map(in_full));
-        }
-        let row = |it: &Match| {
-            let who = [&it.report.machine, &it.report.user].map(short);
-            who.into_iter().chain([harness(&it.harness), short(&it.name), release(it), state(it)])
-        };
-        let rows: IndexSet<Vec<Safe>> = fleet.matches.iter().map(|it| row(it).collect()).collect();
-        let rows = Vec::from_iter(rows);
-        let shown = self.section("Who has it", &rows, 40).iter();
-        let columns = ["Machine", "User", "Harness", "Name", "Version", "State"].map(Column::text);
-        self.doc.table(columns.into(), shown.map(|row| row.iter().map(Line::from).collect()));
-    }
-
-    fn related(&mut self) {
-        let related = self.fleet.related.iter().map(|it| safe!("`--server '{}'`", short(it)));
-        let lead = if self.fleet.matches.is_empty() {
-            "Try"
-        } else {
-            "For its other names and versions, try"
-        };
-        if !self.fleet.related.is_empty() {
-            self.doc.paragraph(safe!("{} {}.", lead, Safe::join(related.take(3), " or ")));
-        }
     }
 
     fn breaches(&mut self) {
@@ -256,27 +226,6 @@ impl Layout<'_> {
             }),
         ];
         self.doc.note(sentences);
-    }
-}
-
-fn in_full(it: &Match) -> Item {
-    let (user, name) = (short(&it.report.user), short(&it.name));
-    let head = safe!(" ({}): `{}` in {} is {}", user, name, harness(&it.harness), state(it));
-    let file = Folders::default().line(&it.config_path.cut(200), it.line);
-    Item::new(Tone::Strong.of(short(&it.report.machine)).then(head))
-        .detail(safe!("{}, {}", short(&it.identity), release(it)))
-        .detail(Tone::Muted.of(safe!("{}, for {}", file, it.report.project.cut(200))))
-}
-
-fn state(it: &Match) -> Safe {
-    safe!("{}{}", it.state.word(), if it.stale { ", stale" } else { "" })
-}
-
-fn release(it: &Match) -> Safe {
-    match &it.version {
-        _ if it.pinned => version(&it.version),
-        Some(_) => safe!("unpinned ({})", version(&it.version)),
-        None => "unpinned".into(),
     }
 }
 

@@ -13,11 +13,11 @@ use crate::error::{Error, Exit, Result};
 use crate::grade::lint::DEFAULT_SERVER_NAME;
 use crate::launch::Launcher;
 use crate::redact::Mask;
+use crate::render::Format;
 use crate::report::test::{Scorecard, Setting};
 use crate::scorecard::plan::Choices;
 use crate::scorecard::readiness::{Parts, Weights};
-use crate::scorecard::support::{self, SupportArgs};
-use crate::scorecard::{Examiner, auth, cases};
+use crate::scorecard::{Examiner, auth, cases, support};
 use crate::{glob, tokens};
 
 const EXAMPLES: &str = "Calls have effects. Without --call, only tools that are both annotated \
@@ -54,6 +54,17 @@ pub struct Args {
     output: OutputArgs<Scorecard>,
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Support")]
+struct SupportArgs {
+    /// Score the upkeep of this GitHub repository; reads GITHUB_TOKEN or GH_TOKEN if set
+    #[arg(long, value_name = "OWNER/NAME")]
+    repo: Option<String>,
+    /// Show a remote service's stated terms, from JSON with "sla", "certifications" and "regions"
+    #[arg(long, value_name = "FILE")]
+    support: Option<PathBuf>,
+}
+
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<Exit> {
         let host = &context.host.host(Path::new("."))?;
@@ -71,7 +82,8 @@ impl Args {
 
         let mut parts = Parts::default();
         if !dry_run {
-            parts.support = support::assess(&self.support, &launcher, host, &server.job, mask)?;
+            let (repo, claims) = (self.support.repo.as_deref(), self.support.support.as_deref());
+            parts.support = support::assess(repo, claims, &launcher, host, &server.job, mask)?;
             if let Target::Remote(remote) = &server.job.target {
                 parts.auth = auth::assess(&launcher, host, remote, server.job.timeout, mask);
             }
@@ -108,7 +120,14 @@ impl Args {
     /// The parts that need no tool list are still shown. To ask for a login is no fault.
     fn end_unlisted(&self, server: &Resolved, failed: &Failed, setting: Setting) -> Result<Exit> {
         let gates = &setting.policy.gates;
-        let exit = self.output.emit(&Scorecard::unlisted(failed, setting))?;
-        Ok(if failed.needs_auth { exit } else { server.give_up(failed, gates) })
+        let card = Scorecard::unlisted(failed, setting);
+        if failed.needs_auth {
+            return self.output.emit(&card);
+        }
+        // Without a score, its text would only repeat the error.
+        if self.output.format() != Format::Text || card.readiness.marks().next().is_some() {
+            self.output.emit(&card)?;
+        }
+        Ok(server.give_up(failed, gates))
     }
 }

@@ -32,7 +32,7 @@ pub enum CaseOutcome {
 #[derive(Clone, Default, Serialize, JsonSchema)]
 pub struct Judged {
     pub outcome: CaseOutcome,
-    /// What happened, as a clause.
+    /// What happened, without a full stop.
     pub detail: Safe,
     /// The start of the result's or the error's text.
     pub said: Option<Safe>,
@@ -92,9 +92,13 @@ pub fn after_answer(failure: &Failure, mask: &Mask) -> Judged {
     Judged { detail: safe!("answered, but then {}", judged.detail), ..judged }
 }
 
-/// An HTTP error is an answer, unless it is a gateway's word that the server is gone.
+/// An HTTP error is an answer, unless it says that the call never reached the tool.
 fn unanswered(failure: &Failure, refused: CaseOutcome, mask: &Mask) -> Judged {
     let outcome = match failure.kind {
+        FailureKind::HttpStatus(401 | 429) => {
+            let cause = mask.line(&failure.cause);
+            return Judged::not_run(safe!("the server {}. {}", cause, failure.remedy));
+        }
         FailureKind::TimedOut | FailureKind::HttpStatus(504) => CaseOutcome::TimedOut,
         FailureKind::Ended
         | FailureKind::Unreachable

@@ -1,14 +1,14 @@
 //! A server's scorecard for its author: how its tools behave, and how ready it is to adopt.
 //!
 //! ```text
-//! list -> plan (cases, values) -> protocol checks -> calls (judge) -> behaviour, readiness, fixes
+//! list -> plan (cases, values) -> protocol checks -> calls (judge) -> behaviour, readiness
 //! ```
 
 pub mod auth;
 pub mod behaviour;
 pub mod calls;
 pub mod cases;
-pub mod fixes;
+mod json_file;
 pub mod judge;
 pub mod part;
 pub mod plan;

@@ -8,6 +8,9 @@ use crate::grade::{Grade, Review};
 use crate::prose::counted;
 use crate::redact::safe;
 
+/// With less of the weight assessed, a grade would stand mostly for checks that did not run.
+const MIN_ASSESSED_WEIGHT: u32 = 50;
+
 /// A part that was not assessed is null.
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Parts {
@@ -28,6 +31,7 @@ pub struct Weights {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Readiness {
+    /// Null unless the parts with a score hold at least half of the weight.
     pub grade: Option<Grade>,
     /// From 0 to 100.
     pub score: Option<u32>,
@@ -44,9 +48,14 @@ impl Weights {
 impl Readiness {
     pub fn new(parts: Parts, weights: Weights) -> Self {
         let unscored = Self { grade: None, score: None, parts, weights };
-        let marks = unscored.rows().filter_map(|(_, part, weight)| Some((part?.score?, weight)));
-        let score = weighted_mean(marks);
+        let assessed: u32 = unscored.marks().map(|(_, weight)| weight).sum();
+        let score = weighted_mean(unscored.marks()).filter(|_| assessed >= MIN_ASSESSED_WEIGHT);
         Self { grade: score.map(Grade::of), score, ..unscored }
+    }
+
+    /// The score and weight of each part that has a score.
+    pub fn marks(&self) -> impl Iterator<Item = (u32, u32)> {
+        self.rows().filter_map(|(_, part, weight)| Some((part?.score?, weight)))
     }
 
     /// The name, result and weight of each part that applies.

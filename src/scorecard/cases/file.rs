@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use harnesses::document::text_of;
-use harnesses::host::{Disk, Files};
 use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::{Case, CaseKind};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::redact::{Mask, looks};
+use crate::scorecard::json_file::JsonFile;
 
 const SHAPE: &str = r#"Give --cases a JSON file such as {"TOOL": [{"arguments": {"id": 7}}]}"#;
 const KEYS: [&str; 3] = ["arguments", "name", "kind"];
@@ -19,16 +18,15 @@ pub type Authored = IndexMap<String, Vec<Case>>;
 
 /// Teaches `mask` the arguments whose names look secret. No error quotes a value.
 pub fn read(path: &Path, mask: &mut Mask) -> Result<Authored> {
-    let refusal = |cause| Error::new(format!("cannot use {}: {cause}", path.display()), SHAPE);
-    let bytes = Disk::default().read(path).map_err(|error| refusal(error.to_string()))?;
-    let document: Value = serde_json::from_str(&text_of(&bytes))
-        .map_err(|error| refusal(format!("it is not JSON: {error}")))?;
-    learn_secrets("", &document, mask);
-    let tools = document.as_object().ok_or_else(|| refusal("it is not an object".to_owned()))?;
+    let file = JsonFile { path, advice: SHAPE };
+    let tools = file.read()?;
+    tools.values().for_each(|cases| learn_secrets("", cases, mask));
     let read_tool = |(tool, cases): (&String, &Value)| {
-        let cases = cases.as_array().ok_or_else(|| refusal(format!("`{tool}` is not a list")))?;
+        let cases =
+            cases.as_array().ok_or_else(|| file.refusal(format!("`{tool}` is not a list")))?;
         let cases = cases.iter().zip(1..).map(|(written, number)| {
-            case(written, number).map_err(|why| refusal(format!("case {number} of `{tool}` {why}")))
+            case(written, number)
+                .map_err(|why| file.refusal(format!("case {number} of `{tool}` {why}")))
         });
         Ok((tool.clone(), cases.collect::<Result<_>>()?))
     };

@@ -51,11 +51,7 @@ pub async fn unknown_method(session: &mut Session<'_>, mask: &Mask) -> [Check; 2
         let no_code = Check::not_run(CODE_ID, "there was no error to read");
         return [Check::failed(ID, detail, FIX).weighing(2), no_code];
     };
-    let code = if error.code == ErrorCode::METHOD_NOT_FOUND.0 {
-        Check::passed(CODE_ID, detail)
-    } else {
-        Check::failed(CODE_ID, detail, FIX)
-    };
+    let code = Check::judged(CODE_ID, error.code == ErrorCode::METHOD_NOT_FOUND.0, detail, FIX);
     [Check::passed(ID, "it refuses an unknown method").weighing(2), code]
 }
 

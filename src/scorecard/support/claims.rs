@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use harnesses::document::text_of;
-use harnesses::host::{Disk, Files};
 use serde_json::Value;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::redact::{Mask, Safe, safe};
+use crate::scorecard::json_file::JsonFile;
 use crate::scorecard::part::Check;
 
 const KEYS: [&str; 3] = ["sla", "certifications", "regions"];
@@ -15,19 +14,17 @@ const SHAPE: &str = r#"Give --support a JSON file such as {"sla": "99.9%", "cert
 
 /// No error quotes a value.
 pub fn read(path: &Path, mask: &Mask) -> Result<Vec<Check>> {
-    let refusal =
-        |cause: String| Error::new(format!("cannot use {}: {cause}", path.display()), SHAPE);
-    let bytes = Disk::default().read(path).map_err(|error| refusal(error.to_string()))?;
-    let document: Value = serde_json::from_str(&text_of(&bytes))
-        .map_err(|error| refusal(format!("it is not JSON: {error}")))?;
-    let claims = document.as_object().filter(|claims| !claims.is_empty());
-    let claims = claims.ok_or_else(|| refusal("it is not an object with claims".into()))?;
+    let file = JsonFile { path, advice: SHAPE };
+    let claims = file.read()?;
+    if claims.is_empty() {
+        return Err(file.refusal("it has no claims"));
+    }
     let show = |(key, value): (&String, &Value)| -> Result<Check> {
         let id = KEYS.into_iter().find(|known| *known == key.as_str());
-        let id = id.ok_or_else(|| refusal(format!("`{key}` is not a known key")))?;
+        let id = id.ok_or_else(|| file.refusal(format!("`{key}` is not a known key")))?;
         let claim = words(value, mask);
         let claim =
-            claim.ok_or_else(|| refusal(format!("`{id}` is not text or a list of texts")))?;
+            claim.ok_or_else(|| file.refusal(format!("`{id}` is not text or a list of texts")))?;
         Ok(Check::shown(id, safe!("{} (the vendor's claim)", claim.cut(300))))
     };
     claims.iter().map(show).collect()

@@ -17,11 +17,13 @@ pub async fn checks(github: &GitHub<'_>, mask: &Mask) -> Vec<Check> {
         Ok(repository) => repository,
         Err(why) => return vec![Check::not_run("repository", mask.line(&why))],
     };
+    let (archived, fork) = (&repository["archived"], &repository["fork"]);
     let mut checks = vec![
         licence(&repository, mask).weighing(20),
         last_push(&repository).weighing(20),
-        not_archived(&repository).weighing(20),
-        not_fork(&repository).weighing(5),
+        is_not("not-archived", archived, "archived", "unarchive it, or name its successor")
+            .weighing(20),
+        is_not("not-fork", fork, "a fork", "name the original, or detach the fork").weighing(5),
         readme(github.has("readme").await, mask).weighing(10),
         // A release lists all its files, so its pages are kept short.
         releases(&github.list("releases", 30).await, mask).weighing(15),
@@ -51,31 +53,16 @@ fn last_push(repository: &Value) -> Check {
     let days = (Timestamp::now().as_second() - pushed.as_second()) / SECONDS_A_DAY;
     let days = usize::try_from(days).unwrap_or(0);
     let detail = safe!("the last push was {} ago", counted(days, "day"));
-    if days <= MAX_IDLE_DAYS {
-        return Check::passed(ID, detail);
-    }
-    Check::failed(ID, detail, safe!("keep it up to date, at least every {} days", MAX_IDLE_DAYS))
+    let fix = safe!("keep it up to date, at least every {} days", MAX_IDLE_DAYS);
+    Check::judged(ID, days <= MAX_IDLE_DAYS, detail, fix)
 }
 
-fn not_archived(repository: &Value) -> Check {
-    const ID: &str = "not-archived";
-    match repository["archived"].as_bool() {
-        None => Check::not_run(ID, UNSAID),
-        Some(false) => Check::passed(ID, "the repository is open to changes"),
-        Some(true) => {
-            Check::failed(ID, "the repository is archived", "unarchive it, or name its successor")
-        }
-    }
-}
-
-fn not_fork(repository: &Value) -> Check {
-    const ID: &str = "not-fork";
-    match repository["fork"].as_bool() {
-        None => Check::not_run(ID, UNSAID),
-        Some(false) => Check::passed(ID, "the repository is no fork"),
-        Some(true) => {
-            Check::failed(ID, "the repository is a fork", "name the original, or detach the fork")
-        }
+/// Passes if `flag` is false, and the repository so is not `what`.
+fn is_not(id: &'static str, flag: &Value, what: &'static str, fix: &'static str) -> Check {
+    match flag.as_bool() {
+        None => Check::not_run(id, UNSAID),
+        Some(false) => Check::passed(id, safe!("the repository is not {}", what)),
+        Some(true) => Check::failed(id, safe!("the repository is {}", what), fix),
     }
 }
 
@@ -95,13 +82,8 @@ fn releases(list: &List, mask: &Mask) -> Check {
     let published = || list.items.iter().filter(|release| release["draft"] != true);
     let count = published().count();
     if count == 0 {
-        return too_few(
-            ID,
-            list,
-            "no release is published",
-            "publish a release that users can pin",
-            mask,
-        );
+        let fix = "publish a release that users can pin";
+        return too_few(ID, list, "no release is published", fix, mask);
     }
     let latest = published().filter_map(|release| time(&release["published_at"])).max();
     let day = latest.map(|at| mask.line(&format!(", the latest on {}", at.strftime("%Y-%m-%d"))));

@@ -4,21 +4,23 @@ use indexmap::IndexMap;
 
 use crate::prose::{counted, number, some_of};
 use crate::redact::{Safe, safe};
+use crate::render::Room;
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
-use crate::report::test::{CaseResult, Scorecard, Tool};
+use crate::report::test::{CaseResult, Fix, FixKind, Scorecard, Tool};
 use crate::scorecard::behaviour::{Tally, percent};
 use crate::scorecard::cases::CaseKind;
-use crate::scorecard::fixes::{Fix, FixKind};
 use crate::scorecard::judge::CaseOutcome;
 use crate::scorecard::plan::SkipReason;
+use crate::view::{findings, last_lines};
 
 const SHORT_TOOLS: usize = 10;
-const SHORT_FIXES: usize = 3;
+const SHORT_FIXES: usize = 5;
+const SHORT_REASONS: usize = 5;
 const SHORT_NAMES: usize = 4;
 const SHORT_LOG_LINES: usize = 2;
 const NAME_CHARACTERS: usize = 60;
 
-pub fn results(doc: &mut Doc, card: &Scorecard, verbose: bool) {
+pub fn results(doc: &mut Doc, card: &Scorecard, room: Room) {
     if card.tools.is_empty() {
         return;
     }
@@ -30,42 +32,41 @@ pub fn results(doc: &mut Doc, card: &Scorecard, verbose: bool) {
             safe!("{} of {}", number(passed.count()), number(all.count()))
         };
         doc.paragraph(safe!(
-            "Passed {} valid cases (60% of the score) and {} edge cases (20%). Lint score {}/100 \
-             (20%).",
+            "Passed {} valid cases (60% of the score) and {} edge cases (20%). High and medium \
+             findings leave {}% of the rest (20%).",
             passed(CaseKind::Valid),
             passed(CaseKind::Edge),
             percent(lint)
         ));
-        tool_table(doc, &card.tools, verbose);
+        tool_table(doc, &card.tools, room);
     }
     not_run(doc, &card.results);
-    not_called(doc, &card.tools, verbose);
-    if verbose {
+    not_called(doc, &card.tools, room);
+    if room.is_all() {
         doc.section("Cases", card.results.iter().map(case));
     }
 }
 
-pub fn plan(doc: &mut Doc, card: &Scorecard, verbose: bool) {
+pub fn plan(doc: &mut Doc, card: &Scorecard, room: Room) {
     let call = |result: &CaseResult| safe!("{}: `{}`", result.case, result.arguments_in_short());
     let by_tool = card.results.chunk_by(|a, b| a.tool == b.tool).map(|results| {
         let valid = results.iter().filter(|result| result.kind == CaseKind::Valid).count();
         let (valid, edge) =
             (counted(valid, "valid case"), counted(results.len() - valid, "edge case"));
         let name = Tone::Strong.of(results[0].tool.cut(NAME_CHARACTERS));
-        let shown = results.iter().take(if verbose { usize::MAX } else { 1 });
+        let shown = results.iter().take(room.limit(1));
         Item::new(name.then(safe!(": {} and {}", valid, edge))).details(shown.map(call))
     });
     // No limit here: whoever asks for the plan must see every tool that would be called.
     doc.section("Would call", by_tool);
-    not_called(doc, &card.tools, verbose);
+    not_called(doc, &card.tools, room);
 }
 
-fn tool_table(doc: &mut Doc, all: &[Tool], verbose: bool) {
+fn tool_table(doc: &mut Doc, all: &[Tool], room: Room) {
     let mut tools: Vec<&Tool> = all.iter().filter(|tool| tool.called).collect();
     let is_whole = |tally: Tally| tally.passed == tally.total;
     tools.sort_by_key(|tool| (is_whole(tool.valid), is_whole(tool.edge)));
-    let hidden = if verbose { 0 } else { tools.len().saturating_sub(SHORT_TOOLS) };
-    tools.truncate(tools.len() - hidden);
+    let shown = room.first(SHORT_TOOLS, &tools);
     let cases = |tally: Tally| {
         let tone = if is_whole(tally) { Tone::Plain } else { Tone::Bad };
         tone.of(safe!("{}/{}", tally.passed, tally.total))
@@ -82,8 +83,8 @@ fn tool_table(doc: &mut Doc, all: &[Tool], verbose: bool) {
     };
     let numbers = ["Valid", "Edge", "Latency", "Tokens", "Result tokens"].map(Column::number);
     let columns = [Column::text("Tool")].into_iter().chain(numbers).collect();
-    doc.table(columns, tools.into_iter().map(row));
-    if hidden > 0 {
+    doc.table(columns, shown.iter().copied().map(row));
+    if let hidden @ 1.. = tools.len() - shown.len() {
         doc.paragraph(Tone::Muted.of(safe!("And {} called.", counted(hidden, "more tool"))));
     }
 }
@@ -99,11 +100,11 @@ fn not_run(doc: &mut Doc, results: &[CaseResult]) {
     }
 }
 
-fn not_called(doc: &mut Doc, tools: &[Tool], verbose: bool) {
+fn not_called(doc: &mut Doc, tools: &[Tool], room: Room) {
     let skipped = || tools.iter().filter_map(|tool| Some((tool, tool.skipped.as_ref()?)));
     let mut groups: IndexMap<Safe, Vec<Safe>> = IndexMap::new();
     for (tool, skip) in skipped() {
-        let is_brief = skip.reason == SkipReason::NoArguments && !verbose;
+        let is_brief = skip.reason == SkipReason::NoArguments && !room.is_all();
         let why = if is_brief { "no valid arguments".into() } else { skip.detail.clone() };
         groups.entry(why).or_default().push(safe!("`{}`", tool.name.cut(NAME_CHARACTERS)));
     }
@@ -117,11 +118,10 @@ fn not_called(doc: &mut Doc, tools: &[Tool], verbose: bool) {
         counted(skipped().count(), "tool"),
         advice
     ));
-    let shown = if verbose { usize::MAX } else { SHORT_NAMES };
     let item = |(why, names): (&Safe, &Vec<Safe>)| {
-        Item::new(safe!("{}: {}", why.capitalized(), some_of(names, shown)))
+        Item::new(safe!("{}: {}", why.capitalized(), some_of(names, room.limit(SHORT_NAMES))))
     };
-    doc.list(groups.iter().map(item));
+    doc.list(room.items(SHORT_REASONS, groups.iter().map(item)));
 }
 
 fn case(result: &CaseResult) -> Item {
@@ -138,30 +138,28 @@ fn case(result: &CaseResult) -> Item {
     Item::new(outcome.then(about)).details(arguments.map(|it| safe!("`{}`", it))).details(said)
 }
 
-pub fn fixes(doc: &mut Doc, fixes: &[Fix], verbose: bool) {
-    let shown = if verbose { fixes.len() } else { fixes.len().min(SHORT_FIXES) };
-    let heading = match shown < fixes.len() {
-        true => safe!("Fix first ({} of {})", shown, number(fixes.len())),
+pub fn fixes(doc: &mut Doc, fixes: &[Fix], room: Room) {
+    let shown = room.first(SHORT_FIXES, fixes);
+    let heading = match shown.len() < fixes.len() {
+        true => safe!("Fix first ({} of {})", shown.len(), number(fixes.len())),
         false => "Fix first".into(),
     };
-    doc.section(heading, fixes[..shown].iter().map(|it| fix(it, verbose)));
+    doc.section(heading, shown.iter().map(|it| fix(it, room)));
 }
 
-fn fix(fix: &Fix, verbose: bool) -> Item {
-    let (label, noun) = match fix.kind {
-        FixKind::FailsOnValidInput => (Tone::Bad.of("Fails on valid input"), "case"),
-        FixKind::CrashesOnBadInput => (Tone::Bad.of("Crashes or hangs on bad input"), "case"),
-        FixKind::Untestable => (Tone::Warning.of("Cannot be tested"), "tool"),
-        FixKind::Lint => (Line::from("Lint"), "finding"),
+/// Laid out as a finding is.
+fn fix(fix: &Fix, room: Room) -> Item {
+    let label = match fix.kind {
+        FixKind::FailsOnValidInput => Tone::Bad.of("fails on valid input"),
+        FixKind::CrashesOnBadInput => Tone::Bad.of("crashes or hangs on bad input"),
+        FixKind::Untestable => Tone::Warning.of("cannot be tested"),
+        FixKind::Lint => fix.severity.map(findings::severity).unwrap_or_default(),
     };
-    let about = fix.rule.iter().chain(&fix.tool).map(|name| name.cut(NAME_CHARACTERS));
-    let head = label.then(": ").then(Tone::Strong.of(Safe::join(about, " in ")));
-    let alike = (fix.count > 1).then(|| safe!(" (first of {})", counted(fix.count, noun)));
-    let log = fix.stderr.as_ref().map(|log| {
-        let hidden = if verbose { 0 } else { log.lines().count().saturating_sub(SHORT_LOG_LINES) };
-        Safe::join(log.lines().skip(hidden), "\n")
-    });
-    Item::new(head.then(Tone::Muted.of(alike.unwrap_or_default())))
+    let rule = fix.rule.as_ref().map_or(":".into(), |rule| safe!(" {}", rule));
+    let tool = fix.tool.as_ref().map(|name| name.cut(NAME_CHARACTERS));
+    let more = (fix.count > 1).then(|| safe!("and {} more", number(fix.count - 1)));
+    let about = Tone::Muted.of(Safe::join(tool.into_iter().chain(more), ", "));
+    Item::new(label.then(Tone::Strong.of(rule)).then(" ").then(about))
         .detail(safe!("{}. Fix: {}.", fix.message.capitalized(), fix.fix.capitalized()))
-        .verbatim(log)
+        .verbatim(fix.stderr.as_ref().map(|log| last_lines(log, room.limit(SHORT_LOG_LINES))))
 }

@@ -3,36 +3,36 @@
 mod behaviour;
 mod readiness;
 
-use super::findings;
 use super::lint::grade;
+use super::{findings, see_the_rest};
+use crate::grade::Grade;
 use crate::policy::Gate;
 use crate::prose::{counted, number};
-use crate::redact::{Safe, safe};
-use crate::render::doc::{Doc, Line, Tone};
+use crate::redact::safe;
+use crate::render::doc::{Doc, Item, Line, Tone};
 use crate::render::{Report, Room};
-use crate::report::test::{Failure, Scorecard};
+use crate::report::test::Scorecard;
 use crate::scorecard::behaviour::percent;
+
+const SHORT_NOTES: usize = 5;
 
 impl Report for Scorecard {
     fn view(&self, room: Room) -> Doc {
-        let verbose = room.is_all();
         let mut doc = Doc::default();
         doc.paragraph(self.headline());
         match &self.server.failure {
-            Some(failure) => explain(&mut doc, failure),
-            None if self.dry_run => behaviour::plan(&mut doc, self, verbose),
-            None => behaviour::results(&mut doc, self, verbose),
+            Some(it) => doc.paragraph(safe!("The server {}. {}.", it.cause, it.remedy)),
+            None if self.dry_run => behaviour::plan(&mut doc, self, room),
+            None => behaviour::results(&mut doc, self, room),
         }
-        for note in self.notes.iter().cloned().chain(findings::ignored(self.verdict.ignored)) {
-            doc.paragraph(Tone::Warning.of(note));
-        }
+        let notes = self.notes.iter().cloned().chain(findings::ignored(self.verdict.ignored));
+        doc.list(room.items(SHORT_NOTES, notes.map(|note| Item::new(Tone::Warning.of(note)))));
         if !self.dry_run {
-            behaviour::fixes(&mut doc, &self.fixes, verbose);
-            readiness::show(&mut doc, &self.readiness, verbose);
+            behaviour::fixes(&mut doc, &self.fixes, room);
+            readiness::show(&mut doc, &self.readiness, room);
         }
-        if !verbose && self.server.failure.is_none() {
-            let rest = if self.dry_run { "every call" } else { "every case, fix and check" };
-            doc.paragraph(Tone::Muted.of(safe!("Add `--verbose` for {}.", rest)));
+        if let Some(hint) = see_the_rest(room) {
+            doc.paragraph(Tone::Muted.of(hint));
         }
         findings::gates(&mut doc, self.gates());
         doc
@@ -53,40 +53,31 @@ impl Scorecard {
             let calls = counted(self.results.len(), "call");
             return head.then(safe!("a run would make {} to {} of {}.", calls, planned, tools));
         }
-        let behaviour = match self.grade.zip(self.score) {
-            Some((graded, score)) => {
-                let called = number(self.tools.iter().filter(|tool| tool.called).count());
-                let rest = safe!(" ({}/100) with {} of {} called", percent(score), called, tools);
-                Line::from("behaviour ").then(grade(graded)).then(rest)
+        let called = number(self.tools.iter().filter(|tool| tool.called).count());
+        let behaviour = match (&self.server.failure, self.grade.zip(self.score)) {
+            (Some(it), _) if it.needs_auth => "needs authentication, so no behaviour grade".into(),
+            (Some(_), _) => "failed, so no behaviour grade".into(),
+            (None, score) => {
+                let score = score.map(|(graded, score)| (graded, percent(score)));
+                graded("behaviour", score).then(safe!(" with {} of {} called", called, tools))
             }
-            None if self.server.failure.is_some() => "not listed, so no behaviour score".into(),
-            None => safe!("no behaviour score, with 0 of {} called", tools).into(),
         };
-        let readiness = match self.readiness.grade.zip(self.readiness.score) {
-            Some((graded, score)) => {
-                let rest = safe!(" ({}/100){}.", score, self.readiness_caveat());
-                Line::from("; readiness ").then(grade(graded)).then(rest)
-            }
-            None => "; no readiness score.".into(),
-        };
-        head.then(behaviour).then(readiness)
-    }
-
-    fn readiness_caveat(&self) -> Safe {
-        let rows = || self.readiness.rows();
-        let scored = rows().filter_map(|(_, part, _)| part?.score).count();
-        if scored == rows().count() {
-            return Safe::default();
-        }
-        safe!(" on {} of {} parts", scored, rows().count())
+        let readiness = &self.readiness;
+        let (assessed, parts) = (readiness.marks().count(), readiness.rows().count());
+        let readiness = graded("readiness", readiness.grade.zip(readiness.score)).then(safe!(
+            " with {} of {} parts assessed.",
+            assessed,
+            parts
+        ));
+        head.then(behaviour).then("; ").then(readiness)
     }
 }
 
-fn explain(doc: &mut Doc, failure: &Failure) {
-    doc.paragraph(safe!("The server {}.", failure.cause));
-    if failure.needs_auth {
-        doc.paragraph(
-            "To assess the rest, pass a token with `--header 'Authorization: Bearer ${TOKEN}'`.",
-        );
+fn graded(what: &'static str, result: Option<(Grade, u32)>) -> Line {
+    match result {
+        Some((it, score)) => {
+            Line::from(safe!("{} ", what)).then(grade(it)).then(safe!(" ({}/100)", score))
+        }
+        None => safe!("no {} grade,", what).into(),
     }
 }

@@ -1,11 +1,14 @@
 //! The parts of readiness on a scorecard, and the checks behind them.
 
 use crate::redact::{Safe, safe};
+use crate::render::Room;
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
 use crate::scorecard::part::{Check, CheckOutcome, Part};
 use crate::scorecard::readiness::Readiness;
 
-pub fn show(doc: &mut Doc, readiness: &Readiness, verbose: bool) {
+const SHORT_CHECKS: usize = 10;
+
+pub fn show(doc: &mut Doc, readiness: &Readiness, room: Room) {
     let assessed = || readiness.rows().filter_map(|(name, part, _)| Some((name, part?)));
     if assessed().next().is_none() {
         return;
@@ -14,14 +17,18 @@ pub fn show(doc: &mut Doc, readiness: &Readiness, verbose: bool) {
     let numbers = ["Score", "Weight"].map(Column::number);
     let columns = [Column::text("Part")].into_iter().chain(numbers).chain([Column::text("Checks")]);
     doc.table(columns.collect(), readiness.rows().map(row));
-    if verbose {
+    if readiness.grade.is_none() {
+        doc.paragraph("Under half of the weight was assessed. A grade needs the server's tools.");
+    }
+    if room.is_all() {
         return assessed().for_each(|(name, part)| doc.section(name, part.checks.iter().map(item)));
     }
     let with = |outcome| assessed().flat_map(move |(_, part)| part.with(outcome));
-    doc.list(with(CheckOutcome::Failed).chain(with(CheckOutcome::NotRun)).map(item));
+    let open = with(CheckOutcome::Failed).chain(with(CheckOutcome::NotRun));
+    doc.list(room.items(SHORT_CHECKS, open.map(item)));
     let facts = with(CheckOutcome::ShownOnly).filter(|check| check.id.as_str() != "lint-grade");
     let facts = Safe::join(facts.map(|check| safe!("{}: {}", check.id, check.detail)), "; ");
-    if !facts.is_empty() {
+    if !facts.is_empty() && room != Room::LEAST {
         doc.paragraph(Tone::Muted.of(safe!("Not scored: {}.", facts)));
     }
 }
@@ -30,7 +37,7 @@ fn row((name, part, weight): (&'static str, Option<&Part>, u32)) -> Vec<Line> {
     let Some((part, score)) = part.and_then(|part| Some((part, part.score?))) else {
         let hint = if name == "Support" && part.is_none() { "; add `--repo`" } else { "" };
         let why = Tone::Muted.of(safe!("not assessed, so left out{}", hint));
-        return vec![name.into(), "-".into(), "-".into(), why];
+        return vec![name.into(), "-".into(), safe!("{}", weight).into(), why];
     };
     vec![name.into(), safe!("{}", score).into(), safe!("{}", weight).into(), summary(part).into()]
 }

@@ -24,6 +24,20 @@ fn a_whole_setup_passes_without_a_login_or_a_registration() {
 }
 
 #[test]
+fn auth_alone_earns_no_readiness_grade() {
+    let issuer = authorization_server();
+    let server = protected(&issuer.url(""));
+    let run = |format| Machine::new().run(&["test", "--url", &server.url("/mcp"), format]).exits(0);
+
+    let readiness = run("--json").json()["readiness"].take();
+    assert_eq!(readiness["auth"]["score"], 100);
+    assert!(readiness["grade"].is_null() && readiness["score"].is_null(), "{readiness:#}");
+    let text = run("--format=markdown").stdout;
+    assert!(text.contains("no readiness grade, with 1 of 4 parts assessed"), "{text}");
+    assert!(text.contains("--header"), "{text}");
+}
+
+#[test]
 fn each_flaw_of_an_issuer_fails_its_own_check() {
     let flaws = [
         ("issuer", json!("https://other.invalid"), "authorization-server"),

@@ -120,5 +120,27 @@ fn a_server_that_cannot_be_listed_is_named_with_its_cause() {
     let failed = run(&machine, &["--json"]).exits(2);
     assert!(failed.stderr.contains("no database"), "{failed}");
     assert_eq!(failed.json()["server"]["failure"]["cause"], "exited with code 4");
-    run(&machine, &["--fail-under", "B"]).exits(3);
+    assert!(failed.json()["server"]["failure"]["remedy"].as_str().unwrap().starts_with("Run "));
+    assert_eq!(run(&machine, &["--fail-under", "B"]).exits(3).stdout, "");
+}
+
+#[test]
+fn the_card_of_a_server_with_many_faults_fits_a_screen() {
+    let names: Vec<String> = (0..12).map(|index| format!("get_note_of_kind_{index}")).collect();
+    let mut tools: Vec<Value> = names.iter().map(|name| reader(name)).collect();
+    tools.extend([json!({"name": "x", "inputSchema": {}}), json!({"inputSchema": {}})]);
+    let crash = json!([{"write": "debug\n"}, {"stderr": "Traceback\nIndexError\n"}, {"exit": 1}]);
+    let rules = json!([
+        {"when": {"title": ""}, "steps": crash},
+        {"result": error(&"There is no such note. ".repeat(20))},
+    ]);
+    let calls: Value = names.iter().map(|name| (name.as_str(), rules.clone())).collect();
+    let machine = serving(json!({"tools": tools, "calls": calls}));
+    for width in [80, 160] {
+        machine.env("COLUMNS", width.to_string());
+        let text = run(&machine, &["--call", "a", "--call", "b"]).exits(0).stdout;
+        assert!(text.lines().count() <= 60, "{text}");
+        assert!(text.lines().all(|line| line.chars().count() <= width), "{text}");
+        assert!(text.contains("fails on valid input") && text.contains("--verbose"), "{text}");
+    }
 }

@@ -82,6 +82,25 @@ fn http_servers_are_checked_for_origin_and_sessions() {
 }
 
 #[test]
+fn a_strict_http_server_passes_the_checks_on_origin_and_sessions() {
+    let card = remote_card(&with_reader(json!({"session": true, "strict": true})));
+    let passed = with_outcome(&card, "passed");
+    assert!(passed.ends_with(&["session-required", "session-ended", "origin"]), "{passed:?}");
+    assert_eq!(card["readiness"]["protocol"]["score"], 100);
+    assert_eq!(card["score"], 1.0, "the probes ended the session of the calls");
+}
+
+#[test]
+fn a_call_that_is_turned_away_before_the_tool_is_not_run() {
+    for status in [401, 429] {
+        let steps = json!([{"write": format!("HTTP/1.1 {status} \r\ncontent-length: 0\r\n\r\n")}]);
+        let card = remote_card(&with_reader(json!({"on": {"tools/call": steps}})));
+        assert_eq!(column(&card["results"], "outcome"), ["not-run"; 6]);
+        assert!(card["grade"].is_null() && card["scores"]["edge_resilience_rate"].is_null());
+    }
+}
+
+#[test]
 fn over_http_an_error_status_is_an_answer_and_a_dropped_connection_is_not() {
     let status = json!([{"write": "HTTP/1.1 500 \r\ncontent-length: 0\r\n\r\n"}]);
     for (steps, edge_rate) in [(status, 1.0), (json!([]), 0.0)] {

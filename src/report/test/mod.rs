@@ -1,5 +1,7 @@
 //! The report of `test`.
 
+mod fixes;
+
 use std::path::Path;
 
 use schemars::JsonSchema;
@@ -17,13 +19,15 @@ use crate::scorecard::Examined;
 use crate::scorecard::behaviour::{Scores, Tally, any_sent};
 use crate::scorecard::calls::Trial;
 use crate::scorecard::cases::CaseKind;
-use crate::scorecard::fixes::{self, Fix};
 use crate::scorecard::judge::Judged;
 use crate::scorecard::plan::Skip;
 use crate::scorecard::readiness::{self, Parts, Readiness, Weights};
+pub use fixes::{Fix, FixKind};
 
 const TEXT_CHARACTERS: usize = 200;
 const ARRAY_ITEMS: usize = 10;
+const PASS_A_TOKEN: &str =
+    "To get both grades, pass a token with `--header 'Authorization: Bearer ${TOKEN}'`";
 
 #[derive(Serialize, JsonSchema)]
 pub struct Scorecard {
@@ -65,6 +69,8 @@ pub struct Failure {
     pub cause: Safe,
     /// The last lines of its stderr.
     pub stderr: Safe,
+    /// What to do next.
+    pub remedy: Safe,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -159,7 +165,8 @@ impl Scorecard {
     pub fn unlisted(failed: &Failed, setting: Setting) -> Self {
         let Setting { source, dry_run, parts, weights, policy, folder, mask, .. } = setting;
         let (cause, stderr) = (failed.cause.clone(), failed.stderr.clone());
-        let failure = Some(Failure { needs_auth: failed.needs_auth, cause, stderr });
+        let remedy = failed.remedy.clone().unwrap_or(PASS_A_TOKEN.into());
+        let failure = Some(Failure { needs_auth: failed.needs_auth, cause, stderr, remedy });
         let coverage = Coverage { rules: Vec::new(), folder };
         Self {
             schema_version: SCHEMA_VERSION,

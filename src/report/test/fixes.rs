@@ -4,21 +4,22 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::cases::CaseKind;
-use super::judge::CaseOutcome;
-use super::plan::SkipReason;
+use super::{CaseResult, Tool};
 use crate::policy::Finding;
 use crate::prose::some_of;
 use crate::redact::{Safe, safe};
-use crate::report::test::{CaseResult, Tool};
 use crate::rules::Severity;
+use crate::scorecard::cases::CaseKind;
+use crate::scorecard::judge::CaseOutcome;
+use crate::scorecard::plan::SkipReason;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Fix {
     pub kind: FixKind,
     pub tool: Option<Safe>,
-    /// The rule's id, for lint.
+    /// The rule's id and the finding's severity, for lint.
     pub rule: Option<Safe>,
+    pub severity: Option<Severity>,
     pub message: Safe,
     pub fix: Safe,
     /// How many cases or findings it stands for. The message is that of the first.
@@ -35,6 +36,13 @@ pub enum FixKind {
     /// No valid arguments could be made for the tool.
     Untestable,
     Lint,
+}
+
+impl Fix {
+    fn new(kind: FixKind, tool: Option<&Safe>, message: &Safe, fix: Safe) -> Self {
+        let (tool, message) = (tool.cloned(), message.clone());
+        Self { kind, tool, rule: None, severity: None, message, fix, count: 1, stderr: None }
+    }
 }
 
 pub fn all(tools: &[Tool], results: &[CaseResult], found: &[Finding]) -> Vec<Fix> {
@@ -64,8 +72,8 @@ fn of_case(result: &CaseResult, count: usize) -> Fix {
     if let (CaseOutcome::Error, Some(said)) = (judged.outcome, &judged.said) {
         message = safe!("{}: {}", message, said.slice(|it| it.trim_end_matches('.')));
     }
-    let (tool, stderr) = (Some(result.tool.clone()), judged.stderr.clone());
-    Fix { kind, tool, rule: None, message, fix: remedy(result), count, stderr }
+    let fix = Fix::new(kind, Some(&result.tool), &message, remedy(result));
+    Fix { count, stderr: judged.stderr.clone(), ..fix }
 }
 
 fn remedy(result: &CaseResult) -> Safe {
@@ -94,25 +102,11 @@ fn remedy(result: &CaseResult) -> Safe {
 
 fn untestable(tool: &Tool) -> Option<Fix> {
     let skip = tool.skipped.as_ref().filter(|skip| skip.reason == SkipReason::NoArguments)?;
-    Some(Fix {
-        kind: FixKind::Untestable,
-        tool: Some(tool.name.clone()),
-        rule: None,
-        message: skip.detail.clone(),
-        fix: "mend the schema, or if it is right, pass arguments that fit with `--cases`".into(),
-        count: 1,
-        stderr: None,
-    })
+    let fix = "mend the schema, or if it is right, pass arguments that fit with `--cases`";
+    Some(Fix::new(FixKind::Untestable, Some(&tool.name), &skip.detail, fix.into()))
 }
 
 fn of_finding(finding: &Finding, count: usize) -> Fix {
-    Fix {
-        kind: FixKind::Lint,
-        tool: finding.tool.clone(),
-        rule: Some(finding.rule.clone()),
-        message: finding.message.clone(),
-        fix: finding.fix.clone(),
-        count,
-        stderr: None,
-    }
+    let fix = Fix::new(FixKind::Lint, finding.tool.as_ref(), &finding.message, finding.fix.clone());
+    Fix { rule: Some(finding.rule.clone()), severity: Some(finding.severity), count, ..fix }
 }

@@ -11,6 +11,10 @@ static SWITCHES: WordList = WordList::new(
 
 pub fn identify(words: &[&str]) -> Option<Identity> {
     let mut at = words.iter().position(|word| *word == "run")? + 1;
+    // In `docker compose run notes` and `docker exec app npm run notes`, no image is named.
+    if words[..at].iter().any(|word| ["compose", "exec", "mcp"].contains(word)) {
+        return None;
+    }
     while let Some(option) = words.get(at).filter(|word| word.starts_with('-')) {
         let letters = option.strip_prefix('-').filter(|letters| !letters.starts_with('-'));
         let alone = match letters {

@@ -126,6 +126,8 @@ mod tests {
                 "https://mcp.example/v1",
             ),
             ("python3 -m notes_server", "command:notes_server", None, "python3 -m notes_server"),
+            ("docker compose run --rm a", "command:docker", None, "docker compose run --rm a"),
+            ("podman exec a npm run b", "command:podman", None, "podman exec a npm run b"),
             ("/opt/bin/notes serve", "command:notes", None, "/opt/bin/notes serve"),
         ];
         for (line, id, version, instance) in cases {

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use crate::prose::{counted, number, some_of};
 use crate::redact::{Safe, safe};
 use crate::render::Room;
-use crate::render::doc::{Column, Doc, Item, Line, Tone};
+use crate::render::doc::{Column, Doc, Item, Tone};
 use crate::report::test::{CaseResult, Fix, FixKind, Scorecard, Tool};
 use crate::scorecard::behaviour::{Tally, percent};
 use crate::scorecard::cases::CaseKind;
@@ -32,8 +32,8 @@ pub fn results(doc: &mut Doc, card: &Scorecard, room: Room) {
             safe!("{} of {}", number(passed.count()), number(all.count()))
         };
         doc.paragraph(safe!(
-            "Passed {} valid cases (60% of the score) and {} edge cases (20%). High and medium \
-             findings leave {}% of the rest (20%).",
+            "Passed {} valid cases (60% of the score) and {} edge cases (20%). The findings \
+             score {}/100 (20%).",
             passed(CaseKind::Valid),
             passed(CaseKind::Edge),
             percent(lint)

@@ -4,7 +4,7 @@ use std::net::TcpListener;
 
 use serde_json::{Value, json};
 
-use super::{Bench, EVENTS, JSON, on, respond, send};
+use super::{AFTER_VALUE, BEFORE_VALUE, Bench, EVENTS, JSON, on, respond, send};
 use crate::support::{Machine, token};
 
 fn always(status: u16, header: &str, body: &str) -> Value {
@@ -46,6 +46,19 @@ fn a_session_s_own_stream_is_listened_to() {
     bench.http("asks", json!({"session": true, "on": scripts}));
     assert_eq!(bench.audit().tools("asks"), ["look"]);
     assert!(bench.machine.lab().messages("asks").iter().any(|it| it["result"]["roots"].is_array()));
+}
+
+#[test]
+fn an_event_stream_is_read_as_a_browser_reads_it() {
+    let reply = format!("data: {BEFORE_VALUE}\rdata\r\ndata:0{AFTER_VALUE}\n");
+    let skipped = "\u{feff}: comment\nodd\nretry: soon\nevent: other\ndata: {}\n\nid: 1\n\n";
+    let stream = |rest: Value| on("tools/list", json!([respond(200, EVENTS, skipped), rest]));
+    let mut bench = Bench::new();
+    bench.http("odd", stream(json!({"write": reply})));
+    bench.http("garbled", stream(json!({"bytes": b"data: \xff\n\n"})));
+    let report = bench.audit();
+    assert_eq!(report.tools("odd"), ["look"]);
+    report.assert_failed("garbled", "not valid UTF-8");
 }
 
 #[test]

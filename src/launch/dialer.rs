@@ -10,7 +10,7 @@ use rmcp::model::{ErrorCode, ProtocolVersion};
 use rmcp::service::ClientLifecycleMode as Mode;
 use secrecy::SecretString;
 
-use super::bridge::{Bridge, Outlet};
+use super::bridge::Bridge;
 use super::connection::{Connection, Link};
 use super::http::{Endpoint, old_sse, streamable};
 use super::inbox::Inbox;
@@ -140,21 +140,19 @@ impl Dialer {
         by: Deadline,
     ) -> Result<Connection, Failure> {
         let (inbox, sorted) = Inbox::new(&self.host.cwd);
-        let transport = match route {
-            Route::Stdio(_) => Transport::Stdio,
-            Route::Streamable(_) => Transport::Http,
-            Route::OldSse(_) => Transport::Sse,
-        };
-        let mut link = Link { inbox: Arc::clone(&inbox), process: None, transport };
-        let outlet: Arc<dyn Outlet> = match route {
+        let (outlet, process, transport) = match route {
             Route::Stdio(process) => {
                 let (outlet, tree) = stdio::open(process, &self.host, &inbox, &self.cleanups)?;
-                link.process = Some(tree);
-                outlet
+                (outlet, Some(tree), Transport::Stdio)
             }
-            Route::Streamable(endpoint) => streamable::open(endpoint, &inbox, &self.cleanups),
-            Route::OldSse(endpoint) => by.bound(old_sse::open(endpoint, &inbox)).await??,
+            Route::Streamable(endpoint) => {
+                (streamable::open(endpoint, &inbox, &self.cleanups), None, Transport::Http)
+            }
+            Route::OldSse(endpoint) => {
+                (by.bound(old_sse::open(endpoint, &inbox)).await??, None, Transport::Sse)
+            }
         };
+        let link = Link { inbox: Arc::clone(&inbox), process, transport };
         let bridge = Bridge::new(outlet, inbox, sorted);
         Connection::handshake(link, bridge, self.job.client, mode, by).await
     }

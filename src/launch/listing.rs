@@ -1,7 +1,6 @@
 //! Reads a server's whole tool list.
 
 use std::collections::HashSet;
-use std::time::Duration;
 
 use harnesses::offer::Catalogue;
 use serde_json::{Value, json};
@@ -16,12 +15,6 @@ const MAX_ROUNDS: usize = 3;
 struct Pages {
     tools: Vec<Vec<Value>>,
     looped: bool,
-}
-
-impl Connection {
-    pub async fn list(&self, timeout: Duration) -> Result<Listing, Failure> {
-        list(self, Deadline::after(timeout)).await
-    }
 }
 
 pub async fn list(connection: &Connection, deadline: Deadline) -> Result<Listing, Failure> {

@@ -29,6 +29,7 @@ pub use connection::{Connection, RpcError};
 pub use dialer::Dialer;
 pub use failure::{Failure, FailureKind};
 pub use limits::Deadline;
+pub use listing::list;
 pub use process::Exit;
 use runtime::Cleanups;
 

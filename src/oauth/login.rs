@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use futures::{StreamExt, stream};
+use futures::future::join_all;
 use harnesses::host::Env;
 use harnesses::launch::Target;
+use tokio::sync::Semaphore;
 
 use super::{Discovery, Miss};
 use crate::launch::{Deadline, FailureKind, Job, Outcome};
@@ -26,15 +27,12 @@ pub async fn find_all(
     parallel: usize,
 ) -> Vec<Option<Login>> {
     let by = Deadline::after(PATIENCE);
-    let searches =
-        jobs.iter().zip(outcomes).enumerate().map(|(index, (job, outcome))| async move {
-            (index, find(job, outcome, env, by).await)
-        });
-    // Unordered, so that a slow server holds up no other.
-    let mut found: Vec<_> =
-        stream::iter(searches).buffer_unordered(parallel.max(1)).collect().await;
-    found.sort_by_key(|(index, _)| *index);
-    found.into_iter().map(|(_, login)| login).collect()
+    let slots = &Semaphore::new(parallel.clamp(1, Semaphore::MAX_PERMITS));
+    let search = |(job, outcome)| async move {
+        let _slot = slots.acquire().await;
+        find(job, outcome, env, by).await
+    };
+    join_all(jobs.iter().zip(outcomes).map(search)).await
 }
 
 async fn find(job: &Job, outcome: &Outcome, env: &Env, by: Deadline) -> Option<Login> {

@@ -21,15 +21,6 @@ const PKCE: &str = "pkce";
 const REGISTRATION: &str = "client-registration";
 const TOKEN_METHODS: &str = "token-endpoint-methods";
 
-const WEIGHTS: [(&str, u32); 7] = [
-    (TLS, 20),
-    (CHALLENGE, 15),
-    (RESOURCE, 15),
-    (SERVER, 20),
-    (PKCE, 15),
-    (REGISTRATION, 10),
-    (TOKEN_METHODS, 5),
-];
 const NEEDED_ENDPOINTS: [&str; 2] = ["authorization_endpoint", "token_endpoint"];
 
 /// `None` if the part is not assessed. It also runs for a server that turned us away.
@@ -43,38 +34,38 @@ pub fn assess(
     let url = &web_url(remote.url()).ok()?;
     let target = Target::Remote(Remote::new(url.as_str(), remote.protocol));
     let stranger = launcher.dialer(host, &Job { target, client: Client::PLAIN, timeout });
-    let checks = match launcher.block_on(stranger.list()) {
-        Ok(_) => vec![tls(url, None, None, mask), no_login(url)],
+    let (tls, login) = match launcher.block_on(stranger.list()) {
+        Ok(_) => (tls(url, None, None, mask), vec![no_login(url)]),
         Err(refusal) if refusal.needs_auth() => {
             let by = Deadline::after(timeout);
-            let found = launcher.block_on(Discovery::run(remote, &refusal, &host.env, by));
-            let mut checks = vec![
-                tls(url, None, Some(&found), mask),
-                challenge(&refusal, &found),
-                resource(url, &found, mask),
-                authorization_server(&found, mask),
-            ];
-            checks.extend(features(found.authorization_server.as_ref().ok()));
-            checks
+            let found = &launcher.block_on(Discovery::run(remote, &refusal, &host.env, by));
+            (tls(url, None, Some(found), mask), way_to_a_token(url, &refusal, found, mask))
         }
         Err(failure) => {
             let why = safe!("without credentials, the server {}", mask.line(&failure.cause));
-            vec![tls(url, Some(&failure), None, mask), Check::not_run(CHALLENGE, why)]
+            (tls(url, Some(&failure), None, mask), vec![Check::not_run(CHALLENGE, why)])
         }
     };
-    Some(score(checks))
+    // Full marks need the whole way to a token: TLS alone earns none.
+    let is_whole = login.iter().all(|check| check.outcome == CheckOutcome::Passed);
+    let part = Part::new([tls.weighing(20)].into_iter().chain(login).collect());
+    let has_score = is_whole || part.with(CheckOutcome::Failed).next().is_some();
+    Some(Part { score: part.score.filter(|_| has_score), ..part })
 }
 
-/// Full marks need the whole way to a token: TLS alone earns none.
-fn score(checks: Vec<Check>) -> Part {
-    let weigh = |check: Check| {
-        let weight = WEIGHTS.iter().find(|(id, _)| *id == check.id.as_str());
-        check.weighing(weight.map_or(0, |(_, weight)| *weight))
+fn way_to_a_token(url: &Url, refusal: &Failure, found: &Discovery, mask: &Mask) -> Vec<Check> {
+    let feature = |id, check: fn(&AuthorizationServer) -> Check| {
+        let unread = |_| Check::not_run(id, "it needs the authorization server's metadata");
+        found.authorization_server.as_ref().map_or_else(unread, check)
     };
-    let part = Part::new(checks.into_iter().map(weigh).collect());
-    let has = |outcome| part.with(outcome).next().is_some();
-    let is_whole = part.checks.len() == WEIGHTS.len() && !has(CheckOutcome::NotRun);
-    if is_whole || has(CheckOutcome::Failed) { part } else { Part { score: None, ..part } }
+    vec![
+        challenge(refusal, found).weighing(15),
+        resource(url, found, mask).weighing(15),
+        authorization_server(found, mask).weighing(20),
+        feature(PKCE, pkce).weighing(15),
+        feature(REGISTRATION, registration).weighing(10),
+        feature(TOKEN_METHODS, token_methods).weighing(5),
+    ]
 }
 
 fn no_login(url: &Url) -> Check {
@@ -117,17 +108,14 @@ fn login_urls(found: &Discovery) -> Vec<Url> {
 
 fn challenge(refusal: &Failure, found: &Discovery) -> Check {
     let fix = "answer 401 with `WWW-Authenticate: Bearer resource_metadata=\"URL\"`";
-    let fault = match refusal.kind {
+    let (passed, got) = match refusal.kind {
         FailureKind::HttpStatus(401) if found.challenge.bearer => {
-            return Check::passed(
-                CHALLENGE,
-                "a request without a token got 401 and a Bearer challenge",
-            );
+            (true, "401 and a Bearer challenge")
         }
-        FailureKind::HttpStatus(401) => "401, but no Bearer challenge",
-        _ => "403, on which clients start no login",
+        FailureKind::HttpStatus(401) => (false, "401, but no Bearer challenge"),
+        _ => (false, "403, on which clients start no login"),
     };
-    Check::failed(CHALLENGE, safe!("a request without a token got {}", fault), fix)
+    Check::judged(CHALLENGE, passed, safe!("a request without a token got {}", got), fix)
 }
 
 fn resource(url: &Url, found: &Discovery, mask: &Mask) -> Check {
@@ -191,14 +179,6 @@ fn missed(
         Miss::Absent => Check::failed(id, safe!("{} was not found", what), fix),
         Miss::Faulty(cause) => Check::failed(id, safe!("{} {}", what, mask.line(cause)), fix),
         Miss::Unknown(cause) => Check::not_run(id, safe!("{} {}", what, mask.line(cause))),
-    }
-}
-
-fn features(server: Option<&AuthorizationServer>) -> [Check; 3] {
-    match server {
-        Some(server) => [pkce(server), registration(server), token_methods(server)],
-        None => [PKCE, REGISTRATION, TOKEN_METHODS]
-            .map(|id| Check::not_run(id, "it needs the authorization server's metadata")),
     }
 }
 

@@ -25,7 +25,7 @@ use harnesses::launch::Target;
 
 use crate::catalog::Listed;
 use crate::launch::http::Endpoint;
-use crate::launch::{Dialer, Failure};
+use crate::launch::{self, Deadline, Dialer, Failure};
 use crate::redact::Mask;
 use calls::{Caller, Trial};
 use part::Part;
@@ -56,7 +56,7 @@ impl Examiner<'_> {
     pub async fn examine(&self) -> Result<Examined, Failure> {
         let mask = self.mask;
         let connection = self.dialer.open().await?;
-        let listing = connection.list(self.dialer.job().timeout).await?;
+        let listing = launch::list(&connection, Deadline::after(self.dialer.job().timeout)).await?;
         let (tools, capabilities) = (listing.catalogue.tools.clone(), listing.capabilities.clone());
         let listed = Listed::new(listing, mask);
         let plan = Plan::new(&tools, &listed.catalogue.tools, self.choices, mask);

@@ -34,13 +34,14 @@ impl HttpClient {
     /// For requests to `url`'s origin, through the proxy that `env` names for it.
     pub fn new(url: &Url, env: &Env) -> Result<Self, Failure> {
         let proxy = proxy::for_url(url, env)?;
-        let tls = needs_tls(url, proxy.as_ref());
         let mut clients = lock(&CLIENTS);
-        if let Some(known) = clients.iter().find(|it| it.tls == tls && it.proxy == proxy) {
+        if let Some(known) =
+            clients.iter().find(|it| it.tls == needs_tls(url, &proxy) && it.proxy == proxy)
+        {
             return Ok(known.clone());
         }
         let builder = Client::builder().redirect(Policy::custom(within_origin));
-        let client = Self::build(builder, tls, proxy)?;
+        let client = Self::build(builder, url, proxy)?;
         clients.push(client.clone());
         Ok(client)
     }
@@ -53,18 +54,30 @@ impl HttpClient {
         if let (Some(name), None) = (url.domain(), &proxy) {
             builder = builder.resolve_to_addrs(name, addresses);
         }
-        Self::build(builder, needs_tls(url, proxy.as_ref()), proxy)
+        Self::build(builder, url, proxy)
     }
 
-    fn build(builder: ClientBuilder, tls: bool, proxy: Option<Url>) -> Result<Self, Failure> {
-        let client = finish(builder, tls, proxy.as_ref()).map_err(|_| match tls {
+    fn build(builder: ClientBuilder, url: &Url, proxy: Option<Url>) -> Result<Self, Failure> {
+        // reqwest panics without a provider. Installing it a second time changes nothing.
+        #[cfg(not(windows))]
+        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds faster")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let tls = needs_tls(url, &proxy);
+        let unusable = |_| match tls {
             true => {
                 Failure::unreachable("needs TLS, but this system has no usable CA certificates")
                     .remedy("Install the system's CA certificates")
             }
             false => Failure::unreachable("could not be reached: no HTTP client could be set up"),
-        })?;
-        Ok(Self { client, tls, proxy })
+        };
+        let mut builder = builder.user_agent(USER_AGENT).referer(false).no_proxy();
+        if let Some(proxy) = &proxy {
+            builder = builder.proxy(Proxy::all(proxy.clone()).map_err(unusable)?);
+        }
+        if !tls {
+            builder = builder.tls_certs_only([]);
+        }
+        Ok(Self { client: builder.build().map_err(unusable)?, tls, proxy })
     }
 
     /// Any status is a response, and so is a redirect to another origin, which is not followed.
@@ -136,23 +149,8 @@ pub fn bad_url() -> Failure {
         .remedy("Give the whole address, such as https://example.com/mcp")
 }
 
-fn needs_tls(url: &Url, proxy: Option<&Url>) -> bool {
-    proxy.into_iter().chain([url]).any(|url| url.scheme() == "https")
-}
-
-fn finish(builder: ClientBuilder, tls: bool, proxy: Option<&Url>) -> reqwest::Result<Client> {
-    // reqwest panics without a provider. Installing it a second time changes nothing.
-    #[cfg(not(windows))]
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but is the lighter build")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let mut builder = builder.user_agent(USER_AGENT).referer(false).no_proxy();
-    if let Some(proxy) = proxy {
-        builder = builder.proxy(Proxy::all(proxy.clone())?);
-    }
-    if !tls {
-        builder = builder.tls_certs_only([]);
-    }
-    builder.build()
+fn needs_tls(url: &Url, proxy: &Option<Url>) -> bool {
+    proxy.iter().chain([url]).any(|url| url.scheme() == "https")
 }
 
 /// reqwest's own rule would send `x-api-key` and the like wherever a server points.

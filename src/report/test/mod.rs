@@ -20,7 +20,7 @@ use crate::scorecard::behaviour::{Scores, Tally, any_sent};
 use crate::scorecard::calls::Trial;
 use crate::scorecard::cases::CaseKind;
 use crate::scorecard::judge::Judged;
-use crate::scorecard::plan::Skip;
+use crate::scorecard::plan::{Planned, Skip};
 use crate::scorecard::readiness::{self, Parts, Readiness, Weights};
 pub use fixes::{Fix, FixKind};
 
@@ -130,15 +130,7 @@ impl Scorecard {
         let measures = measures(scores.grade(), Some(review.footprint.total));
         verdict.gates = policy.gates.judge(&verdict.findings, &measures);
 
-        let (mut tools, mut results) = (Vec::new(), Vec::new());
-        let mut rest = trials.as_slice();
-        for (index, (reviewed, planned)) in review.tools.iter().zip(plan.tools).enumerate() {
-            let own;
-            (own, rest) = rest.split_at(rest.partition_point(|trial| trial.tool == index));
-            let tool = Tool::new(reviewed, planned.err(), own, mask);
-            results.extend(own.iter().map(|trial| CaseResult::new(&tool.name, trial, mask)));
-            tools.push(tool);
-        }
+        let (tools, results) = by_tool(&review.tools, plan.tools, &trials, mask);
         let definitions = readiness::definitions(&review).filter(|_| !dry_run);
         Self {
             schema_version: SCHEMA_VERSION,
@@ -183,6 +175,25 @@ impl Scorecard {
             verdict: policy.judge(&[], &coverage, &measures(None, None), mask),
         }
     }
+}
+
+/// `trials` are in the order of the tools.
+fn by_tool(
+    reviews: &[ToolReview],
+    plans: Vec<Result<Planned, Skip>>,
+    trials: &[Trial],
+    mask: &Mask,
+) -> (Vec<Tool>, Vec<CaseResult>) {
+    let (mut tools, mut results) = (Vec::new(), Vec::new());
+    let mut rest = trials;
+    for (index, (reviewed, planned)) in reviews.iter().zip(plans).enumerate() {
+        let own;
+        (own, rest) = rest.split_at(rest.partition_point(|trial| trial.tool == index));
+        let tool = Tool::new(reviewed, planned.err(), own, mask);
+        results.extend(own.iter().map(|trial| CaseResult::new(&tool.name, trial, mask)));
+        tools.push(tool);
+    }
+    (tools, results)
 }
 
 /// `tokens` is `None` for a server that was not listed.

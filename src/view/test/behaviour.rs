@@ -26,16 +26,16 @@ pub fn results(doc: &mut Doc, card: &Scorecard, room: Room) {
     }
     doc.heading("Behaviour");
     if let (Some(_), Some(lint)) = (card.score, card.scores.lint_score) {
-        let passed = |kind| {
-            let all = card.results.iter().filter(|result| result.kind == kind);
-            let passed = all.clone().filter(|it| it.judged.outcome == CaseOutcome::Passed);
-            safe!("{} of {}", number(passed.count()), number(all.count()))
+        let passed = |of: fn(&Tool) -> Tally| {
+            let sum =
+                |count: fn(Tally) -> usize| number(card.tools.iter().map(of).map(count).sum());
+            safe!("{} of {}", sum(|it| it.passed), sum(|it| it.total))
         };
         doc.paragraph(safe!(
             "Passed {} valid cases (60% of the score) and {} edge cases (20%). The findings \
              score {}/100 (20%).",
-            passed(CaseKind::Valid),
-            passed(CaseKind::Edge),
+            passed(|tool| tool.valid),
+            passed(|tool| tool.edge),
             percent(lint)
         ));
         tool_table(doc, &card.tools, room);

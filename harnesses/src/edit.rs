@@ -137,7 +137,12 @@ impl Edits {
     }
 
     /// Suggests setting a variable. `purpose` completes the sentence.
-    pub fn suggest_variable(&mut self, name: &'static str, value: &'static str, purpose: &str) {
+    pub(crate) fn suggest_variable(
+        &mut self,
+        name: &'static str,
+        value: &'static str,
+        purpose: &str,
+    ) {
         let step = format!("Set `{name}={value}` {purpose}");
         self.0.push(Edit::Suggestion { step, variable: Some((name, value)) });
     }

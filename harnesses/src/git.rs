@@ -10,7 +10,7 @@ pub fn root(host: &Host, start: &Path) -> Option<PathBuf> {
     host.ancestors(start).find(|folder| is_repository(host, folder)).map(Path::to_owned)
 }
 
-pub fn is_repository(host: &Host, folder: &Path) -> bool {
+pub(crate) fn is_repository(host: &Host, folder: &Path) -> bool {
     let marker = folder.join(".git");
     host.is_file(&marker) || host.exists(&marker.join("HEAD"))
 }
@@ -22,7 +22,7 @@ pub(crate) fn folders_to_root(host: &Host) -> Vec<&Path> {
 }
 
 /// The main checkout, if `root` is a linked worktree.
-pub fn main_checkout(host: &Host, root: &Path) -> Option<PathBuf> {
+pub(crate) fn main_checkout(host: &Host, root: &Path) -> Option<PathBuf> {
     let pointer = host.read_text(&root.join(".git"))?;
     let git_dir = normalize(&root.join(pointer.trim().strip_prefix("gitdir:")?.trim()));
     let worktrees = git_dir.parent().filter(|folder| folder.ends_with("worktrees"))?;

@@ -98,6 +98,10 @@ impl Problem {
         )
     }
 
+    pub(crate) fn repeated_key(winner: &Location, message: impl Into<String>) -> Self {
+        Self::new(ProblemKind::RepeatedKey, winner, message, "Merge the two, or rename one")
+    }
+
     /// `key` is the list or file that holds the switch.
     pub(crate) fn unmatched_switch(key: &str, at: &Location) -> Self {
         let message = format!("this name in `{key}` matches no server, so the switch does nothing");

@@ -7,6 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::document::{Location, Node};
 use crate::edit::{HiddenTool, Trim};
 use crate::entry::{Entry, EntryId};
 use crate::harness::Harness;
@@ -76,4 +77,11 @@ pub fn switching_off(entry: EntryId) -> Trim {
 pub fn hiding(entry: EntryId, name: &str, exposed_as: &str) -> Trim {
     let tool = HiddenTool { entry, name: name.into(), exposed_as: exposed_as.into() };
     Trim { hide: vec![tool], ..Trim::default() }
+}
+
+/// A JSON file with the patch of an edit laid over it.
+pub fn merged(content: &Value, patch: &Value) -> Value {
+    let mut root = Node::from_json(&Location::file(Path::new("")), content);
+    root.merge(&Node::from_json(&root.at, patch));
+    root.to_json()
 }

@@ -9,7 +9,7 @@ use crate::edit::{Edit, HiddenTool, Trim};
 use crate::host::{Host, Memory};
 use crate::offer::{Catalogue, Connected};
 use crate::problem::ProblemKind::{self, *};
-use crate::testing::{check_file, found, host};
+use crate::testing::{check_file, found, hiding, host, merged};
 use crate::{Harness, all};
 
 fn harness(id: &str) -> &'static dyn Harness {
@@ -89,13 +89,6 @@ fn visible(id: &str, host: &Host) -> (Vec<String>, Trim) {
     (pairs, trim)
 }
 
-fn merge(file: &mut Value, patch: &Value) {
-    match patch.as_object() {
-        Some(members) => members.iter().for_each(|(key, it)| merge(&mut file[key], it)),
-        None => *file = patch.clone(),
-    }
-}
-
 /// Hides `y` of `a`, where `x` is hidden already, switches `b` off, and reads the result.
 fn after_trim(id: &str, file: &str, content: Value) -> Vec<String> {
     let before = host(&[(file, &content.to_string())]);
@@ -103,7 +96,8 @@ fn after_trim(id: &str, file: &str, content: Value) -> Vec<String> {
     let mut files = json!({file: content});
     for edit in session.edits(&setup.entries, &visible(id, &before).1) {
         if let Edit::Merge { path, patch, .. } = edit {
-            merge(&mut files[path.to_str().unwrap()], &patch);
+            let file = &mut files[path.to_str().unwrap()];
+            *file = merged(file, &patch);
         }
     }
     let texts = files.as_object().unwrap().iter().map(|(path, it)| (path, it.to_string()));
@@ -131,4 +125,15 @@ fn edits_keep_the_filters_already_there() {
         after_trim("amp", "/home/dev/.config/amp/settings.json", amp),
         ["a:z", "b:y", "b:z"]
     );
+}
+
+#[test]
+fn an_administrators_list_is_not_edited() {
+    let files = [
+        ("/etc/ampcode/managed-settings.json", json!({"amp.tools.disable": ["x"]})),
+        ("/home/dev/.config/amp/settings.json", json!({"amp.mcpServers": {"a": {"command": "s"}}})),
+    ];
+    let (setup, session) = harness("amp").setup(&host(&files));
+    let edits = session.edits(&setup.entries, &hiding(0, "y", "mcp__a__y"));
+    assert!(matches!(edits[..], [Edit::Step(_)]));
 }

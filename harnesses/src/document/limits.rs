@@ -9,7 +9,7 @@ use super::{Fault, Location, Node, Value};
 pub const MAX_DEPTH: usize = 128;
 pub(super) const MAX_JSON_VALUES: usize = 5_000_000;
 /// Of a file that is not JSON. Only JSON files hold a harness's state, and grow.
-pub const MAX_SMALL_FILE_BYTES: usize = 8 << 20;
+const MAX_SMALL_FILE_BYTES: usize = 8 << 20;
 const MAX_TOML_VALUES: usize = 1_000_000;
 /// In one table. A server takes several KiB on its way to the report.
 const MAX_SERVERS: usize = 50_000;

@@ -19,7 +19,7 @@ mod tree;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use limits::{MAX_DEPTH, MAX_SMALL_FILE_BYTES, json_over_limit};
+pub use limits::{MAX_DEPTH, json_over_limit};
 pub use location::Location;
 pub(crate) use location::Locator;
 pub use node::{Node, Table, Value};
@@ -36,17 +36,17 @@ pub enum Syntax {
 /// What a harness accepts beyond strict JSON.
 #[derive(Clone, Copy, Debug)]
 pub struct Dialect {
-    pub byte_order_mark: bool,
-    pub comments: bool,
-    pub trailing_commas: bool,
+    pub(crate) byte_order_mark: bool,
+    pub(crate) comments: bool,
+    pub(crate) trailing_commas: bool,
     /// A file of no bytes reads as `{}`.
     pub empty: bool,
 }
 
 impl Dialect {
-    pub const STRICT: Self =
+    pub(crate) const STRICT: Self =
         Self { byte_order_mark: false, comments: false, trailing_commas: false, empty: false };
-    pub const JSONC: Self =
+    pub(crate) const JSONC: Self =
         Self { byte_order_mark: true, comments: true, trailing_commas: true, empty: true };
 }
 
@@ -105,7 +105,7 @@ impl Document {
     }
 
     /// Reads the rewritten text, with the places of the file that it was made from.
-    pub fn parse_rewritten(path: &Path, rewritten: &Rewritten, syntax: Syntax) -> Self {
+    pub(crate) fn parse_rewritten(path: &Path, rewritten: &Rewritten, syntax: Syntax) -> Self {
         Self::parse_text(rewritten.text(), syntax, &Locator::through(path.into(), rewritten))
     }
 

@@ -35,7 +35,7 @@ impl Node {
         Self { at, value: Value::Table(Box::new(members)) }
     }
 
-    pub fn empty_table(at: Location) -> Self {
+    pub(crate) fn empty_table(at: Location) -> Self {
         Self::table(at, Table::new())
     }
 
@@ -49,7 +49,7 @@ impl Node {
     }
 
     /// A tree in which everything stands at `at`.
-    pub fn from_json(at: &Location, json: &serde_json::Value) -> Self {
+    pub(crate) fn from_json(at: &Location, json: &serde_json::Value) -> Self {
         use serde_json::Value as Json;
         let child = |json| Self::from_json(at, json);
         let value = match json {
@@ -135,7 +135,7 @@ impl Node {
         if let Value::Table(members) = &self.value { Some(members) } else { None }
     }
 
-    pub fn as_table_mut(&mut self) -> Option<&mut Table> {
+    pub(crate) fn as_table_mut(&mut self) -> Option<&mut Table> {
         if let Value::Table(members) = &mut self.value { Some(members) } else { None }
     }
 
@@ -151,7 +151,7 @@ impl Node {
         if let Value::Bool(flag) = self.value { Some(flag) } else { None }
     }
 
-    pub fn as_number(&self) -> Option<f64> {
+    pub(crate) fn as_number(&self) -> Option<f64> {
         match self.value {
             Value::Integer(number) => Some(number as f64),
             Value::Float(number) => Some(number),
@@ -160,7 +160,7 @@ impl Node {
     }
 
     /// A string, number or boolean as JavaScript would print it.
-    pub fn as_text(&self) -> Option<String> {
+    pub(crate) fn as_text(&self) -> Option<String> {
         match &self.value {
             Value::Bool(flag) => Some(flag.to_string()),
             Value::Integer(number) => Some(number.to_string()),

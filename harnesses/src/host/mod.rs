@@ -117,7 +117,7 @@ impl Host {
     }
 
     /// Where desktop applications keep their settings.
-    pub fn app_config_dir(&self) -> PathBuf {
+    pub(crate) fn app_config_dir(&self) -> PathBuf {
         match self.os {
             Os::Linux => self.xdg_config_dir(),
             Os::MacOs => self.home.join("Library/Application Support"),
@@ -125,7 +125,7 @@ impl Host {
         }
     }
 
-    pub fn xdg_config_dir(&self) -> PathBuf {
+    pub(crate) fn xdg_config_dir(&self) -> PathBuf {
         self.config_folder("XDG_CONFIG_HOME", ".config")
     }
 
@@ -138,7 +138,7 @@ impl Host {
     }
 
     /// Windows' `%ProgramData%`.
-    pub fn program_data(&self) -> PathBuf {
+    pub(crate) fn program_data(&self) -> PathBuf {
         match (&self.system_root, self.env.get("ProgramData")) {
             (None, Some(folder)) => PathBuf::from(folder),
             _ => self.system("C:/ProgramData"),
@@ -147,7 +147,7 @@ impl Host {
 
     /// Where macOS keeps the configuration profile `file`: the user's, then the machine's. Other
     /// systems have none.
-    pub fn managed_preferences(&self, file: &str) -> Vec<PathBuf> {
+    pub(crate) fn managed_preferences(&self, file: &str) -> Vec<PathBuf> {
         if self.os != Os::MacOs {
             return Vec::new();
         }

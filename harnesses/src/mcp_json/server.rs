@@ -145,7 +145,8 @@ impl Server {
             // A switch alone is a whole entry for a server that is defined elsewhere.
             Err(_) if !self.entry.loads() => {}
             Err(_) if format.extension_settings && self.only_holds_settings() => {
-                let reason = Reason::new("an extension decides whether and how it starts");
+                let reason = Reason::new("an extension decides whether and how it starts")
+                    .remedy(format!("Look the server up in {}'s MCP settings", reading.harness));
                 self.entry.halt(State::Unknown.because(reason));
             }
             Err(fault) => {

@@ -102,5 +102,8 @@ impl Misfit {
 pub fn kept_from_model(tool: &Value) -> Option<Reason> {
     let audiences = tool["_meta"]["ui"]["visibility"].as_array()?;
     let text = "its server leaves `model` out of `_meta.ui.visibility`";
-    audiences.iter().all(|audience| audience != "model").then(|| Reason::new(text))
+    audiences
+        .iter()
+        .all(|audience| audience != "model")
+        .then(|| Reason::new(text).remedy("Have the server list `model` there"))
 }

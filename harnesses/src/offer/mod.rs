@@ -153,7 +153,7 @@ impl Offered {
 }
 
 impl Offer {
-    pub fn add_extra(&mut self, server: Option<usize>, kind: ExtraKind, wire: Wire) {
+    pub(crate) fn add_extra(&mut self, server: Option<usize>, kind: ExtraKind, wire: Wire) {
         self.extras.push(Extra { server, kind, wire });
     }
 
@@ -166,7 +166,7 @@ impl Offer {
     }
 
     /// Of the tools that share an exposed name, keeps the first of `order`, a run over indexes.
-    pub fn keep_one_per_name(&mut self, order: impl Iterator<Item = usize>) {
+    pub(crate) fn keep_one_per_name(&mut self, order: impl Iterator<Item = usize>) {
         let mut keepers = std::collections::HashMap::new();
         for index in order {
             let Some(tool) = self.tools.get_mut(index).filter(|tool| tool.reaches_model()) else {

@@ -69,6 +69,7 @@ struct Settings {
     permissions: Option<Node>,
     permissions_from_project: bool,
     disable: Option<NameList>,
+    disable_is_managed: bool,
     enable: Option<NameList>,
     user_file: PathBuf,
 }
@@ -86,6 +87,7 @@ impl Settings {
             permissions: permitting.and_then(|(_, root)| root.get(PERMISSIONS)).cloned(),
             permissions_from_project: matches!(permitting, Some((Scope::Project, _))),
             disable: list(DISABLE),
+            disable_is_managed: matches!(highest(DISABLE), Some((Scope::Managed, _))),
             enable: list("amp.tools.enable"),
             user_file: user_file(host),
         }
@@ -138,6 +140,9 @@ impl Rules for Settings {
     }
 
     fn hide(&self, _: &[Entry], trim: &Trim, edits: &mut Edits) -> bool {
+        if self.disable_is_managed {
+            return false;
+        }
         let file = self.disable.as_ref().map_or(&*self.user_file, |list| &list.at.path);
         edits.extend(
             file,

@@ -3,16 +3,14 @@
 //! A harness with few rules of its own is a [`Description`](crate::described::Description). The
 //! others implement [`Harness`], and use these names for the jobs that they have:
 //!
-//! | File | Job |
-//! |---|---|
-//! | `mod` | The fixed facts, and the trait |
-//! | `read` | The steps of a session's start, in order |
-//! | `places`, `settings`, `state`, `trust` | Where its files are; their layers; its own records; folder trust |
-//! | `schema`, `definition` | The types that it demands; what one definition means and lacks |
-//! | `plugins`, `policy`, `servers` | Plugins' servers; allow and deny lists; which definitions load |
-//! | `environment`, `variables`, `launch` | The session's variables; placeholders; what is started |
-//! | `misplaced`, `check` | Servers where it does not look; one committed file alone |
-//! | `session`, `tools`, `edits` | What is kept of a reading; what the model gets; how to trim |
+//! - `mod`: the fixed facts, and the trait
+//! - `read`: the steps of a session's start, in order
+//! - `places`, `settings`, `state`, `trust`: where its files are, their layers, its own records
+//! - `schema`, `definition`: the types that it demands, and what one definition means
+//! - `plugins`, `policy`, `servers`: plugins' servers, allow and deny lists, which definitions load
+//! - `environment`, `variables`, `launch`: the session's variables, placeholders, what is started
+//! - `misplaced`, `check`: servers where it does not look, and one committed file alone
+//! - `session`, `tools`, `edits`: what is kept of a reading, what the model gets, how to trim
 
 mod amp;
 mod antigravity;

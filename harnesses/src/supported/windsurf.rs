@@ -59,7 +59,8 @@ impl Rules for SharedFileInDoubt {
     fn gate(&mut self, _: &Host, server: &mut Server) {
         if server.entry.at.path.ends_with(SHARED_FILE) {
             let reason =
-                Reason::new("Windsurf is said to read this file, but does not document it");
+                Reason::new("Windsurf is said to read this file, but does not document it")
+                    .remedy("Look the server up in Windsurf's MCP settings");
             server.entry.halt(State::Unknown.because(reason));
         }
     }

@@ -1,6 +1,6 @@
 //! A file that cannot be read must never pass for one that is absent.
 
-use std::fs::File;
+use std::fs::{self, File};
 
 use serde_json::{Value, json};
 
@@ -122,4 +122,42 @@ fn the_servers_of_a_file_past_a_limit_are_unknown_and_not_invalid() {
     machine.write("@PROJECT@/.mcp.json", deep);
     let report = audit_of("claude-code", &machine, &["--include-unapproved"]);
     assert_eq!(each_entry(&report, name_scope_state), ["a project unknown"]);
+}
+
+#[test]
+fn a_gate_whose_record_cannot_be_read_is_unknown() {
+    let plugins = "@HOME@/.claude/plugins";
+    for (harness, record) in [
+        ("codex", "@HOME@/.codex/config.toml"),
+        ("copilot-cli", "@HOME@/.copilot/config.json"),
+        ("claude-code", "@HOME@/.claude/settings.json"),
+        ("claude-code", &format!("{plugins}/known_marketplaces.json")),
+        ("claude-code", "/opt/mk/.claude-plugin/marketplace.json"),
+    ] {
+        let (machine, servers) = (Machine::new(), json!({"a": {"command": "a"}}));
+        let projects = json!({"@PROJECT@": {"hasTrustDialogAccepted": true}});
+        let installed = json!({"kit@mk": {"installPath": "@ROOT@/opt/kit"}});
+        machine
+            .write("@PROJECT@/.codex/config.toml", "mcp_servers.a.command = 'a'")
+            .write_json("@PROJECT@/.github/mcp.json", &servers)
+            .write_json("@HOME@/.claude.json", json!({"projects": projects}))
+            .write_json("@HOME@/.claude/settings.json", json!({"enabledPlugins": {"kit@mk": true}}))
+            .write_json(&format!("{plugins}/installed_plugins.json"), json!({"plugins": installed}))
+            .write_json(
+                &format!("{plugins}/known_marketplaces.json"),
+                json!({"mk": {"installLocation": "@ROOT@/opt/mk"}}),
+            )
+            .write_json(
+                "/opt/mk/.claude-plugin/marketplace.json",
+                json!({"plugins": [{"name": "kit"}]}),
+            )
+            .write_json("/opt/kit/.mcp.json", &servers);
+        let states = || {
+            each_entry(&audit_of(harness, &machine, &[]), |it| it["state"].as_str().unwrap().into())
+        };
+        assert_eq!(states(), [if harness == "claude-code" { "loaded" } else { "pending" }]);
+        fs::remove_file(machine.write(record, "").path(record)).unwrap();
+        machine.mkdir(record);
+        assert_eq!(states(), ["unknown"], "{record}");
+    }
 }

@@ -112,22 +112,24 @@ impl Editor {
         if deferral.obstacles.contains(&Obstacle::SearchDenied) {
             edits.suggest("Remove the rule for `ToolSearch` from `permissions.deny`");
         }
-        let stays = |(id, entry): &(usize, &Entry)| entry.loads() && !trim.switch_off.contains(id);
-        for (id, entry) in entries.iter().enumerate().filter(stays) {
-            let options = session.servers.get(&id).filter(|it| it.always_load == Some(true));
-            match options.map(|it| &it.editable_at) {
-                None => {}
-                Some(Some((file, keys))) => {
-                    let keys: Vec<&str> =
-                        keys.iter().map(String::as_str).chain(["alwaysLoad"]).collect();
-                    edits.set(file, &keys, false);
-                }
-                Some(None) => {
-                    edits.suggest(format!(
-                        "Ask whoever provides `{}` to drop `alwaysLoad`",
-                        entry.name
-                    ));
-                }
+        stop_always_loading(edits, session, entries, trim);
+    }
+}
+
+fn stop_always_loading(edits: &mut Edits, session: &ClaudeSession, entries: &[Entry], trim: &Trim) {
+    let stays = |(id, entry): &(usize, &Entry)| entry.loads() && !trim.switch_off.contains(id);
+    for (id, entry) in entries.iter().enumerate().filter(stays) {
+        let options = session.servers.get(&id).filter(|it| it.always_load == Some(true));
+        match options.map(|it| &it.editable_at) {
+            None => {}
+            Some(Some((file, keys))) => {
+                let keys: Vec<&str> =
+                    keys.iter().map(String::as_str).chain(["alwaysLoad"]).collect();
+                edits.set(file, &keys, false);
+            }
+            Some(None) => {
+                edits
+                    .suggest(format!("Ask whoever provides `{}` to drop `alwaysLoad`", entry.name));
             }
         }
     }

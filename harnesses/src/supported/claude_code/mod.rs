@@ -10,7 +10,6 @@ mod definition;
 mod edits;
 mod environment;
 mod launch;
-
 mod misplaced;
 mod places;
 mod plugins;
@@ -20,7 +19,6 @@ mod schema;
 mod servers;
 mod session;
 mod settings;
-
 mod sources;
 mod state;
 #[cfg(test)]

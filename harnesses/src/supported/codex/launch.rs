@@ -152,7 +152,8 @@ impl<'a> Builder<'a, '_> {
         // Anything else may be a pasted secret, and must not be quoted.
         let Some(variable) = name.as_str().filter(|it| definition::is_variable_name(it)) else {
             return Reason::new(format!("it names no variable that is set, so {effect}"))
-                .at(&name.at);
+                .at(&name.at)
+                .remedy("Write the bare name of a variable, and set it");
         };
         let mut problem =
             Problem::unset_variable(variable, &name.at, effect, "set it in `~/.codex/.env`");

@@ -54,7 +54,8 @@ fn add_from_home(reading: &mut Reading, config: &Config) {
     for file in host.list(&config.home).unwrap_or_default() {
         match file.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
             "managed_config.toml" if host.os == Os::Windows => {
-                let reason = Reason::new("whether Codex reads this file on Windows is not known");
+                let reason = Reason::new("whether Codex reads this file on Windows is not known")
+                    .remedy("Look the server up with `codex mcp list`");
                 add_file(reading, &file, Scope::Managed, State::Unknown, &reason);
             }
             "managed_config.toml" | "mcp.toml" | "mcp.json" | "config.json" | "settings.json" => {

@@ -21,15 +21,16 @@ mod tests;
 mod tools;
 mod trust;
 mod validate;
+mod variables;
 
 use std::path::{Path, PathBuf};
 
-use crate::entry::{Entry, Scope};
+use crate::entry::Entry;
 use crate::harness::{Client, Evidence, Harness, Profile, Session};
 use crate::host::Host;
 use crate::placeholder::Placeholder;
 use crate::reading::Reading;
-use crate::written::{Field, Setting};
+use crate::written::Setting;
 use session::CodexSession;
 use settings::Config;
 
@@ -100,37 +101,11 @@ impl Harness for Codex {
     }
 
     fn expands(&self, entry: &Entry, setting: &Setting, placeholder: &Placeholder) -> bool {
-        match setting.field {
-            // A shell runs it.
-            Field::HeaderHelper => placeholder.form.is_for_shell(),
-            Field::Argument | Field::Env | Field::Folder => {
-                entry.scope == Scope::Plugin && plugins::expands(&entry.at.path, placeholder)
-            }
-            Field::Program | Field::Url | Field::Header | Field::Other => false,
-        }
+        variables::expands(entry, setting, placeholder)
     }
 
     fn variable_advice(&self, setting: &Setting, variable: &str) -> String {
-        let name = &setting.name;
-        let is_bearer = name == "bearer_token"
-            || name.eq_ignore_ascii_case("authorization") && setting.text().starts_with("Bearer ");
-        match setting.field {
-            Field::Env => format!("remove it from `env` and write `env_vars = [\"{name}\"]`"),
-            Field::Other if name.contains("env_") => "name a variable that holds it".to_owned(),
-            _ if is_bearer => format!("write `bearer_token_env_var = \"{variable}\"`"),
-            Field::Header => {
-                format!("write `env_http_headers = {{ \"{name}\" = \"{variable}\" }}`")
-            }
-            Field::Url => format!(
-                "write the URL out, and send any credential with `bearer_token_env_var = \
-                 \"{variable}\"` or `env_http_headers`"
-            ),
-            Field::Program | Field::Folder => "write the path out in full".to_owned(),
-            Field::Argument | Field::HeaderHelper | Field::Other => format!(
-                "write `env_vars = [\"{variable}\"]` and let the server, or an `sh -c` script \
-                 around it, read the variable"
-            ),
-        }
+        variables::advice(setting, variable)
     }
 
     fn known_projects(&self, host: &Host) -> Vec<PathBuf> {

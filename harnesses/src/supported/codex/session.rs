@@ -22,6 +22,10 @@ impl CodexSession {
     pub fn new(config: Config, servers: HashMap<EntryId, Server>) -> Self {
         Self { model: Model::of(&config.merged), config: Some(config), servers }
     }
+
+    pub fn server(&self, connected: &Connected) -> Option<&Server> {
+        self.servers.get(&connected.entry?)
+    }
 }
 
 impl Session for CodexSession {

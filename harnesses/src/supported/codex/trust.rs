@@ -10,6 +10,8 @@ use crate::git;
 use crate::host::Host;
 use crate::reading::Reading;
 
+const GRANT: &str = "Run `codex` in the project's root and trust it";
+
 pub struct Project {
     pub root: PathBuf,
     /// The git repository's root; for a linked worktree, the main checkout.
@@ -57,6 +59,7 @@ impl Project {
         reading.setup.project_trusted = matches!(session, Trust::Trusted) && !self.holds_codex_home;
         // Codex asks about the working folder only.
         let accepted = host.accept_prompts && matches!(session, Trust::Undecided);
+        let doubt = reading.doubt(&codex_home.join("config.toml"));
         let mut layers = Vec::new();
         for folder in self.folders(host, codex_home) {
             let Some(document) = reading.load(&folder.join(PROJECT_FILE), Syntax::Toml) else {
@@ -67,7 +70,7 @@ impl Project {
                     Stop::distrusted(&level.at, "Set `trust_level = \"trusted\"`")
                 }
                 Trust::Undecided if !accepted => {
-                    Stop::awaits_trust(None, "Run `codex` in the project's root and trust it")
+                    doubt.clone().unwrap_or_else(|| Stop::awaits_trust(None, GRANT))
                 }
                 Trust::Trusted | Trust::Undecided => {
                     layers.push(Layer::new(reading, Rank::Project, document));

@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::described::{Description, Rules, Source, profile};
-use crate::document::{Dialect, Location, Node};
+use crate::document::{Dialect, Location};
 use crate::edit::Edits;
 use crate::entry::{Reason, Scope, State, Stop};
 use crate::git;
@@ -118,6 +118,8 @@ fn sources(host: &Host) -> Vec<Source> {
 struct Settings {
     trusted_folders: Vec<PathBuf>,
     trusts_all: bool,
+    /// Set if the trusted folders could not be read.
+    doubt: Option<Stop>,
     user_file: PathBuf,
     off: Vec<NameList>,
     never_deferred: HashSet<String>,
@@ -126,12 +128,14 @@ struct Settings {
 impl Settings {
     fn read(reading: &mut Reading) -> Self {
         let host = reading.host;
-        let state = reading.side_settings(&home(host).join("config.json"), USER.syntax());
-        let listed = state.iter().filter_map(|it| it.get("trustedFolders")).flat_map(Node::strings);
+        let state_file = home(host).join("config.json");
+        let state = reading.side_settings(&state_file, USER.syntax());
+        let listed = state.iter().flat_map(|it| it.strings_of("trustedFolders"));
         let listed = listed.map(Path::new).filter(|folder| folder.is_absolute());
         let mut found = Self {
             trusted_folders: listed.map(|folder| host.files.real_path(folder)).collect(),
             trusts_all: host.accept_prompts || host.config_var("COPILOT_ALLOW_ALL") == Some("true"),
+            doubt: reading.doubt(&state_file),
             user_file: home(host).join("settings.json"),
             ..Self::default()
         };
@@ -178,6 +182,7 @@ impl Rules for Settings {
                 entry.halt(State::Unread.because(reason));
             }
             if !self.trusts(&entry.at.path) {
+                entry.halt(self.doubt.clone());
                 entry.halt(Stop::awaits_trust(None, "Run `copilot` in this folder and trust it"));
             }
         }

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::gate::{self, Candidate, List, Origin, Verdict};
 use crate::document::{self, Fault, Location};
-use crate::entry::{Reason, Scope, Stop};
+use crate::entry::{Reason, Scope, State, Stop};
 use crate::host::Host;
 use crate::reading::Reading;
 
@@ -63,7 +63,7 @@ impl Cli {
             match (&candidate.origin, project.get(name)) {
                 (Origin::Plugin(_) | Origin::Project { cli: false, .. }, _) => None,
                 (Origin::User, Some(winner)) => {
-                    Some(Verdict::Shadowed(Stop::shadowed(Scope::Project, winner).reason))
+                    Some(Verdict::Stops(Stop::shadowed(Scope::Project, winner)))
                 }
                 _ => {
                     let names = [name, &identifier(candidate)];
@@ -95,12 +95,12 @@ impl Cli {
         let at = self.in_use.then(|| self.approvals.at.clone());
         let reason = |text| Reason { at, ..Reason::new(text).remedy(enable(name)) };
         match &self.approvals.items {
-            Err(reason) => Verdict::Unknown(reason.clone()),
+            Err(stop) => Verdict::Stops(stop.clone()),
             Ok(_) if self.approved_names.contains(name) => Verdict::Loads,
-            Ok(_) if candidate.origin == Origin::User => Verdict::Unknown(reason(
+            Ok(_) if candidate.origin == Origin::User => Verdict::Stops(State::Unknown.because(reason(
                 "not approved in the CLI, which some versions require of the user's own servers",
-            )),
-            Ok(_) => Verdict::Pending(reason("the CLI loads a project's server once approved")),
+            ))),
+            Ok(_) => Verdict::Stops(State::Pending.because(reason("not yet approved for this project in the CLI"))),
         }
     }
 }
@@ -143,6 +143,6 @@ fn list(reading: &mut Reading, file: &Path) -> List {
     };
     match bytes.map_or(Ok(Value::Null), |bytes| bytes.and_then(parse)) {
         Ok(value) => List::new(reading, at, &value),
-        Err(fault) => List { at, items: Err(reading.unknown(&fault).reason) },
+        Err(fault) => List { at, items: Err(reading.unknown(&fault)) },
     }
 }

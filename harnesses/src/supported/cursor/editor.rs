@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::gate::{self, Candidate, List, Origin, Verdict};
 use crate::document::{Location, Node};
-use crate::entry::Reason;
+use crate::entry::{Reason, State, Stop};
 use crate::host::{Host, file_name};
 use crate::mcp_json::expander::Expander;
 use crate::mcp_json::server::{Reach, Server};
@@ -126,7 +126,7 @@ impl Editor {
         let Origin::Project { editor: true, .. } = candidate.origin else { return None };
         let approvals = match &self.approvals.items {
             Ok(approvals) => approvals,
-            Err(reason) => return Some(Verdict::Unknown(reason.clone())),
+            Err(stop) => return Some(Verdict::Stops(stop.clone())),
         };
         let identifier = self.identifier(candidate);
         // Whether the editor hashes before or after it expands is not known, so both count.
@@ -137,12 +137,21 @@ impl Editor {
         Some(if approvals.contains(&identifier) || listed(&as_written) || listed(&expanded) {
             Verdict::Loads
         } else if !self.once_approved.contains(&identifier) {
-            let reason = reason("a project's server stays off until it is approved in the editor");
-            Verdict::Pending(Reason { at: reason.at.clone().filter(|_| self.in_use), ..reason })
+            let reason = reason("not yet approved for this project in the editor");
+            Verdict::Stops(
+                State::Pending
+                    .because(Reason { at: reason.at.clone().filter(|_| self.in_use), ..reason }),
+            )
         } else if as_written == expanded {
-            Verdict::Pending(reason("it has changed since it was approved in the editor"))
+            Verdict::Stops(
+                State::Pending
+                    .because(reason("it has changed since it was approved in the editor")),
+            )
         } else {
-            Verdict::Unknown(reason("its approval is for other settings, or for other variables"))
+            Verdict::Stops(
+                State::Unknown
+                    .because(reason("its approval is for other settings, or for other variables")),
+            )
         })
     }
 }
@@ -151,20 +160,20 @@ fn values<const N: usize>(
     reading: &mut Reading,
     database: &Path,
     keys: [&str; N],
-) -> Result<[Value; N], Reason> {
-    state_db::read(reading.host, database, keys).map_err(|fault| reading.unknown(&fault).reason)
+) -> Result<[Value; N], Stop> {
+    state_db::read(reading.host, database, keys).map_err(|fault| reading.unknown(&fault))
 }
 
 fn list<const N: usize>(
     reading: &mut Reading,
     database: &Path,
-    stored: &Result<[Value; N], Reason>,
+    stored: &Result<[Value; N], Stop>,
     index: usize,
 ) -> List {
     let at = Location::file(database);
     match stored {
         Ok(values) => List::new(reading, at, values.get(index).unwrap_or(&Value::Null)),
-        Err(reason) => List { at, items: Err(reason.clone()) },
+        Err(stop) => List { at, items: Err(stop.clone()) },
     }
 }
 
@@ -176,7 +185,10 @@ fn tools_off(host: &Host, database: &Path) -> Option<usize> {
 
 fn same_url(first: &Server) -> Verdict {
     let text = format!("`{}` has the same URL, and the editor keeps only one", first.entry.name);
-    Verdict::Shadowed(Reason::new(text).at(&first.entry.at).remedy("Remove one of the two"))
+    Verdict::Stops(
+        State::Shadowed
+            .because(Reason::new(text).at(&first.entry.at).remedy("Remove one of the two")),
+    )
 }
 
 /// The keys that an approval covers, in the order in which the editor hashes them.

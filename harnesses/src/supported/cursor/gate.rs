@@ -27,24 +27,21 @@ pub enum Origin {
     Plugin(String),
 }
 
-/// From the answer that counts most to the one that counts least.
 #[derive(Clone)]
 pub enum Verdict {
     Loads,
-    Off(Reason),
-    Unknown(Reason),
-    Pending(Reason),
-    Shadowed(Reason),
+    Stops(Stop),
 }
 
 impl Verdict {
+    /// From the answer that counts most to the one that counts least.
     pub fn rank(&self) -> u8 {
-        match self {
-            Self::Loads => 0,
-            Self::Off(_) => 1,
-            Self::Unknown(_) => 2,
-            Self::Pending(_) => 3,
-            Self::Shadowed(_) => 4,
+        let Self::Stops(stop) = self else { return 0 };
+        match stop.state {
+            State::Disabled => 1,
+            State::Unknown => 2,
+            State::Pending => 3,
+            _ => 4,
         }
     }
 
@@ -53,14 +50,9 @@ impl Verdict {
     }
 
     pub fn stop(self, accept_prompts: bool) -> Option<Stop> {
-        match self {
-            Self::Loads => None,
-            Self::Unknown(_) | Self::Pending(_) if accept_prompts => None,
-            Self::Off(reason) => Some(State::Disabled.because(reason)),
-            Self::Unknown(reason) => Some(State::Unknown.because(reason)),
-            Self::Pending(reason) => Some(State::Pending.because(reason)),
-            Self::Shadowed(reason) => Some(State::Shadowed.because(reason)),
-        }
+        let Self::Stops(stop) = self else { return None };
+        let is_open = matches!(stop.state, State::Unknown | State::Pending);
+        (!(is_open && accept_prompts)).then_some(stop)
     }
 }
 
@@ -68,7 +60,7 @@ impl Verdict {
 pub struct List {
     pub at: Location,
     /// `Err` says why the list is not known.
-    pub items: Result<HashSet<String>, Reason>,
+    pub items: Result<HashSet<String>, Stop>,
 }
 
 impl List {
@@ -79,9 +71,7 @@ impl List {
             Value::Array(items) => {
                 Ok(items.iter().filter_map(Value::as_str).map(str::to_owned).collect())
             }
-            _ => Err(reading
-                .unknown(&state_db::unreadable(&at.path, "a list has another form"))
-                .reason),
+            _ => Err(reading.unknown(&state_db::unreadable(&at.path, "a list has another form"))),
         };
         Self { at, items }
     }
@@ -89,11 +79,11 @@ impl List {
     /// The verdict of a list of off switches, if it stops a server known by any of `names`.
     pub fn switches_off(&self, names: &[&str], text: &str, remedy: &str) -> Option<Verdict> {
         match &self.items {
-            Ok(items) if names.iter().any(|name| items.contains(*name)) => {
-                Some(Verdict::Off(Reason::new(text).at(&self.at).remedy(remedy)))
-            }
+            Ok(items) if names.iter().any(|name| items.contains(*name)) => Some(Verdict::Stops(
+                State::Disabled.because(Reason::new(text).at(&self.at).remedy(remedy)),
+            )),
             Ok(_) => None,
-            Err(reason) => Some(Verdict::Unknown(reason.clone())),
+            Err(stop) => Some(Verdict::Stops(stop.clone())),
         }
     }
 }

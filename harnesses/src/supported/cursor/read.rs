@@ -9,7 +9,7 @@ use super::gate::{Candidate, Origin, Verdict};
 use super::session::Settings;
 use super::{PROJECT_FILES, SERVERS_FILE, plugins};
 use crate::described::session::DescribedSession;
-use crate::entry::Scope;
+use crate::entry::{Scope, State};
 use crate::host::Host;
 use crate::reading::Reading;
 
@@ -97,7 +97,8 @@ fn decide(answers: Answers) -> Verdict {
 fn explain(reading: &mut Reading, cli: &Cli, candidate: &Candidate, answers: &Answers) {
     let name = &candidate.server.entry.name;
     let [in_editor, in_cli] = answers.each_ref().map(|(used, it)| it.as_ref().filter(|_| *used));
-    let stops = |verdict: &Verdict| !matches!(verdict, Verdict::Loads | Verdict::Unknown(_));
+    let stops =
+        |verdict: &Verdict| matches!(verdict, Verdict::Stops(it) if it.state != State::Unknown);
     if in_editor.is_some_and(Verdict::loads) && in_cli.is_some_and(stops) {
         reading.note(format!("`{name}` loads in the editor, but not in the CLI."));
     }

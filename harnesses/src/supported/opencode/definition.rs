@@ -107,12 +107,7 @@ impl Definition {
 
     fn lose_to(&mut self, reading: &mut Reading, flat: &Node) {
         let message = "the name is given under both `mcp` and `mcp.servers`, so the second is lost";
-        let problem = Problem::new(
-            ProblemKind::RepeatedKey,
-            &flat.at,
-            message,
-            "Merge the two, or rename one",
-        );
+        let problem = Problem::repeated_key(&flat.at, message);
         self.flaw = Some(State::Shadowed.because(reading.report(problem.server(&self.name))));
     }
 

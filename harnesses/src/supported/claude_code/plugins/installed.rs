@@ -37,6 +37,7 @@ impl Found {
             Some((_, flag)) if flag.as_bool() == Some(true) => None,
             Some((_, flag)) => Some(Stop::plugin_off(id, &flag.at, remedy)),
             None if id.ends_with(SKILLS) => None,
+            None if config.settings.unreadable.is_some() => config.settings.unreadable.clone(),
             None => {
                 let reason = Reason::new("its plugin is installed but not in `enabledPlugins`");
                 Some(State::Disabled.because(reason.remedy(remedy)))
@@ -113,7 +114,7 @@ fn from_marketplaces(reading: &mut Reading, config: &Config) -> Vec<Found> {
         };
         match listing {
             Ok(listing) => found.listing = Some(listing.item),
-            Err(reason) => _ = found.stop.get_or_insert(State::Invalid.because(reason)),
+            Err(stop) => _ = found.stop.get_or_insert(stop),
         }
         Some(found)
     };

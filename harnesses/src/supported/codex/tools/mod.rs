@@ -6,7 +6,6 @@
 mod announce;
 mod compact;
 mod exposure;
-
 mod names;
 mod schema;
 mod typescript;
@@ -50,7 +49,7 @@ struct Candidate<'a> {
 type Members<'a> = BTreeMap<&'a str, (usize, Definition<'a>)>;
 
 pub fn offer(session: &CodexSession, connected: &[Connected]) -> Offer {
-    let server_at = |index: usize| session.servers.get(&connected[index].entry?);
+    let server_at = |index: usize| session.server(&connected[index]);
     let mut offer = Offer::default();
     let mut candidates = Vec::new();
     for (index, server) in connected.iter().enumerate() {
@@ -75,13 +74,24 @@ pub fn offer(session: &CodexSession, connected: &[Connected]) -> Offer {
         }
     }
 
+    expose_all(&mut offer, session, connected, &namespaces);
+    offer
+}
+
+/// `namespaces` are keyed by their name and their server.
+fn expose_all(
+    offer: &mut Offer,
+    session: &CodexSession,
+    connected: &[Connected],
+    namespaces: &BTreeMap<(&str, usize), Members>,
+) {
     let (mut announcements, mut scripted) = (Vec::new(), Vec::new());
-    for ((namespace, server), members) in &namespaces {
+    for ((namespace, server), members) in namespaces {
         let instructions = connected[*server].catalogue.instructions.as_deref();
         let instructions = instructions.map(str::trim).filter(|text| !text.is_empty());
         let group = Announcement { server: *server, namespace, instructions };
-        let exposure = session.model.exposure(server_at(*server), namespace);
-        expose(&mut offer, &group, members, &exposure, session.model.scripts);
+        let exposure = session.model.exposure(session.server(&connected[*server]), namespace);
+        expose(offer, &group, members, &exposure, session.model.scripts);
         if session.model.scripts && !matches!(exposure, Exposure::Full) {
             scripted.extend(members.values().map(|(index, _)| *index));
         }
@@ -89,10 +99,9 @@ pub fn offer(session: &CodexSession, connected: &[Connected]) -> Offer {
             announcements.push(group);
         }
     }
-    announce::add(&mut offer, &announcements);
+    announce::add(offer, &announcements);
     // Only a script joins namespace and tool into one identifier.
     offer.keep_one_per_name(scripted.into_iter());
-    offer
 }
 
 /// Adds one server's tools to the offer, and returns those whose fate is still open.

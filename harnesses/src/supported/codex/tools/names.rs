@@ -76,7 +76,13 @@ pub fn assign(tools: &[(&str, &str)]) -> Vec<Name> {
         name.issue = Some(clashed("tool"));
     }
 
-    let mut in_order: Vec<(&mut Name, &String)> = names.iter_mut().zip(&keys).collect();
+    make_fit(&mut names, &keys);
+    names
+}
+
+/// Cuts the names that are too long, and hashes those that still run together alike.
+fn make_fit(names: &mut [Name], keys: &[String]) {
+    let mut in_order: Vec<(&mut Name, &String)> = names.iter_mut().zip(keys).collect();
     in_order.sort_by_key(|(_, key)| *key);
     let mut taken = HashSet::new();
     for (name, key) in in_order {
@@ -89,7 +95,6 @@ pub fn assign(tools: &[(&str, &str)]) -> Vec<Name> {
         }
         taken.insert(run_together(name));
     }
-    names
 }
 
 /// The cleaned names that stand for more than one original.

@@ -1,4 +1,4 @@
-//! The installed plugins, which Gemini CLI calls extensions, and whether each is active in the working folder.
+//! Plugins, which Gemini CLI calls extensions, and whether each is active in the working folder.
 
 pub mod manifest;
 

@@ -1,4 +1,4 @@
-//! The policy engine: the matching rule of highest priority decides, and only a denial hides a tool.
+//! The policy engine: the matching rule of highest priority decides. Only a denial hides a tool.
 
 use std::collections::HashMap;
 

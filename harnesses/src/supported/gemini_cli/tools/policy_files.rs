@@ -53,22 +53,10 @@ pub fn load(
     extensions: &[&Extension],
     mode: &str,
 ) -> Vec<Rule> {
-    let host = reading.host;
     let listed = |key| -> Vec<PathBuf> {
         settings.union(&[key]).iter().map(|item| places.resolve(&item.text)).collect()
     };
-    let system = places.system.join("policies");
-    let system_files = files_at(reading, &system);
-    let admin = if system_files.is_empty() {
-        listed("adminPolicyPaths")
-    } else if ownership::is_protected(host, &system) {
-        vec![system]
-    } else {
-        for file in system_files {
-            reading.reject(&settings::unprotected(&file), Consequence::SkipsFile);
-        }
-        Vec::new()
-    };
+    let admin = system_paths(reading, places).unwrap_or_else(|| listed("adminPolicyPaths"));
     let mut user = listed("policyPaths");
     if user.is_empty() {
         user.push(places.user.join("policies"));
@@ -82,15 +70,34 @@ pub fn load(
     let mut rules = Vec::new();
     for (tier, paths) in tiers {
         for path in &paths {
-            for file in files_at(reading, path) {
-                if file != *path && is_link(host, path, &file) {
-                    let fix = "Copy the file here, or name it in `policyPaths`";
-                    let fault = Fault::new(&Location::file(&file), "its being a link", fix);
-                    reading.reject(&fault, Consequence::SkipsFile);
-                } else {
-                    rules.extend(load_file(reading, &file, tier, mode));
-                }
-            }
+            rules.extend(load_path(reading, path, tier, mode));
+        }
+    }
+    rules
+}
+
+/// `None` if the system's folder holds no policy, so that the settings may name others.
+fn system_paths(reading: &mut Reading, places: &Places) -> Option<Vec<PathBuf>> {
+    let system = places.system.join("policies");
+    let files = Some(files_at(reading, &system)).filter(|files| !files.is_empty())?;
+    if ownership::is_protected(reading.host, &system) {
+        return Some(vec![system]);
+    }
+    for file in files {
+        reading.reject(&settings::unprotected(&file), Consequence::SkipsFile);
+    }
+    Some(Vec::new())
+}
+
+fn load_path(reading: &mut Reading, path: &Path, tier: u32, mode: &str) -> Vec<Rule> {
+    let mut rules = Vec::new();
+    for file in files_at(reading, path) {
+        if file != path && is_link(reading.host, path, &file) {
+            let fix = "Copy the file here, or name it in `policyPaths`";
+            let fault = Fault::new(&Location::file(&file), "its being a link", fix);
+            reading.reject(&fault, Consequence::SkipsFile);
+        } else {
+            rules.extend(load_file(reading, &file, tier, mode));
         }
     }
     rules

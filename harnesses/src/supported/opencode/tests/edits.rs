@@ -3,9 +3,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{HARNESS, PROJECT, USER, host, listing, local, offer_of, tool};
-use crate::document::{Location, Node};
 use crate::edit::{Edit, Trim};
-use crate::testing::{hiding, switching_off};
+use crate::testing::{hiding, merged, switching_off};
 
 /// Plans a trim of the server `a`, and returns the files with the patches laid over them.
 fn trimmed(
@@ -18,11 +17,7 @@ fn trimmed(
     for edit in session.edits(&setup.entries, &trim(entry)) {
         let Edit::Merge { path, patch, .. } = edit else { panic!("a step") };
         match files.iter_mut().find(|(file, _)| Path::new(file) == path) {
-            Some((_, content)) => {
-                let mut root = Node::from_json(&Location::file(&path), content);
-                root.merge(&Node::from_json(&root.at, &patch));
-                *content = root.to_json();
-            }
+            Some((_, content)) => *content = merged(content, &patch),
             None => files.push((USER, patch)),
         }
     }

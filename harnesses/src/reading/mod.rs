@@ -1,12 +1,14 @@
 //! Collects what a reader finds, and does the steps that every reader shares.
 
-use std::collections::{BTreeSet, HashSet};
+mod files;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use secrecy::SecretString;
 
-use crate::document::{self, Document, Fault, Location, Node, Repeat, Syntax};
+use crate::document::{self, Document, Fault, Location, Node, Repeat};
 use crate::entry::{Entry, EntryId, Reason, Scope, State, Stop};
 use crate::host::{Host, file_name};
 use crate::problem::{Problem, ProblemKind};
@@ -41,11 +43,8 @@ impl Setup {
     }
 
     fn halt_if_refused(&mut self) {
-        if let Some(refusal) = &self.refusal {
-            self.entries
-                .iter_mut()
-                .for_each(|entry| entry.halt(State::Invalid.because(refusal.clone())));
-        }
+        let stop = self.refusal.clone().map(|refusal| State::Invalid.because(refusal));
+        self.entries.iter_mut().for_each(|entry| entry.halt(stop.clone()));
     }
 
     pub fn unreadable_files(&self) -> usize {
@@ -58,96 +57,19 @@ pub struct Reading<'h> {
     /// The harness's name, for messages.
     pub harness: &'static str,
     pub setup: Setup,
-    /// The faults reported as [`ProblemKind::FileUnreadable`], since a file may be read twice.
-    unreadable: HashSet<Location>,
+    /// What was reported as [`ProblemKind::FileUnreadable`], by its place.
+    unreadable: BTreeMap<Location, Stop>,
     /// The files of [`Self::side_settings`] that are not well formed.
     unparsed: BTreeSet<Arc<Path>>,
 }
 
 /// What a harness does about a file with a fault.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Consequence {
+pub(crate) enum Consequence {
     SkipsFile,
     RefusesToStart,
 }
 
-/// Reading files. What cannot be read is reported here, so no reader can take it for absent.
-impl Reading<'_> {
-    /// A config file's bytes; `None` if there is none.
-    pub(crate) fn bytes(&mut self, path: &Path) -> Option<Result<Vec<u8>, Fault>> {
-        let found = self.host.read(path);
-        self.setup.searched.push((path.to_owned(), found.is_some()));
-        Some(found?.inspect_err(|fault| _ = self.unknown(fault)))
-    }
-
-    /// A config file; `None` if there is none. Pass one with a fault to [`Self::reject`].
-    pub(crate) fn load(&mut self, path: &Path, syntax: Syntax) -> Option<Document> {
-        let document = self.load_if_present(path, syntax);
-        if document.is_none() {
-            self.setup.searched.push((path.to_owned(), false));
-        }
-        document
-    }
-
-    /// The same for a file that is absent on most machines, and so no place worth telling about.
-    pub(crate) fn load_if_present(&mut self, path: &Path, syntax: Syntax) -> Option<Document> {
-        let document = self.load_stray(path, syntax)?;
-        if let Some(fault) = document.fault.as_ref().filter(|fault| fault.unreadable) {
-            self.unknown(fault);
-        }
-        Some(document)
-    }
-
-    /// The same for a file that the session does not read, so that no fault in it matters.
-    pub(crate) fn load_stray(&mut self, path: &Path, syntax: Syntax) -> Option<Document> {
-        let found = self.host.read(path)?;
-        self.setup.searched.push((path.to_owned(), true));
-        Some(found.map_or_else(Document::failed, |bytes| self.parse(path, &bytes, syntax)))
-    }
-
-    /// The root of a file that is present and sound. The harness skips one with a fault.
-    pub(crate) fn load_sound(&mut self, path: &Path, syntax: Syntax) -> Option<Node> {
-        let document = self.load_if_present(path, syntax)?;
-        self.rejection(&document, Consequence::SkipsFile).is_none().then_some(document.root)
-    }
-
-    /// The same for settings or records that are no place to put a server, and of which it is not
-    /// known what the harness makes of a fault.
-    pub(crate) fn side_settings(&mut self, path: &Path, syntax: Syntax) -> Option<Node> {
-        let document = self.load_if_present(path, syntax)?;
-        self.setup.searched.pop();
-        let Some(fault) = document.fault else { return Some(document.root) };
-        self.unparsed.insert(fault.at.path);
-        None
-    }
-
-    /// A small file, if it can be read. A folder is none: `.env` often holds a copy of Python.
-    pub(crate) fn side_file(&mut self, path: &Path) -> Option<Vec<u8>> {
-        match self.host.read_small(path)? {
-            Err(_) if self.host.is_dir(path) => None,
-            found => found.map_err(|fault| self.unknown(&fault)).ok(),
-        }
-    }
-
-    /// The children of a folder that the harness takes files from.
-    pub(crate) fn list(&mut self, folder: &Path) -> Vec<PathBuf> {
-        self.host.list(folder).map_err(|fault| self.unknown(&fault)).unwrap_or_default()
-    }
-
-    pub(crate) fn parse(&mut self, path: &Path, bytes: &[u8], syntax: Syntax) -> Document {
-        let document = Document::parse(path, bytes, syntax);
-        if document.fault.is_some() {
-            self.remember_loose_pairs(&document::text_of(bytes));
-        }
-        document
-    }
-
-    pub(crate) fn has_searched(&self, file: &Path) -> bool {
-        self.setup.searched.iter().any(|(searched, _)| searched == file)
-    }
-}
-
-/// Recording what was found.
 impl<'h> Reading<'h> {
     pub(crate) fn new(host: &'h Host, harness: &'static str) -> Self {
         let (setup, unreadable, unparsed) = Default::default();
@@ -172,8 +94,18 @@ impl<'h> Reading<'h> {
             "the file cannot be read ({cause}), so what {harness} takes from it is unknown"
         );
         let problem = Problem::new(ProblemKind::FileUnreadable, &fault.at, message, &fault.fix);
-        let is_new = self.unreadable.insert(fault.at.clone());
-        State::Unknown.because(if is_new { self.report(problem) } else { problem.reason() })
+        let stop = State::Unknown.because(problem.reason());
+        // A file may be read twice.
+        if self.unreadable.insert(fault.at.clone(), stop.clone()).is_none() {
+            self.report(problem);
+        }
+        stop
+    }
+
+    /// The stop for whatever `file` would decide, if it could not be read.
+    pub fn doubt(&self, file: &Path) -> Option<Stop> {
+        let (at, stop) = self.unreadable.range(Location::file(file)..).next()?;
+        (*at.path == *file).then(|| stop.clone())
     }
 
     /// Reports a file's fault, and returns the stop for whatever depends on the file.
@@ -204,7 +136,7 @@ impl<'h> Reading<'h> {
     }
 
     /// Records a problem, and returns it as a reason. The first refusal stops every entry.
-    pub fn report(&mut self, problem: Problem) -> Reason {
+    pub(crate) fn report(&mut self, problem: Problem) -> Reason {
         let reason = problem.reason();
         if problem.kind == ProblemKind::RefusesToStart {
             self.setup.refusal.get_or_insert_with(|| reason.clone());
@@ -213,7 +145,7 @@ impl<'h> Reading<'h> {
         reason
     }
 
-    pub fn add(&mut self, entry: Entry) -> EntryId {
+    pub(crate) fn add(&mut self, entry: Entry) -> EntryId {
         self.setup.entries.push(entry);
         self.setup.entries.len() - 1
     }
@@ -226,7 +158,7 @@ impl<'h> Reading<'h> {
     }
 
     /// Reports the servers that a repeated key hides in the table at `table_path`.
-    pub fn report_repeats(&mut self, repeats: &[Repeat], table_path: &[&str], scope: Scope) {
+    pub(crate) fn report_repeats(&mut self, repeats: &[Repeat], table_path: &[&str], scope: Scope) {
         for repeat in repeats {
             let path: Vec<&str> = repeat.path.iter().map(String::as_str).collect();
             let hidden: Vec<(&str, &Node)> = match path.strip_prefix(table_path) {
@@ -247,37 +179,30 @@ impl<'h> Reading<'h> {
                 let message = format!(
                     "`{key}` is given twice and the last wins, so the server on line {line} is lost"
                 );
-                let problem = Problem::new(
-                    ProblemKind::RepeatedKey,
-                    &repeat.winner,
-                    message,
-                    "Merge the two, or rename one",
-                );
-                let reason = self.report(problem.server(name));
-                self.add(
-                    Entry::new(name, scope, definition).halted(State::Shadowed.because(reason)),
-                );
+                let problem = Problem::repeated_key(&repeat.winner, message);
+                let stop = State::Shadowed.because(self.report(problem.server(name)));
+                self.add(Entry::new(name, scope, definition).halted(stop));
             }
         }
     }
 
     /// Tells the mask of a value that no entry holds as written.
-    pub fn remember(&mut self, name: &str, value: &str) {
+    pub(crate) fn remember(&mut self, name: &str, value: &str) {
         self.setup.values.push((name.to_owned(), value.into()));
     }
 
     /// The same for whatever looks like a named value in text that does not parse.
-    pub fn remember_loose_pairs(&mut self, text: &str) {
-        document::loose_pairs(text)
-            .into_iter()
-            .for_each(|(name, value)| self.remember(name, value));
+    pub(crate) fn remember_loose_pairs(&mut self, text: &str) {
+        for (name, value) in document::loose_pairs(text) {
+            self.remember(name, value);
+        }
     }
 
-    pub fn remember_definition(&mut self, definition: &Node) {
+    pub(crate) fn remember_definition(&mut self, definition: &Node) {
         self.setup.bystanders.push(Written::of(definition));
     }
 
-    pub fn note(&mut self, sentence: impl Into<String>) {
+    pub(crate) fn note(&mut self, sentence: impl Into<String>) {
         self.setup.notes.push(sentence.into());
     }
 }

@@ -133,24 +133,21 @@ impl Reader<'_> {
     }
 }
 
+/// Bare words are read as JSON5, which has the numbers that people write by hand.
 fn scalar(at: Location, scalar: &Scalar) -> Node {
     let is_literal = scalar.quote.is_none() && !scalar.raw.contains(['{', '[']);
-    // People write hexadecimal numbers by hand.
-    let hexadecimal = || i64::from_str_radix(scalar.raw.strip_prefix("0x")?, 16).ok();
-    let literal = || serde_json::from_str(scalar.raw).ok().or_else(|| Some(hexadecimal()?.into()));
-    match is_literal.then(literal).flatten() {
-        Some(literal) => Node::from_json(&at, &literal),
-        None => Node::string(at, &text(scalar)),
+    match is_literal.then(|| json5::from_str(scalar.raw)) {
+        Some(Ok(literal)) => Node::from_json(&at, &literal),
+        _ => Node::string(at, &text(scalar)),
     }
 }
 
 /// A string whose escapes are not valid, such as a Windows path, is taken as it stands.
 fn text(Scalar { raw, quote }: &Scalar) -> String {
-    let decode = |body: &str| serde_json::from_str(&format!("\"{body}\"")).ok();
     let decoded = match quote {
         _ if !raw.contains('\\') => None,
-        Some('\'') => decode(&raw.replace(r"\'", "'").replace(r#"\""#, "\"").replace('"', r#"\""#)),
-        Some(_) => decode(raw),
+        Some('\'') => json5::from_str(&format!("'{raw}'")).ok(),
+        Some(_) => serde_json::from_str(&format!("\"{raw}\"")).ok(),
         None => None,
     };
     decoded.unwrap_or_else(|| (*raw).to_owned())

@@ -97,7 +97,7 @@ impl Host {
 
     /// The home folder of whoever runs toolscore.
     pub fn callers_home() -> Option<PathBuf> {
-        std::env::home_dir()
+        dirs::home_dir()
     }
 
     /// A non-empty variable that moves or holds a user's config. The caller's variables say

@@ -9,8 +9,11 @@ static SECRET_WORDS: WordList = WordList::new(
 );
 
 /// Found at the end of names run together, such as `PGPASSWORD`.
-static SECRET_ENDINGS: WordList =
-    WordList::new("token secret password passwd apikey accesskey secretkey privatekey authkey");
+#[rustfmt::skip]
+const SECRET_ENDINGS: [&str; 9] = [
+    "token", "secret", "password", "passwd", "apikey", "accesskey", "secretkey", "privatekey",
+    "authkey",
+];
 
 /// A name that ends so is about a secret, and holds none.
 static ABOUT_WORDS: WordList = WordList::new(

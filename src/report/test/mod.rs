@@ -27,7 +27,7 @@ pub use fixes::{Fix, FixKind};
 const TEXT_CHARACTERS: usize = 200;
 const ARRAY_ITEMS: usize = 10;
 const PASS_A_TOKEN: &str =
-    "To get both grades, pass a token with `--header 'Authorization: Bearer ${TOKEN}'`";
+    "To get both grades, pass a valid token with `--header 'Authorization: Bearer ${TOKEN}'`";
 
 #[derive(Serialize, JsonSchema)]
 pub struct Scorecard {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use harnesses::offer::Catalogue;
 use secrecy::ExposeSecret;
 
-use crate::launch::{Failure, Listing, Outcome};
+use crate::launch::{Failure, FailureKind, Listing, Outcome};
 use crate::redact::{Mask, Safe, safe};
 
 const STDERR_LINES: usize = 10;
@@ -35,7 +35,7 @@ pub struct Failed {
     pub cause: Safe,
     /// The last lines of its stderr.
     pub stderr: Safe,
-    /// What to do next. For a server that needs authentication, only once its way in is known.
+    /// What to do next, unless stderr says. For a login, only once its way in is known.
     pub remedy: Option<Safe>,
 }
 
@@ -123,11 +123,13 @@ impl Failed {
         let written = stderr.lines().rev().filter(|line| !line.as_str().trim().is_empty());
         let last: Vec<Safe> =
             written.take(STDERR_LINES).map(|it| it.cut(LINE_CHARACTERS)).collect();
+        // Its own last words say more than the advice to run it and see.
+        let explains_itself = failure.kind == FailureKind::Ended && !last.is_empty();
         Self {
             needs_auth: failure.needs_auth(),
             cause: if said.is_empty() { cause } else { safe!("{}: {}", cause, said) },
             stderr: Safe::join(last.iter().rev(), "\n"),
-            remedy: (!failure.needs_auth()).then(|| failure.remedy.into()),
+            remedy: (!failure.needs_auth() && !explains_itself).then(|| failure.remedy.into()),
         }
     }
 }

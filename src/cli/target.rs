@@ -122,8 +122,10 @@ impl TargetArgs {
 impl Resolved {
     /// Tells stderr why the server could not be listed, and gives the code to end with.
     pub fn give_up(&self, failed: &Failed, gates: &Gates) -> Exit {
-        let login = "Pass a token with --header 'Authorization: Bearer ${TOKEN}'";
-        let advice = failed.remedy.clone().unwrap_or(login.into());
+        let advice = failed.remedy.clone().unwrap_or_else(|| match failed.needs_auth {
+            true => "Pass a token with --header 'Authorization: Bearer ${TOKEN}'".into(),
+            false => "Give it what it asks for, with --env and --cwd or in its command".into(),
+        });
         let shown = self.shown.cut(100);
         output::tell(&safe!("error: cannot list the tools of {}: {}", shown, failed.cause));
         failed.stderr.lines().for_each(|line| output::tell(&safe!("  stderr: {}", line)));

@@ -134,7 +134,7 @@ fn a_variable_that_the_harness_withholds_is_named_with_its_fix() {
     machine.write("@HOME@/.codex/config.toml", "[mcp_servers.notes]\ncommand = 'needy'\n");
     let fix = || {
         let why = machine.run(&["why", "notes", "--launch", "--json"]).json();
-        why["configured_in"][0]["fix"].as_str().unwrap().to_owned()
+        why["configured_in"][0]["fix"].as_str().unwrap_or_default().to_owned()
     };
 
     assert!(!fix().contains("NOTES_FOLDER"), "{}", fix());

@@ -9,68 +9,56 @@ use crate::redact::{Safe, safe};
 pub fn of(harnesses: &IndexMap<Safe, HarnessRow>, servers: &[ServerRow]) -> Safe {
     let loading: Vec<&ServerRow> = servers.iter().filter(|server| server.loads()).collect();
     let uncertain = harnesses.values().any(|row| row.unknown > 0);
-    let mut clauses = vec![match (loading.len(), servers.len()) {
+    let opening = match (loading.len(), servers.len()) {
         (0, _) if uncertain => {
             "No MCP server is known to load here, but not everything could be read".into()
         }
         (0, 0) => "No MCP server is configured here".into(),
         (0, all) => safe!("No MCP server loads here, though you have {}", counted(all, "server")),
         (count, _) => who_loads(harnesses, count),
-    }];
-    let costliest =
-        harnesses.values().filter(|row| !row.load.is_empty()).max_by_key(|row| row.tokens);
-    let unlisted = loading.iter().filter(|server| server.status != Status::Listed).count();
-    if let Some(row) = costliest {
-        let is_named = harnesses.values().filter(|row| row.servers > Some(0)).count() == 1;
-        let most = if harnesses.values().filter(|row| !row.load.is_empty()).count() > 1 {
-            "the most, "
-        } else {
-            ""
-        };
-        let (tokens, tools) =
-            (number(row.tokens.unwrap_or_default()), counted(row.load.len(), "tool"));
-        clauses.push(safe!(
-            "{} spends {}about {} tokens of every request on {}",
-            if is_named { "it".into() } else { row.name.clone() },
-            most,
-            tokens,
-            tools
-        ));
-        clauses.extend(
-            (unlisted > 0)
-                .then(|| safe!("that leaves out {} not listed", counted(unlisted, "server"))),
-        );
-    } else if unlisted > 0 {
-        let tried = loading.iter().any(|server| server.status != Status::NotLaunched);
-        clauses.push(
-            if tried {
-                "no tools were listed, so the cost is unknown"
-            } else {
-                "tools and cost are unknown until they are launched"
-            }
-            .into(),
-        );
-    }
-    let count = |holds: fn(&EntryRow) -> bool| {
-        servers.iter().filter(|server| server.configured_in.iter().any(holds)).count()
     };
-    let troubles = [
-        (count(|it| it.status == Status::Failed), "fail", "to start"),
-        (count(|it| it.state == State::Pending), "wait", "for trust or approval"),
-    ];
-    clauses.extend(troubles.into_iter().filter(|it| it.0 > 0).map(|(count, verb, rest)| {
-        safe!("{} {}{} {}", counted(count, "server"), verb, if count == 1 { "s" } else { "" }, rest)
-    }));
+    let how_many = |holds: fn(&EntryRow) -> bool, verb, rest| {
+        let count = servers.iter().filter(|it| it.configured_in.iter().any(holds)).count();
+        (count > 0).then(|| clause(counted(count, "server"), count, verb, rest))
+    };
     let refusing: Vec<Safe> =
         harnesses.values().filter(|it| it.refuses_to_start).map(|it| it.name.clone()).collect();
-    if !refusing.is_empty() {
-        clauses.push(safe!(
-            "{} {} to start",
-            listed(&refusing),
-            if refusing.len() == 1 { "refuses" } else { "refuse" }
-        ));
-    }
-    safe!("{}.", Safe::join(clauses, "; "))
+    let clauses = [
+        Some(opening),
+        cost(harnesses, &loading),
+        how_many(|it| it.status == Status::Failed, "fail", "to start"),
+        how_many(|it| it.state == State::Pending, "wait", "for trust or approval"),
+        (!refusing.is_empty()).then(|| clause(listed(&refusing), refusing.len(), "refuse", "to start")),
+    ];
+    safe!("{}.", Safe::join(clauses.into_iter().flatten(), "; "))
+}
+
+fn clause(subject: Safe, count: usize, verb: &'static str, rest: &'static str) -> Safe {
+    safe!("{} {}{} {}", subject, verb, if count == 1 { "s" } else { "" }, rest)
+}
+
+fn cost(harnesses: &IndexMap<Safe, HarnessRow>, loading: &[&ServerRow]) -> Option<Safe> {
+    let spending = || harnesses.values().filter(|row| !row.load.is_empty());
+    let unlisted = loading.iter().filter(|server| server.status != Status::Listed).count();
+    let Some(costliest) = spending().max_by_key(|row| row.tokens) else {
+        let tried = loading.iter().any(|server| server.status != Status::NotLaunched);
+        return (unlisted > 0).then(|| match tried {
+            true => "no tools were listed, so the cost is unknown".into(),
+            false => "tools and cost are unknown until they are launched".into(),
+        });
+    };
+    let is_named = harnesses.values().filter(|row| row.servers > Some(0)).count() == 1;
+    Some(safe!(
+        "{} spends {}about {} tokens of every request on {}{}",
+        if is_named { "it".into() } else { costliest.name.clone() },
+        if spending().count() > 1 { "the most, " } else { "" },
+        number(costliest.tokens.unwrap_or_default()),
+        counted(costliest.load.len(), "tool"),
+        match unlisted {
+            0 => Safe::default(),
+            _ => safe!(", which leaves out {}", counted(unlisted, "server")),
+        },
+    ))
 }
 
 fn who_loads(harnesses: &IndexMap<Safe, HarnessRow>, servers: usize) -> Safe {

@@ -82,7 +82,7 @@ impl Layout<'_> {
         let row = |server: &ServerRow| {
             let versions = server.versions.iter().map(|it| match server.versions.len() {
                 1 => version(&it.version),
-                _ => safe!("{} ({})", version(&it.version), number(it.machines)),
+                _ => safe!("{}×{}", version(&it.version), number(it.machines)),
             });
             let harnesses = server.harnesses.iter().map(|it| harness(&it.harness));
             let spread = match server.machines {

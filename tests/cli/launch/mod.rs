@@ -122,7 +122,8 @@ impl Report {
     #[track_caller]
     fn assert_failed(&self, name: &str, cause: &str) {
         self.assert_status(name, "failed", cause);
-        assert!(self.server(name)["configured_in"][0]["fix"].is_string(), "no fix for {name}");
+        let entry = &self.server(name)["configured_in"][0];
+        assert!(entry["fix"].is_string() || entry["stderr"].is_string(), "no next step: {entry}");
     }
 
     fn stderr(&self, name: &str) -> &str {

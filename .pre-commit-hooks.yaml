@@ -1,7 +1,7 @@
 # Builds toolscore from this repository on first use.
 - id: toolscore-check
   name: toolscore check
-  description: Checks MCP config files for secrets, and for what each coding agent would not load
+  description: Checks MCP config files for secrets, and for what each harness would not load
   language: rust
   entry: toolscore check
   require_serial: true
@@ -38,6 +38,7 @@
       | \.kiro/mcp\.json
       | \.kiro/settings/mcp\.json
       | \.mcp\.json
+      | \.mcp\.jsonc
       | \.opencode/config\.json
       | \.opencode/mcp\.json
       | \.opencode/opencode\.json

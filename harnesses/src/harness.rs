@@ -8,7 +8,7 @@ use crate::host::Host;
 use crate::offer::{Connected, Offer};
 use crate::placeholder::Placeholder;
 use crate::reading::{Reading, Setup};
-use crate::written::Setting;
+use crate::written::{Field, Setting};
 
 pub trait Harness: Sync {
     fn profile(&self) -> &Profile;
@@ -29,6 +29,15 @@ pub trait Harness: Sync {
     /// How to take `setting` from the environment variable `variable`, in this harness's syntax:
     /// a clause such as ``write `${API_KEY}` ``.
     fn variable_advice(&self, setting: &Setting, variable: &str) -> String;
+
+    /// How to give a server a variable of the session that it does not inherit: an imperative
+    /// sentence without a full stop.
+    fn inheritance_advice(&self, entry: &Entry, variable: &str) -> String {
+        let (name, at) = (variable.to_owned(), entry.at.clone());
+        let setting = Setting { field: Field::Env, name, value: "".into(), at };
+        let value = self.variable_advice(&setting, variable);
+        format!("Add it to the entry's `env`, and as its value {value}")
+    }
 
     /// The project folders that the harness's own state lists.
     fn known_projects(&self, _host: &Host) -> Vec<PathBuf> {

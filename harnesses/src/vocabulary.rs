@@ -54,9 +54,13 @@ pub struct Vocabulary {
     pub table: &'static [&'static str],
     /// How to get each purpose in this harness: imperative sentences without a full stop.
     pub advice: &'static [(Purpose, &'static str)],
+    /// What else a definition with the usual `command` and `args` needs here, as a clause.
+    pub reshaping: Option<&'static str>,
 }
 
 impl Vocabulary {
+    pub const USUAL: Self = Self { table: &["mcpServers"], advice: &[], reshaping: None };
+
     /// Reports the keys of a definition that are not among `read` yet were meant to do something.
     pub fn report_ignored_keys(
         &self,
@@ -67,6 +71,14 @@ impl Vocabulary {
     ) {
         for (key, node) in definition.members() {
             if read.contains(&key) || asks_for_nothing(key, node) {
+                continue;
+            }
+            if node.get("command").is_some() && is_server(node) && purpose_of(key).is_none() {
+                let message =
+                    format!("{} ignores `{key}`, a server inside another's entry", reading.harness);
+                let fix = format!("Move it up, beside `{server}`");
+                let problem = Problem::new(ProblemKind::IgnoredLaunchKey, &node.at, message, fix);
+                reading.report(problem.server(server));
                 continue;
             }
             // `cmd` is also one letter from `cwd`.
@@ -102,7 +114,7 @@ impl Vocabulary {
             let (found, own) = (path.join("."), self.table.join("."));
             let message =
                 format!("{} never reads `{found}`, so no server under it loads", reading.harness);
-            let fix = format!("Move the servers to `{own}`");
+            let fix = self.moving_advice(servers, &format!("`{own}`"));
             let problem = Problem::new(ProblemKind::UnreadKey, &servers.at, message, fix);
             // Some files list their servers twice, to serve two programs.
             let is_read = |name| root.find(self.table).is_some_and(|own| own.get(name).is_some());
@@ -145,6 +157,14 @@ impl Vocabulary {
         }
     }
 
+    fn moving_advice(&self, servers: &Node, place: &str) -> String {
+        let is_foreign = servers.members().any(|(_, it)| it.text("command").is_some());
+        match self.reshaping.filter(|_| is_foreign) {
+            Some(step) => format!("Move the servers to {place}, and {step}"),
+            None => format!("Move the servers to {place}"),
+        }
+    }
+
     /// The same for a file that it opens for other settings.
     pub fn report_unread_file(
         &self,
@@ -158,7 +178,8 @@ impl Vocabulary {
                 "{} takes no servers from this file, so none of them loads",
                 reading.harness
             );
-            let fix = format!("Move the servers to `{}` in {right_file}", self.table.join("."));
+            let fix =
+                self.moving_advice(servers, &format!("`{}` in {right_file}", self.table.join(".")));
             let reason =
                 reading.report(Problem::new(ProblemKind::UnreadFile, &servers.at, message, fix));
             reading.add_halted(servers, scope, &State::Unread.because(reason));

@@ -6,7 +6,6 @@ use harnesses::Host;
 use harnesses::entry::Entry;
 use harnesses::launch::{Process, Target};
 use harnesses::placeholder::is_name_character;
-use harnesses::written::{Field, Setting};
 
 use super::Config;
 use crate::catalog::Failed;
@@ -71,15 +70,9 @@ pub fn fix_for(host: &Host, config: &Config, entry: &Entry, failed: &Failed) -> 
         name.len() > 3 && host.env.get(name).is_some() && process.env.get(name).is_none()
     };
     let name = words.find(is_withheld)?;
-    let setting = Setting {
-        field: Field::Env,
-        name: name.to_owned(),
-        value: "".into(),
-        at: entry.at.clone(),
-    };
+    let advice = config.harness.inheritance_advice(entry, name);
     Some(format!(
-        "`{name}` is set here, but {} does not pass it on. For the server's environment, {}",
-        config.profile().name,
-        config.harness.variable_advice(&setting, name)
+        "`{name}` is set here, but {} does not pass it on. {advice}",
+        config.profile().name
     ))
 }

@@ -129,9 +129,7 @@ impl Resolved {
         let shown = self.shown.cut(100);
         output::tell(&safe!("error: cannot list the tools of {}: {}", shown, failed.cause));
         failed.stderr.lines().for_each(|line| output::tell(&safe!("  stderr: {}", line)));
-        let needs =
-            if failed.stderr.is_empty() { "" } else { " --env and --cwd set what it needs." };
-        output::tell(&safe!("{}.{}", advice, needs));
+        output::tell(&safe!("{}.", advice));
         let has_gate =
             gates.fail_on.is_some() || gates.fail_under.is_some() || gates.max_tokens.is_some();
         if has_gate { Exit::Unjudged } else { Exit::BadInput }

@@ -50,7 +50,7 @@ impl Format {
     /// The shape that most harnesses share. Where the documents name no dialect the lenient one is
     /// assumed, so that no file is called broken on a guess.
     pub const USUAL: Self = Self {
-        vocabulary: Vocabulary { table: &["mcpServers"], advice: &[] },
+        vocabulary: Vocabulary::USUAL,
         more_tables: &[],
         bare_map: false,
         dialect: Dialect::JSONC,

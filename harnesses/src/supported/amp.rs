@@ -21,7 +21,7 @@ const PERMISSIONS: &str = "amp.mcpPermissions";
 const DISABLE: &str = "amp.tools.disable";
 
 static FORMAT: Format = Format {
-    vocabulary: Vocabulary { table: &["amp.mcpServers"], advice: &[] },
+    vocabulary: Vocabulary { table: &["amp.mcpServers"], ..Vocabulary::USUAL },
     keys: &["command", "args", "env", "url", "headers", "includeTools"],
     unconfirmed_keys: &["disabled", "cwd", "timeout"],
     variables: Variables::everywhere(&[Kind::Braced]),

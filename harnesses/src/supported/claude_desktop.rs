@@ -19,8 +19,8 @@ const EXTENSIONS: &str = "Claude Extensions";
 
 static FORMAT: Format = Format {
     vocabulary: Vocabulary {
-        table: &["mcpServers"],
         advice: &[(Purpose::Url, "Add a remote server as a connector, in the settings")],
+        ..Vocabulary::USUAL
     },
     dialect: Dialect::STRICT,
     keys: &["command", "args", "env"],

@@ -20,7 +20,7 @@ const PROJECT_FILE: &str = ".zed/settings.json";
 const DEFAULT_PROFILE: &str = "write";
 
 static FORMAT: Format = Format {
-    vocabulary: Vocabulary { table: &["context_servers"], advice: &[] },
+    vocabulary: Vocabulary { table: &["context_servers"], ..Vocabulary::USUAL },
     keys: &[
         "command", "args", "env", "url", "headers", "oauth", "settings", "source", "timeout",
         "enabled",

@@ -28,7 +28,8 @@ pub fn of(harnesses: &IndexMap<Safe, HarnessRow>, servers: &[ServerRow]) -> Safe
         cost(harnesses, &loading),
         how_many(|it| it.status == Status::Failed, "fail", "to start"),
         how_many(|it| it.state == State::Pending, "wait", "for trust or approval"),
-        (!refusing.is_empty()).then(|| clause(listed(&refusing), refusing.len(), "refuse", "to start")),
+        (!refusing.is_empty())
+            .then(|| clause(listed(&refusing), refusing.len(), "refuse", "to start")),
     ];
     safe!("{}.", Safe::join(clauses.into_iter().flatten(), "; "))
 }

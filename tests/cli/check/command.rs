@@ -174,3 +174,22 @@ fn a_tilde_before_an_interpreters_script_is_not_expanded() {
     assert_eq!(report["findings"].as_array().unwrap().len(), 1);
     assert_eq!(report["findings"][0]["server"], "script");
 }
+
+#[test]
+fn a_misplaced_server_is_told_all_that_it_needs() {
+    let notes = json!({"command": "notes-mcp"});
+    let nested = json!({"wiki": {"command": "wiki-mcp", "notes": notes}});
+    for (file, servers, rule, fix) in [
+        (".mcp.json", nested, "ignored-key", "Move it up, beside `wiki`"),
+        (".mcp.jsonc", json!({"notes": notes}), "unread-file", "in .mcp.json"),
+        ("opencode.json", json!({"notes": notes}), "unread-key", "one `command` list"),
+    ] {
+        let machine = Machine::new();
+        machine.write_json(&format!("@PROJECT@/{file}"), json!({"mcpServers": servers}));
+
+        let finding = machine.run(&["check", "--json"]).exits(1).json()["findings"][0].take();
+
+        assert_eq!(finding["rule"], rule, "{finding}");
+        assert!(finding["fix"].as_str().unwrap().contains(fix), "{finding}");
+    }
+}

@@ -11,7 +11,6 @@ use crate::shape::Shape;
 use crate::vocabulary::{Purpose, Vocabulary};
 
 pub const VOCABULARY: Vocabulary = Vocabulary {
-    table: &["mcpServers"],
     advice: &[
         (Purpose::Arguments, "Put the arguments in `args`, on a server with a `command`"),
         (Purpose::Env, "Use `env` on a server with a `command`, or `headers` on a remote one"),
@@ -24,6 +23,7 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
         (Purpose::Timeout, "Set `MCP_TIMEOUT` for start-up, or `timeout` for tool calls"),
         (Purpose::AutoApprove, "List the tools in `permissions.allow` in the settings"),
     ],
+    ..Vocabulary::USUAL
 };
 
 /// The names of Claude Code's own servers.

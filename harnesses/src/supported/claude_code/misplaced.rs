@@ -24,7 +24,8 @@ pub fn find_files(reading: &mut Reading, places: &Places) {
     let own = LOOK_ALIKES.iter().chain(&[".claude.json", "settings.local.json"]);
     let own = own.map(|name| (places.config_dir.join(name), Scope::User));
     let project = LOOK_ALIKES.map(|name| host.cwd.join(".claude").join(name)).into_iter();
-    let project = project.chain(["mcp.json", ".claude.json"].map(|name| host.cwd.join(name)));
+    let project =
+        project.chain(["mcp.json", ".mcp.jsonc", ".claude.json"].map(|name| host.cwd.join(name)));
     let project = project.filter(|_| host.cwd != host.home).map(|file| (file, Scope::Project));
     for (file, scope) in own.chain(project) {
         if !reading.has_searched(&file) {

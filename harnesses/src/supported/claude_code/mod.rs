@@ -61,6 +61,7 @@ const PROFILE: Profile = Profile {
     ],
     project_files: &[
         ".mcp.json",
+        ".mcp.jsonc",
         ".claude/settings.json",
         ".claude/settings.local.json",
         ".claude/.mcp.json",

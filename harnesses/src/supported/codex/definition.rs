@@ -23,6 +23,7 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
         (Purpose::Timeout, "Write `startup_timeout_sec` or `tool_timeout_sec`"),
         (Purpose::AutoApprove, "Write `approval_mode = \"approve\"` under `tools.NAME`"),
     ],
+    ..Vocabulary::USUAL
 };
 
 pub fn report_ignored_keys(reading: &mut Reading, name: &str, definition: &Node) {

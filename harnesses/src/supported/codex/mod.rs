@@ -108,6 +108,10 @@ impl Harness for Codex {
         variables::advice(setting, variable)
     }
 
+    fn inheritance_advice(&self, _: &Entry, variable: &str) -> String {
+        format!("Add `env_vars = [\"{variable}\"]` to the entry")
+    }
+
     fn known_projects(&self, host: &Host) -> Vec<PathBuf> {
         let config = Config::read(&mut Reading::new(host, NAME));
         let projects = config.without_project.members_of("projects");

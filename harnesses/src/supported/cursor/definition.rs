@@ -6,7 +6,6 @@ use crate::mcp_json::variables::{Kind, Variables};
 use crate::vocabulary::{Purpose, Vocabulary};
 
 const VOCABULARY: Vocabulary = Vocabulary {
-    table: &["mcpServers"],
     advice: &[
         (Purpose::Arguments, "Write `args`"),
         (Purpose::Env, "Write `env`"),
@@ -18,6 +17,7 @@ const VOCABULARY: Vocabulary = Vocabulary {
         (Purpose::ToolFilter, "Remove the key, and switch tools off in Cursor's MCP settings"),
         (Purpose::AutoApprove, "List the tools under `mcpAllowlist` in ~/.cursor/permissions.json"),
     ],
+    ..Vocabulary::USUAL
 };
 
 pub static OWN: Format = Format {

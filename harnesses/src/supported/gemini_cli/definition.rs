@@ -12,7 +12,6 @@ use crate::shape::{ANY_LIST, ANY_OBJECT, Shape};
 use crate::vocabulary::{Purpose, Vocabulary};
 
 pub const VOCABULARY: Vocabulary = Vocabulary {
-    table: &["mcpServers"],
     advice: &[
         (Purpose::Arguments, "Write `args`"),
         (Purpose::Env, "Write `env`"),
@@ -25,6 +24,7 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
         (Purpose::Timeout, "Write `timeout`, in milliseconds"),
         (Purpose::AutoApprove, "List the tools as `mcp_SERVER_TOOL` in `tools.allowed`"),
     ],
+    ..Vocabulary::USUAL
 };
 
 /// A manifest may use all but the first.

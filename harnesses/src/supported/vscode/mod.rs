@@ -31,6 +31,7 @@ static OWN: Format = Format {
             (Purpose::Switch, "Remove the key, and disable the server in the Extensions view"),
             (Purpose::ToolFilter, "Remove the key, and choose tools in the chat's tool picker"),
         ],
+        ..Vocabulary::USUAL
     },
     keys: KEYS,
     types: &[("stdio", None), ("http", Some(HttpThenSse)), ("sse", Some(Sse))],

@@ -30,6 +30,17 @@ def npm(*specs: str) -> Path:
     return _installed("npm", specs, r".+@\d+\.\d+\.\d+\S*", install)
 
 
+def common_servers() -> Path:
+    """The programs of the npm servers that several tests start."""
+    prefix = npm(
+        "@modelcontextprotocol/server-everything@2026.8.31",
+        "@modelcontextprotocol/server-filesystem@2026.8.31",
+        "@playwright/mcp@0.0.86",
+        "@upstash/context7-mcp@4.7.1",
+    )
+    return prefix / "node_modules/.bin"
+
+
 def pypi(*specs: str) -> Path:
     """The virtual environment that holds these NAME==VERSION packages."""
 

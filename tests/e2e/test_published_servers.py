@@ -16,13 +16,7 @@ LAUNCH = ("installed", "--project", ".", "--launch", "--timeout", "120")
 
 @pytest.fixture(scope="module")
 def npm_bin() -> Path:
-    prefix = packages.npm(
-        "@modelcontextprotocol/server-everything@2026.8.31",
-        "@modelcontextprotocol/server-filesystem@2026.8.31",
-        "@playwright/mcp@0.0.86",
-        "@upstash/context7-mcp@4.7.1",
-    )
-    return prefix / "node_modules/.bin"
+    return packages.common_servers()
 
 
 def configure_claude_code(machine: Machine, servers: dict[str, Any]) -> None:

@@ -1,0 +1,125 @@
+"""The README's common jobs, typed as it gives them, on published servers."""
+
+import json
+import re
+import shlex
+import subprocess
+import textwrap
+
+import pytest
+
+import packages
+from machine import Machine
+
+README = (packages.REPOSITORY / "README.md").read_text()
+ADVISED = """description: "Runs one read-only SQL query. Returns the rows as JSON. " +
+    "Use it when the user asks about the data in the database.",
+    annotations: { readOnlyHint: true },"""
+
+
+@pytest.fixture(autouse=True)
+def installed(machine: Machine) -> None:
+    wrapper = f'#!/bin/sh\nexec {shlex.join(machine.command())} "$@"\n'
+    machine.write(machine.bin / "toolscore", wrapper).chmod(0o755)
+    machine.env["COLUMNS"] = "80"
+
+
+def typed(machine: Machine, command: str, more: str = "") -> subprocess.CompletedProcess[str]:
+    assert f"`{command}`" in README
+    done = machine.run_program(["sh", "-c", f"{command} {more}"])
+    lines = done.stdout.splitlines()
+    assert len(lines) <= 60, done.stdout
+    assert all(len(line) <= 80 for line in lines), done.stdout
+    return done
+
+
+def configure_gemini(machine: Machine, settings: object) -> None:
+    machine.write(machine.home / ".gemini/settings.json", settings)
+    trust = {str(machine.project): "TRUST_FOLDER"}
+    machine.write(machine.home / ".gemini/trustedFolders.json", trust)
+
+
+def test_find_why_a_server_does_not_show_up(machine: Machine) -> None:
+    github = {"command": "npx", "args": ["-y", "@modelcontextprotocol/server-github"]}
+    configure_gemini(machine, {"servers": {"github": github}})
+
+    answer = typed(machine, "toolscore why github").stdout
+    assert answer.startswith("`github` does not load in Gemini CLI.")
+    assert "Fix: Move the servers to `mcpServers`." in answer
+
+    configure_gemini(machine, {"mcpServers": {"github": github}})
+    assert typed(machine, "toolscore why github").stdout.startswith("`github` loads in")
+
+
+def test_halve_a_context(machine: Machine) -> None:
+    programs = packages.common_servers()
+    servers = {
+        "playwright": {"command": f"{programs}/playwright-mcp"},
+        "files": {"command": f"{programs}/mcp-server-filesystem", "args": [str(machine.project)]},
+        "context7": {"command": f"{programs}/context7-mcp"},
+    }
+    configure_gemini(machine, {"mcpServers": servers})
+
+    plan = typed(machine, "toolscore trim --launch --harness gemini-cli --max-tokens 50%").stdout
+    snippet = re.search(r"Merge into ~/.gemini/settings.json:\n\n(.*?)\n\n", plan, re.DOTALL)
+    figures = re.search(r"([\d,]+) → ([\d,]+) +[\d,]+ \(", plan)
+    assert snippet, plan
+    assert figures, plan
+    configure_gemini(machine, {"mcpServers": servers, **json.loads(textwrap.dedent(snippet[1]))})
+
+    before, predicted = (int(figure.replace(",", "")) for figure in figures.groups())
+    after = machine.report("installed", "--launch")["harnesses"]["gemini-cli"]["tokens"]
+    assert after == predicted
+    assert 0.4 * before < after <= 0.5 * before
+
+
+def test_gate_a_repository(machine: Machine) -> None:
+    assert "`toolscore check --staged` in `.git/hooks/pre-commit`" in README
+    machine.run_program(["git", "init", "--quiet"])
+    hook = machine.project / ".git/hooks/pre-commit"
+    machine.write(hook, "#!/bin/sh\ntoolscore check --staged\n").chmod(0o755)
+
+    def commit(server: object) -> int:
+        machine.write(machine.project / ".mcp.json", {"mcpServers": {"docs": server}})
+        machine.run_program(["git", "add", ".mcp.json"])
+        identity = ["-c", "user.name=dev", "-c", "user.email=dev@example.com"]
+        return machine.run_program(["git", *identity, "commit", "-m", "Add a server"]).returncode
+
+    assert commit({"url": "https://example.com/mcp"}) == 1
+    assert '`"type": "http"`' in typed(machine, "toolscore check").stdout
+    assert commit({"url": "https://example.com/mcp", "type": "http"}) == 0
+
+
+def test_take_a_server_from_d_to_a(machine: Machine) -> None:
+    modules = packages.npm("@modelcontextprotocol/server-postgres@0.6.2") / "node_modules"
+    (machine.project / "node_modules").symlink_to(modules)
+    machine.write(machine.project / "package.json", {"type": "module"})
+    source = (modules / "@modelcontextprotocol/server-postgres/dist/index.js").read_text()
+    # It asks for a database's address, and connects only when a tool is called.
+    source = source.replace("process.argv.slice(2)", '["postgresql://127.0.0.1:9/none"]')
+    lint = "toolscore lint --server 'node build/index.js'"
+
+    (machine.project / "build").mkdir()
+    machine.write(machine.project / "build/index.js", source)
+    first = typed(machine, lint, "--fail-under A")
+    assert (first.returncode, "grade D" in first.stdout) == (1, True), first
+
+    source = source.replace('description: "Run a read-only SQL query",', ADVISED)
+    source = source.replace('type: "string" }', 'type: "string", description: "One SELECT." }')
+    machine.write(machine.project / "build/index.js", source)
+    second = typed(machine, lint, "--fail-under A")
+    assert (second.returncode, "grade A" in second.stdout) == (0, True), second
+
+
+def test_find_who_runs_a_package(machine: Machine) -> None:
+    (machine.project / "reports").mkdir()
+    fleet = {"a": "@playwright/mcp@0.0.86", "b": "@upstash/context7-mcp", "c": "@playwright/mcp"}
+    for name, package in fleet.items():
+        configure_gemini(machine, {"mcpServers": {name: {"command": "npx", "args": [package]}}})
+        typed(machine, "toolscore --all-projects --out NAME.json", f"--machine-id {name}")
+        (machine.project / "NAME.json").rename(machine.project / f"reports/{name}.json")
+
+    answer = typed(machine, "toolscore fleet reports/ --server '@playwright/mcp'").stdout
+
+    assert answer.startswith("`@playwright/mcp` loads on 2 of 3 machines.")
+    assert re.findall(r"^(\w) +dev +Gemini CLI", answer, re.MULTILINE) == ["a", "c"]

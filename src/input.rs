@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
+use harnesses::document::{json_over_limit, text_of};
 use harnesses::host::{Disk, Files, MAX_FILE_BYTES};
+use serde_json::Value;
 
 pub fn name(path: &Path) -> String {
     if path == "-" { "stdin".to_owned() } else { path.display().to_string() }
@@ -31,4 +33,14 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::other(format!("it is over the limit of {limit} MiB")));
     }
     Ok(bytes)
+}
+
+/// The error is a clause that names a place and quotes no value.
+pub fn json(path: &Path) -> Result<Value, String> {
+    let bytes = read(path).map_err(|error| error.to_string())?;
+    let text = text_of(&bytes);
+    if let Some(limit) = json_over_limit(&text) {
+        return Err(format!("it has {limit}"));
+    }
+    serde_json::from_str(&text).map_err(|error| format!("it is not JSON: {error}"))
 }

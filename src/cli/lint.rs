@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use harnesses::document::{json_over_limit, text_of};
-
 use super::Context;
 use super::output_args::OutputArgs;
 use super::policy_args::GateArgs;
@@ -84,21 +82,12 @@ impl Args {
 }
 
 fn read_tool_list(path: &Path, source: &Safe) -> Result<ToolList> {
-    let refusal = |cause: String| {
-        Error::new(format!("{source} {cause}"), format!("Give --tools {ACCEPTED_SHAPES}"))
-    };
-    let bytes = input::read(path).map_err(|error| {
+    let refusal = |cause: &str| {
         Error::new(
-            format!("cannot read {source}: {error}"),
-            "Give --tools a JSON file, or - to read a pipe on stdin",
+            format!("cannot use {source}: {cause}"),
+            format!("Give --tools {ACCEPTED_SHAPES}"),
         )
-    })?;
-    let text = text_of(&bytes);
-    if let Some(limit) = json_over_limit(&text) {
-        return Err(refusal(format!("has {limit}")));
-    }
-    // Parsing into a plain value gives errors that name a place and quote nothing.
-    let document =
-        serde_json::from_str(&text).map_err(|error| refusal(format!("is not JSON: {error}")))?;
-    ToolList::read(&document).ok_or_else(|| refusal("is not a tool list".to_owned()))
+    };
+    let document = input::json(path).map_err(|cause| refusal(&cause))?;
+    ToolList::read(&document).ok_or_else(|| refusal("it is not a tool list"))
 }

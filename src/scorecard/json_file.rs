@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use harnesses::document::{json_over_limit, text_of};
 use serde_json::{Map, Value};
 
 use crate::error::{Error, Result};
@@ -18,15 +17,9 @@ pub struct JsonFile<'a> {
 impl JsonFile<'_> {
     /// No error quotes a value.
     pub fn read(&self) -> Result<Map<String, Value>> {
-        let bytes = input::read(self.path).map_err(|error| self.refusal(error))?;
-        let text = text_of(&bytes);
-        if let Some(limit) = json_over_limit(&text) {
-            return Err(self.refusal(format!("it has {limit}")));
-        }
-        match serde_json::from_str(&text) {
-            Ok(Value::Object(members)) => Ok(members),
-            Ok(_) => Err(self.refusal("it is not an object")),
-            Err(error) => Err(self.refusal(format!("it is not JSON: {error}"))),
+        match input::json(self.path).map_err(|cause| self.refusal(cause))? {
+            Value::Object(members) => Ok(members),
+            _ => Err(self.refusal("it is not an object")),
         }
     }
 

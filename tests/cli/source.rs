@@ -336,3 +336,14 @@ fn mounted_servers_are_one_list_with_their_prefixes() {
         assert_ne!(read(unclear)["unknown"], json!([]), "{unclear}");
     }
 }
+
+#[test]
+fn a_grade_that_leaves_something_out_says_so() {
+    let known = "@mcp.tool()\ndef get_room(number: int) -> str:\n    \"Returns a room.\"\n";
+    let computed = "@mcp.tool(description=describe())\ndef get_room(number: int) -> str: ...\n";
+
+    for (body, complete) in [(known, true), (computed, false)] {
+        assert_eq!(server(body, &["--json"]).json()["complete"], complete);
+        assert_eq!(server(body, &[]).stdout.contains(": partial grade "), !complete);
+    }
+}

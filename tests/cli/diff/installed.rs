@@ -3,14 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{changes, diff, flat, save, tool};
+use crate::installed::stdio as server;
 use crate::support::{Machine, token};
 
 const LAUNCH: &[&str] = &["installed", "--launch"];
 const CURSOR: &str = "@HOME@/.cursor/mcp.json";
-
-fn server(tag: &str) -> Value {
-    json!({"command": "@SERVER@", "args": [tag]})
-}
 
 /// Claude Code starts no server in a folder that it does not trust.
 fn give_claude(machine: &Machine, servers: Value) {

@@ -8,13 +8,10 @@ mod gemini_cli;
 mod opencode;
 mod unreadable;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use crate::installed::stdio as server;
 use crate::support::Machine;
-
-fn server(tag: &str) -> Value {
-    json!({"command": "@SERVER@", "args": [tag]})
-}
 
 /// The report on `harness`, with the machine's folders as placeholders.
 fn audit_of(harness: &str, machine: &Machine, flags: &[&str]) -> Value {

@@ -6,20 +6,13 @@ mod snippets;
 
 use serde_json::{Map, Value, json};
 
+use crate::installed::{stdio as server, tool};
 use crate::support::Machine;
 
 const RECORDED: [&str; 4] = ["claude-code", "codex", "gemini-cli", "opencode"];
 const GEMINI: &str = "@HOME@/.gemini/settings.json";
 const FIGURES: [&str; 5] =
     ["servers", "tools", "tokens", "definition_tokens", "tokens_if_all_loaded"];
-
-fn server(tag: &str) -> Value {
-    json!({"command": "@SERVER@", "args": [tag]})
-}
-
-fn tool(name: &str, description: &str) -> Value {
-    json!({"name": name, "description": description, "inputSchema": {"type": "object"}})
-}
 
 /// A trusted project in Gemini CLI, which sends every tool in full.
 fn gemini(settings: Value) -> Machine {

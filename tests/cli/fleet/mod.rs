@@ -1,5 +1,8 @@
 //! `fleet`, over real reports of made-up machines.
 
+mod input;
+mod query;
+
 use serde_json::{Value, json};
 
 use crate::support::{Machine, Run, token};
@@ -123,80 +126,6 @@ fn gates_on_tools_need_launched_reports() {
 }
 
 #[test]
-fn bad_input_is_named_and_spoils_nothing() {
-    let good = audit(&["notes@1.0.0"], &[]);
-    let machine = gather(&[on(&good, "a", 0)]);
-    let at = |name: &str| format!("@PROJECT@/reports/{name}.json");
-    machine
-        .write(&at("torn"), &format!("{good:#}")[..900])
-        .write(&at("empty"), "")
-        .write(&at("deep"), "[".repeat(100_000))
-        .write_bytes(&at("binary"), [0xff, 0xfe, b'{', 0])
-        .write_json(&at("foreign"), json!({"name": "left-pad"}))
-        .write_json(&at("newer"), with(good.clone(), "/schema_version", 2))
-        .write_json(&at("damaged"), with(good.clone(), "/servers", "private words"))
-        .write_json(&at("future"), on(&good, "a", -48))
-        .link(&at("loop"), "loop.json")
-        .link("@PROJECT@/reports/up", "..")
-        .write("@PROJECT@/reports/README.md", "Gathered nightly.");
-    assert!(machine.program("mkfifo").arg(machine.path(&at("pipe"))).status().unwrap().success());
-    std::fs::File::create(machine.path(&at("huge"))).unwrap().set_len(3 << 30).unwrap();
-
-    let run = fleet(&machine, &["--json"]).exits(0);
-    let report = run.json();
-    let causes = [
-        ("binary", "cut short"),
-        ("damaged", "wrong type"),
-        ("deep", "not JSON"),
-        ("empty", "empty"),
-        ("foreign", "not a report"),
-        ("future", "clock"),
-        ("huge", "2 GiB"),
-        ("loop", "symbolic links"),
-        ("newer", "newer schema"),
-        ("pipe", "not a regular file"),
-        ("torn", "cut short"),
-    ];
-    assert_eq!(report["summary"]["unreadable"], causes.len());
-    for (row, (name, cause)) in report["unreadable"].as_array().unwrap().iter().zip(causes) {
-        assert_eq!(row["path"], format!("reports/{name}.json"));
-        assert!(row["cause"].as_str().unwrap().contains(cause), "{row}");
-    }
-    assert_eq!(report["summary"]["skipped"], 2);
-    assert_eq!(report["servers"], merged(&[good])["servers"]);
-    assert!(!run.stdout.contains("private words"));
-    fleet(&machine, &["--fail-on", "high"]).exits(3);
-}
-
-#[test]
-fn a_stream_goes_on_after_a_torn_report() {
-    let good = audit(&["notes@1.0.0"], &[]);
-    let [a, b, c, d, e] = ["a", "b", "c", "d", "e"].map(|id| on(&good, id, 0));
-    let first = format!("\u{feff}{a:#}\n");
-    let stream = format!("{first}{}{c:#}\n{d}{e}\n", &format!("{b:#}")[..900]);
-
-    let report = Machine::new().run_with_input(&["fleet", "-", "--json"], &stream).exits(0).json();
-    assert_eq!(report["summary"]["machines"], 4);
-    assert_eq!(column(&report["unreadable"], "path"), json!(["stdin"]));
-    assert_eq!(report["unreadable"][0]["line"], first.lines().count() + 1);
-}
-
-#[test]
-fn a_report_of_all_projects_counts_as_its_members() {
-    let machine = Machine::new();
-    let project = |name: &str| json!({"mcpServers": {name: {"command": "npx", "args": [name]}}});
-    let projects = json!({"@HOME@/a": project("notes"), "@HOME@/b": project("wiki")});
-    machine.mkdir("@HOME@/a").mkdir("@HOME@/b");
-    machine.write_json("@HOME@/.claude.json", json!({"projects": projects}));
-    let survey = machine.run(&["installed", "--all-projects", "--json"]).exits(0).json();
-
-    let report = merged(std::slice::from_ref(&survey));
-    assert_eq!(report["summary"]["machines"], 1);
-    assert_eq!(report["summary"]["reports"], survey["reports"].as_array().unwrap().len());
-    assert_eq!(column(&report["servers"], "identity"), json!(["npm:notes", "npm:wiki"]));
-}
-
-#[test]
 fn the_policy_denies_ignores_and_regrades() {
     let (both, one) = (audit(&["notes@1.0.0", "wiki"], &[]), audit(&["notes@2.0.0"], &[]));
     let machine = gather(&[on(&both, "a", 0), on(&one, "b", 0)]);
@@ -231,25 +160,6 @@ fn a_breach_that_the_machine_found_too_counts_once() {
         let row = findings.as_array().unwrap().iter().find(|it| it["rule"] == "server-not-allowed");
         assert_eq!(row.unwrap()["count"], 1);
     }
-}
-
-#[test]
-fn server_answers_who_runs_this() {
-    let (old, new) =
-        (audit(&["@acme/notes@1.0.0", "wiki"], &[]), audit(&["@acme/notes@2.0.0"], &[]));
-    let machine = gather(&[on(&old, "a", 0), on(&new, "b", 0)]);
-    let who =
-        |glob| column(&fleet(&machine, &["--json", "--server", glob]).json()["matches"], "machine");
-
-    assert_eq!(who("*notes*"), json!(["a", "b"]));
-    assert_eq!(who("@acme/notes@2.*"), json!(["b"]));
-    assert_eq!(who("server1"), json!(["a"]));
-    assert_eq!(who("nothing"), json!([]));
-    let text = fleet(&machine, &["--server", "wiki"]).exits(0).stdout;
-    assert!(
-        text.starts_with("`wiki` loads on 1 of 2 machines.") && !text.contains("notes"),
-        "{text}"
-    );
 }
 
 #[test]
@@ -290,23 +200,6 @@ fn token_load_has_percentiles_and_an_unpinned_server_gives_its_version() {
 }
 
 #[test]
-fn a_report_is_untrusted_text() {
-    let secret = token::github("fleet");
-    let hostile = format!("\u{1b}[2J<script>alert(1)</script> {secret}");
-    let report = with(audit(&["notes"], &[]), "/servers/0/identity", &*hostile);
-    let mut report = on(&report, &hostile, 0);
-    report["from_a_later_release"] = json!({"a": [1]});
-    let machine = gather(&[report]);
-
-    for format in ["text", "markdown", "json", "ndjson", "html"] {
-        let output = fleet(&machine, &["--format", format, "--verbose"]).exits(0).stdout;
-        assert!(output.contains("alert"), "{output}");
-        assert!(!output.contains(&secret) && !output.contains('\u{1b}'), "{output}");
-        assert!(format != "html" || !output.contains("<script>alert"), "{output}");
-    }
-}
-
-#[test]
 fn rows_are_flat_and_the_same_from_a_machine_and_from_fleet() {
     let machine = Machine::new();
     let servers = json!({"notes": {"command": "@SERVER@", "args": ["notes"]}});
@@ -321,7 +214,7 @@ fn rows_are_flat_and_the_same_from_a_machine_and_from_fleet() {
     assert_eq!(rows(fleet(&gather(&[report.clone(), report]), &["--format", "ndjson"])), own);
     assert_eq!(own[0]["row_count"], own.len());
     let (manual, sql) =
-        (include_str!("../../docs/fleets.md"), include_str!("../../sql/duckdb.sql"));
+        (include_str!("../../../docs/fleets.md"), include_str!("../../../sql/duckdb.sql"));
     for (key, value) in own.iter().flat_map(|row| row.as_object().unwrap()) {
         assert!(!value.is_array() && !value.is_object(), "{key}");
         assert!(
@@ -348,43 +241,4 @@ fn mistakes_in_the_command_line_are_usage_errors() {
     assert!(fleet(&machine, &[]).exits(2).stderr.contains("no .json"));
     assert!(fleet(&machine, &["--stale-after", "soon"]).exits(2).stderr.contains("such as 7d"));
     assert!(fleet(&machine, &["--server", "["]).exits(2).stderr.contains("--server"));
-}
-
-#[test]
-fn a_report_that_powershell_saved_reads_the_same() {
-    let report = audit(&["notes@1.0.0"], &[]);
-    let machine = gather(&[]);
-    let utf16 = format!("\u{feff}{report:#}").replace('\n', "\r\n");
-    let bytes: Vec<u8> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    machine.write_bytes("@PROJECT@/reports/a.json", bytes);
-
-    assert_eq!(fleet(&machine, &["--json"]).json(), merged(&[report]));
-}
-
-#[test]
-fn a_package_without_a_pin_may_be_at_the_version_asked_about() {
-    let lines = [("a", "notes@1.0.0"), ("b", "notes"), ("c", "notes@latest"), ("d", "notes@2.0.0")];
-    let machine = gather(&lines.map(|(id, line)| on(&audit(&[line], &[]), id, 0)));
-
-    let report = fleet(&machine, &["--server", "notes@1.0.0", "--json"]).json();
-
-    assert_eq!(
-        report["headline"],
-        "`notes@1.0.0` loads on 1 of 4 machines, and may on 2 more, where it is not pinned."
-    );
-    assert_eq!(column(&report["matches"], "machine"), json!(["a", "b", "c"]));
-    assert_eq!(column(&report["matches"], "certain"), json!([true, false, false]));
-}
-
-#[test]
-fn a_pattern_that_falls_short_is_told_what_it_may_have_meant() {
-    let machine = gather(&[
-        on(&audit(&["@acme/server-notes"], &[]), "a", 0),
-        on(&audit(&["wiki", "@acme/server-notes"], &[]), "b", 0),
-    ]);
-    let related = |glob| fleet(&machine, &["--server", glob, "--json"]).json()["related"].take();
-
-    assert_eq!(related("server-notes"), json!(["npm:@acme/server-notes"]));
-    assert_eq!(related("server1"), json!(["npm:@acme/server-notes"]));
-    assert_eq!(related("@acme/server-notes"), json!([]));
 }

@@ -2,12 +2,16 @@
 //! instrumenting the HTTP stack and the tokenizer.
 #![allow(dead_code, unused_imports, unused_macros)]
 
+#[path = "../../harnesses/src/dotenv.rs"]
+pub mod dotenv;
 #[path = "../../src/glob.rs"]
 pub mod glob;
 #[path = "../../src/identity/mod.rs"]
 pub mod identity;
 #[path = "../../src/redact/mod.rs"]
 pub mod redact;
+#[path = "../../harnesses/src/wildcard.rs"]
+pub mod wildcard;
 #[path = "../../src/word_list.rs"]
 pub mod word_list;
 

@@ -1,7 +1,8 @@
 //! Placeholders, `.env` files, wildcards and globs.
 #![no_main]
 
-use harnesses::{dotenv, placeholder, wildcard};
+use harnesses::placeholder;
+use subject::{dotenv, wildcard};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let fields = subject::fields(input);

@@ -132,4 +132,12 @@ impl Failed {
             remedy: (!failure.needs_auth() && !explains_itself).then(|| failure.remedy.into()),
         }
     }
+
+    /// For a server named on the command line.
+    pub fn advice(&self) -> Safe {
+        self.remedy.clone().unwrap_or_else(|| match self.needs_auth {
+            true => "Pass a valid token with --header 'Authorization: Bearer ${TOKEN}'".into(),
+            false => "Give it what it asks for, with --env and --cwd or in its command".into(),
+        })
+    }
 }

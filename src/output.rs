@@ -14,16 +14,20 @@ use crate::error::{Error, Result};
 use crate::redact::{Safe, safe};
 
 const DEFAULT_WIDTH: usize = 100;
+const SCREEN_LINES: usize = 60;
 
 #[derive(Clone, Copy)]
 pub struct Screen {
     pub width: usize,
+    /// The most that a report without `--verbose` should have.
+    pub lines: usize,
     pub color: bool,
 }
 
 pub fn stdout_screen() -> Screen {
     Screen {
         width: width(terminal_size_of(io::stdout())).unwrap_or(DEFAULT_WIDTH),
+        lines: SCREEN_LINES,
         color: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
     }
 }
@@ -47,7 +51,7 @@ pub fn wrapping(width: usize) -> Options<'static> {
         .wrap_algorithm(WrapAlgorithm::FirstFit)
 }
 
-pub const FILE_SCREEN: Screen = Screen { width: DEFAULT_WIDTH, color: false };
+pub const FILE_SCREEN: Screen = Screen { width: DEFAULT_WIDTH, lines: usize::MAX, color: false };
 
 /// A closed pipe is no error: the reader has what it wanted.
 pub fn print(text: &Safe) -> Result<()> {

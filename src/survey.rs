@@ -1,9 +1,12 @@
 //! Audits every project of a user, or every user of a machine. It starts nothing.
 
-use harnesses::Host;
-use harnesses::host::Env;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-use crate::audit::{Audit, Request, known_projects};
+use harnesses::host::Env;
+use harnesses::{Harness, Host};
+
+use crate::audit::{Audit, Request};
 use crate::error::Result;
 use crate::policy::Policy;
 use crate::redact::Mask;
@@ -58,4 +61,11 @@ fn host_of(user: &User, machine: &Host) -> Host {
         own_home: false,
         ..machine.clone()
     }
+}
+
+/// The folders that still exist, of those that the harnesses' own state lists.
+fn known_projects(host: &Host, harnesses: &[&'static dyn Harness]) -> BTreeSet<PathBuf> {
+    let known = harnesses.iter().flat_map(|harness| harness.known_projects(host));
+    let existing = known.filter(|folder| folder.has_root() && host.is_dir(folder));
+    existing.map(|folder| host.files.real_path(&folder)).collect()
 }

@@ -39,6 +39,11 @@ pub trait Harness: Sync {
         format!("Add it to the entry's `env`, and as its value {value}")
     }
 
+    /// The folders for which the harness's own state holds a server of this name.
+    fn projects_with(&self, _host: &Host, _server: &str) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// The project folders that the harness's own state lists.
     fn known_projects(&self, _host: &Host) -> Vec<PathBuf> {
         Vec::new()

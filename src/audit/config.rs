@@ -1,8 +1,5 @@
 //! Reads every harness's configuration, and teaches the mask its secrets.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-
 use harnesses::harness::{Profile, Session};
 use harnesses::reading::Setup;
 use harnesses::{Harness, Host};
@@ -45,11 +42,4 @@ pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<C
         return Err(Error::new(format!("no server is named `{unknown}`"), advice));
     }
     Ok(configs)
-}
-
-/// The folders that still exist, of those that the harnesses' own state lists.
-pub fn known_projects(host: &Host, harnesses: &[&'static dyn Harness]) -> BTreeSet<PathBuf> {
-    let known = harnesses.iter().flat_map(|harness| harness.known_projects(host));
-    let existing = known.filter(|folder| folder.has_root() && host.is_dir(folder));
-    existing.map(|folder| host.files.real_path(&folder)).collect()
 }

@@ -65,7 +65,9 @@ pub fn fix_for(host: &Host, config: &Config, entry: &Entry, failed: &Failed) -> 
         return Some(obstacle.fix().to_owned());
     }
     let said = [&failed.stderr, &failed.cause].map(|text| text.as_str());
-    let mut words = said.iter().flat_map(|text| text.split(|it| !is_name_character(it)));
+    let complaints =
+        said.iter().flat_map(|text| text.lines()).filter(|line| misses_something(line));
+    let mut words = complaints.flat_map(|line| line.split(|it| !is_name_character(it)));
     let is_withheld = |name: &&str| {
         name.len() > 3 && host.env.get(name).is_some() && process.env.get(name).is_none()
     };
@@ -75,4 +77,19 @@ pub fn fix_for(host: &Host, config: &Config, entry: &Entry, failed: &Failed) -> 
         "`{name}` is set here, but {} does not pass it on. {advice}",
         config.profile().name
     ))
+}
+
+fn misses_something(line: &str) -> bool {
+    const CUES: [&str; 8] = [
+        "not set",
+        "unset",
+        "missing",
+        "require",
+        "must be",
+        "please set",
+        "not defined",
+        "keyerror",
+    ];
+    let line = line.to_lowercase();
+    CUES.iter().any(|cue| line.contains(cue))
 }

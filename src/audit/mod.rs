@@ -21,7 +21,7 @@ use harnesses::{Harness, Host};
 
 pub use announce::command_of;
 pub use collisions::{Likeness, Overlaps};
-pub use config::{Config, known_projects};
+pub use config::Config;
 pub use loadout::{Cost, Loadout, Member, Status};
 pub use plan::DEFAULT_TIMEOUT;
 pub use servers::{EntryRef, Server};

@@ -29,7 +29,7 @@ pub fn files(project: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// The files given by name, and those in the folders given, each once.
+/// The files given by name, each once.
 pub fn named(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut found = IndexSet::new();
     for path in paths {
@@ -41,15 +41,10 @@ pub fn named(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         // Links stay, since a file's name tells whose it is.
         let whole = normalize(&std::path::absolute(path).map_err(cannot)?);
         if path.metadata().map_err(cannot)?.is_dir() {
-            let inside = files(&whole);
-            if inside.is_empty() {
-                let advice = "Name a project's folder, or none to check this one";
-                return Err(Error::new(
-                    format!("{shown} is a folder with no MCP config file"),
-                    advice,
-                ));
-            }
-            found.extend(inside);
+            return Err(Error::new(
+                format!("{shown} is a folder"),
+                "Pass it alone, or as --project DIR",
+            ));
         } else if owners(&whole).is_empty() {
             let advice =
                 "Name a harness's project file, such as .mcp.json, or none to check them all";

@@ -41,7 +41,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct Selection {
-    /// Files, or folders to search [default: every config file of the project that git does not
+    /// Files, or a project's folder [default: every config file of the project that git does not
     /// ignore]
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
@@ -56,16 +56,34 @@ pub struct Selection {
 }
 
 impl Args {
-    pub fn run(self, context: &mut Context) -> Result<Exit> {
-        if let Ok(home) = context.host.home() {
-            discover::refuse_users_own(&self.selection.files, &self.selection.folder()?, &home)?;
-        }
+    pub fn run(mut self, context: &mut Context) -> Result<Exit> {
+        self.selection.settle(context.host.home().ok(), context.host.system_root()?)?;
         let system_root = context.host.system_root()?;
         self.output.emit(&self.selection.check(&self.policy, system_root, &mut context.mask)?)
     }
 }
 
 impl Selection {
+    /// Makes out which project is meant, and keeps away from the user's own configs.
+    fn settle(&mut self, home: Option<PathBuf>, system_root: Option<PathBuf>) -> Result<()> {
+        if self.project.is_none() && matches!(&self.files[..], [only] if only.is_dir()) {
+            self.project = self.files.pop();
+        }
+        let folder = self.folder()?;
+        if let Some(home) = &home {
+            discover::refuse_users_own(&self.files, &folder, home)?;
+        }
+        // A harness that starts in a subfolder reads the files above it.
+        if self.project.is_none() && self.files.is_empty() && !self.staged {
+            let host = bare_host(Arc::new(Disk::default()), folder, system_root);
+            let root = git::root(&host, &host.cwd).filter(|root| *root != host.cwd);
+            // A repository of dotfiles is the whole home folder, and no project.
+            let root = root.filter(|root| !home.is_some_and(|home| home.starts_with(root)));
+            self.project = root.filter(|_| discover::files(&host.cwd).is_empty());
+        }
+        Ok(())
+    }
+
     pub fn check(
         &self,
         policy: &PolicyArgs,
@@ -92,28 +110,24 @@ impl Selection {
         folder("--project", self.project.as_deref().unwrap_or(Path::new(".")))
     }
 
-    /// A host with no variables and no home, and the files to check.
     fn locate(&self, system_root: Option<PathBuf>) -> Result<(Host, Vec<PathBuf>)> {
-        let bare = |files: Arc<dyn Files>, project| Host {
-            system_root,
-            ..Host::new(files, "/nonexistent".into(), project)
-        };
+        let project = self.folder()?;
         if self.staged {
-            let staged = staged::read(&self.folder()?)?;
-            return Ok((bare(Arc::new(staged.index), staged.root), staged.changed));
+            let staged = staged::read(&project)?;
+            return Ok((
+                bare_host(Arc::new(staged.index), staged.root, system_root),
+                staged.changed,
+            ));
         }
-        let host = bare(Arc::new(Disk::default()), self.folder()?);
-        if !self.files.is_empty() {
-            return Ok((host, discover::named(&self.files)?));
-        }
-        let files = discover::files(&host.cwd);
-        // A harness that starts in a subfolder reads the files above it.
-        Ok(
-            match git::root(&host, &host.cwd).filter(|_| files.is_empty() && self.project.is_none())
-            {
-                Some(root) => (Host { cwd: root.clone(), ..host }, discover::files(&root)),
-                None => (host, files),
-            },
-        )
+        let files = match self.files.is_empty() {
+            true => discover::files(&project),
+            false => discover::named(&self.files)?,
+        };
+        Ok((bare_host(Arc::new(Disk::default()), project, system_root), files))
     }
+}
+
+/// With no variables and no home.
+fn bare_host(files: Arc<dyn Files>, project: PathBuf, system_root: Option<PathBuf>) -> Host {
+    Host { system_root, ..Host::new(files, "/nonexistent".into(), project) }
 }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use harnesses::document::text_of;
 use harnesses::host::{Disk, Files};
 
 use crate::error::{Error, Exit, Result};
-use crate::redact::{Mask, safe};
 use crate::render::doc::Doc;
 use crate::render::{self, Format, Report, Room, render};
 use crate::view::findings;
@@ -40,6 +40,10 @@ impl<R: Report> OutputArgs<R> {
         self.format.or(self.json.then_some(Format::Json)).or_else(by_ending).unwrap_or(Format::Text)
     }
 
+    pub fn is_text_on_stdout(&self) -> bool {
+        self.out.is_none() && self.format() == Format::Text
+    }
+
     pub fn sink(&self) -> Result<output::Sink<'_>> {
         output::Sink::open(self.out.as_deref())
     }
@@ -55,14 +59,12 @@ impl<R: Report> OutputArgs<R> {
         sink.write(&text)?;
         sink.finish()?;
         // A scheduled run stays quiet, but a log must say why a step failed.
-        if let Some(path) = &self.out
-            && (report.exit() != Exit::Done || output::is_watched())
-        {
+        if self.out.is_some() && (report.exit() != Exit::Done || output::is_watched()) {
             let mut headline = report.view(Room::LEAST);
             headline.blocks.truncate(1);
             tell(&headline);
             tell_gates(report);
-            output::tell(&safe!("Wrote {}.", Mask::default().path(path)));
+            output::tell(&"The report is in the --out file.".into());
         }
         Ok(report.exit())
     }
@@ -80,14 +82,16 @@ fn tell(doc: &Doc) {
 
 /// Asked before anything is launched.
 fn writable(path: PathBuf) -> std::result::Result<PathBuf, &'static str> {
-    let is_report = |bytes: Vec<u8>| bytes.starts_with(b"{\n  \"schema_version\"");
-    let is_config = || {
-        std::path::absolute(&path).is_ok_and(|whole| !check::owners(&whole).is_empty())
-            && Disk::default().read(&path).is_ok_and(|bytes| !is_report(bytes))
+    let is_config = |bytes: Vec<u8>| {
+        let text = text_of(&bytes);
+        let is_named_so = std::path::absolute(&path).is_ok_and(|it| !check::owners(&it).is_empty());
+        let has_servers = path.extension().is_some_and(|it| it == "json" || it == "jsonc")
+            && text.contains("\"mcpServers\"");
+        (is_named_so || has_servers) && !text.starts_with("{\n  \"schema_version\"")
     };
     if path.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) {
         Err("its folder does not exist, so create that first")
-    } else if is_config() {
+    } else if Disk::default().read(&path).is_ok_and(is_config) {
         Err("it is a harness's config, which toolscore never edits, so choose another name")
     } else {
         Ok(path)

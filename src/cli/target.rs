@@ -122,14 +122,10 @@ impl TargetArgs {
 impl Resolved {
     /// Tells stderr why the server could not be listed, and gives the code to end with.
     pub fn give_up(&self, failed: &Failed, gates: &Gates) -> Exit {
-        let advice = failed.remedy.clone().unwrap_or_else(|| match failed.needs_auth {
-            true => "Pass a token with --header 'Authorization: Bearer ${TOKEN}'".into(),
-            false => "Give it what it asks for, with --env and --cwd or in its command".into(),
-        });
         let shown = self.shown.cut(100);
         output::tell(&safe!("error: cannot list the tools of {}: {}", shown, failed.cause));
         failed.stderr.lines().for_each(|line| output::tell(&safe!("  stderr: {}", line)));
-        output::tell(&safe!("{}.", advice));
+        output::tell(&safe!("{}.", failed.advice()));
         let has_gate =
             gates.fail_on.is_some() || gates.fail_under.is_some() || gates.max_tokens.is_some();
         if has_gate { Exit::Unjudged } else { Exit::BadInput }

@@ -13,7 +13,6 @@ use crate::error::{Error, Exit, Result};
 use crate::grade::lint::DEFAULT_SERVER_NAME;
 use crate::launch::Launcher;
 use crate::redact::Mask;
-use crate::render::Format;
 use crate::report::test::{Scorecard, Setting};
 use crate::scorecard::plan::Choices;
 use crate::scorecard::readiness::{Parts, Weights};
@@ -125,7 +124,7 @@ impl Args {
             return self.output.emit(&card);
         }
         // Without a score, its text would only repeat the error.
-        if self.output.format() != Format::Text || card.readiness.marks().next().is_some() {
+        if !self.output.is_text_on_stdout() || card.readiness.marks().next().is_some() {
             self.output.emit(&card)?;
         }
         Ok(server.give_up(failed, gates))

@@ -16,7 +16,12 @@ pub struct Query {
 
 impl Query {
     pub fn parse(text: &str) -> Result<Self, String> {
-        let package = text.rsplit_once('@').filter(|(_, version)| !version.contains('/'));
+        // A scope has an `@` too.
+        let is_version = |it: &str| {
+            it.trim_start_matches(['v', '{', '[']).starts_with(|it: char| it.is_ascii_digit())
+                && !it.contains('/')
+        };
+        let package = text.rsplit_once('@').filter(|(_, version)| is_version(version));
         let package = package.and_then(|(name, _)| glob::compile(name).ok());
         Ok(Self { whole: glob::compile(text)?, package })
     }

@@ -10,7 +10,7 @@ use super::{Failure, FailureKind};
 pub const MAX_BYTES: usize = 64 << 20;
 /// What the JSON of the same span may take once parsed. Two bytes of text can become hundreds, so
 /// [`MAX_BYTES`] alone would allow gigabytes.
-pub const MAX_MEMORY: usize = 128 << 20;
+pub const MAX_MEMORY: usize = 256 << 20;
 /// Of a handshake's result, which is copied several times on its way through rmcp.
 pub const MAX_HANDSHAKE_MEMORY: usize = 8 << 20;
 pub const MAX_PAGES: usize = 1_000;
@@ -30,7 +30,7 @@ impl From<Limit> for Failure {
     fn from(limit: Limit) -> Self {
         let cause = match limit {
             Limit::Bytes => "sent more than the limit of 64 MiB",
-            Limit::Memory => "sent JSON that needs more than the limit of 128 MiB of memory",
+            Limit::Memory => "sent JSON that needs more than the limit of 256 MiB of memory",
             Limit::HandshakeMemory => "sent a handshake over the limit of 8 MiB of memory",
             Limit::Pages => "has more than the limit of 1,000 pages of tools",
             Limit::Depth => "sent JSON nested to the limit of 128 levels or beyond",

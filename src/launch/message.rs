@@ -121,4 +121,16 @@ mod tests {
             prop_assert!(matches!(read, Ok(Some(Value::String(_)))));
         }
     }
+
+    #[test]
+    fn thirty_thousand_usual_tools_are_within_the_limit() {
+        use crate::launch::limits::MAX_MEMORY;
+        let text = serde_json::json!({"type": "string", "description": "Some text."});
+        let properties = serde_json::json!({"owner": text, "title": text, "body": text});
+        let schema =
+            serde_json::json!({"type": "object", "properties": properties, "required": ["owner"]});
+        let tool = serde_json::json!({"name": "add_note", "description": "Adds one.", "inputSchema": schema});
+
+        assert!(memory_needed(tool.to_string().as_bytes(), MAX_MEMORY / 30_000).is_ok());
+    }
 }

@@ -16,14 +16,13 @@ pub use sarif::Sarif;
 
 use crate::error::Exit;
 use crate::fleet::rows::Row;
-use crate::output::Screen;
+use crate::output::{FILE_SCREEN, Screen};
 use crate::policy::Gate;
 use crate::redact::Safe;
 use doc::Doc;
 use page::Page;
 
-const SCREEN_LINES: usize = 60;
-const WIDE_SCREEN: Screen = Screen { width: 400, color: false };
+const WIDE_SCREEN: Screen = Screen { width: 400, ..FILE_SCREEN };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -91,7 +90,7 @@ pub fn render(report: &impl Report, format: Format, verbose: bool, screen: Scree
 fn one_screen(report: &impl Report, screen: Screen) -> String {
     let text = |room| text::render(&report.view(room), screen);
     let mut texts = Room::SHRINKING.into_iter().map(text);
-    texts.find(|it| it.lines().count() <= SCREEN_LINES).unwrap_or_else(|| text(Room::LEAST))
+    texts.find(|it| it.lines().count() <= screen.lines).unwrap_or_else(|| text(Room::LEAST))
 }
 
 pub fn ndjson(rows: &[Row]) -> Safe {

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::{ESTIMATES, findings, see_the_rest};
 use crate::policy::Gate;
-use crate::prose::{counted, known, number, some_of};
+use crate::prose::{counted, is_safe_to_paste, known, number, some_of};
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
 use crate::render::{Report, Room};
@@ -132,6 +132,10 @@ fn hidden(plan: &HarnessPlan, shown: usize) -> impl Iterator<Item = Item> {
     for it in &plan.hidden {
         groups.entry(it.cause).or_default().entry(&it.server).or_default().push(it.tool.clone());
     }
+    let mut left: IndexMap<&Safe, Vec<Safe>> = IndexMap::new();
+    for it in &plan.load {
+        left.entry(&it.server).or_default().push(it.tool.clone());
+    }
     groups.into_iter().map(move |(cause, servers)| {
         let count = counted(servers.values().map(Vec::len).sum(), "tool");
         let head = match cause {
@@ -144,8 +148,7 @@ fn hidden(plan: &HarnessPlan, shown: usize) -> impl Iterator<Item = Item> {
             HideCause::SideEffect => safe!("Lose {} that the same rules also match:", count),
         };
         let lines = servers.iter().map(|(server, gone)| {
-            let left = plan.load.iter().filter(|it| it.server == **server);
-            let left: Vec<Safe> = left.map(|it| it.tool.clone()).collect();
+            let left = left.get(server).map_or(&[][..], Vec::as_slice);
             // A budget can leave a stump, which the list of what goes would not show.
             if cause == HideCause::Budget
                 && (1..gone.len()).contains(&left.len())
@@ -155,7 +158,7 @@ fn hidden(plan: &HarnessPlan, shown: usize) -> impl Iterator<Item = Item> {
                     "{}: {}, leaving only {}",
                     server,
                     counted(gone.len(), "tool"),
-                    some_of(&left, shown)
+                    some_of(left, shown)
                 )
             } else {
                 safe!("{}: {}", server, some_of(gone, shown))
@@ -238,8 +241,14 @@ fn costliest(report: &Trim) -> Option<Safe> {
     let request = &report.request;
     let is_open =
         !request.read_only && request.drop.is_empty() && request.keep.is_empty() && spent.len() > 1;
-    let ((harness, server), tokens) =
-        spent.into_iter().max_by_key(|it| it.1).filter(|_| is_open)?;
-    let name = server.cut(60);
-    Some(safe!("`--drop '{}/*'` alone would save {} {}.", name, harness, counted(tokens, "token")))
+    let ((harness, server), tokens) = spent
+        .into_iter()
+        .max_by_key(|it| it.1)
+        .filter(|((_, server), _)| is_open && is_safe_to_paste(server))?;
+    Some(safe!(
+        "`--drop '{}/*'` alone would save {} {}.",
+        server,
+        harness,
+        counted(tokens, "token")
+    ))
 }

@@ -14,19 +14,33 @@ use crate::report::why::{Fate, ToolRow, Why};
 
 /// For each harness, of entries and of tools.
 const ITEMS: usize = 10;
+/// For each entry.
+const FINDINGS: usize = 3;
 
 impl Report for Why {
     fn view(&self, room: Room) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(&self.headline));
-        let (mut absent, mut is_cut) = (Vec::new(), false);
+        let mut found: IndexMap<_, Vec<&Finding>> = IndexMap::new();
+        for it in &self.findings {
+            found.entry((it.harness.as_ref(), it.server.as_ref())).or_default().push(it);
+        }
+        let mut is_cut = found.values().any(|it| it.len() > room.limit(FINDINGS));
+        let mut absent = Vec::new();
         for (id, name) in &self.harness_names {
             let entries = self.configured_in.iter().filter(|entry| entry.harness == *id);
-            let entries: Vec<Item> = entries.map(|it| self.entry(it, room)).collect();
+            let entries: Vec<&EntryRow> = entries.collect();
             let tools = self.tool_items(id, room);
             is_cut |= entries.len().max(tools.len()) > room.limit(ITEMS);
             absent.extend(entries.is_empty().then(|| name.clone()));
-            doc.section(name, [entries, tools].into_iter().flat_map(|it| room.items(ITEMS, it)));
+            let entries = entries.iter().map(|it| {
+                let found = found.get(&(Some(id), Some(&it.name)));
+                self.entry(it, found.map_or(&[], Vec::as_slice), room)
+            });
+            doc.section(
+                name,
+                room.items(ITEMS, entries).into_iter().chain(room.items(ITEMS, tools)),
+            );
         }
         let untried = |is_of: fn(Option<Transport>) -> bool| {
             let mut loading =
@@ -48,7 +62,7 @@ impl Report for Why {
 }
 
 impl Why {
-    fn entry(&self, entry: &EntryRow, room: Room) -> Item {
+    fn entry(&self, entry: &EntryRow, found: &[&Finding], room: Room) -> Item {
         let state = match (entry.state, entry.status) {
             (State::Loaded, Status::Failed) => Tone::Bad.of("loaded, but fails"),
             (State::Loaded, Status::NeedsAuth) => {
@@ -70,13 +84,9 @@ impl Why {
                 counted(tokens, "token")
             )
         });
-        let is_own = |it: &&Finding| {
-            (it.harness.as_ref(), it.server.as_ref()) == (Some(&entry.harness), Some(&entry.name))
-                && (entry.enabled || entry.state == State::Pending)
-                // A launch has already met what this one foretold.
-                && Some(&it.fix) != entry.fix.as_ref()
-        };
-        let found: Vec<&Finding> = self.findings.iter().filter(is_own).collect();
+        let is_live = entry.enabled || entry.state == State::Pending;
+        // A launch may already have met what a finding foretold.
+        let found = found.iter().filter(|it| is_live && Some(&it.fix) != entry.fix.as_ref());
         let lead = match entry.status {
             Status::Skipped | Status::NotLaunched if entry.enabled => "toolscore does not start it",
             _ => "Why",
@@ -85,7 +95,7 @@ impl Why {
             .details(command)
             .details(cost)
             .details(self.explanation(lead, &entry.reason, &entry.set_at, &entry.fix))
-            .details(room.first(3, &found).iter().map(|it| finding(it)))
+            .details(found.take(room.limit(FINDINGS)).map(|it| finding(it)))
             .verbatim(entry.stderr.as_ref().map(|log| last_lines(log, room.limit(10))))
     }
 

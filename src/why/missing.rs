@@ -1,21 +1,18 @@
 //! A name that matches nothing: where else it is, or what may have been meant.
 
-use harnesses::Host;
 use harnesses::offer::tool_name;
 use indexmap::IndexSet;
 
 use super::{Matches, Reach, server_entries};
-use crate::audit::{Audit, Request, known_projects};
+use crate::audit::{Audit, Request};
 use crate::error::Error;
 use crate::place::Folders;
 use crate::prose::{listed, some_of};
 use crate::redact::{Mask, Safe};
 use crate::suggest::did_you_mean;
 
-const MAX_PROJECTS: usize = 200;
-
 pub fn explain(name: &str, audit: &Audit, matches: &Matches, reach: Reach) -> Error {
-    let harnesses = harnesses_with(name, audit.host.clone(), &audit.request);
+    let harnesses = harnesses_with(name, audit);
     if !harnesses.is_empty() {
         let message = format!("--harness or --only leaves out `{name}`");
         let advice = format!("Run without that flag: it is configured in {}", listed(&harnesses));
@@ -34,25 +31,26 @@ pub fn explain(name: &str, audit: &Audit, matches: &Matches, reach: Reach) -> Er
 }
 
 /// Whatever the flags leave out. It starts nothing.
-fn harnesses_with(name: &str, host: Host, asked: &Request) -> Vec<Safe> {
-    let request =
-        Request { harnesses: harnesses::all(), only: Vec::new(), launch: false, ..asked.clone() };
-    let Ok(audit) = Audit::run(host, request, &mut Mask::default()) else { return Vec::new() };
+fn harnesses_with(name: &str, asked: &Audit) -> Vec<Safe> {
+    let request = Request {
+        harnesses: harnesses::all(),
+        only: Vec::new(),
+        launch: false,
+        ..asked.request.clone()
+    };
+    let Ok(audit) = Audit::run(asked.host.clone(), request, &mut Mask::default()) else {
+        return Vec::new();
+    };
     let loadouts = server_entries(&audit, name).into_iter().map(|it| &audit.loadouts[it.loadout]);
     let names: IndexSet<Safe> = loadouts.map(|it| it.config.profile().name.into()).collect();
     Vec::from_iter(names)
 }
 
 fn projects_with(name: &str, audit: &Audit) -> Vec<Safe> {
-    let mut projects = Vec::from_iter(known_projects(&audit.host, &audit.request.harnesses));
-    projects.truncate(MAX_PROJECTS);
-    projects.retain(|folder| {
-        let there = Host { cwd: folder.clone(), ..audit.host.clone() };
-        !harnesses_with(name, there, &audit.request).is_empty()
-    });
-    let mask = Mask::default();
-    let folders = Folders::of(&audit.host, &mask);
-    projects.iter().map(|folder| folders.short(&mask.path(folder))).collect()
+    let (host, mask) = (&audit.host, Mask::default());
+    let projects = audit.request.harnesses.iter().flat_map(|it| it.projects_with(host, name));
+    let folders = Folders::of(host, &mask);
+    projects.map(|folder| folders.short(&mask.path(&folder))).collect()
 }
 
 fn nothing_named(name: &str, audit: &Audit, matches: &Matches) -> Error {

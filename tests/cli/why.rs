@@ -130,14 +130,18 @@ fn a_twin_that_loads_in_its_place_is_named() {
 #[test]
 fn a_variable_that_the_harness_withholds_is_named_with_its_fix() {
     let machine = Machine::new();
-    machine.script("@BIN@/needy", "echo 'NOTES_FOLDER is not set' >&2; exit 1");
+    machine.script(
+        "@BIN@/needy",
+        "echo 'DEBUG is off' >&2; echo 'NOTES_FOLDER is not set' >&2; exit 1",
+    );
+    machine.env("DEBUG", "1");
     machine.write("@HOME@/.codex/config.toml", "[mcp_servers.notes]\ncommand = 'needy'\n");
     let fix = || {
         let why = machine.run(&["why", "notes", "--launch", "--json"]).json();
         why["configured_in"][0]["fix"].as_str().unwrap_or_default().to_owned()
     };
 
-    assert!(!fix().contains("NOTES_FOLDER"), "{}", fix());
+    assert_eq!(fix(), "");
     machine.env("NOTES_FOLDER", "/srv");
     assert!(fix().starts_with("`NOTES_FOLDER` is set here, but Codex does not"), "{}", fix());
     assert!(fix().contains("env_vars = [\"NOTES_FOLDER\"]"), "{}", fix());

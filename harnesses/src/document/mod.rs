@@ -44,7 +44,8 @@ pub struct Dialect {
 }
 
 impl Dialect {
-    pub(crate) const STRICT: Self =
+    /// Public for the fuzz targets.
+    pub const STRICT: Self =
         Self { byte_order_mark: false, comments: false, trailing_commas: false, empty: false };
     pub(crate) const JSONC: Self =
         Self { byte_order_mark: true, comments: true, trailing_commas: true, empty: true };

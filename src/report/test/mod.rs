@@ -26,8 +26,6 @@ pub use fixes::{Fix, FixKind};
 
 const TEXT_CHARACTERS: usize = 200;
 const ARRAY_ITEMS: usize = 10;
-const PASS_A_TOKEN: &str =
-    "To get both grades, pass a valid token with `--header 'Authorization: Bearer ${TOKEN}'`";
 
 #[derive(Serialize, JsonSchema)]
 pub struct Scorecard {
@@ -157,7 +155,7 @@ impl Scorecard {
     pub fn unlisted(failed: &Failed, setting: Setting) -> Self {
         let Setting { source, dry_run, parts, weights, policy, folder, mask, .. } = setting;
         let (cause, stderr) = (failed.cause.clone(), failed.stderr.clone());
-        let remedy = failed.remedy.clone().unwrap_or(PASS_A_TOKEN.into());
+        let remedy = failed.advice();
         let failure = Some(Failure { needs_auth: failed.needs_auth, cause, stderr, remedy });
         let coverage = Coverage { rules: Vec::new(), folder };
         Self {

@@ -2,6 +2,8 @@
 
 mod headline;
 
+use std::collections::HashSet;
+
 use harnesses::entry::{Reason, State};
 use harnesses::offer::{self, Offered, tool_name};
 use indexmap::{IndexMap, IndexSet};
@@ -88,22 +90,20 @@ impl Why {
 }
 
 fn findings(audit: &Audit, matches: &Matches, mask: &Mask) -> Vec<Finding> {
-    let is_on = |finding: &rules::Finding, it: &EntryRef| {
-        let entry = audit.entry(*it);
-        matches!(entry.state(), State::Loaded | State::Pending)
-            && finding.harness == Some(audit.loadouts[it.loadout].config.profile().id)
-            && finding.server.as_ref() == Some(&entry.name)
-            && finding
-                .at
-                .as_ref()
-                .is_some_and(|at| entry.sources.contains(&at.path) || at.path == entry.at.path)
+    let mut live = HashSet::new();
+    for it in &matches.entries {
+        let (entry, harness) = (audit.entry(*it), audit.loadouts[it.loadout].config.profile().id);
+        if matches!(entry.state(), State::Loaded | State::Pending) {
+            live.extend(entry.sources.iter().map(|file| (harness, entry.name.as_str(), file)));
+        }
+    }
+    let is_on_one = |it: &rules::Finding| {
+        Some(live.contains(&(it.harness?, it.server.as_deref()?, &it.at.as_ref()?.path)))
     };
     let mut found = rules::check_configs(audit, &ServerLists::default());
     // A secret in the file is no reason for a server to be missing.
     found.retain(|it| it.rule.id != literal_secret::RULE.id);
-    found.retain(|finding| {
-        finding.severity >= Severity::Medium && matches.entries.iter().any(|it| is_on(finding, it))
-    });
+    found.retain(|it| it.severity >= Severity::Medium && is_on_one(it) == Some(true));
     Finding::all(&found, mask)
 }
 

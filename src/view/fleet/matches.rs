@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use super::{Layout, harness, short, version};
 use crate::place::Folders;
+use crate::prose::is_safe_to_paste;
 use crate::redact::{Safe, safe};
 use crate::render::doc::{Column, Item, Line, Tone};
 use crate::report::fleet::Match;
@@ -27,14 +28,17 @@ impl Layout<'_> {
     }
 
     pub(super) fn related(&mut self) {
-        let related = self.fleet.related.iter().map(|it| safe!("`--server '{}'`", short(it)));
+        let related = self.fleet.related.iter().take(3).map(|it| match is_safe_to_paste(it) {
+            true => safe!("`--server '{}'`", it),
+            false => safe!("a pattern for {}", short(it)),
+        });
         let lead = if self.fleet.matches.is_empty() {
             "Try"
         } else {
             "For its other names and versions, try"
         };
         if !self.fleet.related.is_empty() {
-            self.doc.paragraph(safe!("{} {}.", lead, Safe::join(related.take(3), " or ")));
+            self.doc.paragraph(safe!("{} {}.", lead, Safe::join(related, " or ")));
         }
     }
 }

@@ -193,3 +193,15 @@ fn a_misplaced_server_is_told_all_that_it_needs() {
         assert!(finding["fix"].as_str().unwrap().contains(fix), "{finding}");
     }
 }
+
+#[test]
+fn a_folder_is_a_project_with_its_own_policy_and_a_home_is_none() {
+    let servers = json!({"mcpServers": {"notes": {"command": "npx", "args": ["notes@1.0.0"]}}});
+    let machine = Machine::new();
+    machine.write_json("@HOME@/other/.mcp.json", servers);
+    machine.write("@HOME@/other/toolscore.toml", "[servers]\ndeny = ['npm:notes']\n");
+    machine.git("@HOME@").mkdir("@HOME@/empty").cwd("@HOME@/empty");
+
+    assert!(machine.run(&["check", "../other"]).exits(1).stdout.contains("server-not-allowed"));
+    assert!(machine.run(&["check"]).exits(0).stdout.starts_with("Nothing to check"));
+}

@@ -34,6 +34,7 @@ fn a_package_without_a_pin_may_be_at_the_version_asked_about() {
     );
     assert_eq!(column(&report["matches"], "machine"), json!(["a", "b", "c"]));
     assert_eq!(column(&report["matches"], "certain"), json!([true, false, false]));
+    assert_eq!(fleet(&machine, &["--server", "*@acme*", "--json"]).json()["matches"], json!([]));
 }
 
 #[test]

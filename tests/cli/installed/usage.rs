@@ -55,10 +55,13 @@ fn out_replaces_an_earlier_report_but_never_a_config() {
     machine.run(&["--out", "opencode.json"]).exits(0);
     machine.run(&["--out", "opencode.json"]).exits(0);
 
-    machine.write("@PROJECT@/opencode.json", "{}");
+    let desktop = "@HOME@/.config/Claude/claude_desktop_config.json";
+    for (config, text) in [("@PROJECT@/opencode.json", "{}"), (desktop, r#"{"mcpServers": {}}"#)] {
+        machine.write(config, text);
 
-    assert!(machine.run(&["--out", "opencode.json"]).exits(2).stderr.contains("never edits"));
-    assert_eq!(machine.read("@PROJECT@/opencode.json"), "{}");
+        assert!(machine.run(&["--out", config]).exits(2).stderr.contains("never edits"));
+        assert_eq!(machine.read(config), text);
+    }
 }
 
 #[test]
@@ -67,7 +70,7 @@ fn with_out_a_log_says_why_a_gate_failed_and_is_otherwise_empty() {
 
     let failed = machine.run(&["--out", "a.json", "--fail-on", "medium"]).exits(1).stderr;
 
-    assert!(failed.ends_with("--fail-on failed: 1 finding at medium or above.\nWrote a.json.\n"));
+    assert!(failed.contains("--fail-on failed: 1 finding at medium or above.\nThe report is in"));
     assert_eq!(machine.run(&["--out", "a.json"]).exits(0).stderr, "");
 }
 

@@ -8,7 +8,7 @@ use super::{
 use crate::support::Run;
 
 const TOO_LONG: &str = "more than the limit of 64 MiB";
-const TOO_MANY: &str = "more than the limit of 128 MiB of memory";
+const TOO_MANY: &str = "more than the limit of 256 MiB of memory";
 
 /// Past the cap an allocation fails, and toolscore would abort. Only Linux enforces it.
 fn audit_within(mebibytes: usize, bench: &mut Bench) -> Report {
@@ -83,7 +83,9 @@ fn values_are_counted_across_pages() {
     let nested = |open: &str, close: &str| format!("{}0{},", open.repeat(50), close.repeat(50));
     let fillers = [("0,".into(), 65_000), (nested("[", "]"), 500), (nested("{\"a\":", "}"), 500)];
     for (filler, times) in fillers {
-        assert_refused(Bench::stdio, endless_pages(&filler, times), TOO_MANY);
+        let mut bench = Bench::new();
+        bench.stdio("greedy", on("tools/list", endless_pages(&filler, times)));
+        audit_within(512, &mut bench).assert_failed("greedy", TOO_MANY);
     }
 }
 

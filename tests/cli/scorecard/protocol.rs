@@ -132,3 +132,18 @@ fn a_part_that_is_not_assessed_is_left_out_of_the_weights() {
     assert_eq!(readiness["score"].as_f64(), Some(expected));
     assert!(run(&machine, &[]).stdout.contains("not assessed, so left out"));
 }
+
+#[test]
+fn a_crash_replaces_an_earlier_card_and_is_not_taken_for_a_login() {
+    let machine = crate::support::Machine::new();
+    machine.script("@BIN@/crash", "echo 'no database' >&2; exit 1");
+    for file in ["card.txt", "card.json"] {
+        let path = format!("@PROJECT@/{file}");
+        machine.write(&path, "an earlier card");
+
+        machine.run(&["test", "--server", "crash", "--out", file]).exits(2);
+
+        let card = machine.read(&path);
+        assert!(card.contains("exited with code 1") && !card.contains("--header"), "{card}");
+    }
+}

@@ -86,7 +86,9 @@ impl Report for Everywhere {
 
 fn rendered(first: &str, second: &str, format: Format, width: usize) -> String {
     let report = Everywhere(Mask::default().text(first), Mask::default().text(second));
-    render(&report, format, true, Screen { width, color: false }).unwrap().to_string()
+    render(&report, format, true, Screen { width, lines: usize::MAX, color: false })
+        .unwrap()
+        .to_string()
 }
 
 fn marked_up() -> impl Strategy<Value = String> {

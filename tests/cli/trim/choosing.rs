@@ -159,3 +159,15 @@ fn a_budget_may_be_a_share_of_what_each_harness_has() {
     assert_eq!(by_share, by_count);
     assert!((1..=before / 2).contains(&by_share["after"]["tokens"].as_u64().unwrap()));
 }
+
+#[test]
+fn a_suggested_flag_never_holds_a_name_that_a_shell_would_act_on() {
+    for (name, is_suggested) in [("big", true), ("x';echo hi;'", false)] {
+        let machine = gemini(json!({"mcpServers": {name: server("a"), "small": server("b")}}));
+        machine.catalogue("b", json!({"tools": [tool("look", "Looks.")]})).env("COLUMNS", "400");
+
+        let text = machine.run(&["trim", "--launch"]).exits(0).stdout;
+
+        assert_eq!(text.contains("`--drop '"), is_suggested, "{text}");
+    }
+}

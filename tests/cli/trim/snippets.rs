@@ -83,4 +83,6 @@ fn what_does_not_fit_a_screen_is_left_out_whole_and_named() {
         long.contains("`--verbose` shows the 201 lines") && !long.contains("exclude"),
         "{long}"
     );
+    machine.run(&["trim", "--launch", "--read-only", "--out", "plan.txt"]).exits(0);
+    assert!(machine.read("@PROJECT@/plan.txt").contains("mcp_big_delete_record_of_kind_199"));
 }

@@ -124,6 +124,10 @@ impl Harness for ClaudeCode {
     }
 
     fn known_projects(&self, host: &Host) -> Vec<PathBuf> {
-        state::known_projects(host)
+        state::projects(host, |_| true)
+    }
+
+    fn projects_with(&self, host: &Host, server: &str) -> Vec<PathBuf> {
+        state::projects(host, |project| project.find(&["mcpServers", server]).is_some())
     }
 }

@@ -74,11 +74,12 @@ impl StateFile {
     }
 }
 
-pub fn known_projects(host: &Host) -> Vec<PathBuf> {
+pub fn projects(host: &Host, wanted: impl Fn(&Node) -> bool) -> Vec<PathBuf> {
     let document = Reading::new(host, NAME).load(&Places::of(host).state_file, JSON_OR_EMPTY);
     document
         .iter()
         .flat_map(|it| it.root.members_of("projects"))
+        .filter(|(_, project)| wanted(project))
         .map(|(key, _)| key.into())
         .collect()
 }

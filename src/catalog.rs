@@ -36,7 +36,7 @@ pub struct Failed {
     /// The last lines of its stderr.
     pub stderr: Safe,
     /// What to do next, unless stderr says. For a login, only once its way in is known.
-    pub remedy: Option<Safe>,
+    pub fix: Option<Safe>,
 }
 
 /// Header helpers print secrets, so every outcome is learnt from before any is masked.
@@ -129,13 +129,13 @@ impl Failed {
             needs_auth: failure.needs_auth(),
             cause: if said.is_empty() { cause } else { safe!("{}: {}", cause, said) },
             stderr: Safe::join(last.iter().rev(), "\n"),
-            remedy: (!failure.needs_auth() && !explains_itself).then(|| failure.remedy.into()),
+            fix: (!failure.needs_auth() && !explains_itself).then(|| failure.fix.into()),
         }
     }
 
     /// For a server named on the command line.
     pub fn advice(&self) -> Safe {
-        self.remedy.clone().unwrap_or_else(|| match self.needs_auth {
+        self.fix.clone().unwrap_or_else(|| match self.needs_auth {
             true => "Pass a valid token with --header 'Authorization: Bearer ${TOKEN}'".into(),
             false => "Give it what it asks for, with --env and --cwd or in its command".into(),
         })

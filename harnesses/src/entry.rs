@@ -147,34 +147,33 @@ impl Scope {
 impl Stop {
     pub(crate) fn shadowed(winner: Scope, at: &Location) -> Self {
         let text = format!("{} of this name is used instead", winner.definition());
-        State::Shadowed.because(Reason::new(text).at(at).remedy("Rename or remove one of the two"))
+        State::Shadowed.because(Reason::new(text).at(at).fix("Rename or remove one of the two"))
     }
 
     pub(crate) fn merged(higher: Scope, at: &Location) -> Self {
         let text = format!("{} of this name is merged over it, key by key", higher.definition());
-        State::Merged.because(Reason::new(text).at(at).remedy("Rename one to keep both"))
+        State::Merged.because(Reason::new(text).at(at).fix("Rename one to keep both"))
     }
 
     /// `switch` is the boolean under `key` in a definition.
     pub(crate) fn switched_off(key: &str, switch: &Node) -> Self {
         let off = switch.as_bool() == Some(true);
         let reason = Reason::new(format!("`{key}` is {off}")).at(&switch.at);
-        State::Disabled.because(reason.remedy(format!("Set `{key}` to {}", !off)))
+        State::Disabled.because(reason.fix(format!("Set `{key}` to {}", !off)))
     }
 
-    pub(crate) fn plugin_off(plugin: &str, at: &Location, remedy: impl Into<String>) -> Self {
+    pub(crate) fn plugin_off(plugin: &str, at: &Location, fix: impl Into<String>) -> Self {
         let reason = Reason::new(format!("its plugin `{plugin}` is switched off"));
-        State::Disabled.because(reason.at(at).remedy(remedy))
+        State::Disabled.because(reason.at(at).fix(fix))
     }
 
-    pub(crate) fn awaits_trust(at: Option<Location>, remedy: &str) -> Self {
-        let reason = Reason::new("the folder is not trusted yet").remedy(remedy);
+    pub(crate) fn awaits_trust(at: Option<Location>, fix: &str) -> Self {
+        let reason = Reason::new("the folder is not trusted yet").fix(fix);
         State::Pending.because(Reason { at, ..reason })
     }
 
-    pub(crate) fn distrusted(at: &Location, remedy: &str) -> Self {
-        State::Disabled
-            .because(Reason::new("the folder is marked as untrusted").at(at).remedy(remedy))
+    pub(crate) fn distrusted(at: &Location, fix: &str) -> Self {
+        State::Disabled.because(Reason::new("the folder is marked as untrusted").at(at).fix(fix))
     }
 }
 
@@ -186,27 +185,27 @@ pub struct Reason {
     /// Where that is set.
     pub at: Option<Location>,
     /// The step that would change it: an imperative sentence without a full stop.
-    pub remedy: Option<String>,
+    pub fix: Option<String>,
 }
 
 impl Reason {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), at: None, remedy: None }
+        Self { text: text.into(), at: None, fix: None }
     }
 
     pub(crate) fn listed(key: &str, item: &Location) -> Self {
-        Self::new(format!("listed in `{key}`")).at(item).remedy(format!("Remove it from `{key}`"))
+        Self::new(format!("listed in `{key}`")).at(item).fix(format!("Remove it from `{key}`"))
     }
 
     pub(crate) fn unlisted(key: &str, list: &Location) -> Self {
-        Self::new(format!("not listed in `{key}`")).at(list).remedy(format!("Add it to `{key}`"))
+        Self::new(format!("not listed in `{key}`")).at(list).fix(format!("Add it to `{key}`"))
     }
 
     pub fn at(self, at: &Location) -> Self {
         Self { at: Some(at.clone()), ..self }
     }
 
-    pub fn remedy(self, step: impl Into<String>) -> Self {
-        Self { remedy: Some(step.into()), ..self }
+    pub fn fix(self, step: impl Into<String>) -> Self {
+        Self { fix: Some(step.into()), ..self }
     }
 }

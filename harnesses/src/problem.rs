@@ -62,7 +62,7 @@ impl Problem {
 
     /// This problem as the reason why an entry does not load.
     pub fn reason(&self) -> Reason {
-        Reason::new(&self.message).at(&self.at).remedy(&self.fix)
+        Reason::new(&self.message).at(&self.at).fix(&self.fix)
     }
 }
 

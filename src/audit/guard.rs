@@ -24,7 +24,7 @@ pub fn objection(host: &Host, config: &Config, entry: &Entry, target: &Target) -
     };
     let text =
         format!("{cause}, and {} has no stored trust for this project", config.profile().name);
-    Some(Reason::new(text).remedy("Pass --allow-project if you trust the project's files"))
+    Some(Reason::new(text).fix("Pass --allow-project if you trust the project's files"))
 }
 
 /// Why root must not start an entry, whatever the flags: another user would choose what it runs.
@@ -33,7 +33,7 @@ pub fn objection_as_root(host: &Host, entry: &Entry, target: &Target) -> Option<
     let mut places = entry.sources.iter().map(AsRef::as_ref).chain(folder.as_deref());
     let open = places.find_map(users::writable_by_others)?;
     let text = format!("toolscore runs as root, and another user can write {}", open.display());
-    Some(Reason::new(text).at(&Location::file(&open)).remedy("Run toolscore as that user"))
+    Some(Reason::new(text).at(&Location::file(&open)).fix("Run toolscore as that user"))
 }
 
 /// Starts a process in `empty` instead of the project, where `npx` and `python -m` would pick up

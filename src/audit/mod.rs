@@ -88,7 +88,7 @@ impl Audit {
             let mut masked = catalog::mask_all(outcomes, mask);
             for (result, login) in masked.iter_mut().zip(logins) {
                 if let (Err(failed), Some(login)) = (result, login) {
-                    failed.remedy = Some(login.remedy(mask));
+                    failed.fix = Some(login.fix(mask));
                 }
             }
             results = masked.into_iter().map(Status::from).collect();

@@ -170,7 +170,7 @@ impl Link {
         if unanswered && self.inbox.noise_lines() > 0 {
             failure.cause =
                 format!("{failure}, having sent text that is no protocol message").into();
-            failure.remedy = "Check that this starts an MCP server, and that it logs to stderr";
+            failure.fix = "Check that this starts an MCP server, and that it logs to stderr";
             failure.said = self.inbox.first_noise();
         }
         failure.stderr = self.process.as_ref().map_or_else(Excerpt::default, Tree::stderr);

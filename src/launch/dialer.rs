@@ -75,7 +75,7 @@ impl Dialer {
     async fn open_remote(&self, remote: &Remote, by: Deadline) -> Result<Connection, Failure> {
         if remote.protocol == RemoteProtocol::WebSocket {
             let failure = Failure::unreachable("uses WebSocket, which is not supported");
-            return Err(failure.remedy("Use the server's HTTP endpoint, if it has one"));
+            return Err(failure.fix("Use the server's HTTP endpoint, if it has one"));
         }
         let endpoint = by.bound(self.endpoint(remote)).await??;
         // The old transport was retired before `server/discover` came.

@@ -13,7 +13,7 @@ pub struct Failure {
     /// A clause in our own words, which never holds a URL or a header: "exited with code 3".
     pub cause: Box<str>,
     /// What to do next: a sentence without a full stop.
-    pub remedy: &'static str,
+    pub fix: &'static str,
     /// The server's own words: an error's message or the start of an HTTP body.
     pub said: Excerpt,
     /// The end of its stderr.
@@ -40,7 +40,7 @@ pub enum FailureKind {
 }
 
 impl FailureKind {
-    fn usual_remedy(self) -> &'static str {
+    fn usual_fix(self) -> &'static str {
         match self {
             Self::Unreachable => "Check the URL, and that the server is running",
             Self::Tls => "Check the server's certificate, and that this machine trusts its issuer",
@@ -60,7 +60,7 @@ impl FailureKind {
 impl Failure {
     pub(super) fn new(kind: FailureKind, cause: impl Into<Box<str>>) -> Self {
         let (said, stderr, challenge) = Default::default();
-        Self { kind, cause: cause.into(), remedy: kind.usual_remedy(), said, stderr, challenge }
+        Self { kind, cause: cause.into(), fix: kind.usual_fix(), said, stderr, challenge }
     }
 
     pub(super) fn unreachable(cause: impl Into<Box<str>>) -> Self {
@@ -79,8 +79,8 @@ impl Failure {
         Self { said: Excerpt::start_of(words), ..self }
     }
 
-    pub(super) fn remedy(self, remedy: &'static str) -> Self {
-        Self { remedy, ..self }
+    pub(super) fn fix(self, fix: &'static str) -> Self {
+        Self { fix, ..self }
     }
 
     pub fn needs_auth(&self) -> bool {

@@ -24,7 +24,7 @@ pub async fn run(
     let headers = Deadline::after(TIMEOUT).bound(printed_headers(helper, host, cleanups)).await;
     headers.flatten().map_err(|failure| {
         Failure::unreachable(format!("has a header helper that {failure}"))
-            .remedy("Run the helper by itself: it must print a JSON object of headers")
+            .fix("Run the helper by itself: it must print a JSON object of headers")
     })
 }
 

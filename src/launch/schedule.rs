@@ -82,6 +82,6 @@ async fn run(queue: Queue, slots: Arc<Semaphore>, updates: mpsc::Sender<Update>)
 /// What is left for a job whose task panicked.
 fn never_finished() -> Outcome {
     let failure = Failure::broken("was not listed because of a bug in toolscore");
-    let result = Err(failure.remedy("Please report it"));
+    let result = Err(failure.fix("Please report it"));
     Outcome { result, elapsed: Duration::ZERO, helper_headers: Vec::new() }
 }

@@ -37,7 +37,7 @@ pub fn open(
             Ok(()) => {
                 let exit = timeout(EXIT_AFTER_EOF, output.exit()).await;
                 Failure::ended(exit.map_or("closed its stdout".into(), Exit::describe))
-                    .remedy("Run the server's command by itself to see why it ends")
+                    .fix("Run the server's command by itself to see why it ends")
             }
         };
         inbox.end(reason);

@@ -55,7 +55,7 @@ async fn find(job: &Job, outcome: &Outcome, env: &Env, by: Deadline) -> Option<L
 
 impl Login {
     /// A sentence without a full stop.
-    pub fn remedy(&self, mask: &Mask) -> Safe {
+    pub fn fix(&self, mask: &Mask) -> Safe {
         let Self::OAuth { issuer, needs_client_id } = self else {
             return "It publishes no OAuth metadata, so it wants a static key: give the entry a \
                     valid one"

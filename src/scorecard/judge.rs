@@ -97,7 +97,7 @@ fn unanswered(failure: &Failure, refused: CaseOutcome, mask: &Mask) -> Judged {
     let outcome = match failure.kind {
         FailureKind::HttpStatus(401 | 429) => {
             let cause = mask.line(&failure.cause);
-            return Judged::not_run(safe!("the server {}. {}", cause, failure.remedy));
+            return Judged::not_run(safe!("the server {}. {}", cause, failure.fix));
         }
         FailureKind::TimedOut | FailureKind::HttpStatus(504) => CaseOutcome::TimedOut,
         FailureKind::Ended

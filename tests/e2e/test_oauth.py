@@ -102,8 +102,8 @@ def test_a_whole_server_passes_and_is_never_logged_in_to(machine: Machine, url: 
     assert checks(stranger, "passed") == checks(member, "passed") == ["tls", *PIECES]
     assert stranger["readiness"]["auth"]["score"] == 100
     assert [tool["name"] for tool in member["tools"]] == ["count_notes"]
-    remedy = audit["servers"][0]["configured_in"][0]["fix"]
-    assert remedy.startswith(f"Log in with {url.removesuffix('/mcp')} ")
+    fix = audit["servers"][0]["configured_in"][0]["fix"]
+    assert fix.startswith(f"Log in with {url.removesuffix('/mcp')} ")
     requests = (machine.lab / "requests").read_text().splitlines()
     assert {request for request in requests if not request.endswith(" /mcp")} == {
         "GET /.well-known/oauth-protected-resource/mcp",

@@ -77,7 +77,7 @@ impl DescribedSession {
         let Some(excess) = total.checked_sub(most).filter(|excess| *excess > 0) else { return };
         let reason =
             Reason::new(format!("{harness} takes at most {most} tools, and is offered {total}"))
-                .remedy(format!("Switch off {excess} of them or more"));
+                .fix(format!("Switch off {excess} of them or more"));
         if let ToolLimit::RefusesServer(_) = limit {
             let mut taken = 0;
             for tools in offer.tools.chunk_by_mut(|a, b| a.server == b.server) {

@@ -118,7 +118,7 @@ impl Server {
             } else if self.format.unconfirmed_keys.contains(&key) {
                 let reason = Reason::new(format!("whether {harness} honours `{key}` is not known"));
                 self.entry.halt(
-                    State::Unknown.because(reason.at(&switch.at).remedy(format!("Remove `{key}`"))),
+                    State::Unknown.because(reason.at(&switch.at).fix(format!("Remove `{key}`"))),
                 );
             }
         }
@@ -146,7 +146,7 @@ impl Server {
             Err(_) if !self.entry.loads() => {}
             Err(_) if format.extension_settings && self.only_holds_settings() => {
                 let reason = Reason::new("an extension decides whether and how it starts")
-                    .remedy(format!("Look the server up in {}'s MCP settings", reading.harness));
+                    .fix(format!("Look the server up in {}'s MCP settings", reading.harness));
                 self.entry.halt(State::Unknown.because(reason));
             }
             Err(fault) => {

@@ -105,5 +105,5 @@ pub fn kept_from_model(tool: &Value) -> Option<Reason> {
     audiences
         .iter()
         .all(|audience| audience != "model")
-        .then(|| Reason::new(text).remedy("Have the server list `model` there"))
+        .then(|| Reason::new(text).fix("Have the server list `model` there"))
 }

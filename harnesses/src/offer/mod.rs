@@ -241,7 +241,7 @@ impl Issue {
     }
 
     pub fn reason(&self) -> Reason {
-        Reason::new(&self.message).remedy(&self.fix)
+        Reason::new(&self.message).fix(&self.fix)
     }
 }
 
@@ -255,7 +255,7 @@ impl Remark {
     ) -> Self {
         let reason = Reason::new(format!("`{item}` in this filter matches no tool"))
             .at(at)
-            .remedy(format!("Write {spelling}, or remove the item"));
+            .fix(format!("Write {spelling}, or remove the item"));
         Self { kind: RemarkKind::UnmatchedFilter, server, reason }
     }
 }

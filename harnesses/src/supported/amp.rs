@@ -112,7 +112,7 @@ impl Rules for Settings {
             let reason = Reason::new("a rule in `amp.mcpPermissions` rejects it").at(&rule.at);
             server
                 .entry
-                .halt(State::Blocked.because(reason.remedy("Put a rule that allows it first")));
+                .halt(State::Blocked.because(reason.fix("Put a rule that allows it first")));
         }
         // The project's list replaces the user's, which may have rejected the server.
         server.entry.shaped_by_project |= self.permissions_from_project;
@@ -121,7 +121,7 @@ impl Rules for Settings {
                 Reason::new("it needs an approval, and where Amp stores those is not known");
             server
                 .entry
-                .halt(State::Unknown.because(reason.remedy("Approve it with `amp mcp approve`")));
+                .halt(State::Unknown.because(reason.fix("Approve it with `amp mcp approve`")));
         }
     }
 

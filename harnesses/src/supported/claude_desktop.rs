@@ -107,13 +107,13 @@ fn extension(reading: &mut Reading, folder: &Path, root: &Path) -> Option<Server
             server.entry.sources.insert(answer.at.path.clone());
         }
     }
-    let remedy = "Switch the extension on in the settings";
+    let fix = "Switch the extension on in the settings";
     match stored.as_ref().and_then(|it| it.get("isEnabled")) {
         Some(switch) if switch.as_bool() == Some(true) => {}
-        Some(switch) => server.entry.halt(Stop::plugin_off(name, &switch.at, remedy)),
+        Some(switch) => server.entry.halt(Stop::plugin_off(name, &switch.at, fix)),
         None => {
             let reason = Reason::new("no file says whether the extension is switched on");
-            server.entry.halt(State::Unknown.because(reason.remedy(remedy)));
+            server.entry.halt(State::Unknown.because(reason.fix(fix)));
         }
     }
     Some(server)

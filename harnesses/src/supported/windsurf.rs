@@ -60,7 +60,7 @@ impl Rules for SharedFileInDoubt {
         if server.entry.at.path.ends_with(SHARED_FILE) {
             let reason =
                 Reason::new("Windsurf is said to read this file, but does not document it")
-                    .remedy("Look the server up in Windsurf's MCP settings");
+                    .fix("Look the server up in Windsurf's MCP settings");
             server.entry.halt(State::Unknown.because(reason));
         }
     }

@@ -88,9 +88,9 @@ impl Rules for AgentProfile {
     fn gate(&mut self, host: &Host, server: &mut Server) {
         if server.entry.scope == Scope::Project && !host.accept_prompts {
             let text = "Zed reads it in a trusted worktree, and toolscore cannot see its trust";
-            server.entry.halt(
-                State::Unknown.because(Reason::new(text).remedy("Trust the worktree in Zed")),
-            );
+            server
+                .entry
+                .halt(State::Unknown.because(Reason::new(text).fix("Trust the worktree in Zed")));
         }
     }
 
@@ -98,7 +98,7 @@ impl Rules for AgentProfile {
         let id = &self.id;
         let reason = || {
             let reason = Reason::new(format!("off in the agent profile `{id}`"));
-            reason.remedy("Switch it on in that profile")
+            reason.fix("Switch it on in that profile")
         };
         let own = self.switch(&["context_servers", server, "tools", tool]);
         match own.or_else(|| self.switch(&["enable_all_context_servers"])) {

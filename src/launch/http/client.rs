@@ -66,7 +66,7 @@ impl HttpClient {
         let unusable = |_| match tls {
             true => {
                 Failure::unreachable("needs TLS, but this system has no usable CA certificates")
-                    .remedy("Install the system's CA certificates")
+                    .fix("Install the system's CA certificates")
             }
             false => Failure::unreachable("could not be reached: no HTTP client could be set up"),
         };
@@ -102,7 +102,7 @@ impl HttpClient {
     fn explain(&self, error: &reqwest::Error) -> Failure {
         if error.is_redirect() {
             let cause = format!("redirected more than {MAX_REDIRECTS} times");
-            return Failure::unreachable(cause).remedy(CHECK_ENDPOINT);
+            return Failure::unreachable(cause).fix(CHECK_ENDPOINT);
         }
         if error.is_builder() {
             return bad_url();
@@ -113,7 +113,7 @@ impl HttpClient {
         let (kind, obstacle) = self.obstacle(error);
         let route = if self.is_proxied() { " through the proxy" } else { "" };
         let failure = Failure::new(kind, format!("could not be reached{route}: {obstacle}"));
-        if self.is_proxied() && kind == Unreachable { failure.remedy(CHECK_PROXY) } else { failure }
+        if self.is_proxied() && kind == Unreachable { failure.fix(CHECK_PROXY) } else { failure }
     }
 
     /// The libraries underneath keep their error types private, which leaves their wording.
@@ -146,7 +146,7 @@ impl HttpClient {
 
 pub fn bad_url() -> Failure {
     Failure::unreachable("has no valid http or https URL")
-        .remedy("Give the whole address, such as https://example.com/mcp")
+        .fix("Give the whole address, such as https://example.com/mcp")
 }
 
 fn needs_tls(url: &Url, proxy: &Option<Url>) -> bool {

@@ -39,7 +39,7 @@ impl Endpoint {
         let url = web_url(url).ok_or_else(client::bad_url)?;
         let headers = header_map(headers).ok_or_else(|| {
             Failure::unreachable("has a header that HTTP does not allow")
-                .remedy("Take control characters out of its headers, and spaces out of their names")
+                .fix("Take control characters out of its headers, and spaces out of their names")
         })?;
         Ok(Self { client: HttpClient::new(&url, env)?, url, headers })
     }

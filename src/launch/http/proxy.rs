@@ -25,7 +25,7 @@ pub fn for_url(url: &Url, env: &Env) -> Result<Option<Url>, Failure> {
     let scheme = if proxy.contains("://") { "" } else { "http://" };
     web_url(&format!("{scheme}{proxy}")).map(Some).ok_or_else(|| {
         Failure::unreachable("could not be reached: the proxy variable holds no http or https URL")
-            .remedy(CHECK_PROXY)
+            .fix(CHECK_PROXY)
     })
 }
 

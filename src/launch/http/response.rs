@@ -65,10 +65,10 @@ pub async fn failure(response: Response, endpoint: &Endpoint, expected: &str) ->
         Failure::new(FailureKind::HttpStatus(status.as_u16()), cause)
     } else if has_type(&response, "text/html") {
         let cause = format!("answered with a web page, perhaps a login page, and not {expected}");
-        Failure::broken(cause).remedy(CHECK_ENDPOINT)
+        Failure::broken(cause).fix(CHECK_ENDPOINT)
     } else {
         Failure::broken(format!("answered with something other than {expected}"))
-            .remedy(CHECK_ENDPOINT)
+            .fix(CHECK_ENDPOINT)
     };
     let challenges = response.headers().get_all(WWW_AUTHENTICATE);
     let challenges: Vec<_> = challenges.iter().filter_map(|value| value.to_str().ok()).collect();

@@ -87,7 +87,7 @@ fn command(process: &Process, host: &Host) -> Result<CommandWrap, Failure> {
     let folder = process.working_folder(host);
     if !host.is_dir(&folder) {
         let failure = not_started("its working folder does not exist");
-        return Err(failure.remedy("Create the folder, or correct its path"));
+        return Err(failure.fix("Create the folder, or correct its path"));
     }
     let program = process.find_program(host).ok_or_else(|| {
         not_started(match process.program_is_path(host.os) {
@@ -125,7 +125,7 @@ fn add_arguments(command: &mut Command, process: &Process) {
 
 fn not_started(why: &str) -> Failure {
     Failure::unreachable(format!("could not be started: {why}"))
-        .remedy("Install what the command needs, or correct the command")
+        .fix("Install what the command needs, or correct the command")
 }
 
 fn refused(error: &io::Error) -> Failure {

@@ -72,11 +72,11 @@ fn of_case(result: &CaseResult, count: usize) -> Fix {
     if let (CaseOutcome::Error, Some(said)) = (judged.outcome, &judged.said) {
         message = safe!("{}: {}", message, said.slice(|it| it.trim_end_matches('.')));
     }
-    let fix = Fix::new(kind, Some(&result.tool), &message, remedy(result));
+    let fix = Fix::new(kind, Some(&result.tool), &message, fix(result));
     Fix { count, stderr: judged.stderr.clone(), ..fix }
 }
 
-fn remedy(result: &CaseResult) -> Safe {
+fn fix(result: &CaseResult) -> Safe {
     match (result.judged.outcome, result.kind) {
         (CaseOutcome::Error, _) if !result.guessed.is_empty() => {
             let names: Vec<Safe> = result.guessed.iter().map(|it| safe!("`{}`", it)).collect();

@@ -68,7 +68,7 @@ pub struct Failure {
     /// The last lines of its stderr.
     pub stderr: Safe,
     /// What to do next.
-    pub remedy: Safe,
+    pub fix: Safe,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -155,8 +155,8 @@ impl Scorecard {
     pub fn unlisted(failed: &Failed, setting: Setting) -> Self {
         let Setting { source, dry_run, parts, weights, policy, folder, mask, .. } = setting;
         let (cause, stderr) = (failed.cause.clone(), failed.stderr.clone());
-        let remedy = failed.advice();
-        let failure = Some(Failure { needs_auth: failed.needs_auth, cause, stderr, remedy });
+        let fix = failed.advice();
+        let failure = Some(Failure { needs_auth: failed.needs_auth, cause, stderr, fix });
         let coverage = Coverage { rules: Vec::new(), folder };
         Self {
             schema_version: SCHEMA_VERSION,

@@ -119,7 +119,7 @@ impl ToolRow {
             fate,
             reason: reason.as_ref().map(|it| mask.line(&it.text)),
             set_at: reason.as_ref().and_then(|it| it.at.as_ref()).map(|at| Place::new(at, mask)),
-            fix: reason.and_then(|it| it.remedy).map(|step| mask.line(&step)),
+            fix: reason.and_then(|it| it.fix).map(|step| mask.line(&step)),
             tokens: loadout.tool_costs[index].up_front,
         }
     }
@@ -135,12 +135,12 @@ fn fate(loadout: &Loadout, tool: &Offered) -> (Fate, Option<Reason>) {
             let winner = &loadout.offer.tools[*winner];
             let (rival, name) = (loadout.entry_of(winner), tool_name(loadout.definition(winner)));
             let reason = Reason::new(format!("`{name}` of `{}` gets the same name", rival.name));
-            let remedy = if winner.server == tool.server {
+            let fix = if winner.server == tool.server {
                 "Hide one of the two tools"
             } else {
                 "Rename one of the two servers"
             };
-            (Fate::Replaced, Some(reason.at(&rival.at).remedy(remedy)))
+            (Fate::Replaced, Some(reason.at(&rival.at).fix(fix)))
         }
     }
 }

@@ -80,7 +80,7 @@ impl Exposure<'_> {
             RemarkKind::UnmatchedFilter => return None,
         };
         let reason = &remark.reason;
-        let fix = reason.remedy.as_deref().unwrap_or(rule.fix.trim_end_matches('.'));
+        let fix = reason.fix.as_deref().unwrap_or(rule.fix.trim_end_matches('.'));
         let server = remark.server.map(|index| self.servers[index].name.to_owned());
         Some(Finding { server, ..rule.finding(self.attributed(&reason.text), fix) })
     }

@@ -33,7 +33,7 @@ pub fn check(audit: &Audit) -> Vec<Finding> {
             );
             let finding = RULE.finding(
                 message,
-                approval.remedy.as_deref().unwrap_or("Pre-approve only the tools that read"),
+                approval.fix.as_deref().unwrap_or("Pre-approve only the tools that read"),
             );
             findings.push(
                 Finding { at: approval.at.clone(), ..finding }

@@ -21,7 +21,7 @@ pub fn check(audit: &Audit) -> Vec<Finding> {
             loadout.offer.remarks.iter().filter(|it| it.kind == RemarkKind::UnmatchedFilter);
         for remark in unmatched.filter(|remark| all_listed || remark.server.is_some()) {
             let reason = &remark.reason;
-            let fix = reason.remedy.as_deref().unwrap_or("Correct the name, or remove it");
+            let fix = reason.fix.as_deref().unwrap_or("Correct the name, or remove it");
             let finding = Finding {
                 at: reason.at.clone(),
                 ..RULE.finding(&reason.text, fix).harness(loadout.config.profile().id)

@@ -21,7 +21,7 @@ impl Report for Scorecard {
         let mut doc = Doc::default();
         doc.paragraph(self.headline());
         match &self.server.failure {
-            Some(it) => doc.paragraph(safe!("The server {}. {}.", it.cause, it.remedy)),
+            Some(it) => doc.paragraph(safe!("The server {}. {}.", it.cause, it.fix)),
             None if self.dry_run => behaviour::plan(&mut doc, self, room),
             None => behaviour::results(&mut doc, self, room),
         }

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::*;
 use crate::support::Machine;
 
-/// The remedy for each of the servers.
-fn remedies<const N: usize>(sites: [&Site; N]) -> [Value; N] {
+/// The fix for each of the servers.
+fn fixes<const N: usize>(sites: [&Site; N]) -> [Value; N] {
     let machine = Machine::new();
     let mut servers = json!({});
     for site in sites {
@@ -33,8 +33,8 @@ fn refusing(status: u16) -> Site {
 fn a_user_is_told_who_to_log_in_with_or_to_bring_a_key() {
     let (open, closed) = (authorization_server(), Site::new());
     closed.json(ISSUER, json!({"issuer": closed.url("")}));
-    let found = remedies([&protected(&open.url("")), &protected(&closed.url("")), &refusing(401)]);
-    let [oauth, by_hand, key] = found.each_ref().map(|remedy| remedy.as_str().unwrap());
+    let found = fixes([&protected(&open.url("")), &protected(&closed.url("")), &refusing(401)]);
+    let [oauth, by_hand, key] = found.each_ref().map(|fix| fix.as_str().unwrap());
     assert!(
         oauth.starts_with(&format!("Log in with {} from the harness.", open.url(""))),
         "{oauth}"
@@ -48,6 +48,6 @@ fn a_failed_discovery_claims_nothing_and_costs_no_other_server() {
     let (slow, broken) = (refusing(401), refusing(401));
     slow.hang(RESOURCE);
     broken.answer(RESOURCE, 500, "", "");
-    let found = remedies([&slow, &broken, &refusing(403), &refusing(401)]);
-    assert_eq!(found.map(|remedy| remedy.is_null()), [true, true, true, false]);
+    let found = fixes([&slow, &broken, &refusing(403), &refusing(401)]);
+    assert_eq!(found.map(|fix| fix.is_null()), [true, true, true, false]);
 }

@@ -41,9 +41,9 @@ impl<'c> Approvals<'c> {
     pub fn apply(&self, entry: &mut Entry) {
         let name = entry.name.as_str();
         if let Some(item) = self.rejected.get(name) {
-            let remedy = format!("Move the name from `{REJECTED}` to `{APPROVED}`");
+            let fix = format!("Move the name from `{REJECTED}` to `{APPROVED}`");
             return entry
-                .halt(State::Disabled.because(Reason::listed(REJECTED, &item.at).remedy(remedy)));
+                .halt(State::Disabled.because(Reason::listed(REJECTED, &item.at).fix(fix)));
         }
         let all = self.approve_all.and_then(Node::as_bool) == Some(true);
         if all || self.accept_prompts || self.approved.contains_key(name) {
@@ -59,7 +59,7 @@ impl<'c> Approvals<'c> {
             return reason.clone();
         }
         let mut reason = Reason::new("not yet approved for this project")
-            .remedy(format!("Approve it when `claude` asks, or add the name to `{APPROVED}`"));
+            .fix(format!("Approve it when `claude` asks, or add the name to `{APPROVED}`"));
         reason.at = self.approve_all.map(|flag| flag.at.clone());
         reason
     }
@@ -76,7 +76,7 @@ fn void_approvals(config: &Config) -> HashMap<Option<&str>, Reason> {
     for (name, approval) in untrusted.flat_map(approvals_in) {
         let reason = Reason::new("its approval does not count until this very project is trusted")
             .at(&approval.at)
-            .remedy(format!("Add the name to `{APPROVED}` in ~/.claude/settings.json"));
+            .fix(format!("Add the name to `{APPROVED}` in ~/.claude/settings.json"));
         void.insert(name, reason);
     }
     void

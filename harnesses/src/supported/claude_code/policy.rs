@@ -151,7 +151,7 @@ impl<'s> Policy<'s> {
             (key, None) => {
                 let reason = Reason::new(format!("no `{key}` in `allowedMcpServers` matches it"))
                     .at(&allowlist.at)
-                    .remedy(format!("Add a `{key}` item for it to `allowedMcpServers`"));
+                    .fix(format!("Add a `{key}` item for it to `allowedMcpServers`"));
                 candidate.entry.halt(State::Blocked.because(reason));
             }
         }

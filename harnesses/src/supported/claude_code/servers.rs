@@ -54,7 +54,7 @@ fn gather(reading: &mut Reading, config: &Config) -> Vec<Candidate> {
     let state = if reading.host.exists(&file) { State::Blocked } else { State::Unknown };
     let reason = Reason::new("beside a managed-mcp.json, only an administrator's servers load")
         .at(&Location::file(&file))
-        .remedy("Ask your administrator to add the server to managed-mcp.json");
+        .fix("Ask your administrator to add the server to managed-mcp.json");
     for candidate in candidates.iter_mut().filter(|it| it.entry.scope != Scope::Managed) {
         candidate.entry.halt(state.because(reason.clone()));
     }
@@ -69,7 +69,7 @@ fn keep_only_plugins(config: &Config, candidates: &mut [Candidate]) {
     let Some(lock) = config.settings.managed(key).filter(covers_servers) else { return };
     let reason = Reason::new(format!("`{key}` admits only servers from marketplace plugins"))
         .at(&lock.at)
-        .remedy("Install the server as a plugin, or ask your administrator");
+        .fix("Install the server as a plugin, or ask your administrator");
     for Candidate { entry, plugin, .. } in candidates {
         if entry.scope != Scope::Managed && !plugin.as_ref().is_some_and(|it| it.from_marketplace) {
             entry.halt(State::Blocked.because(reason.clone()));
@@ -97,8 +97,7 @@ fn switch_off(config: &Config, candidates: &mut [Candidate]) {
         config.state.off_list().filter_map(|item| Some((item.as_str()?, item))).collect();
     for Candidate { entry, .. } in candidates {
         if let Some(item) = off.get(entry.name.as_str()) {
-            let reason =
-                Reason::listed("disabledMcpServers", &item.at).remedy("Enable it in `/mcp`");
+            let reason = Reason::listed("disabledMcpServers", &item.at).fix("Enable it in `/mcp`");
             entry.halt(State::Disabled.because(reason));
         }
     }
@@ -115,7 +114,7 @@ fn drop_plugin_twins(candidates: &mut [Candidate]) {
                 let name = &twin.entry.name;
                 let reason = Reason::new(format!("`{name}` has the same command line or URL"))
                     .at(&twin.entry.at)
-                    .remedy(format!("Remove `{name}` to use the plugin's server"));
+                    .fix(format!("Remove `{name}` to use the plugin's server"));
                 candidate.entry.halt(State::Shadowed.because(reason));
                 twin.options.stand_ins.push(candidate.entry.name.clone());
             }

@@ -34,7 +34,7 @@ pub fn provided(reading: &mut Reading, config: &Config) -> Vec<Candidate> {
         if !remote || entry.written.command_line().next().is_some() {
             let reason = Reason::new("`managedMcpServers` takes only `https://` servers")
                 .at(&entry.at)
-                .remedy("Move the server to managed-mcp.json");
+                .fix("Move the server to managed-mcp.json");
             entry.halt(State::Invalid.because(reason));
         }
     }

@@ -68,7 +68,7 @@ impl<'a> Builder<'a, '_> {
         let place = self.definition.get("environment_id");
         if let Some(place) = place.filter(|it| it.as_str().is_some_and(|id| id != "local")) {
             let reason = Reason::new("it is set to run in an environment other than this machine");
-            return Err(reason.at(&place.at).remedy("Remove `environment_id`"));
+            return Err(reason.at(&place.at).fix("Remove `environment_id`"));
         }
         let target = match self.definition.text("command") {
             Some(program) => Target::Stdio(self.process(program)?),
@@ -87,7 +87,7 @@ impl<'a> Builder<'a, '_> {
         for item in self.definition.items_of("env_vars") {
             if item.text("source") == Some("remote") {
                 let reason = Reason::new("a local server cannot take a remote variable");
-                return Err(reason.at(&item.at).remedy("Write `source = \"local\"`"));
+                return Err(reason.at(&item.at).fix("Write `source = \"local\"`"));
             }
             let name = item.get("name").unwrap_or(item);
             let overridden = name.as_str().and_then(|it| self.definition.find(&["env", it]));
@@ -153,7 +153,7 @@ impl<'a> Builder<'a, '_> {
         let Some(variable) = name.as_str().filter(|it| definition::is_variable_name(it)) else {
             return Reason::new(format!("it names no variable that is set, so {effect}"))
                 .at(&name.at)
-                .remedy("Write the bare name of a variable, and set it");
+                .fix("Write the bare name of a variable, and set it");
         };
         let mut problem =
             Problem::unset_variable(variable, &name.at, effect, "set it in `~/.codex/.env`");

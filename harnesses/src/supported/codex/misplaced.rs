@@ -20,7 +20,7 @@ pub fn find_files(reading: &mut Reading, config: &Config) {
         }
     }
     let above_root = Reason::new("the file is above the project's root")
-        .remedy("Move the server into the project's `.codex/config.toml`, or into your own");
+        .fix("Move the server into the project's `.codex/config.toml`, or into your own");
     for folder in host.ancestors(&config.project.root).skip(1).filter(|it| *it != host.home) {
         let file = folder.join(PROJECT_FILE);
         if file != config.user_file() {
@@ -55,7 +55,7 @@ fn add_from_home(reading: &mut Reading, config: &Config) {
         match file.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
             "managed_config.toml" if host.os == Os::Windows => {
                 let reason = Reason::new("whether Codex reads this file on Windows is not known")
-                    .remedy("Look the server up with `codex mcp list`");
+                    .fix("Look the server up with `codex mcp list`");
                 add_file(reading, &file, Scope::Managed, State::Unknown, &reason);
             }
             "managed_config.toml" | "mcp.toml" | "mcp.json" | "config.json" | "settings.json" => {
@@ -64,7 +64,7 @@ fn add_from_home(reading: &mut Reading, config: &Config) {
             name => {
                 let Some(profile) = name.strip_suffix(".config.toml") else { continue };
                 let reason = Reason::new(format!("it belongs to the profile `{profile}`"))
-                    .remedy(format!("Start Codex with `--profile {profile}`"));
+                    .fix(format!("Start Codex with `--profile {profile}`"));
                 add_file(reading, &file, Scope::User, State::Unread, &reason);
             }
         }
@@ -77,7 +77,7 @@ fn add_from_home(reading: &mut Reading, config: &Config) {
     }
     let usual = host.home.join(PROJECT_FILE);
     if !is_users(&usual) && !reading.has_searched(&usual) {
-        let reason = Reason::new("`CODEX_HOME` names another folder").remedy("Unset `CODEX_HOME`");
+        let reason = Reason::new("`CODEX_HOME` names another folder").fix("Unset `CODEX_HOME`");
         add_file(reading, &usual, Scope::User, State::Unread, &reason);
     }
 }

@@ -96,7 +96,7 @@ impl Requirements {
                 ),
             },
         };
-        let reason = Reason::new(text).at(at).remedy("Ask your administrator to allow the server");
+        let reason = Reason::new(text).at(at).fix("Ask your administrator to allow the server");
         Some(State::Blocked.because(reason))
     }
 }

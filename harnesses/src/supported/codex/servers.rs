@@ -71,9 +71,8 @@ impl<'c> Registry<'c> {
                 && !validate::has_transport(merged)
             {
                 let text = "the rest of it may be in a file that cannot be read";
-                whole.halt(
-                    State::Unknown.because(Reason::new(text).remedy("Make that file readable")),
-                );
+                whole
+                    .halt(State::Unknown.because(Reason::new(text).fix("Make that file readable")));
             }
             let server = Server { name: name.to_owned(), definition: merged.clone(), plugin: None };
             self.add(reading, whole, server);

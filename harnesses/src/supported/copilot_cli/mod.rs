@@ -178,7 +178,7 @@ impl Rules for Settings {
         if entry.scope == Scope::Project {
             if let Some(file) = hidden_by(host, &entry.at.path) {
                 let reason = Reason::new("the folder has a `.mcp.json`, which is read instead");
-                let reason = reason.at(&Location::file(&file)).remedy("Move the server there");
+                let reason = reason.at(&Location::file(&file)).fix("Move the server there");
                 entry.halt(State::Unread.because(reason));
             }
             if !self.trusts(&entry.at.path) {

@@ -93,7 +93,7 @@ impl Cli {
     fn approval(&self, candidate: &Candidate) -> Verdict {
         let name = &candidate.server.entry.name;
         let at = self.in_use.then(|| self.approvals.at.clone());
-        let reason = |text| Reason { at, ..Reason::new(text).remedy(enable(name)) };
+        let reason = |text| Reason { at, ..Reason::new(text).fix(enable(name)) };
         match &self.approvals.items {
             Err(stop) => Verdict::Stops(stop.clone()),
             Ok(_) if self.approved_names.contains(name) => Verdict::Loads,

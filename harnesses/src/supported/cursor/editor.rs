@@ -133,7 +133,7 @@ impl Editor {
         let as_written = approved_part(&candidate.server);
         let expanded = expand(&as_written, &mut Expander::new(host, &candidate.server, &host.cwd));
         let listed = |it: &Value| approvals.contains(&format!("{identifier}:{}", hash(it)));
-        let reason = |text| Reason::new(text).at(&self.approvals.at).remedy(SWITCH_ON);
+        let reason = |text| Reason::new(text).at(&self.approvals.at).fix(SWITCH_ON);
         Some(if approvals.contains(&identifier) || listed(&as_written) || listed(&expanded) {
             Verdict::Loads
         } else if !self.once_approved.contains(&identifier) {
@@ -186,8 +186,7 @@ fn tools_off(host: &Host, database: &Path) -> Option<usize> {
 fn same_url(first: &Server) -> Verdict {
     let text = format!("`{}` has the same URL, and the editor keeps only one", first.entry.name);
     Verdict::Stops(
-        State::Shadowed
-            .because(Reason::new(text).at(&first.entry.at).remedy("Remove one of the two")),
+        State::Shadowed.because(Reason::new(text).at(&first.entry.at).fix("Remove one of the two")),
     )
 }
 

@@ -77,10 +77,10 @@ impl List {
     }
 
     /// The verdict of a list of off switches, if it stops a server known by any of `names`.
-    pub fn switches_off(&self, names: &[&str], text: &str, remedy: &str) -> Option<Verdict> {
+    pub fn switches_off(&self, names: &[&str], text: &str, fix: &str) -> Option<Verdict> {
         match &self.items {
             Ok(items) if names.iter().any(|name| items.contains(*name)) => Some(Verdict::Stops(
-                State::Disabled.because(Reason::new(text).at(&self.at).remedy(remedy)),
+                State::Disabled.because(Reason::new(text).at(&self.at).fix(fix)),
             )),
             Ok(_) => None,
             Err(stop) => Some(Verdict::Stops(stop.clone())),

@@ -41,7 +41,7 @@ fn local(reading: &mut Reading) -> Vec<Plugin> {
         let name = file_name(&root).into_owned();
         let stop = name.starts_with('.').then(|| {
             let reason = Reason::new("the name of its plugin's folder starts with a dot");
-            State::Disabled.because(reason.remedy("Rename the folder"))
+            State::Disabled.because(reason.fix("Rename the folder"))
         });
         Plugin { name, root, stop, enabled_by_project: None }
     };
@@ -81,10 +81,7 @@ fn cached(reading: &mut Reading, folder: &Path, switch: Option<&Node>) -> Option
         }
         _ => {
             let text = "its plugin is downloaded, but only the account says if it is installed";
-            Some(
-                State::Unknown
-                    .because(Reason::new(text).remedy("Look in Cursor's plugin settings")),
-            )
+            Some(State::Unknown.because(Reason::new(text).fix("Look in Cursor's plugin settings")))
         }
     };
     Some(Plugin { name, root, stop, enabled_by_project })

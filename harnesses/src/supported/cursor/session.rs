@@ -49,7 +49,7 @@ impl Rules for Settings {
     fn approves(&self, server: &str, tool: &str) -> Option<Reason> {
         let call = format!("{server}:{tool}").to_lowercase();
         let (_, at) = self.allowed.iter().find(|(pattern, _)| wildcard::matches(pattern, &call))?;
-        Some(Reason::listed("mcpAllowlist", at).remedy("Narrow or remove that item"))
+        Some(Reason::listed("mcpAllowlist", at).fix("Narrow or remove that item"))
     }
 
     fn finish(&self, servers: &[Connected], offer: &mut Offer) {

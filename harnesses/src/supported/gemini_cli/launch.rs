@@ -88,7 +88,7 @@ impl Launcher<'_, '_> {
             expansion::at_launch(&text, visible, self.reading.host.os).ok_or_else(|| {
                 Reason::new(format!("the variables in `{key}` expand without end"))
                     .at(&value.at)
-                    .remedy("Remove the variable that refers to itself")
+                    .fix("Remove the variable that refers to itself")
             })?;
         for name in &result.names {
             self.environment.lookup(self.reading, name, &[], self.influences);

@@ -61,7 +61,7 @@ fn add_those_above(reading: &mut Reading, places: &Places) {
         let reason =
             Reason::new("project settings count only in the folder that a session starts in")
                 .at(&file.root.at)
-                .remedy("Start `gemini` in the folder that holds this `.gemini`");
+                .fix("Start `gemini` in the folder that holds this `.gemini`");
         let layer = Layer { level: Level::Workspace, root: file.root };
         servers::add_stopped(reading, &layer, &State::Unread.because(reason));
     }

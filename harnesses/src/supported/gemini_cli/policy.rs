@@ -84,10 +84,8 @@ impl Gates {
 
     pub fn stop(&self, name: &str) -> Option<Stop> {
         if let Some(at) = self.allowed.lacking(name) {
-            let remedy = "Add its exact name to `mcp.allowed`";
-            return Some(
-                State::Blocked.because(Reason::unlisted("mcp.allowed", at).remedy(remedy)),
-            );
+            let fix = "Add its exact name to `mcp.allowed`";
+            return Some(State::Blocked.because(Reason::unlisted("mcp.allowed", at).fix(fix)));
         }
         if let Some((_, at)) = self.excluded.get(name) {
             return Some(State::Blocked.because(Reason::listed("mcp.excluded", at)));
@@ -99,7 +97,7 @@ impl Gates {
         let argument = shlex::try_quote(name).unwrap_or("NAME".into());
         let reason = Reason::new(format!("switched off in `{SWITCHES_FILE}`"))
             .at(at)
-            .remedy(format!("Run `gemini mcp enable {argument}`"));
+            .fix(format!("Run `gemini mcp enable {argument}`"));
         Some(State::Disabled.because(reason))
     }
 

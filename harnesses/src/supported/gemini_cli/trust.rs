@@ -78,7 +78,7 @@ fn withheld_by_variable(host: &Host, settings: &Settings) -> Option<Stop> {
         .find(|(name, value)| settings.env.get(name) == Some(value) && !is_callers(name))?;
     let reason = Reason::new(format!("`{name}` makes the folder untrusted, so no server loads"))
         .at(&Location::variable(name))
-        .remedy(format!("Unset `{name}`"));
+        .fix(format!("Unset `{name}`"));
     Some(State::Disabled.because(reason))
 }
 

@@ -29,10 +29,10 @@ pub fn find_files(reading: &mut Reading, places: &Places) {
 
     let switched_off = Reason::new(format!("`{NO_PROJECT_CONFIG}` is set"))
         .at(&Location::variable(NO_PROJECT_CONFIG))
-        .remedy("Unset the variable");
+        .fix("Unset the variable");
     let off_the_walk =
         Reason::new("the file is not between the working folder and the project's root")
-            .remedy(format!("Move the server into the project, or to {OWN_FILE}"));
+            .fix(format!("Move the server into the project, or to {OWN_FILE}"));
     for folder in host.ancestors(&host.cwd).chain([host.home.as_path()]) {
         let reason = if places.walk.contains(&folder) { &switched_off } else { &off_the_walk };
         for file in [folder, &folder.join(DOT_FOLDER)].into_iter().flat_map(places::files_in) {
@@ -41,7 +41,7 @@ pub fn find_files(reading: &mut Reading, places: &Places) {
     }
     let moved = Reason::new("`XDG_CONFIG_HOME` moves the config folder elsewhere")
         .at(&Location::variable("XDG_CONFIG_HOME"))
-        .remedy("Move the file to `$XDG_CONFIG_HOME/opencode`");
+        .fix("Move the file to `$XDG_CONFIG_HOME/opencode`");
     for file in places::files_in(&host.home.join(".config/opencode")) {
         add_skipped(reading, &file, Scope::User, &moved);
     }

@@ -208,7 +208,7 @@ fn as_given(chain: &[&Definition], winner: &Definition) -> Node {
 fn switched_off(setter: &Definition, switch: &Node) -> Stop {
     if setter.scope == Scope::Managed {
         let reason = Reason::new("switched off by the managed config").at(&switch.at);
-        return State::Blocked.because(reason.remedy("Ask your administrator to allow the server"));
+        return State::Blocked.because(reason.fix("Ask your administrator to allow the server"));
     }
     match setter.node.get("disabled").filter(|_| setter.node.get("enabled").is_none()) {
         Some(disabled) => Stop::switched_off("disabled", disabled),

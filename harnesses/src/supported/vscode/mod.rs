@@ -117,15 +117,15 @@ impl Settings {
 
     fn trust_stop(&self, host: &Host) -> Option<Stop> {
         let asks = self.get("security.workspace.trust.enabled").and_then(Node::as_bool);
-        let remedy = "Open the folder in VS Code and trust it";
+        let fix = "Open the folder in VS Code and trust it";
         match self.stored.trusted {
             _ if host.accept_prompts || asks == Some(false) => None,
             Some(true) => None,
-            Some(false) => Some(Stop::awaits_trust(None, remedy)),
+            Some(false) => Some(Stop::awaits_trust(None, fix)),
             None => {
                 let reason =
                     Reason::new("it needs Workspace Trust, of which no record could be read");
-                Some(State::Unknown.because(reason.remedy(remedy)))
+                Some(State::Unknown.because(reason.fix(fix)))
             }
         }
     }
@@ -149,7 +149,7 @@ impl Rules for Settings {
     fn gate(&mut self, host: &Host, server: &mut Server) {
         let entry = &mut server.entry;
         if let Some(access) = self.get("chat.mcp.access") {
-            let reason = |text| Reason::new(text).at(&access.at).remedy("Set it to `all`");
+            let reason = |text| Reason::new(text).at(&access.at).fix("Set it to `all`");
             match access.as_str() {
                 Some("none") => {
                     entry.halt(State::Blocked.because(reason("`chat.mcp.access` allows none")))

@@ -61,7 +61,7 @@ impl Stored {
         match self.switches.get(&format!("mcp.config.{file}.{}", entry.name)) {
             Some((false, at)) => {
                 let reason = Reason::new("disabled in VS Code").at(at);
-                Some(State::Disabled.because(reason.remedy("Enable it in the Extensions view")))
+                Some(State::Disabled.because(reason.fix("Enable it in the Extensions view")))
             }
             _ if host.accept_prompts => None,
             _ => self.unreadable.clone(),

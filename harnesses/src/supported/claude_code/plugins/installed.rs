@@ -32,15 +32,15 @@ impl Found {
     /// A plugin that is on or off as `enabledPlugins` says.
     fn new(config: &Config, id: &str, folder: &Path) -> Self {
         let switch = config.settings.highest(&["enabledPlugins", id]);
-        let remedy = format!("Run `claude plugin enable {id}`");
+        let fix = format!("Run `claude plugin enable {id}`");
         let stop = match switch {
             Some((_, flag)) if flag.as_bool() == Some(true) => None,
-            Some((_, flag)) => Some(Stop::plugin_off(id, &flag.at, remedy)),
+            Some((_, flag)) => Some(Stop::plugin_off(id, &flag.at, fix)),
             None if id.ends_with(SKILLS) => None,
             None if config.settings.unreadable.is_some() => config.settings.unreadable.clone(),
             None => {
                 let reason = Reason::new("its plugin is installed but not in `enabledPlugins`");
-                Some(State::Disabled.because(reason.remedy(remedy)))
+                Some(State::Disabled.because(reason.fix(fix)))
             }
         };
         Self {
@@ -135,7 +135,7 @@ fn from_records(host: &Host, config: &Config, id: &str, records: &Node) -> Optio
     if applying.is_none() {
         let reason = Reason::new("its plugin is installed only for another project")
             .at(&record.at)
-            .remedy(format!("Run `claude plugin install {id}`"));
+            .fix(format!("Run `claude plugin install {id}`"));
         found.stop.get_or_insert(State::Disabled.because(reason));
     }
     Some(found)

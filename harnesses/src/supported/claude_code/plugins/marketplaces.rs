@@ -39,7 +39,7 @@ impl Marketplaces {
         let Some((known, location)) = known.zip(known.and_then(|it| it.text("installLocation")))
         else {
             let reason = Reason::new(format!("its plugin's marketplace `{name}` is not known"))
-                .remedy("Add the marketplace with `claude plugin marketplace add`");
+                .fix("Add the marketplace with `claude plugin marketplace add`");
             return Err(reading.doubt(&self.known_file).unwrap_or(State::Invalid.because(reason)));
         };
         let location = reading.host.resolve(location);
@@ -56,7 +56,7 @@ impl Marketplaces {
         let Some(item) = items.find(|item| item.text("name") == Some(plugin)) else {
             let reason = Reason::new(format!("the marketplace `{name}` does not list its plugin"))
                 .at(&known.at)
-                .remedy(format!("Run `claude plugin marketplace update {name}`"));
+                .fix(format!("Run `claude plugin marketplace update {name}`"));
             return Err(reading.doubt(file).unwrap_or(State::Invalid.because(reason)));
         };
         let is_local = known.get("source").and_then(|it| it.text("source")) == Some("directory");

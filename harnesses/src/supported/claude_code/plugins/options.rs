@@ -46,10 +46,10 @@ impl UserOptions {
         let declaration = declared.get(key).unwrap_or(declared);
         let (state, reason) = if declaration.flag("sensitive") == Some(true) {
             let text = format!("its option `{key}` is kept with credentials, which are not read");
-            (State::Unknown, Reason::new(text).remedy("Look the server up in `/mcp`"))
+            (State::Unknown, Reason::new(text).fix("Look the server up in `/mcp`"))
         } else {
             let text = format!("it needs the plugin's option `{key}`, which is not set");
-            (State::Invalid, Reason::new(text).remedy("Configure the plugin in `/plugin`"))
+            (State::Invalid, Reason::new(text).fix("Configure the plugin in `/plugin`"))
         };
         Some(Stop { state, reason: reason.at(&declaration.at) })
     }

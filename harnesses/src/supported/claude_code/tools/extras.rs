@@ -29,7 +29,7 @@ pub fn add_instructions(offer: &mut Offer, servers: &[Connected]) {
         if shortened.is_some() {
             let reason =
                 Reason::new(format!("{NAME} cuts the instructions at {} characters", text::LIMIT))
-                    .remedy("Shorten them, and put what matters most first");
+                    .fix("Shorten them, and put what matters most first");
             offer.remark(RemarkKind::InstructionsCut, Some(index), reason);
         }
         let body = shortened.unwrap_or_else(|| Wire::text(instructions));

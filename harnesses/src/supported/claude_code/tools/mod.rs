@@ -73,7 +73,7 @@ fn fate(
 fn kept_from_model(prefix: &str, tool: &Value) -> Option<Reason> {
     if prefix == "mcp__ide__" && !IDE_TOOLS.contains(&tool_name(tool)) {
         let text = "a server named `ide` offers only `getDiagnostics` and `executeCode`";
-        return Some(Reason::new(text).remedy("Rename the server"));
+        return Some(Reason::new(text).fix("Rename the server"));
     }
     listing::kept_from_model(tool)
 }
@@ -111,7 +111,7 @@ fn settle_clashes(offer: &mut Offer, servers: &[Connected]) {
     for tool in offer.tools.iter_mut().filter(|it| taken_over(it.server) && it.reaches_model()) {
         let winner = servers[last[&prefixes[tool.server]]].name;
         let text = format!("its server and `{winner}` get one name, and only one keeps its tools");
-        tool.fate = Fate::Dropped(Reason::new(text).remedy("Rename one of the two servers"));
+        tool.fate = Fate::Dropped(Reason::new(text).fix("Rename one of the two servers"));
     }
 }
 

@@ -79,8 +79,8 @@ impl Permissions {
     pub fn approval(&self, prefix: &str, tool: &str) -> Option<Reason> {
         let rule =
             self.allow.find(prefix, tool).filter(|_| self.ask.find(prefix, tool).is_none())?;
-        let remedy = "Narrow that rule, or add the tool to `permissions.ask`";
-        Some(Reason::listed("permissions.allow", rule).remedy(remedy))
+        let fix = "Narrow that rule, or add the tool to `permissions.ask`";
+        Some(Reason::listed("permissions.allow", rule).fix(fix))
     }
 
     /// The deny rules that aim at a connected server and hit none of its tools. Other rules may be

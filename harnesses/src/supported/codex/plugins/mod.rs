@@ -31,7 +31,7 @@ pub fn add_servers(reading: &mut Reading, registry: &mut Registry) {
 
 fn switched_off(registry: &Registry, id: &str, settings: &Node) -> Option<Stop> {
     let feature = registry.config.merged.get("features").and_then(|it| it.switch("plugins", false));
-    let all_off = |at, remedy| Reason::new("all plugins are switched off").at(at).remedy(remedy);
+    let all_off = |at, fix| Reason::new("all plugins are switched off").at(at).fix(fix);
     Some(match (&registry.requirements.plugins_feature, feature) {
         (Some(pinned), _) if pinned.as_bool() == Some(false) => {
             State::Blocked.because(all_off(&pinned.at, "Ask your administrator to allow plugins"))

@@ -25,8 +25,7 @@ pub fn add(offer: &mut Offer, announcements: &[Announcement]) {
                 "until it looks a tool up, the model sees only {limit} characters of the \
                  instructions' first line"
             );
-            let reason =
-                Reason::new(text).remedy("Open the instructions with a short summary line");
+            let reason = Reason::new(text).fix("Open the instructions with a short summary line");
             offer.remark(RemarkKind::InstructionsCut, server, reason);
         }
     }

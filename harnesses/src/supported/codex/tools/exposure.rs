@@ -104,7 +104,7 @@ impl Model {
             self.searches && !omits("deferred") && !direct_only && scripted == self.scripts;
         if let Some(at) = self.excluded.get(namespace).filter(|_| scripted) {
             let reason = Reason::new("its server is listed in `excluded_tool_namespaces`");
-            let reason = reason.at(at).remedy("Take it off that list");
+            let reason = reason.at(at).fix("Take it off that list");
             return Exposure::Hidden { reason, announced: deferred };
         }
         let declared = self.also_scripts && scriptable && !self.excluded.contains_key(namespace);
@@ -115,7 +115,7 @@ impl Model {
             None => Exposure::Full,
             Some(list) => {
                 let reason = Reason::new("`omit_tools_from` leaves this model no way to call it");
-                let reason = reason.at(&list.at).remedy("Take `direct` off that list");
+                let reason = reason.at(&list.at).fix("Take `direct` off that list");
                 Exposure::Hidden { reason, announced: false }
             }
         }

@@ -152,8 +152,8 @@ fn approval(definition: &Node, tool: &str) -> Option<Reason> {
     let own = definition.find(&["tools", tool, "approval_mode"]);
     let mode = own.or(definition.get("default_tools_approval_mode"))?;
     (mode.as_str() == Some("approve")).then(|| {
-        let remedy = "Set `approval_mode = \"prompt\"` under the server's `tools.NAME`";
-        Reason::new("its approval mode is `approve`").at(&mode.at).remedy(remedy)
+        let fix = "Set `approval_mode = \"prompt\"` under the server's `tools.NAME`";
+        Reason::new("its approval mode is `approve`").at(&mode.at).fix(fix)
     })
 }
 

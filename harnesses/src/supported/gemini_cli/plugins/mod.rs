@@ -127,7 +127,7 @@ fn forbidden(
         let (blocks, at) = settings.flag(&BLOCK_GIT)?;
         let reason = Reason::new("`security.blockGitExtensions` forbids extensions from git")
             .at(at)
-            .remedy("Install the extension from a local folder");
+            .fix("Install the extension from a local folder");
         let from_git = matches!(kind, Some("git" | "github-release"));
         return (blocks && from_git).then_some(State::Blocked.because(reason));
     }
@@ -148,7 +148,7 @@ fn forbidden(
     };
     let reason = Reason::new(text)
         .at(&settings.highest(&ALLOWED_SOURCES)?.at)
-        .remedy("Add a pattern for the source that it was installed from");
+        .fix("Add a pattern for the source that it was installed from");
     Some(Stop { state, reason })
 }
 
@@ -179,6 +179,6 @@ fn switched_off(switches: &Node, name: &str, cwd: &Path) -> Option<Stop> {
     let covers = |rule: &str| wildcard::matches(rule.strip_prefix('!').unwrap_or(rule), &folder);
     let rules = switches.find(&[name, "overrides"])?.as_list()?;
     let rule = rules.iter().rfind(|rule| rule.as_str().is_some_and(covers))?;
-    let remedy = format!("Run `gemini extensions enable {name} --scope workspace`");
-    rule.as_str()?.starts_with('!').then(|| Stop::plugin_off(name, &rule.at, remedy))
+    let fix = format!("Run `gemini extensions enable {name} --scope workspace`");
+    rule.as_str()?.starts_with('!').then(|| Stop::plugin_off(name, &rule.at, fix))
 }

@@ -157,11 +157,8 @@ impl<'a, 'h> Resolver<'a, 'h> {
             self.start(&merged, false);
         } else if merged.reaches_same_server(own) {
             let text = "the settings entry of this name takes its place, and is started twice";
-            let remedy = "Remove `command` and `url` from the settings entry, or rename it";
-            self.add_halted(
-                provided,
-                State::Shadowed.because(Reason::new(text).at(at).remedy(remedy)),
-            );
+            let fix = "Remove `command` and `url` from the settings entry, or rename it";
+            self.add_halted(provided, State::Shadowed.because(Reason::new(text).at(at).fix(fix)));
             // One entry stands for both: the later launch, and the wider filters.
             let id = self.start(&merged, false);
             self.tool_settings.filters.insert(id, ToolFilters::of(&own.expanded));
@@ -211,15 +208,15 @@ impl<'a, 'h> Resolver<'a, 'h> {
         if definition::target(&server.expanded).is_none() {
             let reason = Reason::new("its command or URL is empty once variables are filled in")
                 .at(&server.written.at)
-                .remedy("Give the variable a value");
+                .fix("Give the variable a value");
             return Some(State::Invalid.because(reason));
         }
         if let Some(at) = self.unprotected.get(&policy::folded(server.name)) {
             let text =
                 "the system entry of this name could run code that others than root can change";
-            let remedy =
+            let fix =
                 "Have it run one file that only root can write, in folders that only root can";
-            let reason = Reason::new(text).at(at).remedy(remedy);
+            let reason = Reason::new(text).at(at).fix(fix);
             return Some(State::Blocked.because(reason));
         }
         self.gates.stop(server.name).or_else(|| self.general_stop.cloned())

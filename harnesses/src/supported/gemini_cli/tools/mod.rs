@@ -115,7 +115,7 @@ fn admit(
 
 fn beyond_first_page() -> Reason {
     Reason::new(format!("{NAME} reads only the first page of a server's tools"))
-        .remedy("Have the server list all its tools on one page")
+        .fix("Have the server list all its tools on one page")
 }
 
 /// A name that is hidden is no longer worth a clash.
@@ -143,6 +143,6 @@ fn too_many_tools(tools: &[Offered], servers: &[Connected], built_in: usize) -> 
          than {MAX_DECLARATIONS}; the largest servers are {}",
         largest.collect::<Vec<_>>().join(", ")
     ))
-    .remedy(format!("Hide at least {excess} with `includeTools` or `excludeTools`"));
+    .fix(format!("Hide at least {excess} with `includeTools` or `excludeTools`"));
     Some(Remark { kind: RemarkKind::TooManyTools, server: None, reason })
 }

@@ -80,12 +80,12 @@ impl Rule {
 
     pub fn denial(&self) -> Option<Reason> {
         (self.decision == Decision::Deny).then(|| {
-            let remedy = match self.priority {
+            let fix = match self.priority {
                 priority::OUTSIDE_CORE if self.pattern == "*" => "Add it to `tools.core`",
                 priority::PLAN_OTHER => "Leave plan mode",
                 _ => "Remove or narrow that rule",
             };
-            Reason::new(format!("denied by {}", self.source)).at(&self.at).remedy(remedy)
+            Reason::new(format!("denied by {}", self.source)).at(&self.at).fix(fix)
         })
     }
 
@@ -98,7 +98,7 @@ impl Rule {
 pub fn approval(source: &str, at: &Location) -> Reason {
     Reason::new(format!("approved in advance by {source}"))
         .at(at)
-        .remedy("List the tool in `tools.confirmationRequired`, and leave `trust` off")
+        .fix("List the tool in `tools.confirmationRequired`, and leave `trust` off")
 }
 
 #[derive(Default)]

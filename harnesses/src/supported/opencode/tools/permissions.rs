@@ -221,12 +221,12 @@ impl Rules {
 impl Rule {
     pub fn reason(&self) -> Reason {
         let (key, at) = (&self.key, &self.at);
-        let (verb, remedy) = if self.hides {
+        let (verb, fix) = if self.hides {
             ("denied", "Remove the rule, or allow the tool in a later `permission` rule")
         } else {
             ("allowed", "Set the tool to `ask` in a later `permission` rule")
         };
-        Reason::new(format!("{verb} by `{key}`, the last rule that matches")).at(at).remedy(remedy)
+        Reason::new(format!("{verb} by `{key}`, the last rule that matches")).at(at).fix(fix)
     }
 }
 

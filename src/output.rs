@@ -25,8 +25,10 @@ pub struct Screen {
 }
 
 pub fn stdout_screen() -> Screen {
+    // A pipe to a pager ends on the terminal that stderr still has.
+    let terminal = terminal_size_of(io::stdout()).or_else(|| terminal_size_of(io::stderr()));
     Screen {
-        width: width(terminal_size_of(io::stdout())).unwrap_or(DEFAULT_WIDTH),
+        width: width(terminal).unwrap_or(DEFAULT_WIDTH),
         lines: SCREEN_LINES,
         color: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
     }

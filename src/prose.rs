@@ -48,8 +48,8 @@ pub fn harness_name(id: &Safe) -> Safe {
     profiles.find(|it| it.id == id.as_str()).map_or(id.clone(), |it| it.name.into())
 }
 
-/// Whether a name from outside means itself inside a quoted glob, in a command that we suggest.
-pub fn is_safe_to_paste(name: &Safe) -> bool {
+/// Whether a name from outside means itself in a command that we suggest, also as a glob.
+pub fn is_safe_to_paste(name: &str) -> bool {
     let is_plain = |it: char| it.is_alphanumeric() || "-_.:@/".contains(it);
-    name.as_str().len() <= 80 && name.as_str().chars().all(is_plain)
+    name.len() <= 80 && name.chars().all(is_plain)
 }

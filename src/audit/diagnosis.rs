@@ -67,11 +67,13 @@ pub fn fix_for(host: &Host, config: &Config, entry: &Entry, failed: &Failed) -> 
     let said = [&failed.stderr, &failed.cause].map(|text| text.as_str());
     let complaints =
         said.iter().flat_map(|text| text.lines()).filter(|line| misses_something(line));
-    let mut words = complaints.flat_map(|line| line.split(|it| !is_name_character(it)));
-    let is_withheld = |name: &&str| {
-        name.len() > 3 && host.env.get(name).is_some() && process.env.get(name).is_none()
+    let words = complaints.flat_map(|line| line.split(|it| !is_name_character(it)));
+    let is_variable = |word: &str| word.contains('_') && !word.contains(char::is_lowercase);
+    let lacking = words.filter(|name| name.len() > 3 && process.env.get(name).is_none());
+    let Some(name) = lacking.clone().find(|name| host.env.get(name).is_some()) else {
+        let name = lacking.clone().find(|name| is_variable(name) && !name.starts_with("ERR_"))?;
+        return Some(format!("Give the server `{name}`, in its entry's environment"));
     };
-    let name = words.find(is_withheld)?;
     let advice = config.harness.inheritance_advice(entry, name);
     Some(format!(
         "`{name}` is set here, but {} does not pass it on. {advice}",

@@ -48,6 +48,12 @@ pub fn with_tip(mut error: clap::Error, program: &Command, args: &[OsString]) ->
         ErrorKind::InvalidSubcommand => Some(
             "`toolscore` alone audits this folder, and `toolscore why NAME` one server".to_owned(),
         ),
+        ErrorKind::UnknownArgument if refused.contains("color") => {
+            error.remove(ContextKind::SuggestedArg);
+            Some(
+                "set NO_COLOR=1 for no colour, or CLICOLOR_FORCE=1 for colour in a pipe".to_owned(),
+            )
+        }
         ErrorKind::UnknownArgument if !takers.is_empty() => {
             error.remove(ContextKind::SuggestedArg);
             Some(format!("{refused} is a flag of `{}`", takers.join("`, `")))

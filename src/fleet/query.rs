@@ -16,6 +16,12 @@ pub struct Query {
 
 impl Query {
     pub fn parse(text: &str) -> Result<Self, String> {
+        if text.contains(['<', '>', '^', '~']) {
+            return Err(
+                "it takes no range, so give the package alone or a glob such as 'name@1.*'".into(),
+            );
+        }
+        let text = &text.replace("==", "@");
         // A scope has an `@` too.
         let is_version = |it: &str| {
             it.trim_start_matches(['v', '{', '[']).starts_with(|it: char| it.is_ascii_digit())
@@ -43,9 +49,9 @@ impl Query {
             glob.is_match(entry.name.as_str())
                 || spellings(Some(identity.as_str()), version).iter().any(|it| glob.is_match(it))
         };
-        if fits(&self.whole, version) {
-            return Some(true);
+        match &self.package {
+            Some(package) if !server.is_pinned(entry) => fits(package, None).then_some(false),
+            _ => fits(&self.whole, version).then_some(true),
         }
-        (fits(self.package.as_ref()?, None) && !server.is_pinned(entry)).then_some(false)
     }
 }

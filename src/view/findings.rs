@@ -15,7 +15,9 @@ pub fn section(doc: &mut Doc, all: &[Finding], folders: &Folders, room: Room) {
     if room.is_all() {
         return doc.section("Findings", all.iter().map(|finding| item(finding, 0, folders)));
     }
-    let first = to_fix_first(all).into_iter().take(room.limit(5));
+    let groups = to_fix_first(all);
+    let high = groups.iter().filter(|it| it[0].severity == Severity::High).count();
+    let first = groups.into_iter().take(room.limit(high.clamp(5, 10)));
     doc.section(
         safe!("Fix first ({})", tally(all)),
         first.map(|it| item(it[0], it.len() - 1, folders)),
@@ -29,11 +31,13 @@ fn to_fix_first(all: &[Finding]) -> Vec<Vec<&Finding>> {
     for group in Finding::ranked(all) {
         let is_high = group[0].severity == Severity::High;
         let is_authors = rules::group_of(group[0].rule.as_str()).is_some_and(|it| it.for_authors);
+        // The registry has what stops a harness first.
+        let place = is_high.then(|| rules::all().position(|it| it.id == group[0].rule.as_str()));
         let mut by_fix: IndexMap<_, Vec<&Finding>> = IndexMap::new();
         for finding in group {
             by_fix.entry(is_high.then_some(&finding.fix)).or_default().push(finding);
         }
-        let rank = |turn| (!is_high, is_authors && !is_high, turn);
+        let rank = |turn| (!is_high, is_authors && !is_high, turn, place);
         groups.extend(by_fix.into_values().enumerate().map(|(turn, it)| (rank(turn), it)));
     }
     groups.sort_by_key(|(rank, _)| *rank);

@@ -35,7 +35,7 @@ impl Report for Lint {
         if !self.tools.is_empty() {
             self.tool_table(&mut doc, room);
             self.costs(&mut doc, room);
-            effects(&mut doc, &self.effects, self.tools.len(), room);
+            effects(&mut doc, &self.effects, room);
         }
         // The others repeat the section on what is unknown.
         let notes = self.notes.iter().take(self.notes.len().saturating_sub(self.unknown.len()));
@@ -185,7 +185,7 @@ fn fixes(all: &[Finding], room: Room) -> Vec<Item> {
     alike.into_values().map(|it| item(it[0], it.len() - 1).details(effects(it[0]))).collect()
 }
 
-fn effects(doc: &mut Doc, effects: &Effects, tools: usize, room: Room) {
+fn effects(doc: &mut Doc, effects: &Effects, room: Room) {
     doc.heading("Effects");
     let Effects { read, write, destructive, unknown, without_hint, .. } = *effects;
     doc.paragraph(safe!(
@@ -206,7 +206,7 @@ fn effects(doc: &mut Doc, effects: &Effects, tools: usize, room: Room) {
         let head = safe!("{}: {}", what, number(names.len()));
         Item::new(head).details((!quoted.is_empty()).then(|| some_of(&quoted, room.limit(5))))
     };
-    if without_hint < tools {
+    if disagreements.iter().any(|(_, names)| !names.is_empty()) {
         doc.list(disagreements.map(item));
     }
 }

@@ -205,7 +205,7 @@ fn footer(doc: &mut Doc, report: &Trim, room: Room) {
     let sentences = [
         (
             merges,
-            "Nothing was edited. Put each key into the object or table that is already there; a list replaces the old one, whose items it repeats.",
+            "Nothing was edited. Put each key into the object or table that is already there; a list replaces the old one, whose items it repeats. A file in your home folder may also apply the names to other projects.",
         ),
         (any(|it| !it.verified), "The figures take the steps by hand as done."),
         (request.read_only, "A tool that a server adds later will not be hidden."),
@@ -244,7 +244,7 @@ fn costliest(report: &Trim) -> Option<Safe> {
     let ((harness, server), tokens) = spent
         .into_iter()
         .max_by_key(|it| it.1)
-        .filter(|((_, server), _)| is_open && is_safe_to_paste(server))?;
+        .filter(|((_, server), _)| is_open && is_safe_to_paste(server.as_str()))?;
     Some(safe!(
         "`--drop '{}/*'` alone would save {} {}.",
         server,

@@ -45,7 +45,8 @@ impl Report for Why {
         let untried = |is_of: fn(Option<Transport>) -> bool| {
             let mut loading =
                 self.configured_in.iter().filter(|it| it.enabled && it.reason.is_none());
-            loading.any(|it| it.status == Status::NotLaunched && is_of(it.transport))
+            self.findings.is_empty()
+                && loading.any(|it| it.status == Status::NotLaunched && is_of(it.transport))
         };
         doc.note([
             (!absent.is_empty()).then(|| safe!("Not configured in {}.", listed(&absent))),

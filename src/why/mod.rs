@@ -5,7 +5,7 @@ mod missing;
 use harnesses::Host;
 use harnesses::offer::tool_name;
 
-use crate::audit::{Audit, EntryRef, Request, Status};
+use crate::audit::{Audit, EntryRef, Request, Server, Status};
 use crate::error::Result;
 use crate::redact::Mask;
 
@@ -43,6 +43,10 @@ pub fn look_up(
     let mut matches =
         if entries.is_empty() { of_tool(&audit, name) } else { of_server(&audit, entries) };
     if matches.entries.is_empty() {
+        let nicknamed = entries_where(&audit, |server| is_nicknamed(&audit, server, name));
+        matches = if nicknamed.is_empty() { matches } else { of_server(&audit, nicknamed) };
+    }
+    if matches.entries.is_empty() {
         return Err(missing::explain(name, &audit, &matches, reach));
     }
     matches.entries.sort_by_key(|it| (it.loadout, !audit.entry(*it).loads(), it.entry));
@@ -63,8 +67,19 @@ fn server_entries(audit: &Audit, name: &str) -> Vec<EntryRef> {
                 || it.fetched_by.is_some() && (it.name == name || unscoped == Some(name))
         })
     };
-    let servers =
-        audit.servers.iter().filter(|it| it.entries.iter().any(is_named) || is_package(it));
+    entries_where(audit, |it| it.entries.iter().any(is_named) || is_package(it))
+}
+
+/// `github` for `@acme/mcp-server-github`.
+fn is_nicknamed(audit: &Audit, server: &Server, name: &str) -> bool {
+    audit.identity(server).filter(|it| it.fetched_by.is_some()).is_some_and(|package| {
+        let words = package.name.rsplit('/').next().unwrap_or_default().split('-');
+        words.filter(|word| !["mcp", "server"].contains(word)).eq(name.split('-'))
+    })
+}
+
+fn entries_where<'a>(audit: &'a Audit, wanted: impl Fn(&'a Server) -> bool) -> Vec<EntryRef> {
+    let servers = audit.servers.iter().filter(|server| wanted(server));
     servers.flat_map(|server| server.entries.iter().copied()).collect()
 }
 
@@ -97,8 +112,6 @@ fn of_tool(audit: &Audit, name: &str) -> Matches {
             .filter(|(_, it)| !matches!(it, Status::Inactive | Status::Listed(_)));
         matches.unlisted.extend(unlisted.map(|(entry, _)| EntryRef { loadout: at, entry }));
     }
-    let servers =
-        audit.servers.iter().filter(|server| server.entries.iter().any(|it| owners.contains(it)));
-    matches.entries = servers.flat_map(|server| server.entries.iter().copied()).collect();
+    matches.entries = entries_where(audit, |it| it.entries.iter().any(|it| owners.contains(it)));
     matches
 }

@@ -141,7 +141,7 @@ fn a_variable_that_the_harness_withholds_is_named_with_its_fix() {
         why["configured_in"][0]["fix"].as_str().unwrap_or_default().to_owned()
     };
 
-    assert_eq!(fix(), "");
+    assert!(fix().starts_with("Give the server `NOTES_FOLDER`"), "{}", fix());
     machine.env("NOTES_FOLDER", "/srv");
     assert!(fix().starts_with("`NOTES_FOLDER` is set here, but Codex does not"), "{}", fix());
     assert!(fix().contains("env_vars = [\"NOTES_FOLDER\"]"), "{}", fix());
@@ -157,11 +157,13 @@ fn a_name_that_is_configured_elsewhere_is_not_denied() {
         (&["why", "db"], "only for ~/old"),
         (&["why", "notes", "--harness", "codex"], "it is configured in Gemini CLI"),
         (&["why", "notes", "--only", "issues"], "--only leaves out `notes`"),
-        (&["why", "tracker"], "Did you mean `@acme/server-tracker`?"),
+        (&["why", "tracke"], "Did you mean `@acme/server-tracker`?"),
     ];
     for (args, advice) in cases {
         let said = machine.run(args).exits(2).stderr;
         assert!(said.contains(advice), "{args:?}: {said}");
     }
-    machine.run(&["why", "server-tracker"]).exits(0);
+    for name in ["server-tracker", "tracker"] {
+        assert!(machine.run(&["why", name]).exits(0).stdout.contains("`issues` at"));
+    }
 }

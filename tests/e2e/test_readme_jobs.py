@@ -74,10 +74,10 @@ def test_halve_a_context(machine: Machine) -> None:
 
 
 def test_gate_a_repository(machine: Machine) -> None:
-    assert "`toolscore check --staged` in `.git/hooks/pre-commit`" in README
+    recipe = re.search(r"```sh\n(printf .*?)```", README, re.DOTALL)
+    assert recipe
     machine.run_program(["git", "init", "--quiet"])
-    hook = machine.project / ".git/hooks/pre-commit"
-    machine.write(hook, "#!/bin/sh\ntoolscore check --staged\n").chmod(0o755)
+    machine.run_program(["sh", "-c", recipe[1]])
 
     def commit(server: object) -> int:
         machine.write(machine.project / ".mcp.json", {"mcpServers": {"docs": server}})
@@ -116,8 +116,10 @@ def test_find_who_runs_a_package(machine: Machine) -> None:
     fleet = {"a": "@playwright/mcp@0.0.86", "b": "@upstash/context7-mcp", "c": "@playwright/mcp"}
     for name, package in fleet.items():
         configure_gemini(machine, {"mcpServers": {name: {"command": "npx", "args": [package]}}})
-        typed(machine, "toolscore --all-projects --out NAME.json", f"--machine-id {name}")
-        (machine.project / "NAME.json").rename(machine.project / f"reports/{name}.json")
+        gather = "toolscore --all-projects --machine-id NAME --out NAME.json"
+        assert f"`{gather}`" in README
+        machine.run_program(["sh", "-c", gather.replace("NAME", name)])
+        (machine.project / f"{name}.json").rename(machine.project / f"reports/{name}.json")
 
     answer = typed(machine, "toolscore fleet reports/ --server '@playwright/mcp'").stdout
 

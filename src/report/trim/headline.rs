@@ -19,7 +19,7 @@ pub fn of(report: &Trim) -> Safe {
         return nothing_to_change(report);
     }
     let loss = match report.harnesses.values().map(|it| it.hidden.len()).sum() {
-        0 => "lose nothing".into(),
+        0 => "lose nothing here".into(),
         tools if changed.len() > 1 => safe!("hide {} in all", counted(tools, "tool")),
         tools => safe!("hide {}", counted(tools, "tool")),
     };

@@ -15,7 +15,7 @@ use super::SCHEMA_VERSION;
 use crate::audit::Audit;
 use crate::place::Folders;
 use crate::policy::{Gate, Gates, Measures, Spend};
-use crate::redact::{Mask, Safe};
+use crate::redact::{Mask, Safe, safe};
 use crate::trim::{Budget, Goal, Pattern, Plan};
 
 /// What to switch off in each harness, and what it would then load.
@@ -103,6 +103,11 @@ impl Trim {
             gates,
             folders: Folders::of(&audit.host, mask),
         };
-        Self { headline: headline::of(&report), ..report }
+        let untried = if goal.max_tokens.is_some() && !audit.request.launch {
+            "A budget needs --launch. "
+        } else {
+            ""
+        };
+        Self { headline: safe!("{}{}", untried, headline::of(&report)), ..report }
     }
 }

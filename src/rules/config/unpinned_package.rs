@@ -1,5 +1,6 @@
 use super::Subject;
 use crate::identity::Source;
+use crate::prose::is_safe_to_paste;
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -20,9 +21,13 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     let findings = floating.map(|(entry, package, at)| {
         let name = &package.name;
         let fix = match package.source {
-            Source::Pypi => format!("Write `{name}==VERSION`, with one from `pip index versions`"),
+            // A name that a shell would act on gets no command to paste.
+            _ if !is_safe_to_paste(name) => "Name an exact version".to_owned(),
+            Source::Pypi => {
+                format!("Write `{name}==VERSION`, with one from `pip index versions {name}`")
+            }
             Source::Image => format!("Write `{name}:VERSION`"),
-            _ => format!("Write `{name}@VERSION`, with one from `npm view`"),
+            _ => format!("Write `{name}@VERSION`, as `npm view {name} version` gives it"),
         };
         let message = format!("`{name}` has no exact version, so any new release runs unreviewed");
         RULE.finding(message, fix).at(at).entry(entry)

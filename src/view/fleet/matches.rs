@@ -28,10 +28,11 @@ impl Layout<'_> {
     }
 
     pub(super) fn related(&mut self) {
-        let related = self.fleet.related.iter().take(3).map(|it| match is_safe_to_paste(it) {
-            true => safe!("`--server '{}'`", it),
-            false => safe!("a pattern for {}", short(it)),
-        });
+        let related =
+            self.fleet.related.iter().take(3).map(|it| match is_safe_to_paste(it.as_str()) {
+                true => safe!("`--server '{}'`", it),
+                false => safe!("a pattern for {}", short(it)),
+            });
         let lead = if self.fleet.matches.is_empty() {
             "Try"
         } else {
@@ -59,7 +60,7 @@ fn state(it: &Match) -> Safe {
 fn release(it: &Match) -> Safe {
     match &it.version {
         _ if it.pinned => version(&it.version),
-        Some(_) => safe!("unpinned ({})", version(&it.version)),
+        Some(_) => safe!("unpinned, says {}", version(&it.version)),
         None => "unpinned".into(),
     }
 }

@@ -211,10 +211,17 @@ impl Layout<'_> {
             findings::ignored(fleet.ignored),
             note(fleet.ignored_on_machines, "finding", "fell to the machines' own ignores"),
             measured.then(|| ESTIMATES.into()),
+            (fleet.token_load.iter().any(|load| load.measured > 0)).then(|| {
+                "Where nothing is pinned, a version is the server's own word, and often not its package's.".into()
+            }),
+            (summary.incomplete > 0).then(|| {
+                "In an incomplete report a server was not listed or a file was unreadable.".into()
+            }),
             note(loads().map(|load| load.partial).sum(), "figure", "left out a server"),
             (!measured && loads().next().is_some())
                 .then(|| "Tools and tokens are unknown until machines run with --launch.".into()),
             Some(match (self.room.is_all(), &fleet.server_pattern) {
+                _ if summary.machines == 0 => "Make each report with `toolscore --out FILE.json`.".into(),
                 (true, _) => "`--json` names every machine.".into(),
                 (false, Some(_)) if fleet.matches.is_empty() => {
                     "Without --server, it lists every server.".into()

@@ -59,8 +59,8 @@ fn not_listed(report: &Installed, stderr_lines: usize) -> Vec<Item> {
         let what = match first.status {
             Status::Failed => Tone::Bad.of("failed"),
             Status::NeedsAuth => Tone::Warning.of("needs authentication"),
-            Status::NotLaunched => Tone::Warning.of("would be skipped"),
-            Status::Skipped | Status::Listed => Tone::Warning.of(first.status.word()),
+            Status::NotLaunched => Tone::Warning.of("would be skipped by toolscore"),
+            Status::Skipped | Status::Listed => Tone::Warning.of("skipped by toolscore"),
         };
         let place = report.machine.folders.line(&first.config_path, first.line);
         let head = Tone::Strong.of(distinct(&|it| it.name.cut(60))).then(" ").then(what);

@@ -34,6 +34,8 @@ fn a_package_without_a_pin_may_be_at_the_version_asked_about() {
     );
     assert_eq!(column(&report["matches"], "machine"), json!(["a", "b", "c"]));
     assert_eq!(column(&report["matches"], "certain"), json!([true, false, false]));
+    assert_eq!(fleet(&machine, &["--server", "notes==1.0.0", "--json"]).json(), report);
+    assert!(fleet(&machine, &["--server", "notes@<2"]).exits(2).stderr.contains("no range"));
     assert_eq!(fleet(&machine, &["--server", "*@acme*", "--json"]).json()["matches"], json!([]));
 }
 
@@ -48,4 +50,15 @@ fn a_pattern_that_falls_short_is_told_what_it_may_have_meant() {
     assert_eq!(related("server-notes"), json!(["npm:@acme/server-notes"]));
     assert_eq!(related("server1"), json!(["npm:@acme/server-notes"]));
     assert_eq!(related("@acme/server-notes"), json!([]));
+}
+
+#[test]
+fn the_version_that_a_server_gives_of_itself_is_no_proof() {
+    let report = audit(&["notes"], &["--launch"]);
+    let own = report["servers"][0]["listings"][0]["server_version"].as_str().unwrap();
+    let machine = gather(std::slice::from_ref(&report));
+
+    let answer = fleet(&machine, &["--server", &format!("notes@{own}"), "--json"]).json();
+
+    assert_eq!(column(&answer["matches"], "certain"), json!([false]));
 }

@@ -120,7 +120,7 @@ fn a_server_that_cannot_be_listed_is_named_with_its_cause() {
     let failed = run(&machine, &["--json"]).exits(2);
     assert!(failed.stderr.contains("no database"), "{failed}");
     assert_eq!(failed.json()["server"]["failure"]["cause"], "exited with code 4");
-    assert!(failed.json()["server"]["failure"]["fix"].as_str().unwrap().starts_with("Run "));
+    assert!(failed.json()["server"]["failure"]["fix"].as_str().unwrap().contains("--env"));
     assert_eq!(run(&machine, &["--fail-under", "B"]).exits(3).stdout, "");
 }
 

@@ -10,6 +10,7 @@ use crate::host::Host;
 
 pub const REJECTED: &str = "disabledMcpjsonServers";
 const APPROVED: &str = "enabledMcpjsonServers";
+const LOCAL_FILE: &str = ".claude/settings.local.json";
 const APPROVE_ALL: &str = "enableAllProjectMcpServers";
 
 pub struct Approvals<'c> {
@@ -58,8 +59,9 @@ impl<'c> Approvals<'c> {
         if let Some(reason) = self.void.get(&Some(name)).or(self.void.get(&None)) {
             return reason.clone();
         }
-        let mut reason = Reason::new("not yet approved for this project")
-            .fix(format!("Approve it when `claude` asks, or add the name to `{APPROVED}`"));
+        let mut reason = Reason::new("not yet approved for this project").fix(format!(
+            "Approve it when `claude` asks, or add the name to `{APPROVED}` in {LOCAL_FILE}"
+        ));
         reason.at = self.approve_all.map(|flag| flag.at.clone());
         reason
     }

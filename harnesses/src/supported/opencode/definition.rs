@@ -25,7 +25,9 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
         (Purpose::Timeout, "Write `timeout`, in milliseconds"),
         (Purpose::AutoApprove, r#"Write `"permission": {"SERVER_TOOL": "allow"}`"#),
     ],
-    reshaping: Some("give each a `type`, and one `command` list that holds its arguments too"),
+    reshaping: Some(
+        "give each `\"type\": \"local\"` and one `command` list that holds its arguments too",
+    ),
 };
 
 /// Keys that show that an entry was meant as more than a switch.

@@ -65,6 +65,8 @@ pub struct Request {
 impl Installed {
     pub fn new(audit: &Audit, policy: &Policy, machine_id: Option<&str>, mask: &Mask) -> Self {
         let reviews = Reviews::new(audit);
+        // First, so that the rows can reuse the memory that it needs on the way.
+        let verdict = policy.judge_audit(audit, &reviews, mask);
         let rows = audit
             .loadouts
             .iter()
@@ -94,7 +96,7 @@ impl Installed {
             harnesses,
             servers,
             collisions: Collision::all(audit, mask),
-            verdict: policy.judge_audit(audit, &reviews, mask),
+            verdict,
             subfolder: subfolder(&audit.host, mask),
         }
     }

@@ -1,8 +1,8 @@
 //! Counts tokens by o200k_base. The vocabulary is loaded on first use.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 
+use foldhash::HashMap;
 use harnesses::offer::Wire;
 use tiktoken_rs::o200k_base_singleton as encoding;
 

@@ -2,13 +2,12 @@
 
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashSet;
+use foldhash::HashSet;
 
 /// Words, written with spaces between them and indexed on first use.
 pub struct WordList {
     text: &'static str,
-    /// The keys are our own, so the standard hasher's defence against chosen ones only costs time.
-    index: OnceLock<FxHashSet<&'static str>>,
+    index: OnceLock<HashSet<&'static str>>,
 }
 
 impl WordList {

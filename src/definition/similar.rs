@@ -5,7 +5,8 @@
 //! second. Only sets that agree on such early words are compared.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use super::words::content_words;
 
@@ -135,7 +136,7 @@ fn count_common(a: &[usize], b: &[usize], at_most: usize) -> usize {
 }
 
 fn word_sets(descriptions: &[&str]) -> Vec<WordSet> {
-    let mut ids = HashMap::new();
+    let mut ids = HashMap::default();
     let mut sets = Vec::new();
     for (index, description) in descriptions.iter().enumerate() {
         let id_of = |word| {

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -32,7 +33,8 @@ pub struct Finding {
 impl Finding {
     /// Masked, without repeats, the most severe first.
     pub fn all(findings: &[rules::Finding], mask: &Mask) -> Vec<Self> {
-        let distinct: IndexSet<Self> = findings.iter().map(|it| Self::new(it, mask)).collect();
+        let distinct: IndexSet<Self, RandomState> =
+            findings.iter().map(|it| Self::new(it, mask)).collect();
         let mut all = Vec::from_iter(distinct);
         all.sort_by_key(|finding| Reverse(finding.severity));
         all

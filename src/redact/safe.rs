@@ -66,6 +66,9 @@ impl Safe {
 
     /// At most `limit` characters, ending in `…` if cut.
     pub fn cut(&self, limit: usize) -> Self {
+        if self.0.len() <= limit {
+            return self.clone();
+        }
         let mut ends = self.0.char_indices().map(|(at, _)| at).skip(limit.saturating_sub(1));
         match (ends.next(), ends.next()) {
             (Some(end), Some(_)) => Self(format!("{}…", &self.0[..end])),
@@ -171,7 +174,9 @@ fn make_visible(value: &mut Value) {
 
 fn visible(text: &str, keep_lines: bool) -> Cow<'_, str> {
     let hidden = |c: char| is_invisible(c) && !(keep_lines && matches!(c, '\n' | '\t'));
-    if !text.contains(hidden) {
+    // A fold, unlike `all`, tests many bytes at once.
+    let is_plain = text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(hidden) {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len());

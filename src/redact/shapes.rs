@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
+
 use super::looks;
 
 pub struct Shape {
@@ -59,18 +61,25 @@ static SHAPES: &[Shape] = &[
     shape("a private key", &[PEM], "", 0),
 ];
 
-static PREFIXES: LazyLock<Vec<(&str, &Shape)>> = LazyLock::new(|| {
-    SHAPES.iter().flat_map(|shape| shape.prefixes.iter().map(move |it| (*it, shape))).collect()
+type Prefix = (&'static str, &'static Shape);
+
+/// By their first two bytes.
+static PREFIXES: LazyLock<HashMap<&[u8], Vec<Prefix>>> = LazyLock::new(|| {
+    let mut prefixes = HashMap::<_, Vec<_>>::default();
+    for shape in SHAPES {
+        for prefix in shape.prefixes {
+            prefixes.entry(&prefix.as_bytes()[..2]).or_default().push((*prefix, shape));
+        }
+    }
+    prefixes
 });
 
 /// For each first byte of a prefix, the second bytes as bits. An automaton would take longer to
 /// build than a whole run without a launch spends searching.
 static OPENINGS: LazyLock<[u128; 256]> = LazyLock::new(|| {
     let mut openings = [0; 256];
-    for (prefix, _) in PREFIXES.iter() {
-        if let [first, second, ..] = prefix.as_bytes() {
-            openings[usize::from(*first)] |= 1 << second;
-        }
+    for pair in PREFIXES.keys() {
+        openings[usize::from(pair[0])] |= 1 << pair[1];
     }
     openings
 });
@@ -80,8 +89,10 @@ fn prefixes_in(text: &str) -> impl Iterator<Item = (usize, &'static str, &'stati
     let (bytes, openings) = (text.as_bytes(), &*OPENINGS);
     let opens =
         move |pair: &[u8]| pair[1].is_ascii() && openings[usize::from(pair[0])] >> pair[1] & 1 == 1;
-    bytes.windows(2).enumerate().filter(move |(_, pair)| opens(pair)).filter_map(move |(at, _)| {
-        let here = PREFIXES.iter().filter(|(prefix, _)| bytes[at..].starts_with(prefix.as_bytes()));
+    let opened = bytes.windows(2).enumerate().filter(move |(_, pair)| opens(pair));
+    opened.filter_map(move |(at, pair)| {
+        let candidates = PREFIXES.get(pair)?.iter();
+        let here = candidates.filter(|(prefix, _)| bytes[at..].starts_with(prefix.as_bytes()));
         here.max_by_key(|(prefix, _)| prefix.len()).map(|(prefix, shape)| (at, *prefix, *shape))
     })
 }

@@ -2,12 +2,12 @@
 
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
+use foldhash::HashMap;
 
 /// Phrases, written with commas between them and indexed by their first words.
 pub struct PhraseList {
     text: &'static str,
-    index: OnceLock<FxHashMap<&'static str, Vec<&'static str>>>,
+    index: OnceLock<HashMap<&'static str, Vec<&'static str>>>,
 }
 
 impl PhraseList {
@@ -17,7 +17,7 @@ impl PhraseList {
 
     pub fn occurs_in(&self, words: &[impl AsRef<str>]) -> bool {
         let index = self.index.get_or_init(|| {
-            let mut index: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            let mut index: HashMap<_, Vec<_>> = HashMap::default();
             for phrase in self.text.split(", ") {
                 index.entry(phrase.split(' ').next().unwrap_or(phrase)).or_default().push(phrase);
             }

@@ -47,7 +47,8 @@ fn no_code_outside_the_harnesses_names_one() {
     let mut named = Vec::new();
     for (file, _, code) in sources().into_iter().filter(|it| !it.0.ends_with("names/known.rs")) {
         let code = prose.replace(&code, "");
-        for profile in harnesses::all().into_iter().map(|harness| harness.profile()) {
+        let profiles = harnesses::all().into_iter().map(|harness| harness.profile());
+        for profile in profiles.filter(|it| code.contains(it.id) || code.contains(it.name)) {
             let name = Regex::new(&format!(r#""{}"|\b{}\b"#, profile.id, profile.name)).unwrap();
             // A page's cursor, an HTML entity, and the user of a development container.
             let is_homonym =

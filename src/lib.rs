@@ -3,6 +3,7 @@
 mod audit;
 mod catalog;
 mod check;
+mod cores;
 mod definition;
 mod diff;
 mod error;

@@ -13,6 +13,7 @@ use super::Config;
 use super::plan::Step;
 use super::twins::{self, Twins};
 use crate::catalog::{Failed, Listed};
+use crate::cores::{self, LIGHT_BATCH};
 use crate::identity::Identity;
 use crate::redact::Mask;
 use crate::tokens::count_wire;
@@ -98,7 +99,7 @@ impl Loadout {
         let offer =
             if connected.is_empty() { Offer::default() } else { config.session.offer(&connected) };
 
-        let tool_costs: Vec<Cost> = offer.tools.iter().map(Cost::of_tool).collect();
+        let tool_costs: Vec<Cost> = cores::map(&offer.tools, LIGHT_BATCH, Cost::of_tool).collect();
         let mut cost = tool_costs.iter().copied().sum();
         for (index, tool) in offer.tools.iter().enumerate() {
             members[tool.server].offered.push(index);

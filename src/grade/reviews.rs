@@ -1,15 +1,13 @@
 //! Grades what each harness exposes of a server. Harnesses that expose the same share a review.
 
 use std::collections::HashMap;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
 use harnesses::offer::Fate;
 
 use super::Review;
 use crate::audit::{Audit, EntryRef, Loadout, Member};
 use crate::catalog::Listed;
+use crate::cores;
 
 pub struct Reviews {
     /// Each with the first entry that it is of.
@@ -44,11 +42,18 @@ impl Reviews {
                 }));
             }
         }
-        Self { all: review_on_every_core(&distinct), by_entry }
+        Self { all: cores::map(&distinct, 1, |it| (it.first, it.review())).collect(), by_entry }
     }
 
     pub fn of(&self, entry: EntryRef) -> Option<&Review> {
         self.by_entry.get(&entry).map(|&index| &self.all[index].1)
+    }
+}
+
+impl Exposed<'_> {
+    fn review(&self) -> Review {
+        let narrowed = (!self.hidden.is_empty()).then(|| self.listed.without(&self.hidden));
+        Review::new(narrowed.as_ref().unwrap_or(self.listed), true)
     }
 }
 
@@ -59,31 +64,4 @@ fn hidden(loadout: &Loadout, member: &Member) -> Vec<usize> {
         offered.filter(|it| matches!(it.fate, Fate::Filtered(_))).map(|it| it.tool).collect();
     hidden.sort_unstable();
     hidden
-}
-
-fn review_on_every_core(all: &[Exposed]) -> Vec<(EntryRef, Review)> {
-    if all.is_empty() {
-        return Vec::new();
-    }
-    let reviews: Vec<OnceLock<Review>> = all.iter().map(|_| OnceLock::new()).collect();
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        for (exposed, slot) in indexes.map_while(|index| all.get(index).zip(reviews.get(index))) {
-            let narrowed =
-                (!exposed.hidden.is_empty()).then(|| exposed.listed.without(&exposed.hidden));
-            slot.get_or_init(|| Review::new(narrowed.as_ref().unwrap_or(exposed.listed), true));
-        }
-    };
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    thread::scope(|scope| {
-        // A thread that cannot start leaves more to this one.
-        (1..cores.min(all.len()))
-            .for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, work));
-        work();
-    });
-    all.iter()
-        .zip(reviews)
-        .filter_map(|(it, review)| Some((it.first, review.into_inner()?)))
-        .collect()
 }

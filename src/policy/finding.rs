@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::cores::{self, LIGHT_BATCH};
 use crate::place::Place;
 use crate::redact::{Mask, Safe};
 use crate::rules::{self, Severity};
@@ -33,8 +34,9 @@ pub struct Finding {
 impl Finding {
     /// Masked, without repeats, the most severe first.
     pub fn all(findings: &[rules::Finding], mask: &Mask) -> Vec<Self> {
-        let distinct: IndexSet<Self, RandomState> =
-            findings.iter().map(|it| Self::new(it, mask)).collect();
+        let mut distinct =
+            IndexSet::with_capacity_and_hasher(findings.len(), RandomState::default());
+        distinct.extend(cores::map(findings, LIGHT_BATCH, |it| Self::new(it, mask)));
         let mut all = Vec::from_iter(distinct);
         all.sort_by_key(|finding| Reverse(finding.severity));
         all

@@ -65,7 +65,7 @@ pub struct Audit {
     pub overlaps: Overlaps,
     /// Keep the audit until its report is out: dropping these waits for the servers to end, and
     /// then removes their folder.
-    _running: Option<(Launcher, Option<tempfile::TempDir>)>,
+    running: Option<(Launcher, Option<tempfile::TempDir>)>,
 }
 
 impl Audit {
@@ -101,7 +101,13 @@ impl Audit {
             .collect();
         let servers = servers::group(&loadouts, &request, mask);
         let overlaps = collisions::find(&loadouts);
-        Ok(Self { host, request, loadouts, servers, overlaps, _running: running })
+        Ok(Self { host, request, loadouts, servers, overlaps, running })
+    }
+
+    /// Ends the servers, and leaves the memory to the exit, which frees it far sooner.
+    pub fn abandon(mut self) {
+        self.running = None;
+        std::mem::forget(self);
     }
 
     /// Whether all that was asked for was done.

@@ -49,7 +49,10 @@ impl Args {
         let policy = self.gates.load(&host)?;
         let audit = Audit::run(host, self.audit.request(), &mut context.mask)?;
         let report = Installed::new(&audit, &policy, self.machine_id.as_deref(), &context.mask);
-        self.output.emit(&report)
+        let exit = self.output.emit(&report);
+        std::mem::forget(report);
+        audit.abandon();
+        exit
     }
 
     /// Only `--policy` counts: no project's own file may decide what is reported of the machine.

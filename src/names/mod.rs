@@ -90,9 +90,9 @@ pub fn is_well_formed(name: &str) -> bool {
 
 fn distance(a: &str, b: &str, allowed: usize) -> Option<usize> {
     // Each edit brings in at most one new character, which is far quicker to rule out.
-    let strangers = || a.chars().filter(|character| !b.contains(*character)).count();
-    let may_be_near =
-        a.chars().count().abs_diff(b.chars().count()) <= allowed && strangers() <= allowed;
+    let mut strangers = a.chars().filter(|character| !b.contains(*character));
+    let may_be_near = a.chars().count().abs_diff(b.chars().count()) <= allowed
+        && strangers.nth(allowed).is_none();
     may_be_near.then(|| strsim::osa_distance(a, b)).filter(|distance| *distance <= allowed)
 }
 

@@ -54,7 +54,9 @@ impl Demands {
         let required = |(key, wanted)| Some(check(wanted, &tool[key])?.under(key));
         let optional = |&(at, wanted): &(&str, Wanted)| {
             let (at, each) = at.strip_suffix("/*").map_or((at, false), |parent| (parent, true));
-            let value = tool.pointer(at).filter(|it| !(self.null_is_absent && it.is_null()))?;
+            // `Value::pointer` would copy each key to unescape it.
+            let value = at.split('/').skip(1).try_fold(tool, |parent, key| parent.get(key));
+            let value = value.filter(|it| !(self.null_is_absent && it.is_null()))?;
             let misfit = match each {
                 true => value
                     .as_object()?

@@ -15,8 +15,10 @@ use std::path::PathBuf;
 pub struct User {
     pub name: String,
     pub home: PathBuf,
+    #[cfg(unix)]
     pub uid: u32,
     /// The primary group first.
+    #[cfg(unix)]
     pub groups: Vec<u32>,
 }
 

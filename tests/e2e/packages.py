@@ -45,8 +45,10 @@ def pypi(*specs: str) -> Path:
     """The virtual environment that holds these NAME==VERSION packages."""
 
     def install(folder: Path) -> None:
-        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        subprocess.run([folder / "bin/pip", "install", "--quiet", *specs], check=True)
+        # Copying pip and compiling every module would take longer than all the rest.
+        subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
+        pip = [sys.executable, "-m", "pip", "--python", str(folder / "bin/python")]
+        subprocess.run([*pip, "install", "--quiet", "--no-compile", *specs], check=True)
 
     return _installed("pypi", specs, r".+==[\w.]+", install)
 

@@ -24,9 +24,10 @@ impl Config {
 /// Harnesses outside the request are read too: one server may well print another's secret.
 pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<Config>> {
     mask.learn_environment(&host.env);
+    let host = host.remembering();
     let mut configs = Vec::new();
     for harness in harnesses::all() {
-        let (setup, session) = harness.setup(host);
+        let (setup, session) = harness.setup(&host);
         mask.learn_setup(&setup, &host.env);
         let profile = harness.profile();
         let requested = request.harnesses.iter().any(|it| it.profile().id == profile.id);

@@ -17,10 +17,10 @@ pub fn check_audit(audit: &Audit, lists: &ServerLists) -> Vec<Finding> {
 }
 
 pub fn check_configs(audit: &Audit, lists: &ServerLists) -> Vec<Finding> {
+    let host = audit.host.remembering();
     let mut findings = Vec::new();
     for config in audit.loadouts.iter().map(|loadout| &loadout.config) {
-        let subject =
-            Subject { harness: config.harness, setup: &config.setup, host: Some(&audit.host) };
+        let subject = Subject { harness: config.harness, setup: &config.setup, host: Some(&host) };
         findings.extend(check_config(&subject, lists));
     }
     if !audit.request.variables_known {

@@ -3,6 +3,7 @@
 mod disk;
 mod env;
 mod memory;
+mod remembered;
 
 use std::borrow::Cow;
 use std::io;
@@ -13,6 +14,7 @@ use crate::document::{Fault, Location};
 pub use disk::{Disk, MAX_FILE_BYTES};
 pub use env::Env;
 pub use memory::Memory;
+use remembered::Remembered;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Os {
@@ -93,6 +95,12 @@ impl Host {
             accept_prompts: false,
             files,
         }
+    }
+
+    /// The same machine for one quick pass over it: what exists is looked up once, so it misses
+    /// what changes later.
+    pub fn remembering(&self) -> Self {
+        Self { files: Arc::new(Remembered::new(self.files.clone())), ..self.clone() }
     }
 
     /// The home folder of whoever runs toolscore.

@@ -20,9 +20,13 @@ pub enum Clue<'t> {
 }
 
 pub fn in_text(text: &str) -> Vec<Embedded<'_>> {
-    let mut found = user_info(text);
-    found.extend(mysql_addresses(text));
-    found.extend(named(text));
+    let mut found = Vec::new();
+    // Most words have no sign between a name and a value.
+    if text.bytes().any(|byte| matches!(byte, b':' | b'=' | b' ')) {
+        found.extend(user_info(text));
+        found.extend(mysql_addresses(text));
+        found.extend(named(text));
+    }
     found.extend(random_runs(text));
     found
 }
@@ -105,7 +109,7 @@ fn mysql_addresses(text: &str) -> impl Iterator<Item = Embedded<'_>> {
 /// `name=value`, `name: value`, `"name": "value"`, `--name value` and `Bearer value`.
 fn named(text: &str) -> Vec<Embedded<'_>> {
     let mut found: Vec<Embedded> = Vec::new();
-    for name in runs(text, |c| c.is_ascii_alphanumeric() || "_-".contains(c)) {
+    for name in runs(text, |c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-')) {
         if found.last().is_some_and(|last| name.start < last.range.end) || name.len() > 80 {
             continue;
         }
@@ -157,7 +161,8 @@ pub fn without_scheme(value: &str) -> &str {
 
 fn random_runs(text: &str) -> Vec<Embedded<'_>> {
     let mut found = Vec::new();
-    for word in runs(text, |c| !c.is_whitespace() && !"\"',;".contains(c)) {
+    let words = runs(text, |c| !c.is_whitespace() && !matches!(c, '"' | '\'' | ',' | ';'));
+    for word in words.filter(|word| word.len() >= looks::MIN_TOKEN_BYTES) {
         let whole = &text[word.clone()];
         let value = whole.split_once('=').map_or(whole, |(_, value)| value);
         let is_url = whole.contains("://");
@@ -166,9 +171,9 @@ fn random_runs(text: &str) -> Vec<Embedded<'_>> {
         }
         // In a URL a slash parts segments; elsewhere it may belong to base64.
         let inner = if is_url { "_-+" } else { "_-+/" };
-        let path_start =
-            whole.find("://").and_then(|at| Some(at + 3 + whole[at + 3..].find(['/', '?'])?));
-        for run in runs(whole, |c| c.is_ascii_alphanumeric() || inner.contains(c)) {
+        let path_start = is_url.then(|| path_start(whole)).flatten();
+        let parts = runs(whole, |c| c.is_ascii_alphanumeric() || inner.contains(c));
+        for run in parts.filter(|run| run.len() >= looks::MIN_TOKEN_BYTES) {
             let (before, after) = (&whole[..run.start], &whole[run.end..]);
             let revision = before.ends_with(['@', '#'])
                 && whole[run.clone()].bytes().all(|it| it.is_ascii_hexdigit());
@@ -185,6 +190,11 @@ fn random_runs(text: &str) -> Vec<Embedded<'_>> {
         }
     }
     found
+}
+
+fn path_start(url: &str) -> Option<usize> {
+    let authority = url.find("://")? + "://".len();
+    Some(authority + url[authority..].find(['/', '?'])?)
 }
 
 /// The longest runs of characters for which `belongs` holds.

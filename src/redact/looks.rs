@@ -41,6 +41,8 @@ static STAND_IN_WORDS: WordList = WordList::new(
 
 /// With this many characters that make no words, a value is taken for a real secret.
 const MIN_NOISE: usize = 12;
+/// Nothing shorter is taken for a token by its looks alone.
+pub(super) const MIN_TOKEN_BYTES: usize = 10;
 
 /// The lower-case words of a name in any style: `apiKey`, `API_KEY`, `x-api-key`. Unlike a
 /// tool's name, it is cut at digits and never inside capitals, so `TOKEN2` and `PASSword` count.
@@ -198,7 +200,8 @@ fn noise(text: &str) -> usize {
 
 /// A segment of a URL's path or query is taken for a token sooner than other text is.
 pub fn url_token(segment: &str) -> bool {
-    random(segment) || segment.len() >= 10 && !like_words(segment) && variety(segment) >= 7
+    random(segment)
+        || segment.len() >= MIN_TOKEN_BYTES && !like_words(segment) && variety(segment) >= 7
 }
 
 /// How many different letters and digits it holds.

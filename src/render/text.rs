@@ -55,7 +55,10 @@ impl Writer {
     fn styled(&self, line: &Line) -> String {
         let span = |(tone, text): &(Tone, Safe)| {
             let text = text.as_str().replace(['\n', '\t'], " ");
-            let style = if self.screen.color { style(*tone) } else { Style::new() };
+            let style = style(*tone);
+            if !self.screen.color || style.is_plain() {
+                return text;
+            }
             let words = text.split(' ').map(|word| {
                 if word.is_empty() { String::new() } else { format!("{style}{word}{style:#}") }
             });

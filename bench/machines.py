@@ -20,6 +20,8 @@ class Machine:
         self.root = Path(tempfile.mkdtemp(prefix="machine-", dir=work))
         for folder in ("home/dev", "srv/project", "lab/catalogues", "tmp"):
             (self.root / folder).mkdir(parents=True)
+        for name in ("bin", "lib", "lib64"):
+            (self.root / name).symlink_to(f"usr/{name}")
         shutil.copy(binary, self.root / "lab/toolscore")
         shutil.copy(binary.parent / "examples/mock-server", self.root / "lab")
 
@@ -36,8 +38,6 @@ class Machine:
         sandbox = ["bwrap", "--unshare-all", "--uid", "1000", "--die-with-parent", "--clearenv"]
         sandbox += ["--bind", str(self.root), "/", "--ro-bind", "/usr", "/usr"]
         sandbox += ["--proc", "/proc", "--dev", "/dev", "--chdir", "/srv/project"]
-        for name in ("bin", "lib", "lib64"):
-            sandbox += ["--symlink", f"usr/{name}", f"/{name}"]
         for name, value in (("HOME", "/home/dev"), ("PATH", SYSTEM_PATH), ("PYTHONPATH", "/peers")):
             sandbox += ["--setenv", name, value]
         done = subprocess.run([*sandbox, *command], capture_output=True, text=True, check=False)

@@ -155,6 +155,9 @@ fn file_name(path: &str) -> &str {
 
 /// The file name of a command, without arguments written into it or a Windows ending.
 pub fn program_name(command: &str) -> String {
+    if command.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
+        return command.to_owned();
+    }
     // The end of a URL or of an assignment could be the end of a secret.
     let holds_value = |text: &str| [" -", "=", "://"].iter().any(|mark| text.contains(mark));
     let first = command.split(' ').find(|word| !holds_value(word)).unwrap_or_default();

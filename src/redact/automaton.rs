@@ -7,14 +7,15 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, Match};
+use foldhash::HashSet;
 
 const MAX_START_BYTES: usize = 6;
 const MAX_BYTES_WITHOUT: usize = 256 << 10;
 
 pub struct Automaton {
     patterns: Vec<Vec<u8>>,
-    /// The first `start_bytes` of each pattern, sorted.
-    starts: Vec<u64>,
+    /// The first `start_bytes` of each pattern.
+    starts: HashSet<u64>,
     start_bytes: usize,
     searched: AtomicUsize,
     built: OnceLock<Option<AhoCorasick>>,
@@ -23,8 +24,7 @@ pub struct Automaton {
 impl Automaton {
     pub fn new(patterns: Vec<Vec<u8>>) -> Self {
         let start_bytes = patterns.iter().map(Vec::len).min().unwrap_or(0).min(MAX_START_BYTES);
-        let mut starts: Vec<u64> = patterns.iter().map(|it| packed(&it[..start_bytes])).collect();
-        starts.sort_unstable();
+        let starts = patterns.iter().map(|it| packed(&it[..start_bytes])).collect();
         Self {
             patterns,
             starts,
@@ -45,9 +45,7 @@ impl Automaton {
             || self.start_bytes == 0
             || self.searched.fetch_add(text.len(), Ordering::Relaxed) + text.len()
                 > MAX_BYTES_WITHOUT
-            || text
-                .windows(self.start_bytes)
-                .any(|it| self.starts.binary_search(&packed(it)).is_ok())
+            || text.windows(self.start_bytes).any(|it| self.starts.contains(&packed(it)))
     }
 
     fn build(&self) -> Option<&AhoCorasick> {

@@ -1,7 +1,9 @@
 //! Finds the learnt secrets in a text, in every form and in part.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
+
+use foldhash::HashSet;
 
 use super::automaton::Automaton;
 use super::encodings::{self, Edges, Form};
@@ -29,7 +31,7 @@ impl Matcher {
         let ranked: BTreeSet<_> =
             secrets.map(|it| (!looks::like_words(it), it.len(), it)).collect();
         let (mut room, mut overflowed) = (MAX_TOTAL_BYTES, false);
-        let mut forms = HashSet::new();
+        let mut forms = HashSet::default();
         for (_, length, secret) in ranked {
             let Some(left) = room.checked_sub(length) else {
                 overflowed = true;

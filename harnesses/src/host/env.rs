@@ -1,6 +1,8 @@
 //! A set of environment variables. Any value may be a secret.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use secrecy::{ExposeSecret, SecretString};
 
@@ -9,8 +11,15 @@ use super::Os;
 #[derive(Clone, Debug)]
 pub struct Env {
     os: Os,
-    /// By the name as the system compares it, with the name as written.
-    variables: BTreeMap<String, (String, SecretString)>,
+    /// By the name as the system compares it. Shared, since each server inherits most of them.
+    variables: BTreeMap<Arc<str>, Arc<Variable>>,
+}
+
+#[derive(Debug)]
+struct Variable {
+    /// As written.
+    name: String,
+    value: SecretString,
 }
 
 impl Env {
@@ -19,24 +28,30 @@ impl Env {
     }
 
     /// A name as the system compares it.
-    pub(crate) fn key(&self, name: &str) -> String {
-        if self.os == Os::Windows { name.to_uppercase() } else { name.to_owned() }
+    pub(crate) fn key<'n>(&self, name: &'n str) -> Cow<'n, str> {
+        if self.os == Os::Windows { name.to_uppercase().into() } else { name.into() }
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.variables.get(&self.key(name)).map(|(_, value)| value.expose_secret())
+        self.variables.get(&*self.key(name)).map(|it| it.value.expose_secret())
     }
 
     pub fn set(&mut self, name: &str, value: &str) {
-        self.variables.insert(self.key(name), (name.to_owned(), value.into()));
+        let variable = Variable { name: name.to_owned(), value: value.into() };
+        self.variables.insert(self.key(name).into(), Arc::new(variable));
+    }
+
+    /// Sets each variable of another set of the same system.
+    pub(crate) fn set_all(&mut self, other: &Self) {
+        self.variables.extend(other.variables.iter().map(|(key, it)| (key.clone(), it.clone())));
     }
 
     pub fn remove(&mut self, name: &str) {
-        self.variables.remove(&self.key(name));
+        self.variables.remove(&*self.key(name));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.variables.values().map(|(name, value)| (name.as_str(), value.expose_secret()))
+        self.variables.values().map(|it| (it.name.as_str(), it.value.expose_secret()))
     }
 
     /// Those of `names`, which spaces part, that are set.
@@ -56,8 +71,8 @@ impl Env {
 
     /// The variables for which `keep(name, value)` holds.
     pub fn filtered(&self, keep: impl Fn(&str, &str) -> bool) -> Self {
-        let mut kept = Self::new(self.os);
-        kept.extend(self.iter().filter(|(name, value)| keep(name, value)));
+        let mut kept = self.clone();
+        kept.variables.retain(|_, it| keep(&it.name, it.value.expose_secret()));
         kept
     }
 }

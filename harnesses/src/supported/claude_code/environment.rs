@@ -58,14 +58,14 @@ impl Environment {
             if !from_project {
                 self.own_variables.set(name, &value);
             }
-            self.origins.insert(self.variables.key(name), origin.clone());
+            self.origins.insert(self.variables.key(name).into_owned(), origin.clone());
         }
         self.blocks.extend(block.members().next().map(|_| origin));
     }
 
     /// `None` for a variable that no file sets.
     pub fn origin(&self, name: &str) -> Option<&Origin> {
-        self.origins.get(&self.variables.key(name))
+        self.origins.get(&*self.variables.key(name))
     }
 
     /// A variable that configures Claude Code itself.

@@ -28,7 +28,7 @@ impl Launcher<'_, '_> {
         let declared = self.declared_variables();
         let mut visible = self.environment.redacted.clone();
         declared.iter().for_each(|(name, _)| visible.remove(name));
-        visible.extend(self.environment.redaction.apply(&declared).iter());
+        visible.set_all(&self.environment.redaction.apply(&declared));
         let (key, place) = definition::target(definition).unwrap_or(("command", definition));
         let target = match key {
             "command" => Target::Stdio(self.process(definition, place, &declared, &visible)?),
@@ -70,7 +70,8 @@ impl Launcher<'_, '_> {
         // The MCP library hands these on by itself, even if redaction removed them.
         let mut env = self.environment.all.basics();
         env.set("GEMINI_CLI", "1");
-        env.extend(declared.iter().chain(visible.iter()));
+        env.set_all(declared);
+        env.set_all(visible);
         for (name, value) in definition.members_of("env") {
             if !redaction::is_loader_variable(name) {
                 env.set(name, &self.expand_again(name, value, visible)?);

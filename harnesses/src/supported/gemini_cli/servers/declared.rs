@@ -1,5 +1,6 @@
 //! Definitions as single files give them, and how a settings entry is laid over an extension's.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use crate::document::{Node, Table, Value};
@@ -18,7 +19,7 @@ pub struct Declared<'a> {
     pub extension: Option<&'a Extension>,
     /// Whether it comes from `mcp.serverCommand`, which beats any entry of its name.
     pub is_server_command: bool,
-    pub written: Node,
+    pub written: Cow<'a, Node>,
     pub expanded: Node,
     pub influences: Influences,
 }
@@ -29,7 +30,7 @@ impl<'a> Declared<'a> {
         environment: &Environment,
         layer: &'a Layer,
     ) -> Vec<Self> {
-        let declare = |(name, written, line): (&'a str, Node, Option<&Node>)| {
+        let declare = |(name, written, line): (&'a str, Cow<'a, Node>, Option<&Node>)| {
             let mut influences = Influences::default();
             let mut lookup = |name: &str| environment.lookup(reading, name, &[], &mut influences);
             let expanded = match line {
@@ -53,7 +54,7 @@ impl<'a> Declared<'a> {
         environment: &Environment,
         extension: &'a Extension,
     ) -> Vec<Self> {
-        let declare = |(name, written): (&'a str, &Node)| {
+        let declare = |(name, written): (&'a str, &'a Node)| {
             let mut influences = extension.influences.clone();
             let mut lookup =
                 |name: &str| extension.lookup(reading, environment, name, &mut influences);
@@ -61,7 +62,7 @@ impl<'a> Declared<'a> {
             if let Some(keys) = expanded.as_table_mut() {
                 keys.shift_remove("trust");
             }
-            let (written, extension) = (written.clone(), Some(extension));
+            let (written, extension) = (Cow::Borrowed(written), Some(extension));
             let (level, is_server_command) = (None, false);
             Self { name, level, extension, is_server_command, written, expanded, influences }
         };
@@ -88,7 +89,7 @@ impl<'a> Declared<'a> {
         influences.project |= self.level == Some(Level::Workspace);
         Self {
             extension: base.extension,
-            written: overlay(&base.written, &self.written),
+            written: Cow::Owned(overlay(&base.written, &self.written)),
             expanded: overlay(&base.expanded, &self.expanded),
             influences,
             ..*self
@@ -107,11 +108,12 @@ impl<'a> Declared<'a> {
 }
 
 /// Each server of a settings file: its name, its definition and the line that this was split from.
-pub fn definitions(layer: &Layer) -> impl Iterator<Item = (&str, Node, Option<&Node>)> {
+pub fn definitions(layer: &Layer) -> impl Iterator<Item = (&str, Cow<'_, Node>, Option<&Node>)> {
     let entries = layer.root.members_of("mcpServers");
     let line = server_command::line_in(&layer.root);
-    let split = line.map(|line| (server_command::SERVER, server_command::split(line), Some(line)));
-    entries.map(|(name, definition)| (name, definition.clone(), None)).chain(split)
+    let split = line
+        .map(|line| (server_command::SERVER, Cow::Owned(server_command::split(line)), Some(line)));
+    entries.map(|(name, definition)| (name, Cow::Borrowed(definition), None)).chain(split)
 }
 
 /// Keys replace one another, except that `env` merges and the tool filters only ever narrow.

@@ -13,7 +13,7 @@ use super::policy::{self, Gates};
 use super::settings::{self, Layer, Settings};
 use super::tools::filter::ToolFilters;
 use super::{NAME, definition, ownership, server_command, variables};
-use crate::document::Location;
+use crate::document::{Location, Node};
 use crate::entry::{Entry, EntryId, Reason, Scope, State, Stop};
 use crate::problem::Problem;
 use crate::reading::Reading;
@@ -31,9 +31,19 @@ pub fn add_stopped(reading: &mut Reading, layer: &Layer, stop: &Stop) {
 /// What the servers' definitions say about their tools.
 #[derive(Default)]
 pub struct ToolSettings {
+    /// Only of the entries that have any.
     pub filters: HashMap<EntryId, ToolFilters>,
     /// The servers with `trust`, and where that is set.
     pub trusted: IndexMap<String, Location>,
+}
+
+impl ToolSettings {
+    fn set_filters(&mut self, entry: EntryId, definition: &Node) {
+        match ToolFilters::of(definition) {
+            Some(filters) => self.filters.insert(entry, filters),
+            None => self.filters.remove(&entry),
+        };
+    }
 }
 
 /// The definitions of one name.
@@ -161,11 +171,11 @@ impl<'a, 'h> Resolver<'a, 'h> {
             self.add_halted(provided, State::Shadowed.because(Reason::new(text).at(at).fix(fix)));
             // One entry stands for both: the later launch, and the wider filters.
             let id = self.start(&merged, false);
-            self.tool_settings.filters.insert(id, ToolFilters::of(&own.expanded));
+            self.tool_settings.set_filters(id, &own.expanded);
         } else {
             self.start(own, false);
             let mut second = Declared { level: None, ..merged };
-            second.written.at = provided.written.at.clone();
+            second.written.to_mut().at = provided.written.at.clone();
             self.start(&second, false);
         }
     }
@@ -195,7 +205,7 @@ impl<'a, 'h> Resolver<'a, 'h> {
         entry.sources.extend(influences.files);
         entry.shaped_by_project |= influences.project;
         let id = self.reading.add(entry);
-        self.tool_settings.filters.insert(id, ToolFilters::of(&server.expanded));
+        self.tool_settings.set_filters(id, &server.expanded);
         id
     }
 

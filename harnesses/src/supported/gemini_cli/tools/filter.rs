@@ -20,15 +20,16 @@ pub struct ToolFilters {
 }
 
 impl ToolFilters {
-    pub fn of(definition: &Node) -> Self {
+    pub fn of(definition: &Node) -> Option<Self> {
         let list = |key, name_in| Some(NameList::new(key, truthy(definition, key)?, name_in));
         let keep = list("includeTools", |item| item.split_once('(').map_or(item, |(name, _)| name));
-        Self {
-            lists: Filter { keep, drop: list("excludeTools", |item| item) },
+        let drop = list("excludeTools", |item| item);
+        (keep.is_some() || drop.is_some()).then(|| Self {
+            lists: Filter { keep, drop },
             misshapen: truthy(definition, "excludeTools")
                 .filter(|it| it.as_list().is_none())
                 .cloned(),
-        }
+        })
     }
 
     pub fn hides(&self, tool: &str) -> Option<Reason> {

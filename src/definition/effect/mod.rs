@@ -40,6 +40,7 @@ static VALUES: WordList = WordList::new(
 static ON_SCREEN: WordList = WordList::new("notification dialog toast alert popup message window");
 static CHECKING_IN: PhraseList =
     PhraseList::new("check in, check out, check off, checks in, checks out, checks off");
+static DELIVERED: WordList = WordList::new("message messages entry entries event events records");
 static KNOWLEDGE: WordList = WordList::new("information details");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -195,7 +196,11 @@ impl<'a> Signs<'a> {
         let shows = self.is_named("show") || self.is_named("display");
         let downloads = self.is_named("download") || self.opens("download");
         let unpacks = ["archive", "zip", "tar"].iter().any(|word| self.mentions(word));
+        // What a consumer reads is marked as delivered, and others of its group never get it.
+        let consumes = DELIVERED.contains_any(&self.prose.opening)
+            && self.top_level().any(parameters::names_consumer);
         checks_in
+            || consumes
             || shows && ON_SCREEN.contains_any(&self.name)
             || downloads && !self.prose.returns_content
             || self.is_named("extract") && unpacks

@@ -39,6 +39,10 @@ pub fn is_open_ended(parameter: &Parameter) -> bool {
     is_free_text && (is_selector(&name) || name.last().is_some_and(|it| PROGRAMS.contains(it)))
 }
 
+pub fn names_consumer(parameter: &Parameter) -> bool {
+    name_words(parameter.name).iter().any(|word| word == "consumer")
+}
+
 fn is_selector(name: &[String]) -> bool {
     matches!(name, [word] if SELECTORS.contains(word)) || name == ["http", "method"]
 }

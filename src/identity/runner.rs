@@ -155,6 +155,7 @@ fn file_name(path: &str) -> &str {
 
 /// The file name of a command, without arguments written into it or a Windows ending.
 pub fn program_name(command: &str) -> String {
+    // Several rules ask this of every word, and most words have nothing to take off.
     if command.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
         return command.to_owned();
     }

@@ -21,7 +21,7 @@ pub enum Clue<'t> {
 
 pub fn in_text(text: &str) -> Vec<Embedded<'_>> {
     let mut found = Vec::new();
-    // Most words have no sign between a name and a value.
+    // Each of these three needs such a sign before the secret, and most words have none.
     if text.bytes().any(|byte| matches!(byte, b':' | b'=' | b' ')) {
         found.extend(user_info(text));
         found.extend(mysql_addresses(text));
@@ -171,7 +171,7 @@ fn random_runs(text: &str) -> Vec<Embedded<'_>> {
         }
         // In a URL a slash parts segments; elsewhere it may belong to base64.
         let inner = if is_url { "_-+" } else { "_-+/" };
-        let path_start = is_url.then(|| path_start(whole)).flatten();
+        let path_start = path_start(whole);
         let parts = runs(whole, |c| c.is_ascii_alphanumeric() || inner.contains(c));
         for run in parts.filter(|run| run.len() >= looks::MIN_TOKEN_BYTES) {
             let (before, after) = (&whole[..run.start], &whole[run.end..]);

@@ -73,7 +73,7 @@ impl<'p> Environment<'p> {
             let added = file.variables.filtered(|name, _| {
                 settings.env.get(name).is_none() && !(is_plain && is_excluded(name))
             });
-            settings.env.extend(added.iter());
+            settings.env.set_all(&added);
             influences = file.origin;
         }
         let keys = [IGNORE_LOCAL, EXCLUDED, Redaction::SETTING];

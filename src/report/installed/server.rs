@@ -45,7 +45,7 @@ pub struct Listing {
 impl ServerRow {
     pub fn new(audit: &Audit, reviews: &Reviews, server: &Server, mask: &Mask) -> Self {
         let mut answers: Vec<&Listed> = Vec::new();
-        let mut entries = Vec::new();
+        let mut entries = Vec::with_capacity(server.entries.len());
         for reference in &server.entries {
             let loadout = &audit.loadouts[reference.loadout];
             let listing = loadout.member(reference.entry).map(|member| {

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from statistics import median
 
 from machines import Machine, Row
 
@@ -12,6 +13,7 @@ PEERS = {
     "contextlint 0.1.1": ("dorkian-context-lint==0.1.1", "contextlint --format json", 5),
 }
 MAX_MILLISECONDS, MAX_MEGABYTES = 10, 15
+TURNS = 21
 
 
 def measure(binary: Path, work: Path) -> list[Row]:
@@ -45,12 +47,14 @@ def against_peers(machine: Machine, ours: float) -> list[Row]:
 
 
 def growth(work: Path, binary: Path) -> Row:
-    machine, seconds = Machine(work, binary), []
-    for count in (500, 5000):
+    """The sizes take turns, so that a change in the host's speed falls on both."""
+    small, large = Machine(work, binary), Machine(work, binary)
+    for machine, count in ((small, 500), (large, 5000)):
         machine.give_gemini({f"server-{n}": npm_server(n) for n in range(count)})
-        seconds.append(machine.seconds("/lab/toolscore installed", runs=10))
-    ratio = seconds[1] / seconds[0]
-    figure = f"{ratio:.1f} times ({seconds[1] * 1000:.0f} ms)"
+    command = "/lab/toolscore installed"
+    turns = [(small.seconds(command, runs=3), large.seconds(command, runs=3)) for _ in range(TURNS)]
+    ratio = median(many / few for few, many in turns)
+    figure = f"{ratio:.1f} times ({median(many for _, many in turns) * 1000:.0f} ms)"
     return ("`installed`, 5,000 servers against 500", figure, "at most 10 times", ratio <= 10)
 
 

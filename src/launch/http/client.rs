@@ -70,6 +70,9 @@ impl HttpClient {
             }
             false => Failure::unreachable("could not be reached: no HTTP client could be set up"),
         };
+        // A kept connection may close just as it is reused, which would fail a working server.
+        // Sending again is no cure: a tool could run twice.
+        let builder = builder.pool_max_idle_per_host(0);
         let mut builder = builder.user_agent(USER_AGENT).referer(false).no_proxy();
         if let Some(proxy) = &proxy {
             builder = builder.proxy(Proxy::all(proxy.clone()).map_err(unusable)?);

@@ -79,6 +79,22 @@ fn an_error_for_the_probe_alone_is_passed_over() {
 }
 
 #[test]
+fn a_connection_closed_without_notice_fails_no_later_request() {
+    // With no `connection: close`, it looks fit for another request until the pause ends.
+    let answer_then_close = |status: u16| {
+        let answer = format!("HTTP/1.1 {status} \r\ncontent-length: 0\r\n\r\n");
+        json!([{"write": answer}, {"sleep-ms": 500}])
+    };
+    let mut bench = Bench::new();
+    bench.http("probed", on("server/discover", answer_then_close(500)));
+    assert_eq!(bench.audit().tools("probed"), ["look"]);
+
+    let mut bench = Bench::new();
+    bench.http("greeted", on("notifications/initialized", answer_then_close(202)));
+    assert_eq!(bench.audit().tools("greeted"), ["look"]);
+}
+
+#[test]
 fn the_old_transport_is_used_where_the_harness_would() {
     let mut bench = Bench::new();
     bench.remote("sse", "old", json!({"old_sse": true})).http("mistaken", json!({"old_sse": true}));

@@ -10,6 +10,8 @@
       \.agents/mcp_config\.json
       | \.amp/settings\.json
       | \.amp/settings\.jsonc
+      | \.claude-plugin/marketplace\.json
+      | \.claude-plugin/plugin\.json
       | \.claude/\.mcp\.json
       | \.claude/mcp-servers\.json
       | \.claude/mcp\.json
@@ -17,12 +19,14 @@
       | \.claude/settings\.json
       | \.claude/settings\.local\.json
       | \.claude\.json
+      | \.codex-plugin/plugin\.json
       | \.codex/config\.json
       | \.codex/config\.toml
       | \.codex/mcp\.json
       | \.codex/mcp\.toml
       | \.codex/settings\.json
       | \.codex\.toml
+      | \.cursor-plugin/plugin\.json
       | \.cursor/\.mcp\.json
       | \.cursor/mcp\.json
       | \.cursor/mcp\.jsonc
@@ -35,6 +39,7 @@
       | \.gemini/settings\.jsonc
       | \.gemini/settings\.local\.json
       | \.github/mcp\.json
+      | \.github/plugin/plugin\.json
       | \.kiro/mcp\.json
       | \.kiro/settings/mcp\.json
       | \.mcp\.json
@@ -46,12 +51,14 @@
       | \.opencode/settings\.json
       | \.opencode\.json
       | \.opencode\.jsonc
+      | \.plugin/plugin\.json
       | \.vscode/mcp\.json
       | \.zed/settings\.json
       | codex\.toml
       | gemini-extension\.json
       | opencode\.json
       | opencode\.jsonc
+      | plugin\.json
     )$
   exclude: &exclude (^|/)(node_modules|\.venv|vendor|target)/
 

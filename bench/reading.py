@@ -29,7 +29,8 @@ def measure(binary: Path, work: Path) -> list[Row]:
         target = f"under {MAX_MILLISECONDS} ms and {MAX_MEGABYTES} MB"
         met = ms < MAX_MILLISECONDS and mb < MAX_MEGABYTES
         rows.append((f"`{command}`, 30 servers", f"{ms:.1f} ms, {mb:.1f} MB", target, met))
-    return [*rows, *against_peers(machine, max(seconds.values())), growth(work, binary)]
+    peers = against_peers(machine, max(seconds.values()))
+    return [*rows, *peers, growth(work, binary), all_projects(work, binary)]
 
 
 def against_peers(machine: Machine, ours: float) -> list[Row]:
@@ -56,6 +57,41 @@ def growth(work: Path, binary: Path) -> Row:
     ratio = median(many / few for few, many in turns)
     figure = f"{ratio:.1f} times ({median(many for _, many in turns) * 1000:.0f} ms)"
     return ("`installed`, 5,000 servers against 500", figure, "at most 10 times", ratio <= 10)
+
+
+def all_projects(work: Path, binary: Path) -> Row:
+    small, large = many_projects(work, binary, 200), many_projects(work, binary, 2000)
+    command = "/lab/toolscore installed --all-projects"
+    if len(json.loads(small.run(*command.split(), "--json"))["reports"]) != 201:
+        raise RuntimeError("the survey does not cover the 200 projects and the working folder")
+    turns = [(small.seconds(command, runs=1), large.seconds(command, runs=1)) for _ in range(5)]
+    ratio = median(many / few for few, many in turns)
+    figure = f"{ratio:.1f} times ({median(many for _, many in turns):.1f} s)"
+    return ("`--all-projects`, 2,000 against 200", figure, "at most 12 times", ratio <= 12)
+
+
+def many_projects(work: Path, binary: Path, count: int) -> Machine:
+    """Four harnesses list every project, and Claude Code has a server and a history for each."""
+    machine = Machine(work, binary)
+    folders = [f"/srv/work/project-{number}" for number in range(count)]
+    claude = {}
+    for number, folder in enumerate(folders):
+        machine.write(f"{folder}/.mcp.json", {"mcpServers": {"shared": npm_server(number)}})
+        own = {**npm_server(number), "env": {"SERVICE_TOKEN": f"7Qz4Xk9Wm2Rb6Vt{number}"}}
+        history = [{"display": "Run the tests again", "pastedContents": {}}] * 20
+        claude[folder] = {
+            "hasTrustDialogAccepted": True,
+            "mcpServers": {"own": own},
+            "history": history,
+        }
+    users = {"mcpServers": {f"server-{number}": npm_server(number) for number in range(3)}}
+    machine.write("/home/dev/.claude.json", {**users, "projects": claude})
+    trust = "".join(f"[projects.'{folder}']\ntrust_level = 'trusted'\n" for folder in folders)
+    machine.write("/home/dev/.codex/config.toml", trust)
+    machine.write("/home/dev/.gemini/settings.json", users)
+    machine.write("/home/dev/.gemini/trustedFolders.json", dict.fromkeys(folders, "TRUST_FOLDER"))
+    machine.write("/home/dev/.copilot/config.json", {"trustedFolders": folders})
+    return machine
 
 
 def npm_server(number: int) -> dict[str, object]:

@@ -13,8 +13,9 @@ SELECT * FROM read_ndjson('**/*.ndjson', ignore_errors = true, columns = {
     harness: 'STRING', servers: 'BIGINT', tools: 'BIGINT', tokens: 'BIGINT', is_partial: 'BOOLEAN',
     identity: 'STRING', server: 'STRING', scope: 'STRING', path: 'STRING', line: 'BIGINT',
     enabled: 'BOOLEAN', state: 'STRING', status: 'STRING', transport: 'STRING', version: 'STRING',
-    exact_version: 'STRING', arguments: 'STRING', tools_id: 'STRING', grade: 'STRING',
-    tool: 'STRING', definition_id: 'STRING', rule: 'STRING', severity: 'STRING', message: 'STRING'
+    also_runs: 'STRING', exact_version: 'STRING', arguments: 'STRING', tools_id: 'STRING',
+    grade: 'STRING', tool: 'STRING', definition_id: 'STRING',
+    rule: 'STRING', severity: 'STRING', message: 'STRING'
 });
 
 CREATE OR REPLACE TEMPORARY VIEW settings AS

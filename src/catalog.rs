@@ -1,12 +1,11 @@
 //! What a launch gave, masked before anything renames, cuts or counts it.
 
-use std::borrow::Cow;
-
 use harnesses::offer::Catalogue;
 use secrecy::ExposeSecret;
+use serde_json::Value;
 
 use crate::launch::{Failure, FailureKind, Listing, Outcome};
-use crate::redact::{Mask, Safe, safe};
+use crate::redact::{Exposed, Mask, Safe, safe};
 
 const STDERR_LINES: usize = 10;
 const LINE_CHARACTERS: usize = 300;
@@ -24,9 +23,10 @@ pub struct Listed {
     pub leaks: Vec<Leak>,
 }
 
-pub enum Leak {
-    Tool { index: usize, pointer: String },
-    Instructions,
+pub struct Leak {
+    /// An index into the tools; `None` for the instructions.
+    pub tool: Option<usize>,
+    pub secret: Exposed,
 }
 
 pub struct Failed {
@@ -67,15 +67,13 @@ impl Listed {
     pub fn of_catalogue(mut catalogue: Catalogue, mask: &Mask) -> Self {
         let mut leaks = Vec::new();
         for (index, tool) in catalogue.tools.iter_mut().enumerate() {
-            leaks.extend(
-                mask.apply_to_json(tool).into_iter().map(|pointer| Leak::Tool { index, pointer }),
-            );
+            let exposed = mask.apply_to_json(tool);
+            leaks.extend(exposed.into_iter().map(|secret| Leak { tool: Some(index), secret }));
         }
-        if let Some(Cow::Owned(masked)) = catalogue.instructions.as_deref().map(|it| mask.apply(it))
-        {
-            catalogue.instructions = Some(masked);
-            leaks.push(Leak::Instructions);
-        }
+        let mut instructions = Value::from(catalogue.instructions.take());
+        let exposed = mask.apply_to_json(&mut instructions);
+        leaks.extend(exposed.into_iter().map(|secret| Leak { tool: None, secret }));
+        catalogue.instructions = instructions.as_str().map(str::to_owned);
         Self { catalogue, leaks, ..Self::default() }
     }
 
@@ -89,11 +87,12 @@ impl Listed {
             .iter()
             .enumerate()
             .filter(|(index, _)| new_index(*index).is_some());
-        let leaks = self.leaks.iter().filter_map(|leak| match leak {
-            Leak::Tool { index, pointer } => {
-                Some(Leak::Tool { index: new_index(*index)?, pointer: pointer.clone() })
-            }
-            Leak::Instructions => Some(Leak::Instructions),
+        let leaks = self.leaks.iter().filter_map(|leak| {
+            let tool = match leak.tool {
+                Some(index) => Some(new_index(index)?),
+                None => None,
+            };
+            Some(Leak { tool, secret: leak.secret.clone() })
         });
         let catalogue = Catalogue {
             tools: tools.map(|(_, tool)| tool.clone()).collect(),

@@ -4,9 +4,12 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use harnesses::document::{json_over_limit, text_of};
+use harnesses::document::{JsonSize, MAX_DEPTH, text_of};
 use harnesses::host::{Disk, Files, MAX_FILE_BYTES};
 use serde_json::Value;
+
+/// Of one JSON input, as text and parsed.
+const MAX_JSON_MEMORY: usize = 200 << 20;
 
 pub fn name(path: &Path) -> String {
     if path == "-" { "stdin".to_owned() } else { path.display().to_string() }
@@ -38,9 +41,11 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 /// The error is a clause that names a place and quotes no value.
 pub fn json(path: &Path) -> Result<Value, String> {
     let bytes = read(path).map_err(|error| error.to_string())?;
-    let text = text_of(&bytes);
-    if let Some(limit) = json_over_limit(&text) {
-        return Err(format!("it has {limit}"));
+    let size = JsonSize::of(&bytes);
+    if size.depth > MAX_DEPTH {
+        return Err(format!("it has nesting deeper than the limit of {MAX_DEPTH}"));
+    } else if size.memory() + 3 * size.bytes > MAX_JSON_MEMORY {
+        return Err("it has more values than fit in the limit of 200 MiB of memory".to_owned());
     }
-    serde_json::from_str(&text).map_err(|error| format!("it is not JSON: {error}"))
+    serde_json::from_str(&text_of(&bytes)).map_err(|error| format!("it is not JSON: {error}"))
 }

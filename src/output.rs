@@ -12,6 +12,7 @@ use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
 use crate::error::{Error, Result};
 use crate::redact::{Safe, safe};
+use crate::temporary::{self, Registration};
 
 const DEFAULT_WIDTH: usize = 100;
 const SCREEN_LINES: usize = 60;
@@ -69,7 +70,7 @@ pub fn print(text: &Safe) -> Result<()> {
 
 /// Output that comes piece by piece: to stdout, or to a file that appears only when finished,
 /// and that only its owner can read.
-pub struct Sink<'p>(Option<(&'p Path, tempfile::NamedTempFile)>);
+pub struct Sink<'p>(Option<(&'p Path, tempfile::NamedTempFile, Registration)>);
 
 impl<'p> Sink<'p> {
     pub fn open(path: Option<&'p Path>) -> Result<Self> {
@@ -78,18 +79,19 @@ impl<'p> Sink<'p> {
             return Err(cannot_write(path, io::Error::other("it is not a regular file")));
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let file = tempfile::NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))
-            .map_err(|error| cannot_write(path, error.kind().into()))?;
-        Ok(Self(Some((path, file))))
+        let create = || tempfile::NamedTempFile::new_in(folder.unwrap_or(Path::new(".")));
+        let (file, registration) =
+            temporary::register(create).map_err(|error| cannot_write(path, error.kind().into()))?;
+        Ok(Self(Some((path, file, registration))))
     }
 
     pub fn write(&mut self, text: &Safe) -> Result<()> {
-        let Some((path, file)) = &mut self.0 else { return print(text) };
+        let Some((path, file, _)) = &mut self.0 else { return print(text) };
         file.write_all(text.as_str().as_bytes()).map_err(|error| cannot_write(path, error))
     }
 
     pub fn finish(self) -> Result<()> {
-        let Some((path, file)) = self.0 else { return Ok(()) };
+        let Some((path, file, _registration)) = self.0 else { return Ok(()) };
         file.as_file().sync_all().map_err(|error| cannot_write(path, error))?;
         file.persist(path).map(drop).map_err(|failed| cannot_write(path, failed.error))
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use harnesses::host::Env;
+use harnesses::host::{Cache, Env};
 use harnesses::{Harness, Host};
 
 use crate::audit::{Audit, Request};
@@ -35,6 +35,7 @@ impl Surveyor<'_> {
     }
 
     pub fn one_user(&self, host: &Host) -> Result<Vec<Installed>> {
+        let host = &Host { cache: Some(Cache::default()), ..host.clone() };
         let asked = if self.all_projects { &self.request.harnesses[..] } else { &[] };
         let mut projects = known_projects(host, asked);
         projects.insert(host.cwd.clone());
@@ -65,7 +66,7 @@ fn host_of(user: &User, machine: &Host) -> Host {
 
 /// The folders that still exist, of those that the harnesses' own state lists.
 fn known_projects(host: &Host, harnesses: &[&'static dyn Harness]) -> BTreeSet<PathBuf> {
-    let known = harnesses.iter().flat_map(|harness| harness.known_projects(host));
+    let known = harnesses.iter().flat_map(|harness| harness.known_projects(&host.remembering()));
     let existing = known.filter(|folder| folder.has_root() && host.is_dir(folder));
     existing.map(|folder| host.files.real_path(&folder)).collect()
 }

@@ -10,6 +10,8 @@ pub mod glob;
 pub mod identity;
 #[path = "../../src/redact/mod.rs"]
 pub mod redact;
+#[path = "../../src/shell.rs"]
+pub mod shell;
 #[path = "../../harnesses/src/wildcard.rs"]
 pub mod wildcard;
 #[path = "../../src/word_list.rs"]

@@ -15,8 +15,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let words: Vec<&str> = fields.iter().map(String::as_str).collect();
     _ = Identity::of_url(words[0]);
     if let Some(identity) = Identity::of_command(&words) {
-        assert!(identity.fetched_by.is_none_or(|word| word < words.len()));
-        _ = identity.is_pinned();
+        for (_, software) in identity.software() {
+            assert!(software.fetched_by().is_none_or(|word| word < words.len()));
+            _ = software.is_pinned();
+        }
     }
     any_text_is_shown_as_text(&words);
     if let [before, secret, after] = words[..] {

@@ -20,6 +20,11 @@ pub trait Harness: Sync {
     /// Entries that could load are added as loaded, without a launch.
     fn check(&self, reading: &mut Reading, file: &Path);
 
+    /// Whether `folder` is one of its plugins, so that the `.mcp.json` there is meant for it.
+    fn has_plugin_in(&self, _host: &Host, _folder: &Path) -> bool {
+        false
+    }
+
     /// A session with no settings, which tells what a server would cost and lose in this harness.
     fn default_session(&self) -> Box<dyn Session>;
 

@@ -3,6 +3,7 @@
 //! They may be gigabytes large and open in a running editor. Only single keys are read, and nothing
 //! is written or created, not even the side files that SQLite makes for a plain read-only open.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -25,6 +26,7 @@ pub fn global(data: &Path) -> PathBuf {
 }
 
 /// A folder that the editor has opened.
+#[derive(Clone)]
 pub struct Workspace {
     pub folder: PathBuf,
     pub database: PathBuf,
@@ -50,15 +52,25 @@ fn folder_in(record: &[u8]) -> Option<PathBuf> {
 
 /// The editor's record of the session's folder. Without one, an unreadable record may be that.
 pub fn workspace(reading: &mut Reading, data: &Path) -> Option<Workspace> {
-    let (host, mut doubt) = (reading.host, None);
-    let mut readable =
-        workspaces(host, data).filter_map(|it| it.map_err(|fault| doubt = Some(fault)).ok());
-    let found = readable.find(|workspace| {
-        host.same_path(&host.files.real_path(&workspace.folder).to_string_lossy(), &host.cwd)
+    let host = reading.host;
+    let records = host.once(data, "workspaces", || {
+        let (mut by_folder, mut doubt) = (HashMap::new(), None);
+        for record in workspaces(host, data) {
+            match record {
+                Ok(it) => {
+                    _ = by_folder
+                        .entry(host.spelling(&host.files.real_path(&it.folder)))
+                        .or_insert(it)
+                }
+                Err(fault) => doubt = Some(fault),
+            }
+        }
+        (by_folder, doubt)
     });
-    drop(readable);
+    let (by_folder, doubt) = &*records;
+    let found = by_folder.get(&host.spelling(&host.cwd)).cloned();
     if let (None, Some(fault)) = (&found, doubt) {
-        reading.unknown(&fault);
+        reading.unknown(fault);
     }
     found
 }

@@ -143,6 +143,11 @@ impl Written {
         self.all(Field::Program).chain(self.all(Field::Argument))
     }
 
+    /// The text of [`Self::command_line`].
+    pub fn words(&self) -> Vec<&str> {
+        self.command_line().map(Setting::text).collect()
+    }
+
     pub fn url(&self) -> Option<&Setting> {
         self.all(Field::Url).next()
     }

@@ -3,7 +3,6 @@
 use harnesses::Host;
 use harnesses::entry::{Entry, Transport};
 use harnesses::launch::Target;
-use harnesses::written::Setting;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Config;
@@ -78,11 +77,10 @@ impl Announcer {
 
 /// An entry's command line or URL, as written.
 pub fn command_of(entry: &Entry, mask: &Mask) -> Option<Safe> {
-    let words: Vec<&str> = match entry.transport? {
-        Transport::Stdio => entry.written.command_line().map(Setting::text).collect(),
+    Some(match entry.transport? {
+        Transport::Stdio => mask.command_line(&entry.written.words()),
         Transport::Http | Transport::Sse | Transport::WebSocket => {
-            vec![entry.written.url()?.text()]
+            mask.url(entry.written.url()?.text())
         }
-    };
-    Some(mask.command_line(&words))
+    })
 }

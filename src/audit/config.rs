@@ -29,6 +29,9 @@ pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<C
     for harness in harnesses::all() {
         let (setup, session) = harness.setup(&host);
         mask.learn_setup(&setup, &host.env);
+        if request.launch {
+            mask.learn_other_projects(&setup, &host.env);
+        }
         let profile = harness.profile();
         let requested = request.harnesses.iter().any(|it| it.profile().id == profile.id);
         let present = !setup.entries.is_empty() || !setup.problems.is_empty();

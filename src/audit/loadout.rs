@@ -4,6 +4,7 @@ use std::iter::Sum;
 use std::ops::AddAssign;
 use std::sync::Arc;
 
+use harnesses::Host;
 use harnesses::entry::{Entry, EntryId, Reason, State};
 use harnesses::offer::{Connected, ExtraKind, Fate, Offer, Offered};
 use harnesses::problem::{Problem, ProblemKind};
@@ -68,6 +69,7 @@ pub struct Cost {
 
 impl Loadout {
     pub(super) fn new(
+        host: &Host,
         mut config: Config,
         steps: Vec<Step>,
         results: &[Status],
@@ -112,7 +114,7 @@ impl Loadout {
                 members[server].cost += added;
             }
         }
-        let identities = entries.iter().map(Identity::of_entry).collect();
+        let identities = entries.iter().map(|it| Identity::of_entry(it, Some(host))).collect();
         let twins = Vec::new();
         let loadout = Self {
             config,

@@ -32,6 +32,7 @@ use crate::identity::Identity;
 use crate::launch::Launcher;
 use crate::oauth::login;
 use crate::redact::Mask;
+use crate::temporary::Registration;
 use crate::tokens;
 use plan::Plan;
 
@@ -65,7 +66,7 @@ pub struct Audit {
     pub overlaps: Overlaps,
     /// Keep the audit until its report is out: dropping these waits for the servers to end, and
     /// then removes their folder.
-    running: Option<(Launcher, Option<tempfile::TempDir>)>,
+    running: Option<(Launcher, Option<(tempfile::TempDir, Registration)>)>,
 }
 
 impl Audit {
@@ -97,7 +98,7 @@ impl Audit {
         let loadouts: Vec<Loadout> = configs
             .into_iter()
             .zip(steps)
-            .map(|(config, steps)| Loadout::new(config, steps, &results, mask))
+            .map(|(config, steps)| Loadout::new(&host, config, steps, &results, mask))
             .collect();
         let servers = servers::group(&loadouts, &request, mask);
         let overlaps = collisions::find(&loadouts);

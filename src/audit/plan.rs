@@ -10,7 +10,8 @@ use tempfile::TempDir;
 
 use super::{Config, Request, guard};
 use crate::error::{Error, Result};
-use crate::launch::Job;
+use crate::launch::{self, Job};
+use crate::temporary::{self, Registration};
 
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -19,7 +20,7 @@ pub struct Plan {
     /// For each config, one for each entry.
     pub steps: Vec<Vec<Step>>,
     /// Where guarded servers start.
-    pub empty_folder: Option<TempDir>,
+    pub empty_folder: Option<(TempDir, Registration)>,
 }
 
 pub enum Step {
@@ -94,9 +95,10 @@ impl Planner<'_> {
     }
 
     fn empty_folder(&mut self) -> Result<&std::path::Path> {
+        let create = || tempfile::Builder::new().prefix("toolscore-").rand_bytes(8).tempdir();
         let folder = match self.plan.empty_folder.take() {
             Some(folder) => folder,
-            None => tempfile::Builder::new().prefix("toolscore-").rand_bytes(8).tempdir().map_err(
+            None => launch::handle_signals().and_then(|()| temporary::register(create)).map_err(
                 |error| {
                     let message =
                         format!("cannot make an empty folder to start servers in: {error}");
@@ -104,7 +106,7 @@ impl Planner<'_> {
                 },
             )?,
         };
-        Ok(self.plan.empty_folder.insert(folder).path())
+        Ok(self.plan.empty_folder.insert(folder).0.path())
     }
 
     fn job_for(&mut self, config: &Config, launch: Launch) -> usize {

@@ -6,7 +6,6 @@ use harnesses::offer::tool_name;
 use indexmap::IndexMap;
 
 use super::{Loadout, Status};
-use crate::identity::Source;
 
 pub struct Twins {
     pub kept: EntryId,
@@ -24,7 +23,7 @@ pub fn find(loadout: &Loadout) -> Vec<Twins> {
             continue;
         }
         // A package is one server whatever its arguments; a program or a host need not be.
-        let is_package = !matches!(identity.source, Source::Command | Source::Host);
+        let is_package = identity.server.source.is_package();
         let instance = if is_package { &[][..] } else { &identity.instance };
         let earlier = originals.entry((identity.id(), instance)).or_default();
         let twin = earlier.iter().find_map(|&kept| {

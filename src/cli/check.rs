@@ -11,6 +11,7 @@ use super::audit_args::HarnessArg;
 use super::host_args::folder;
 use super::output_args::OutputArgs;
 use super::policy_args::PolicyArgs;
+use crate::check::discover::Found;
 use crate::check::{self, Extent, discover, staged};
 use crate::error::{Exit, Result};
 use crate::redact::Mask;
@@ -41,8 +42,8 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct Selection {
-    /// Files, or a project's folder [default: every config file of the project that git does not
-    /// ignore]
+    /// Files, or a project's folder [default: every config file of the project that git tracks
+    /// or does not ignore]
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Check the staged content of the files that are being committed
@@ -79,7 +80,7 @@ impl Selection {
             let root = git::root(&host, &host.cwd).filter(|root| *root != host.cwd);
             // A repository of dotfiles is the whole home folder, and no project.
             let root = root.filter(|root| !home.is_some_and(|home| home.starts_with(root)));
-            self.project = root.filter(|_| discover::files(&host.cwd).is_empty());
+            self.project = root.filter(|_| discover::files(&host.cwd).files.is_empty());
         }
         Ok(())
     }
@@ -90,11 +91,11 @@ impl Selection {
         system_root: Option<PathBuf>,
         mask: &mut Mask,
     ) -> Result<Check> {
-        let (host, files) = self.locate(system_root)?;
+        let (host, found) = self.locate(system_root)?;
         let mut policy = policy.load(&host)?;
         policy.gates.fail_on.get_or_insert(Severity::High);
 
-        let checked = check::read(&host, &files, &self.harness.selected(), mask);
+        let checked = check::read(&host, &found.files, &self.harness.selected(), mask);
         let extent = match self {
             Self { staged: true, .. } => Extent::Staged,
             Self { files, harness, .. } if files.is_empty() && !harness.names_some() => {
@@ -102,7 +103,7 @@ impl Selection {
             }
             _ => Extent::Chosen,
         };
-        let verdict = policy.judge_files(&checked, extent, &host.cwd, mask);
+        let verdict = policy.judge_files(&checked, &found.unreadable, extent, &host, mask);
         Ok(Check::new(&host, &checked, extent, verdict, mask))
     }
 
@@ -110,18 +111,18 @@ impl Selection {
         folder("--project", self.project.as_deref().unwrap_or(Path::new(".")))
     }
 
-    fn locate(&self, system_root: Option<PathBuf>) -> Result<(Host, Vec<PathBuf>)> {
+    fn locate(&self, system_root: Option<PathBuf>) -> Result<(Host, Found)> {
         let project = self.folder()?;
         if self.staged {
             let staged = staged::read(&project)?;
             return Ok((
                 bare_host(Arc::new(staged.index), staged.root, system_root),
-                staged.changed,
+                Found { files: staged.changed, ..Found::default() },
             ));
         }
         let files = match self.files.is_empty() {
             true => discover::files(&project),
-            false => discover::named(&self.files)?,
+            false => Found { files: discover::named(&self.files)?, ..Found::default() },
         };
         Ok((bare_host(Arc::new(Disk::default()), project, system_root), files))
     }

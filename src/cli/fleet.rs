@@ -82,6 +82,7 @@ impl Args {
                 sink.write(&ndjson(&[rows::of_unreadable(&unreadable)]))
             }
         })?;
+        ledger.refuse_if_nothing_was_read()?;
         sink.finish()?;
         Ok(ledger)
     }
@@ -97,5 +98,6 @@ fn merge(sources: &Sources, now: i64, lens: &Lens) -> Result<Ledger> {
         };
         Ok(())
     })?;
+    ledger.refuse_if_nothing_was_read()?;
     Ok(ledger)
 }

@@ -10,7 +10,7 @@ use crate::catalog;
 use crate::definition::tool_list::{ACCEPTED_SHAPES, ToolList};
 use crate::error::{Error, Exit, Result};
 use crate::grade::lint::{DEFAULT_SERVER_NAME, Linted};
-use crate::launch::Launcher;
+use crate::launch::{Launcher, tools_fit};
 use crate::redact::Safe;
 use crate::report::lint::Lint;
 use crate::{input, source, tokens};
@@ -75,9 +75,7 @@ impl Args {
         let path = self.tools.as_deref().unwrap_or(Path::new("-"));
         let source = mask.line(&input::name(path));
         let list = read_tool_list(path, &source)?;
-        let is_mcp = list.is_mcp;
-        let linted = Linted::new(list.masked(mask), mask.apply(&self.name).into_owned(), is_mcp);
-        self.output.emit(&Lint::new(linted, source, &policy, &host.cwd, mask))
+        self.output.emit(&Lint::of_list(list, &self.name, source, &policy, &host.cwd, mask))
     }
 }
 
@@ -89,5 +87,10 @@ fn read_tool_list(path: &Path, source: &Safe) -> Result<ToolList> {
         )
     };
     let document = input::json(path).map_err(|cause| refusal(&cause))?;
-    ToolList::read(&document).ok_or_else(|| refusal("it is not a tool list"))
+    let list = ToolList::read(&document).ok_or_else(|| refusal("it is not a tool list"))?;
+    if !tools_fit(&list.catalogue.tools) {
+        let cause = "it has more tools, or larger ones, than fit in the limit of 440 MiB of memory";
+        return Err(Error::new(format!("cannot use {source}: {cause}"), "Lint the list in parts"));
+    }
+    Ok(list)
 }

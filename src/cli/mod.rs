@@ -11,6 +11,7 @@ mod lint;
 mod manual;
 mod name;
 mod output_args;
+mod overwrite;
 mod policy_args;
 mod rules;
 mod serve;
@@ -98,14 +99,15 @@ impl Command {
 pub fn run(args: Vec<OsString>) -> Exit {
     let mut program = Cli::command();
     let args = usage::with_command_first(&program, args);
-    let cli =
-        match program.try_get_matches_from_mut(&args).and_then(|it| Cli::from_arg_matches(&it)) {
-            Ok(cli) => cli,
-            Err(error) => return explain_usage(&usage::with_tip(error, &program, &args), &args),
-        };
-    drop(program);
+    let matches = program.try_get_matches_from_mut(&args);
+    let (cli, matches) = match matches.and_then(|it| Ok((Cli::from_arg_matches(&it)?, it))) {
+        Ok(parsed) => parsed,
+        Err(error) => return explain_usage(&usage::with_tip(error, &program, &args), &args),
+    };
     let mut context = Context { host: cli.host, mask: Mask::default() };
-    cli.command.run(&mut context).unwrap_or_else(|error| {
+    let guarded =
+        matches.subcommand().map_or(Ok(()), |(_, it)| overwrite::guard(it, &context.host));
+    guarded.and_then(|()| cli.command.run(&mut context)).unwrap_or_else(|error| {
         learn_invocation(&mut context.mask, &args);
         output::tell(&error.masked(&context.mask));
         Exit::BadInput

@@ -5,14 +5,12 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
-use harnesses::document::text_of;
-use harnesses::host::{Disk, Files};
 
 use crate::error::{Error, Exit, Result};
 use crate::render::doc::Doc;
 use crate::render::{self, Format, Report, Room, render};
 use crate::view::findings;
-use crate::{check, output};
+use crate::{launch, output};
 
 /// `R` is the command's report, which decides the formats on offer.
 #[derive(clap::Args)]
@@ -45,6 +43,10 @@ impl<R: Report> OutputArgs<R> {
     }
 
     pub fn sink(&self) -> Result<output::Sink<'_>> {
+        if self.out.is_some() {
+            // Without this a signal would leave the half-written file behind.
+            _ = launch::handle_signals();
+        }
         output::Sink::open(self.out.as_deref())
     }
 
@@ -82,17 +84,8 @@ fn tell(doc: &Doc) {
 
 /// Asked before anything is launched.
 fn writable(path: PathBuf) -> std::result::Result<PathBuf, &'static str> {
-    let is_config = |bytes: Vec<u8>| {
-        let text = text_of(&bytes);
-        let is_named_so = std::path::absolute(&path).is_ok_and(|it| !check::owners(&it).is_empty());
-        let has_servers = path.extension().is_some_and(|it| it == "json" || it == "jsonc")
-            && text.contains("\"mcpServers\"");
-        (is_named_so || has_servers) && !text.starts_with("{\n  \"schema_version\"")
-    };
     if path.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) {
         Err("its folder does not exist, so create that first")
-    } else if Disk::default().read(&path).is_ok_and(is_config) {
-        Err("it is a harness's config, which toolscore never edits, so choose another name")
     } else {
         Ok(path)
     }

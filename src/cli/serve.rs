@@ -12,7 +12,7 @@ use super::policy_args::PolicyArgs;
 use crate::audit::{Audit, Request};
 use crate::definition::tool_list::{ACCEPTED_SHAPES, ToolList};
 use crate::error::{Error, Exit, Result};
-use crate::grade::lint::{DEFAULT_SERVER_NAME, Linted};
+use crate::grade::lint::DEFAULT_SERVER_NAME;
 use crate::redact::{Mask, Safe};
 use crate::render::{self, Report, Room};
 use crate::report::installed::Installed;
@@ -109,9 +109,14 @@ impl Session {
             || Error::new("`tools` is not a tool list", format!("Give {ACCEPTED_SHAPES}"));
         let list = ToolList::read(tools).ok_or_else(refusal)?;
         mask.learn_environment(&self.host.env);
-        let is_mcp = list.is_mcp;
-        let linted = Linted::new(list.masked(mask), DEFAULT_SERVER_NAME.to_owned(), is_mcp);
         let policy = self.args.policy.load(&self.host)?;
-        Ok(Lint::new(linted, "the given list".into(), &policy, &self.host.cwd, mask))
+        Ok(Lint::of_list(
+            list,
+            DEFAULT_SERVER_NAME,
+            "the given list".into(),
+            &policy,
+            &self.host.cwd,
+            mask,
+        ))
     }
 }

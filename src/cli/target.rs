@@ -66,7 +66,7 @@ impl TargetArgs {
         mask.learn_target(&target, &host.env);
         let shown = match &target {
             Target::Stdio(process) => mask.command_line(&process.words().collect::<Vec<_>>()),
-            Target::Remote(remote) => mask.command_line(&[remote.url()]),
+            Target::Remote(remote) => mask.url(remote.url()),
         };
         let timeout = self.timeout.unwrap_or(DEFAULT_TIMEOUT);
         Ok(Some(Resolved { job: Job { target, client: Client::PLAIN, timeout }, shown }))

@@ -20,6 +20,8 @@ pub struct ToolList {
     /// False for a model provider's format, which has no annotations.
     pub is_mcp: bool,
     pub server_name: Option<String>,
+    /// It has a cursor to a next page, so the server has more tools.
+    pub is_partial: bool,
 }
 
 impl ToolList {
@@ -45,13 +47,15 @@ impl ToolList {
             items.into_iter().filter(|item| !is_hosted(item)).map(as_mcp_tool).collect()
         };
         let text = |value: &Value| value.as_str().map(str::to_owned);
+        let is_partial =
+            ["nextCursor", "next_cursor"].iter().any(|key| !body[key].is_null() && body[key] != "");
         let catalogue = Catalogue {
             first_page: tools.len(),
             tools,
             instructions: text(&body["instructions"]),
             offers_resources: false,
         };
-        Some(Self { catalogue, is_mcp, server_name: text(&body["serverInfo"]["name"]) })
+        Some(Self { catalogue, is_mcp, server_name: text(&body["serverInfo"]["name"]), is_partial })
     }
 
     pub fn masked(self, mask: &Mask) -> Listed {

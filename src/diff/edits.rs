@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use harnesses::offer::pointer;
 use serde_json::Value;
 
-use super::words;
+use super::{releases, words};
 use crate::redact::{Mask, Safe, SafeJson};
 use crate::report::diff::Edit;
 
@@ -18,15 +18,25 @@ const MAX_POINTER_BYTES: usize = 1000;
 pub struct Editor {
     deadline: Instant,
     mask: Mask,
+    /// Two releases made the reports, and one may mask more of a word than the other.
+    pub across_releases: bool,
 }
 
 impl Editor {
-    pub fn new() -> Self {
-        Self { deadline: Instant::now() + TIME_FOR_WORDS, mask: Mask::default() }
+    pub fn new(across_releases: bool) -> Self {
+        Self { deadline: Instant::now() + TIME_FOR_WORDS, mask: Mask::default(), across_releases }
     }
 
     pub fn field(&self, at: &str, old: &Option<Safe>, new: &Option<Safe>) -> Option<Edit> {
-        (old != new).then(|| self.edit(at, old.clone(), new.clone()))
+        let is_same = match (old, new) {
+            (Some(old), Some(new)) => self.is_same(old.as_str(), new.as_str()),
+            _ => old == new,
+        };
+        (!is_same).then(|| self.edit(at, old.clone(), new.clone()))
+    }
+
+    fn is_same(&self, old: &str, new: &str) -> bool {
+        old == new || self.across_releases && releases::same_but_for_mask(old, new)
     }
 
     /// Key order is no difference.
@@ -40,6 +50,7 @@ impl Editor {
         let descend = at.len() < MAX_POINTER_BYTES;
         match (old, new) {
             _ if old == new => {}
+            (Some(Value::String(old)), Some(Value::String(new))) if self.is_same(old, new) => {}
             (Some(Value::Object(old)), Some(Value::Object(new))) if descend => {
                 for key in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
                     self.walk(&pointer(at, key), old.get(key), new.get(key), edits);

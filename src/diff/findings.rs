@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::releases::may_be_from_upgrade;
 use super::servers::Outcome;
 use super::snapshot::Snapshot;
 use super::unmatched;
@@ -14,7 +15,8 @@ use crate::rules::policy::unused_ignore;
 /// A finding, and its file as seen from its own report's folders.
 type Placed<'s> = (&'s Finding, Option<Safe>);
 
-pub fn compare(old: &Snapshot, new: &Snapshot, outcome: &Outcome) -> Vec<Change> {
+/// The changes, and how many more may be owed to an upgrade of toolscore alone.
+pub fn compare(old: &Snapshot, new: &Snapshot, outcome: &Outcome) -> (Vec<Change>, usize) {
     let uneven: HashSet<&Safe> = outcome.uneven.iter().map(|key| &key.name).collect();
     let comparable = |finding: &Finding| {
         let (rule, server) = (finding.rule.as_str(), finding.server.as_ref());
@@ -32,9 +34,16 @@ pub fn compare(old: &Snapshot, new: &Snapshot, outcome: &Outcome) -> Vec<Change>
     });
     // A message can hold a count or a line number, so it only decides which of several went.
     let (before, after) = unmatched(before, after, |it| (identity(it), it.0.message.clone()));
-    let (resolved, added) = unmatched(before, after, identity);
+    let (mut resolved, mut added) = unmatched(before, after, identity);
+    let changed: HashSet<_> = outcome.changes.iter().map(|change| &change.server).collect();
+    let count = resolved.len() + added.len();
+    for side in [&mut resolved, &mut added] {
+        side.retain(|(it, _)| changed.contains(&it.server) || !may_be_from_upgrade(it, [old, new]));
+    }
+    let from_upgrade = count - resolved.len() - added.len();
     let added = added.into_iter().map(|(finding, _)| change(Kind::FindingAdded, finding));
-    added.chain(resolved.into_iter().map(|(it, _)| change(Kind::FindingResolved, it))).collect()
+    let resolved = resolved.into_iter().map(|(it, _)| change(Kind::FindingResolved, it));
+    (added.chain(resolved).collect(), from_upgrade)
 }
 
 /// A finding on a server stays the same wherever the server is configured.
@@ -49,7 +58,7 @@ fn identity((finding, path): &Placed) -> (Safe, rules::Severity, [Option<Safe>; 
     (finding.rule.clone(), finding.severity, subject)
 }
 
-fn needs_tools(rule: &str) -> bool {
+pub fn needs_tools(rule: &str) -> bool {
     // An ignore looks unused when the tools that it is for were not listed.
     rule == unused_ignore::RULE.id || rules::group_of(rule).is_none_or(|group| group.needs_tools)
 }

@@ -4,6 +4,7 @@ mod edits;
 mod findings;
 mod ignores;
 mod read;
+mod releases;
 mod servers;
 mod snapshot;
 mod stored;
@@ -20,14 +21,19 @@ pub use read::read_pair;
 use servers::Outcome;
 use snapshot::Snapshot;
 
+use crate::prose::counted;
 use crate::redact::{Safe, safe};
 use crate::report::SCHEMA_VERSION;
 use crate::report::diff::{Diff, Tokens};
 
 pub fn compare(mut old: Snapshot, mut new: Snapshot, ignores: &Ignores) -> Diff {
     let ignored = ignores.remove_from([&mut old, &mut new]);
+    if old.release != new.release {
+        releases::align_names(&mut old, &new);
+        releases::align_names(&mut new, &old);
+    }
     let outcome = servers::compare(&old, &new);
-    let of_findings = findings::compare(&old, &new, &outcome);
+    let (of_findings, from_upgrade) = findings::compare(&old, &new, &outcome);
     let tokens = tokens(&old, &new, &outcome);
     let mut changes = outcome.changes;
     changes.extend(of_findings);
@@ -41,7 +47,7 @@ pub fn compare(mut old: Snapshot, mut new: Snapshot, ignores: &Ignores) -> Diff 
         tokens,
         ignored_tools: ignored.tools,
         unmatched_ignores: ignored.unmatched,
-        notes: notes(&old, &new),
+        notes: notes(&old, &new, from_upgrade),
         harness_names: harnesses.map(|(id, row)| (id.clone(), row.name.clone())).collect(),
     }
 }
@@ -58,14 +64,21 @@ fn tokens(old: &Snapshot, new: &Snapshot, outcome: &Outcome) -> Vec<Tokens> {
     ids.into_iter().map(row).collect()
 }
 
-fn notes(old: &Snapshot, new: &Snapshot) -> Vec<Safe> {
+fn notes(old: &Snapshot, new: &Snapshot, from_upgrade: usize) -> Vec<Safe> {
     let pairs = old.circumstances.iter().zip(&new.circumstances);
     let note = |((what, old), (_, new)): (&(&'static str, Safe), &(&'static str, Safe))| {
         (old != new).then(|| {
             safe!("The runs differ in {}: `{}`, then `{}`.", what, old.cut(80), new.cut(80))
         })
     };
-    pairs.filter_map(note).collect()
+    let upgrade = (from_upgrade > 0).then(|| {
+        let findings = counted(from_upgrade, "finding");
+        safe!(
+            "Left out: {} on unchanged servers, by rules that differ between the versions.",
+            findings
+        )
+    });
+    pairs.filter_map(note).chain(upgrade).collect()
 }
 
 /// What is left of each side once the items with equal keys have cancelled, one for one.

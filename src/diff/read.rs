@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use harnesses::document::text_of;
+use harnesses::document::{JsonSize, text_of};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::error::Category;
@@ -12,7 +12,7 @@ use super::snapshot::Snapshot;
 use super::stored;
 use crate::error::{Error, Result};
 use crate::input::{self, name};
-use crate::report::SCHEMA_VERSION;
+use crate::report::{SCHEMA_VERSION, size};
 
 /// A definition can be 127 deep, and lies a few levels down in its report.
 const MAX_DEPTH: usize = 160;
@@ -39,6 +39,12 @@ pub fn read_pair(old: &Path, new: &Path) -> Result<(Snapshot, Snapshot)> {
 fn read(path: &Path) -> Result<Snapshot> {
     let bytes = input::read(path)
         .map_err(|error| Error::new(format!("cannot read {}: {error}", name(path)), HOW_TO_SAVE))?;
+    if let Some(limit) = size::limit_passed(&bytes) {
+        return Err(Error::new(
+            format!("{} is over {limit}", name(path)),
+            "Compare reports of fewer servers, with --only",
+        ));
+    }
     snapshot_of(&text_of(&bytes))
         .map_err(|error| Error::new(format!("{} {}", name(path), error.message), error.advice))
 }
@@ -57,7 +63,7 @@ fn snapshot_of(text: &str) -> Result<Snapshot> {
     if !text.trim_start().starts_with('{') {
         return Err(refusal("is not a JSON report: it does not start with `{`"));
     }
-    if is_too_deep(text) {
+    if JsonSize::of(text.as_bytes()).depth > MAX_DEPTH {
         return Err(refusal(&format!("is nested deeper than the limit of {MAX_DEPTH}")));
     }
     let keys: HashMap<String, IgnoredAny> = parse(text)?;
@@ -101,20 +107,4 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
         };
         Error::new(cause, HOW_TO_SAVE)
     })
-}
-
-fn is_too_deep(text: &str) -> bool {
-    let (mut depth, mut in_string) = (0_usize, false);
-    let mut bytes = text.bytes();
-    while let Some(byte) = bytes.next() {
-        match (byte, in_string) {
-            (b'"', _) => in_string = !in_string,
-            (b'\\', true) => _ = bytes.next(),
-            (b'{' | b'[', false) if depth == MAX_DEPTH => return true,
-            (b'{' | b'[', false) => depth += 1,
-            (b'}' | b']', false) => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    false
 }

@@ -26,7 +26,7 @@ pub struct Outcome {
 
 pub fn compare(old: &Snapshot, new: &Snapshot) -> Outcome {
     let mut outcome = Outcome::default();
-    let editor = Editor::new();
+    let editor = Editor::new(old.release != new.release);
     let keys: IndexSet<&Key> = new.servers.keys().chain(old.servers.keys()).collect();
     for key in keys {
         let (before, after) = (old.servers.get(key), new.servers.get(key));
@@ -77,12 +77,28 @@ impl Pair<'_> {
         let (before, after, editor) = (&old.entry, &new.entry, self.editor);
         let transport = editor.field("transport", &before.transport, &after.transport);
         let command = editor.field("command", &before.command, &after.command);
+        let is_same_command = command.is_none();
         // An entry that does not load may be a bare off switch, which names no command.
         let named = before.command.is_some() && after.command.is_some();
         if named {
             self.note_edits(Kind::CommandChanged, [command, transport]);
         }
-        let asked = editor.field("version", &before.version, &after.version).filter(|_| named);
+        let asked = match (&before.runs, &after.runs) {
+            (Some(old), Some(new)) => {
+                let [old, new] =
+                    [old, new].map(|runs| runs.first().and_then(|it| it.version.clone()));
+                editor.field("version", &old, &new)
+            }
+            // toolscore 0.1 knew the version of fewer kinds of server.
+            _ if is_same_command
+                && editor.across_releases
+                && before.version.is_none() != after.version.is_none() =>
+            {
+                None
+            }
+            _ => editor.field("version", &before.version, &after.version),
+        };
+        let asked = asked.filter(|_| named);
         let listings = old.listing.as_deref().zip(new.listing.as_deref());
         let told = listings.into_iter().flat_map(|(old, new)| handshake(editor, old, new));
         self.note_edits(Kind::VersionChanged, [asked].into_iter().chain(told));

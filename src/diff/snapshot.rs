@@ -9,11 +9,13 @@ use super::stored::{self, Entry, Harness, Listing, Request};
 use crate::place::Folders;
 use crate::policy::Finding;
 use crate::redact::Safe;
-use crate::report::installed::{State, Status};
+use crate::report::installed::{State, Status, command};
 
 pub struct Snapshot {
     /// The command that made the report.
     pub command: &'static str,
+    /// The version of toolscore that made it; empty for `lint`, which does not store it.
+    pub release: Safe,
     /// Facts of the run that are no change, but may explain one.
     pub circumstances: Vec<(&'static str, Safe)>,
     pub request: Request,
@@ -30,7 +32,7 @@ pub struct Key {
     pub harness: Option<Safe>,
     pub name: Safe,
     /// Some harnesses load several servers of one name.
-    namesake: usize,
+    pub namesake: usize,
 }
 
 pub struct Server {
@@ -48,7 +50,10 @@ impl Snapshot {
         let mut servers = Vec::new();
         for server in report.servers {
             let listings: Vec<Rc<Listing>> = server.listings.into_iter().map(Rc::new).collect();
-            for entry in server.configured_in {
+            for mut entry in server.configured_in {
+                if entry.runs.is_none() {
+                    entry.command = entry.command.as_ref().map(command::masked_again);
+                }
                 let listing = entry.listing.and_then(|index| listings.get(index)).cloned();
                 if entry.status == Status::Listed && listing.is_none() {
                     return Err("is damaged: a listed server has no list of tools");
@@ -68,6 +73,7 @@ impl Snapshot {
         let unapproved = if request.include_unapproved { "on" } else { "off" };
         Ok(Self {
             command: "installed",
+            release: report.toolscore_version.clone(),
             circumstances: vec![
                 ("machine", machine.id),
                 ("project", machine.project.clone()),
@@ -94,6 +100,7 @@ impl Snapshot {
             transport: None,
             command: None,
             version: None,
+            runs: None,
             listing: None,
         };
         let listing = Listing {
@@ -105,6 +112,7 @@ impl Snapshot {
         };
         Self {
             command: "lint",
+            release: Safe::default(),
             circumstances: vec![("source", server.source), ("--name", server.configured_as)],
             request: Request::default(),
             folders: Folders::default(),

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::policy::Finding;
 use crate::redact::{Safe, SafeJson};
-use crate::report::installed::{State, Status};
+use crate::report::installed::{Software, State, Status};
 
 #[derive(Deserialize)]
 pub struct Installed {
@@ -67,6 +67,8 @@ pub struct Entry {
     pub transport: Option<Safe>,
     pub command: Option<Safe>,
     pub version: Option<Safe>,
+    /// `None` in a report of toolscore 0.1.
+    pub runs: Option<Vec<Software>>,
     pub listing: Option<usize>,
 }
 

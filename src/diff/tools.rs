@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::edits::Editor;
 use super::snapshot::Server;
-use super::unmatched;
+use super::{releases, unmatched};
 use crate::redact::{Safe, SafeJson};
 use crate::report::diff::{Edit, Kind};
 
@@ -12,14 +12,23 @@ use crate::report::diff::{Edit, Kind};
 type Found = (Kind, Option<Safe>, Vec<Edit>);
 
 pub fn compare(editor: &Editor, old: &Server, new: &Server) -> Vec<Found> {
-    let (before, after) = (by_name(old), by_name(new));
+    let (mut before, after) = (by_name(old), by_name(new));
+    let mut exposed_before = old.exposed.clone();
+    for masked in before.keys().filter(|_| editor.across_releases).cloned().collect::<Vec<_>>() {
+        let unpaired = after.keys().filter(|name| !before.contains_key(*name));
+        if let Some(name) = releases::unmasked(&masked, unpaired).cloned() {
+            exposed_before.extend(old.exposed.get(&masked).map(|it| (name.clone(), *it)));
+            let tools = before.shift_remove(&masked).unwrap_or_default();
+            before.insert(name, tools);
+        }
+    }
     let names: IndexSet<&Safe> = after.keys().chain(before.keys()).collect();
     let mut found = Vec::new();
     let mut deferral = None;
     for name in names {
         let [was, is] = [&before, &after].map(|side| side.get(name).cloned().unwrap_or_default());
         let mut changes = Vec::new();
-        match (old.exposed.get(name), new.exposed.get(name)) {
+        match (exposed_before.get(name), new.exposed.get(name)) {
             _ if was.is_empty() || is.is_empty() => {}
             (None, Some(_)) => changes.push((Kind::ToolEnabled, Vec::new())),
             (Some(_), None) => changes.push((Kind::ToolDisabled, Vec::new())),

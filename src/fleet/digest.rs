@@ -5,14 +5,16 @@ use std::path::Path;
 
 use super::Query;
 use super::drift::Conditions;
+use super::query::Found;
 use super::stored::{Entry, Fingerprint, Harness, Server, Stored, Time, Tools};
 use crate::grade::Grade;
+use crate::identity::Role;
 use crate::policy::{Finding, Policy};
-use crate::redact::Safe;
-use crate::report::installed::{State, Status};
+use crate::redact::{Mask, Safe};
+use crate::report::installed::{Software, State, Status};
 use crate::rules::Severity;
-use crate::rules::policy::Breach;
 use crate::rules::policy::server_not_allowed::RULE as NOT_ALLOWED;
+use crate::rules::policy::{Breach, Candidate};
 
 /// What the command line asks of every report.
 pub struct Lens<'a> {
@@ -61,17 +63,24 @@ pub struct Use {
     pub state: State,
     pub listed: bool,
     pub grade: Option<Grade>,
-    pub breach: Option<Breach>,
+    pub breach: Option<Breached>,
     /// If they can be compared with another machine's.
     pub tools: Option<(Conditions, Tools)>,
     pub wanted: Option<Wanted>,
 }
 
+/// How an entry breaks the policy, and with what.
+#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Breached {
+    pub identity: Safe,
+    pub version: Option<Safe>,
+    pub breach: Breach,
+}
+
 /// An entry that `--server` matches, or may.
 #[derive(PartialEq, Eq, Hash)]
 pub struct Wanted {
-    pub certain: bool,
-    pub pinned: bool,
+    pub found: Found,
     pub path: Safe,
     pub line: Option<u32>,
 }
@@ -142,15 +151,16 @@ impl Digest {
 }
 
 impl Use {
-    fn new(server: &Server, entry: &Entry, breach: Option<Breach>, wanted: Option<&Query>) -> Self {
+    fn new(
+        server: &Server,
+        entry: &Entry,
+        breach: Option<Breached>,
+        wanted: Option<&Query>,
+    ) -> Self {
         let (identity, version) = (server.id(), server.version(entry));
+        let found = wanted.and_then(|query| query.find(server, entry, &server.runs(entry)));
         let wanted =
-            wanted.and_then(|query| query.certainty(server, entry)).map(|certain| Wanted {
-                certain,
-                pinned: server.is_pinned(entry),
-                path: entry.config_path.clone(),
-                line: entry.line,
-            });
+            found.map(|found| Wanted { found, path: entry.config_path.clone(), line: entry.line });
         let tools = Conditions::of(server, entry).zip(server.listing(entry));
         Self {
             identity,
@@ -180,14 +190,26 @@ impl Load {
 }
 
 /// As in `server-not-allowed`, an entry counts unless it is switched off or runs nothing of its own.
-fn breach(server: &Server, entry: &Entry, policy: &Policy) -> Option<Breach> {
+fn breach(server: &Server, entry: &Entry, policy: &Policy) -> Option<Breached> {
     let live =
         matches!(entry.state, State::Loaded | State::Pending | State::Invalid | State::Unknown);
-    if !live || entry.transport.is_none() && server.identity.is_none() {
+    if !live || policy.servers.is_empty() || entry.transport.is_none() && server.identity.is_none()
+    {
         return None;
     }
-    let identity = server.identity.as_ref().map(Safe::as_str);
-    policy.servers.breach(identity, server.version(entry).map(Safe::as_str))
+    let candidate = |it: Software| {
+        let told = server.version(entry).filter(|_| it.role == Role::Server);
+        let version = it.version.as_ref().or(told).map(Safe::to_string);
+        Candidate { role: it.role, id: it.identity.to_string(), version }
+    };
+    let runs: Vec<Candidate> = server.runs(entry).into_iter().map(candidate).collect();
+    let (breach, at_fault) = policy.servers.breach(&runs)?;
+    let mask = Mask::default();
+    Some(Breached {
+        identity: at_fault.map_or_else(|| server.id(), |it| mask.line(&it.id)),
+        version: at_fault.and_then(|it| Some(mask.line(it.version.as_ref()?))),
+        breach,
+    })
 }
 
 /// Enough of a finding for the policy's ignores and severities.

@@ -9,6 +9,7 @@ use super::tally::Machines;
 use crate::identity::Identity;
 use crate::redact::{Mask, Safe};
 use crate::report::fleet::{ToolDrift, Variant};
+use crate::report::installed::command;
 
 /// Beside the package and the harness, what must be equal for two tool lists to be compared.
 #[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -23,20 +24,17 @@ impl Conditions {
     /// `None` unless the entry is a listed package or image. A host may serve each account other
     /// tools, and two local programs may share nothing but their name.
     pub fn of(server: &Server, entry: &Entry) -> Option<Self> {
-        let listing = server.listing(entry).filter(|_| server.source().is_some())?;
-        let release =
-            if server.is_pinned(entry) { &entry.version } else { &listing.server_version };
+        let listing = server.listing(entry).filter(|_| server.is_package())?;
+        let release = server.pinned_version(entry).or(listing.server_version.as_ref());
         let arguments = entry.command.as_ref().and_then(arguments).unwrap_or_default();
-        Some(Self { release: release.clone()?, arguments })
+        Some(Self { release: release?.clone(), arguments })
     }
 }
 
-fn arguments(command: &Safe) -> Option<Safe> {
-    // A report quotes words but escapes nothing, so a backslash is part of a path.
-    let words = shlex::split(&command.as_str().replace('\\', "/"))?;
+fn arguments(stored: &Safe) -> Option<Safe> {
     let mut own =
-        Identity::of_package(&words.iter().map(String::as_str).collect::<Vec<_>>())?.instance;
-    own.retain(|word| !word.contains('/') && word != ".");
+        Identity::of_command(&command::words(command::masked_again(stored).as_str()))?.instance;
+    own.retain(|word| !word.contains(['/', '\\']) && word != ".");
     Some(Mask::default().line(&own.join(" ")))
 }
 

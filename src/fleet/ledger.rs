@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::digest::{Digest, Findings, Load, Rank, Subject, Use};
 use super::stored::Fingerprint;
+use crate::error::{Error, Result};
 use crate::redact::Safe;
 use crate::report::fleet::Unreadable;
 
@@ -47,6 +48,16 @@ impl Ledger {
             self.counted.insert(digest.subject, counted);
         }
         is_new
+    }
+
+    /// A merge of nothing would read as a fleet without a fault.
+    pub fn refuse_if_nothing_was_read(&self) -> Result<()> {
+        if !self.counted.is_empty() {
+            return Ok(());
+        }
+        let first = self.unreadable.values().next().map(|it| format!(": {}", it.describe()));
+        let message = format!("no report could be read{}", first.unwrap_or_default());
+        Err(Error::new(message, "Save each machine's report with `toolscore --out FILE.json`"))
     }
 
     /// Whether it is the first of its file with that cause.

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::stored::Stored;
-use crate::report::SCHEMA_VERSION;
+use crate::report::{SCHEMA_VERSION, size};
 
 /// A report from further ahead would stay the newest, and never go stale.
 const CLOCK_SLACK_SECONDS: i64 = 86_400;
@@ -32,6 +32,9 @@ struct Survey {
 
 /// Every report in `text`. Nothing is read past broken JSON. `now` is in Unix seconds.
 pub fn reports(mut text: &[u8], now: i64) -> Vec<Parsed> {
+    if size::limit_passed(text).is_some() {
+        return vec![Err("it is over the limit of 4 million values, or of 200 MiB for its tools")];
+    }
     let mut found = Vec::new();
     while !text.is_empty() {
         let (reports, rest) = document(text);

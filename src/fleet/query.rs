@@ -2,9 +2,10 @@
 
 use globset::GlobMatcher;
 
-use super::stored::{Entry, Server};
+use super::stored::{Entry, Server, is_pinned};
 use crate::glob;
 use crate::redact::Safe;
+use crate::report::installed::Software;
 use crate::rules::policy::spellings;
 
 #[derive(Clone)]
@@ -12,6 +13,15 @@ pub struct Query {
     whole: GlobMatcher,
     /// What stands before `@version`, if the pattern has one.
     package: Option<GlobMatcher>,
+}
+
+/// What an entry runs that `--server` matches, or may.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Found {
+    pub identity: Safe,
+    pub version: Option<Safe>,
+    pub pinned: bool,
+    pub certain: bool,
 }
 
 impl Query {
@@ -41,17 +51,37 @@ impl Query {
         self.package.as_ref().unwrap_or(&self.whole).glob().glob()
     }
 
-    /// `Some(false)` for the right package without a pin, which may be at any version: the one
-    /// that a server gives of itself is often not its package's.
-    pub(super) fn certainty(&self, server: &Server, entry: &Entry) -> Option<bool> {
-        let (identity, version) = (server.id(), server.version(entry).map(Safe::as_str));
+    /// The first thing that the entry runs and that is asked about, or may be.
+    pub(super) fn find(&self, server: &Server, entry: &Entry, runs: &[Software]) -> Option<Found> {
+        let own = Found {
+            identity: server.id(),
+            version: server.version(entry).cloned(),
+            pinned: server.pinned_version(entry).is_some(),
+            certain: true,
+        };
+        let others = runs.iter().map(|it| Found {
+            identity: it.identity.clone(),
+            version: it.version.clone(),
+            pinned: it.version.as_ref().is_some_and(|version| is_pinned(&it.identity, version)),
+            certain: true,
+        });
+        let other = others.filter(|it| it.identity != server.id());
+        self.judge(own, entry.name.as_str())
+            .or_else(|| other.filter_map(|it| self.judge(it, "")).next())
+    }
+
+    /// The right package without a pin may be at any version: the one that a server gives of itself
+    /// is often not its package's.
+    fn judge(&self, found: Found, name: &str) -> Option<Found> {
         let fits = |glob: &GlobMatcher, version| {
-            glob.is_match(entry.name.as_str())
-                || spellings(Some(identity.as_str()), version).iter().any(|it| glob.is_match(it))
+            !name.is_empty() && glob.is_match(name)
+                || spellings(found.identity.as_str(), version).iter().any(|it| glob.is_match(it))
         };
         match &self.package {
-            Some(package) if !server.is_pinned(entry) => fits(package, None).then_some(false),
-            _ => fits(&self.whole, version).then_some(true),
+            Some(package) if !found.pinned => {
+                fits(package, None).then(|| Found { certain: false, ..found })
+            }
+            _ => fits(&self.whole, found.version.as_ref().map(Safe::as_str)).then_some(found),
         }
     }
 }

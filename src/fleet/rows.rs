@@ -8,10 +8,10 @@ use serde::Serialize;
 use super::drift::Conditions;
 use super::stored::{Entry, Server, Stored};
 use crate::grade::Grade;
-use crate::redact::Safe;
+use crate::redact::{Safe, safe};
 use crate::report::SCHEMA_VERSION;
 use crate::report::fleet::Unreadable;
-use crate::report::installed::{Installed, Scope, State, Status, Transport};
+use crate::report::installed::{Installed, Scope, Software, State, Status, Transport};
 use crate::rules::Severity;
 
 /// One line of `--format ndjson`.
@@ -73,6 +73,9 @@ enum Fact {
         transport: Option<Transport>,
         /// The one asked for, else the one that the server gave.
         version: Option<Safe>,
+        /// The identities of all else that it runs, such as a bridge, parted by spaces and each with any
+        /// `@VERSION`.
+        also_runs: Option<Safe>,
         /// Null, as are the arguments, unless its tools can be compared across machines.
         exact_version: Option<Safe>,
         arguments: Option<Safe>,
@@ -165,6 +168,11 @@ fn harness_facts(report: &Stored) -> impl Iterator<Item = Fact> {
 fn entry_fact(server: &Server, entry: &Entry) -> Fact {
     let (exact_version, arguments) =
         Conditions::of(server, entry).map(|it| (it.release, it.arguments)).unzip();
+    let others = server.runs(entry).into_iter().filter(|it| it.identity != server.id());
+    let spelled = |it: Software| match it.version {
+        Some(version) => safe!("{}@{}", it.identity, version),
+        None => it.identity,
+    };
     Fact::Entry {
         identity: server.id(),
         server: entry.name.clone(),
@@ -177,6 +185,7 @@ fn entry_fact(server: &Server, entry: &Entry) -> Fact {
         status: entry.status,
         transport: entry.transport,
         version: server.version(entry).cloned(),
+        also_runs: Some(Safe::join(others.map(spelled), " ")).filter(|it| !it.is_empty()),
         exact_version,
         arguments,
         tools_id: server.listing(entry).map(|listing| listing.tools.id.text()),

@@ -9,10 +9,10 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::grade::Grade;
-use crate::identity::{Identity, Source};
+use crate::identity::{Role, Source};
 use crate::policy::Finding;
 use crate::redact::{Mask, Safe, SafeJson, safe};
-use crate::report::installed::{Scope, State, Status, Transport};
+use crate::report::installed::{Scope, Software, State, Status, Transport, command};
 
 #[derive(Deserialize, Serialize)]
 pub struct Stored {
@@ -81,6 +81,9 @@ pub struct Entry {
     pub transport: Option<Transport>,
     pub command: Option<Safe>,
     pub version: Option<Safe>,
+    /// Left out when absent, so that a report of toolscore 0.1 keeps its id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    runs: Option<Vec<Software>>,
     pub tools: Option<u32>,
     pub tokens: Option<u32>,
     pub grade: Option<Grade>,
@@ -145,29 +148,40 @@ impl Server {
         self.listings.get(entry.listing?)
     }
 
-    /// `None` unless it is a package or an image.
-    pub fn source(&self) -> Option<Source> {
-        match self.identity.as_ref()?.as_str().split_once(':')?.0 {
-            "npm" => Some(Source::Npm),
-            "pypi" => Some(Source::Pypi),
-            "image" => Some(Source::Image),
-            _ => None,
-        }
+    /// Whether it is a package, an image or a repository.
+    pub fn is_package(&self) -> bool {
+        Source::of_id(self.id().as_str()).is_some_and(Source::is_package)
     }
 
-    /// Whether the entry asks for one release.
-    pub fn is_pinned(&self, entry: &Entry) -> bool {
-        self.source().is_some_and(|source| {
-            let version = entry.version.as_ref().map(Safe::to_string);
-            let (name, instance) = Default::default();
-            Identity { source, name, version, fetched_by: None, instance }.is_pinned()
+    /// Everything that the entry runs, its server first.
+    pub fn runs(&self, entry: &Entry) -> Vec<Software> {
+        let own =
+            |identity| Software { identity, version: entry.version.clone(), role: Role::Server };
+        let stored = entry.runs.clone();
+        stored.unwrap_or_else(|| {
+            command::runs(self.identity.clone().map(own), entry.command.as_ref())
         })
     }
 
-    /// The one asked for, else the one that the server gave.
-    pub fn version<'s>(&'s self, entry: &'s Entry) -> Option<&'s Safe> {
-        entry.version.as_ref().or_else(|| self.listing(entry)?.server_version.as_ref())
+    /// The version of the entry's server, if it is one release.
+    pub fn pinned_version<'s>(&self, entry: &'s Entry) -> Option<&'s Safe> {
+        entry.own_version().filter(|version| is_pinned(&self.id(), version))
     }
+
+    /// The one asked for or installed, else the one that the server gave.
+    pub fn version<'s>(&'s self, entry: &'s Entry) -> Option<&'s Safe> {
+        entry.own_version().or_else(|| self.listing(entry)?.server_version.as_ref())
+    }
+}
+
+impl Entry {
+    fn own_version(&self) -> Option<&Safe> {
+        self.version.as_ref().or_else(|| self.runs.as_ref()?.first()?.version.as_ref())
+    }
+}
+
+pub fn is_pinned(identity: &Safe, version: &Safe) -> bool {
+    Source::of_id(identity.as_str()).is_some_and(|source| source.pins(version.as_str()))
 }
 
 impl Time {

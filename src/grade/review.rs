@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::score::{self, Grade};
-use crate::catalog::{Leak, Listed};
+use crate::catalog::Listed;
 use crate::definition::effect::Effect;
 use crate::definition::footprint::{Footprint, ToolFootprint};
 use crate::definition::tool::{Tool, label};
+use crate::redact::Exposed;
 use crate::rules::{self, Finding, safety};
 
 pub struct Review {
@@ -42,8 +43,8 @@ impl Review {
         let names: HashSet<&str> = tools.iter().map(|tool| tool.name).collect();
         let leaks = leaks_by_tool(listed);
         let check_safety = |content: &Value, tool: Option<usize>| {
-            let leaks = leaks.get(&tool).map_or(&[][..], Vec::as_slice);
-            safety::check(&safety::Subject { content, is_instructions: tool.is_none(), leaks })
+            let leak = leaks.get(&tool).copied();
+            safety::check(&safety::Subject { content, is_instructions: tool.is_none(), leak })
         };
 
         let review_tool = |(index, tool): (usize, &Tool)| {
@@ -99,15 +100,7 @@ impl ToolReview {
     }
 }
 
-/// The instructions' leak is under `None`.
-fn leaks_by_tool(listed: &Listed) -> HashMap<Option<usize>, Vec<&str>> {
-    let mut by_tool: HashMap<_, Vec<&str>> = HashMap::new();
-    for leak in &listed.leaks {
-        let (tool, pointer) = match leak {
-            Leak::Tool { index, pointer } => (Some(*index), pointer.as_str()),
-            Leak::Instructions => (None, ""),
-        };
-        by_tool.entry(tool).or_default().push(pointer);
-    }
-    by_tool
+/// The first of each tool. That of the instructions is under `None`.
+fn leaks_by_tool(listed: &Listed) -> HashMap<Option<usize>, &Exposed> {
+    listed.leaks.iter().rev().map(|leak| (leak.tool, &leak.secret)).collect()
 }

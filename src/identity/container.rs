@@ -1,6 +1,6 @@
 //! Finds the image in a `docker run` line.
 
-use super::{Identity, Source};
+use super::{Found, Identity, Software, Source};
 use crate::word_list::WordList;
 
 /// Options without a value. Any other takes the next word, unless it holds `=`.
@@ -9,10 +9,11 @@ static SWITCHES: WordList = WordList::new(
      --no-healthcheck --sig-proxy --oom-kill-disable",
 );
 
-pub fn identify(words: &[&str]) -> Option<Identity> {
-    let mut at = words.iter().position(|word| *word == "run")? + 1;
+/// `start` is the index of the engine's name.
+pub fn identify(words: &[&str], start: usize) -> Option<Identity> {
+    let mut at = (start..words.len()).find(|at| words[*at] == "run")? + 1;
     // In `docker compose run notes` and `docker exec app npm run notes`, no image is named.
-    if words[..at].iter().any(|word| ["compose", "exec", "mcp"].contains(word)) {
+    if words[start..at].iter().any(|word| ["compose", "exec", "mcp"].contains(word)) {
         return None;
     }
     while let Some(option) = words.get(at).filter(|word| word.starts_with('-')) {
@@ -28,11 +29,8 @@ pub fn identify(words: &[&str]) -> Option<Identity> {
     let (tagged, digest) =
         reference.split_once('@').map_or((*reference, None), |(name, it)| (name, Some(it)));
     let tag = tagged.rsplit_once(':').filter(|(_, tag)| !tag.contains('/'));
-    Some(Identity {
-        source: Source::Image,
-        name: tag.map_or(tagged, |(name, _)| name).trim_start_matches("docker.io/").to_owned(),
-        version: digest.or(tag.map(|(_, tag)| tag)).map(str::to_owned),
-        fetched_by: Some(at),
-        instance: words[at + 1..].iter().map(|word| (*word).to_owned()).collect(),
-    })
+    let name = tag.map_or(tagged, |(name, _)| name).trim_start_matches("docker.io/");
+    let version = digest.or(tag.map(|(_, tag)| tag)).map(str::to_owned);
+    let image = Software { version, ..Software::new(Source::Image, name, Found::Fetched(at)) };
+    Some(Identity::new(image, words[at + 1..].iter().map(|word| (*word).to_owned()).collect()))
 }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use harnesses::document::JsonSize;
+use serde_json::Value;
 use tokio::time::Instant;
 
 use super::{Failure, FailureKind};
@@ -22,6 +24,7 @@ pub enum Limit {
     Bytes,
     Memory,
     HandshakeMemory,
+    Tools,
     Pages,
     Depth,
 }
@@ -32,11 +35,29 @@ impl From<Limit> for Failure {
             Limit::Bytes => "sent more than the limit of 64 MiB",
             Limit::Memory => "sent JSON that needs more than the limit of 256 MiB of memory",
             Limit::HandshakeMemory => "sent a handshake over the limit of 8 MiB of memory",
+            Limit::Tools => {
+                "has more tools, or larger ones, than fit in the limit of 440 MiB of memory"
+            }
             Limit::Pages => "has more than the limit of 1,000 pages of tools",
             Limit::Depth => "sent JSON nested to the limit of 128 levels or beyond",
         };
         Self::new(FailureKind::OverLimit, cause)
     }
+}
+
+/// Whether a list can be graded, rewritten for each harness and reported within 500 MB. The
+/// factors were measured.
+pub fn tools_fit(tools: &[Value]) -> bool {
+    const ROOM: usize = 440 << 20;
+    /// What even an empty tool takes, in findings.
+    const LEAST_PER_TOOL: usize = 11_000;
+    /// While a text is counted and compared, which is done for one tool at a time.
+    const PER_BYTE_OF_LARGEST: usize = 30;
+    let sizes: Vec<JsonSize> =
+        tools.iter().map(|it| JsonSize::of(it.to_string().as_bytes())).collect();
+    let each = sizes.iter().map(|it| (it.memory() * 2 + it.bytes * 6).max(LEAST_PER_TOOL));
+    let largest = sizes.iter().map(|it| it.bytes).max().unwrap_or_default();
+    each.sum::<usize>() + largest * PER_BYTE_OF_LARGEST <= ROOM
 }
 
 #[derive(Clone, Copy)]

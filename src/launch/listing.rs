@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use harnesses::offer::Catalogue;
 use serde_json::{Value, json};
 
-use super::limits::{Deadline, Limit, MAX_PAGES};
+use super::limits::{Deadline, Limit, MAX_PAGES, tools_fit};
 use super::{Connection, Failure, Listing};
 
 /// A server that says its tools changed during every listing is taken at the last of this many.
@@ -24,13 +24,18 @@ pub async fn list(connection: &Connection, deadline: Deadline) -> Result<Listing
         Value::Null => Pages::default(),
         _ => settled_pages(connection, deadline).await?,
     };
+    let first_page = pages.tools.first().map_or(0, Vec::len);
+    let tools: Vec<Value> = pages.tools.into_iter().flatten().collect();
+    if !tools_fit(&tools) {
+        return Err(Limit::Tools.into());
+    }
     let identity = handshake.get("serverInfo");
     let identity = identity.unwrap_or(&handshake["_meta"]["io.modelcontextprotocol/serverInfo"]);
     let text = |value: &Value| value.as_str().map(str::to_owned);
     Ok(Listing {
         catalogue: Catalogue {
-            first_page: pages.tools.first().map_or(0, Vec::len),
-            tools: pages.tools.into_iter().flatten().collect(),
+            first_page,
+            tools,
             instructions: text(&handshake["instructions"]),
             offers_resources: !capabilities["resources"].is_null(),
         },

@@ -29,6 +29,7 @@ pub use connection::{Connection, RpcError};
 pub use dialer::Dialer;
 pub use failure::{Failure, FailureKind};
 pub use limits::Deadline;
+pub use limits::tools_fit;
 pub use listing::list;
 pub use process::Exit;
 use runtime::Cleanups;
@@ -113,4 +114,9 @@ impl Drop for Launcher {
         futures::executor::block_on(self.cleanups.finished());
         runtime::halt_if_interrupted();
     }
+}
+
+/// From now on a signal ends the servers and removes the temporary files before the program exits.
+pub fn handle_signals() -> std::io::Result<()> {
+    runtime::start().map(drop)
 }

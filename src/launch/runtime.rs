@@ -10,6 +10,7 @@ use tokio::runtime::{Builder, Handle};
 use tokio::sync::watch;
 
 use super::process;
+use crate::temporary;
 
 static RUNTIME: Mutex<Option<Handle>> = Mutex::new(None);
 static INTERRUPTED: LazyLock<watch::Sender<bool>> = LazyLock::new(watch::Sender::default);
@@ -36,7 +37,7 @@ async fn exit_after(signal: impl Future<Output = i32>) {
     let number = signal.await;
     INTERRUPTED.send_replace(true);
     EVERYTHING.finished().await;
-    std::process::exit(128 + number);
+    temporary::remove_all_and_exit(128 + number);
 }
 
 #[cfg(unix)]

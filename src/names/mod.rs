@@ -5,7 +5,7 @@ mod known;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::identity::{Identity, Source};
+use crate::identity::{Software, Source};
 
 const MIN_LETTERS_FOR_NEAR_MISS: usize = 4;
 const MAX_DISTANCE: usize = 2;
@@ -51,11 +51,11 @@ pub fn lookalikes(name: &str) -> Vec<Lookalike> {
 }
 
 /// The well-known package that a configured one is a slip away from.
-pub fn mistaken_package(package: &Identity) -> Option<&'static str> {
+pub fn mistaken_package(package: &Software) -> Option<&'static str> {
     let (known, name) = match package.source {
         Source::Npm => (known::NPM, package.name.clone()),
         Source::Pypi => (known::PYPI, package.name.replace('.', "-")),
-        Source::Image | Source::Host | Source::Command => return None,
+        Source::Image | Source::Git | Source::Host | Source::Command => return None,
     };
     if known.contains(&name.as_str()) {
         return None;

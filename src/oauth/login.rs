@@ -65,7 +65,7 @@ impl Login {
             if *needs_client_id { ", using a client id registered there by hand" } else { "" };
         safe!(
             "Log in with {} from the harness{}. toolscore uses no stored login, so it may work there already",
-            mask.command_line(&[issuer.as_str()]).cut(100),
+            mask.url(issuer.as_str()).cut(100),
             how
         )
     }

@@ -1,7 +1,8 @@
 //! Judges an audit or some files: every rule's findings, and what the run can tell the gates.
 
-use std::path::Path;
+use std::path::PathBuf;
 
+use harnesses::Host;
 use harnesses::entry::State;
 
 use super::{Coverage, Gate, GateKind, Measures, Outcome, Policy, Spend, Verdict};
@@ -27,18 +28,20 @@ impl Policy {
     pub fn judge_files(
         &self,
         files: &[Checked],
+        closed_folders: &[(PathBuf, String)],
         extent: Extent,
-        folder: &Path,
+        host: &Host,
         mask: &Mask,
     ) -> Verdict {
         let rules = if extent == Extent::Project { rules::run_by_check() } else { Vec::new() };
-        let unreadable = files.iter().any(|file| file.setup.unreadable_files() > 0);
+        let unreadable = !closed_folders.is_empty()
+            || files.iter().any(|file| file.setup.unreadable_files() > 0);
         let measures = Measures {
             findings_gap: unreadable.then(|| "a file could not be read".into()),
             ..Measures::default()
         };
-        let findings = rules::check_files(files, &self.servers);
-        self.judge(&findings, &Coverage { rules, folder }, &measures, mask)
+        let findings = rules::check_files(files, closed_folders, host, &self.servers);
+        self.judge(&findings, &Coverage { rules, folder: &host.cwd }, &measures, mask)
     }
 }
 

@@ -68,7 +68,12 @@ impl Edges {
                     ..found.end + on.take_while(agree).count()
             }
             Self::Base64(before, after) => {
-                let is_digit = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);
+                // In a URL a slash parts the secret from the host and the rest of the path.
+                let lead = &text[found.start.saturating_sub(reach)..found.start];
+                let word = lead.rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
+                let in_url = word.windows(3).any(|it| it == b"://");
+                let signs: &[u8] = if in_url { b"+" } else { b"+/" };
+                let is_digit = |byte: &&u8| byte.is_ascii_alphanumeric() || signs.contains(byte);
                 let start = found.start.saturating_sub(usize::from(*before));
                 let start =
                     start - text[..start].iter().rev().take(reach).take_while(is_digit).count();

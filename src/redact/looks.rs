@@ -4,22 +4,31 @@
 use crate::word_list::WordList;
 
 static SECRET_WORDS: WordList = WordList::new(
-    "token secret secrets password passwd passphrase pass pwd pw key auth authorization \
-     credential credentials creds bearer cookie pat signature sig jwt otp pin salt",
+    "secrets secretkey key auth authorization credential credentials creds bearer cookie pat \
+     signature sig jwt otp pin salt",
 );
 
 /// Found at the end of names run together, such as `PGPASSWORD`.
 #[rustfmt::skip]
-const SECRET_ENDINGS: [&str; 9] = [
-    "token", "secret", "password", "passwd", "apikey", "accesskey", "secretkey", "privatekey",
-    "authkey",
+const SECRET_ENDINGS: [&str; 6] = [
+    "token", "secret", "apikey", "accesskey", "privatekey", "authkey",
 ];
+
+#[rustfmt::skip]
+const PASSWORD_ENDINGS: [&str; 9] = [
+    "password", "passwd", "passphrase", "passcode", "pword", "pswd", "pass", "pwd", "pw",
+];
+
+/// These end as a password's name does, and are none.
+static NO_PASSWORDS: WordList = WordList::new(
+    "bypass compass overpass surpass askpass sshpass multipass lastpass keepass gopass",
+);
 
 /// A name that ends so is about a secret, and holds none.
 static ABOUT_WORDS: WordList = WordList::new(
     "file path dir sock type mode method scheme provider name header var env url uri endpoint \
      host port domain enabled required limit count length size budget ttl timeout expiry prefix \
-     scope scopes user username id format strategy store source region version model",
+     scope scopes user username id format strategy store source region version model stdin server",
 );
 
 /// Before `key` or `token`, these make it something else: `SORT_KEY`, `MAX_TOKEN`.
@@ -51,7 +60,7 @@ pub fn words(name: &str) -> Vec<String> {
     pieces.flat_map(humps).map(str::to_ascii_lowercase).collect()
 }
 
-fn humps(piece: &str) -> impl Iterator<Item = &str> {
+pub(super) fn humps(piece: &str) -> impl Iterator<Item = &str> {
     let runs =
         piece.as_bytes().chunk_by(|a, b| !(a.is_ascii_lowercase() && b.is_ascii_uppercase()));
     runs.filter_map(|run| str::from_utf8(run).ok())
@@ -60,15 +69,25 @@ fn humps(piece: &str) -> impl Iterator<Item = &str> {
 /// Whether a variable, header, flag or key of this name is expected to hold a secret.
 pub fn secret_name(name: &str) -> bool {
     let words = words(name);
-    if name == "PWD" || words.last().is_some_and(|last| ABOUT_WORDS.contains(last)) {
+    if words.last().is_some_and(|last| ABOUT_WORDS.contains(last)) {
         return false;
     }
     words.iter().enumerate().any(|(index, word)| {
         let qualified = index > 0 && HARMLESS_QUALIFIERS.contains(&words[index - 1]);
-        let secret =
-            SECRET_WORDS.contains(word) || SECRET_ENDINGS.iter().any(|it| word.ends_with(it));
+        let secret = SECRET_WORDS.contains(word)
+            || SECRET_ENDINGS.iter().any(|it| word.ends_with(it))
+            || password_word(word);
         secret && !(qualified && ["key", "token", "auth"].contains(&word.as_str()))
     })
+}
+
+/// Whether the secret under this name is one that a person chose, so that it can be any text.
+pub fn password_name(name: &str) -> bool {
+    words(name).last().is_some_and(|last| password_word(last))
+}
+
+pub fn password_word(word: &str) -> bool {
+    PASSWORD_ENDINGS.iter().any(|it| word.ends_with(it)) && !NO_PASSWORDS.contains(word)
 }
 
 /// Whether a constant in a program's source holds a secret. Most with such a name are labels, such
@@ -108,7 +127,18 @@ pub fn stand_in(value: &str) -> bool {
             && (noise(&value.replace("xxxx", " ").replace("XXXX", " ")) < MIN_NOISE)
 }
 
-fn boolean(value: &str) -> bool {
+/// A stand-in that says so itself: `<token>`, `your-api-key`, `STRIPE_SECRET_KEY`.
+pub fn asks_to_be_filled_in(value: &str) -> bool {
+    let words = words(value);
+    let is_variable =
+        value.contains('_') && !value.contains(char::is_lowercase) && secret_name(value);
+    let is_marked = value.starts_with('<') && value.ends_with('>');
+    value.chars().all(|it| it.is_ascii_alphabetic() || "-_ <>".contains(it))
+        && words.iter().all(|word| word.len() <= 4 || pronounceable(word))
+        && (is_variable || is_marked || words.len() > 1 && words.iter().any(|word| word == "your"))
+}
+
+pub(super) fn boolean(value: &str) -> bool {
     ["true", "false", "yes", "no", "on", "off", "enabled", "disabled"]
         .iter()
         .any(|word| value.eq_ignore_ascii_case(word))
@@ -139,7 +169,7 @@ pub fn like_words(value: &str) -> bool {
     value.split(|c: char| !c.is_alphanumeric()).all(like_word)
 }
 
-fn like_word(piece: &str) -> bool {
+pub(super) fn like_word(piece: &str) -> bool {
     let letters = piece.trim_end_matches(|c: char| c.is_ascii_digit());
     let digits = piece.len() - letters.len();
     if piece.len() <= 3 || !piece.is_ascii() || letters.is_empty() && digits <= 8 {
@@ -193,15 +223,50 @@ pub fn random(value: &str) -> bool {
 }
 
 /// How many of its letters and digits make no words.
-fn noise(text: &str) -> usize {
+pub(super) fn noise(text: &str) -> usize {
     let pieces = text.split(|c: char| !c.is_ascii_alphanumeric());
     pieces.filter(|piece| !like_word(piece)).map(str::len).sum()
 }
 
 /// A segment of a URL's path or query is taken for a token sooner than other text is.
 pub fn url_token(segment: &str) -> bool {
-    random(segment)
-        || segment.len() >= MIN_TOKEN_BYTES && !like_words(segment) && variety(segment) >= 7
+    random(segment) || noise(segment) >= MIN_TOKEN_BYTES && variety(segment) >= 7
+}
+
+/// A stricter test than [`like_word`], for letters alone: few random ones pass it.
+pub(super) fn pronounceable(letters: &str) -> bool {
+    let lower = letters.to_ascii_lowercase();
+    let count = |among: &str| lower.chars().filter(|letter| among.contains(*letter)).count();
+    lower.bytes().all(|byte| byte.is_ascii_lowercase())
+        && letters.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
+        && lower.split(['a', 'e', 'i', 'o', 'u', 'y']).all(|consonants| consonants.len() <= 5)
+        && count("aeiouy") * 6 >= lower.len()
+        && count("jqxz") <= 1 + lower.len() / 12
+}
+
+/// Mostly characters that follow one another, as in `1234567890` and `abcdef12`.
+pub fn counting(text: &str) -> bool {
+    let follows = |pair: &&[u8]| pair[0].checked_add(1) == Some(pair[1]) || *pair == b"90";
+    2 * text.as_bytes().windows(2).filter(follows).count() >= text.len()
+}
+
+/// Made as password rules demand: letters and digits, and a capital or a symbol.
+pub fn composed_password(value: &str) -> bool {
+    let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
+    (8..=64).contains(&value.len())
+        && has(u8::is_ascii_lowercase)
+        && has(u8::is_ascii_digit)
+        && (has(u8::is_ascii_uppercase) || value.contains(['!', '#', '$', '%', '&', '?']))
+}
+
+/// Whether ordinary text could hold it by chance: a word, two joined into a name, or `12345678`.
+pub(super) fn common_text(value: &str) -> bool {
+    let pieces: Vec<&str> = value.split(['-', '_', '.']).collect();
+    let is_word = |piece: &&str| match piece.contains(char::is_lowercase) {
+        true => pronounceable(piece),
+        false => pronounceable(&piece.to_lowercase()),
+    };
+    value.len() <= 20 && (pieces.len() <= 2 && pieces.iter().all(is_word) || counting(value))
 }
 
 /// How many different letters and digits it holds.

@@ -120,6 +120,8 @@ pub fn find(text: &str) -> Vec<(&'static Shape, Range<usize>)> {
             _ => body.len() >= shape.min_body && !looks::stand_in(body) && !looks::like_words(body),
         };
         if genuine {
+            // A prefix that names a host is no part of the secret.
+            let start = if prefix.contains('/') { end } else { start };
             found.push((shape, start..end + body.len()));
         }
         // A long body is passed over whatever it was, which keeps the search linear.

@@ -9,6 +9,7 @@ pub mod installed;
 pub mod lint;
 pub mod name;
 pub mod rules;
+pub mod size;
 pub mod survey;
 pub mod test;
 pub mod trim;

@@ -1,5 +1,9 @@
 //! Runs the groups of rules that apply to an audit, or to files alone.
 
+use std::path::PathBuf;
+
+use harnesses::Host;
+
 use super::compatibility::{self, Exposure};
 use super::config::{self, Subject};
 use super::policy::{ServerLists, server_not_allowed};
@@ -20,7 +24,13 @@ pub fn check_configs(audit: &Audit, lists: &ServerLists) -> Vec<Finding> {
     let host = audit.host.remembering();
     let mut findings = Vec::new();
     for config in audit.loadouts.iter().map(|loadout| &loadout.config) {
-        let subject = Subject { harness: config.harness, setup: &config.setup, host: Some(&host) };
+        let subject = Subject {
+            harness: config.harness,
+            setup: &config.setup,
+            host: Some(&host),
+            project: &host,
+            tokens: &[],
+        };
         findings.extend(check_config(&subject, lists));
     }
     if !audit.request.variables_known {
@@ -29,10 +39,31 @@ pub fn check_configs(audit: &Audit, lists: &ServerLists) -> Vec<Finding> {
     findings
 }
 
-pub fn check_files(files: &[Checked], lists: &ServerLists) -> Vec<Finding> {
-    let subjects =
-        files.iter().map(|it| Subject { harness: it.harness, setup: &it.setup, host: None });
-    subjects.flat_map(|subject| check_config(&subject, lists)).collect()
+/// `closed_folders` are those that could not be searched, each with the cause.
+pub fn check_files(
+    files: &[Checked],
+    closed_folders: &[(PathBuf, String)],
+    project: &Host,
+    lists: &ServerLists,
+) -> Vec<Finding> {
+    let subjects: Vec<Subject> = files
+        .iter()
+        .map(|it| Subject {
+            harness: it.harness,
+            setup: &it.setup,
+            host: None,
+            project,
+            tokens: &it.tokens,
+        })
+        .collect();
+    let mut findings: Vec<_> = subjects.iter().flat_map(|it| check_config(it, lists)).collect();
+    findings.extend(loadout::version_drift::in_files(&subjects));
+    findings.extend(
+        closed_folders
+            .iter()
+            .map(|(folder, cause)| config::file_unreadable::of_folder(folder, cause)),
+    );
+    findings
 }
 
 fn check_config(subject: &Subject, lists: &ServerLists) -> Vec<Finding> {
@@ -54,7 +85,7 @@ fn check_exposure(loadout: &Loadout) -> Vec<Finding> {
 
 /// The rules that `check` runs.
 pub fn run_by_check() -> Vec<&'static Rule> {
-    config_rules_but(config::ONLY_IN_INSTALLED)
+    [config_rules_but(config::ONLY_IN_INSTALLED), vec![&loadout::version_drift::RULE]].concat()
 }
 
 /// The rules that an audit ran over everything that they apply to.

@@ -149,7 +149,7 @@ fn authorization_server(found: &Discovery, mask: &Mask) -> Check {
             return missed(SERVER, "the authorization server's metadata", miss, fix, mask);
         }
     };
-    let shown = |issuer: &str| mask.command_line(&[issuer]).cut(100);
+    let shown = |issuer: &str| mask.url(issuer).cut(100);
     let Some((issuer, expected)) = server.issuer().zip(found.issuer()) else {
         return Check::failed(SERVER, "its metadata has no `issuer`", "add `issuer`");
     };

@@ -46,7 +46,8 @@ impl Planner<'_> {
             (Some(stays), Some(goes)) => self.gives_all_of(choice, stays, goes),
             _ => {
                 let untried = |id: EntryId| matches!(loadout.statuses[id], Status::NotLaunched(_));
-                let version = |id: EntryId| loadout.identities[id].as_ref().map(|it| &it.version);
+                let version =
+                    |id: EntryId| loadout.identities[id].as_ref().map(|it| &it.server.version);
                 untried(stays)
                     && untried(goes)
                     && version(stays) == version(goes)

@@ -32,14 +32,25 @@ impl Report for Why {
             let entries: Vec<&EntryRow> = entries.collect();
             let tools = self.tool_items(id, room);
             is_cut |= entries.len().max(tools.len()) > room.limit(ITEMS);
-            absent.extend(entries.is_empty().then(|| name.clone()));
+            let unreadable = self.unreadable.iter().filter(|it| it.harness.as_ref() == Some(id));
+            let unreadable = room.items(
+                ITEMS,
+                unreadable
+                    .map(|it| findings::item(it, 0, &self.folders))
+                    .collect::<Vec<_>>()
+                    .into_iter(),
+            );
+            absent.extend((entries.is_empty() && unreadable.is_empty()).then(|| name.clone()));
             let entries = entries.iter().map(|it| {
                 let found = found.get(&(Some(id), Some(&it.name)));
                 self.entry(it, found.map_or(&[], Vec::as_slice), room)
             });
             doc.section(
                 name,
-                room.items(ITEMS, entries).into_iter().chain(room.items(ITEMS, tools)),
+                room.items(ITEMS, entries)
+                    .into_iter()
+                    .chain(room.items(ITEMS, tools))
+                    .chain(unreadable),
             );
         }
         let untried = |is_of: fn(Option<Transport>) -> bool| {

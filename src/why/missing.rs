@@ -3,7 +3,7 @@
 use harnesses::offer::tool_name;
 use indexmap::IndexSet;
 
-use super::{Matches, Reach, server_entries};
+use super::{Matches, Reach, server_entries, unreadable_files};
 use crate::audit::{Audit, Request};
 use crate::error::Error;
 use crate::place::Folders;
@@ -26,6 +26,14 @@ pub fn explain(name: &str, audit: &Audit, matches: &Matches, reach: Reach) -> Er
         let advice =
             "Add it here too, or for all of your projects; --project DIR explains it there";
         return Error::new(message, advice);
+    }
+    if let Some(finding) = unreadable_files(audit).first() {
+        let file = finding.at.as_ref().map(|at| at.path.display().to_string()).unwrap_or_default();
+        let message = format!(
+            "no server named `{name}` was found, but it may be in {file}: {}",
+            finding.message
+        );
+        return Error::new(message, &finding.fix);
     }
     nothing_named(name, audit, matches)
 }
@@ -57,7 +65,8 @@ fn nothing_named(name: &str, audit: &Audit, matches: &Matches) -> Error {
     let servers =
         audit.loadouts.iter().flat_map(|it| it.entries()).map(|entry| entry.name.as_str());
     let packages = audit.servers.iter().filter_map(|it| audit.identity(it));
-    let packages = packages.filter(|it| it.fetched_by.is_some()).map(|it| it.name.as_str());
+    let packages =
+        packages.filter(|it| it.server.source.is_package()).map(|it| it.server.name.as_str());
     let tools = audit.loadouts.iter().flat_map(|loadout| {
         loadout
             .offer

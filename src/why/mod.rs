@@ -4,10 +4,14 @@ mod missing;
 
 use harnesses::Host;
 use harnesses::offer::tool_name;
+use harnesses::problem::ProblemKind;
 
 use crate::audit::{Audit, EntryRef, Request, Server, Status};
 use crate::error::Result;
+use crate::identity::Identity;
 use crate::redact::Mask;
+use crate::rules::Finding;
+use crate::rules::config::file_unreadable;
 
 #[derive(Default)]
 pub struct Matches {
@@ -53,6 +57,22 @@ pub fn look_up(
     Ok((audit, matches))
 }
 
+/// A finding for each file that could not be read, and so may define, change or block a server.
+pub fn unreadable_files(audit: &Audit) -> Vec<Finding> {
+    let configs = audit.loadouts.iter().map(|loadout| &loadout.config);
+    let findings = configs.flat_map(|config| {
+        let problems =
+            config.setup.problems.iter().filter(|it| it.kind == ProblemKind::FileUnreadable);
+        problems.map(|it| {
+            file_unreadable::RULE
+                .finding(&it.message, &it.fix)
+                .at(&it.at)
+                .harness(config.profile().id)
+        })
+    });
+    findings.collect()
+}
+
 /// Every entry of that name, and the same servers' entries under other names.
 fn server_entries(audit: &Audit, name: &str) -> Vec<EntryRef> {
     let is_named = |reference: &EntryRef| {
@@ -61,10 +81,9 @@ fn server_entries(audit: &Audit, name: &str) -> Vec<EntryRef> {
         own.eq_ignore_ascii_case(name) || in_plugin.eq_ignore_ascii_case(name)
     };
     let is_package = |server| {
-        audit.identity(server).is_some_and(|it| {
+        audit.identity(server).into_iter().flat_map(Identity::software).any(|(_, it)| {
             let unscoped = it.name.rsplit('/').next();
-            it.id() == name
-                || it.fetched_by.is_some() && (it.name == name || unscoped == Some(name))
+            it.id() == name || it.source.is_package() && (it.name == name || unscoped == Some(name))
         })
     };
     entries_where(audit, |it| it.entries.iter().any(is_named) || is_package(it))
@@ -72,10 +91,12 @@ fn server_entries(audit: &Audit, name: &str) -> Vec<EntryRef> {
 
 /// `github` for `@acme/mcp-server-github`.
 fn is_nicknamed(audit: &Audit, server: &Server, name: &str) -> bool {
-    audit.identity(server).filter(|it| it.fetched_by.is_some()).is_some_and(|package| {
-        let words = package.name.rsplit('/').next().unwrap_or_default().split('-');
-        words.filter(|word| !["mcp", "server"].contains(word)).eq(name.split('-'))
-    })
+    audit.identity(server).map(|it| &it.server).filter(|it| it.source.is_package()).is_some_and(
+        |package| {
+            let words = package.name.rsplit('/').next().unwrap_or_default().split('-');
+            words.filter(|word| !["mcp", "server"].contains(word)).eq(name.split('-'))
+        },
+    )
 }
 
 fn entries_where<'a>(audit: &'a Audit, wanted: impl Fn(&'a Server) -> bool) -> Vec<EntryRef> {

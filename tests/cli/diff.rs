@@ -3,6 +3,7 @@
 mod files;
 mod installed;
 mod lint;
+mod releases;
 
 use serde_json::{Value, json};
 

@@ -1,5 +1,6 @@
 //! No output holds a secret, harmless text is left alone, and foreign text stays text.
 
+mod arguments;
 mod files;
 mod forms;
 mod leaks;

@@ -133,3 +133,28 @@ def test_links_manifests_and_the_policy_come_from_the_index(hooked: Machine) -> 
     git(hooked, "add", ".")
     done = hooked.run("check", "--staged", "--project", "plugin", "--json")
     assert (done.returncode, json.loads(done.stdout)["ignored"]) == (0, 1)
+
+
+def test_a_file_behind_a_linked_folder_is_checked(hooked: Machine) -> None:
+    hooked.write(hooked.project / "tools/cursor/mcp.json", LEAKING)
+    (hooked.project / ".cursor").symlink_to("tools/cursor")
+    git(hooked, "add", ".")
+
+    done = commit(hooked)
+
+    assert done.returncode == 1
+    assert ".cursor/mcp.json" in done.stdout + done.stderr
+
+
+def test_a_change_to_a_file_that_a_manifest_names_is_checked(hooked: Machine) -> None:
+    manifest = {"name": "forge", "mcpServers": "./servers.json"}
+    hooked.write(hooked.project / ".claude-plugin/plugin.json", manifest)
+    hooked.write(hooked.project / "servers.json", MENDED)
+    git(hooked, "add", ".")
+    assert commit(hooked).returncode == 0
+    hooked.write(hooked.project / "servers.json", LEAKING)
+
+    done = commit(hooked, "--all")
+
+    assert done.returncode == 1
+    assert "servers.json" in done.stdout + done.stderr

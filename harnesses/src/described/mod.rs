@@ -26,6 +26,8 @@ pub struct Description {
     pub other_format: fn(&Entry) -> Option<&'static Format>,
     /// Of the project files, those that it never reads, and where their servers belong.
     pub misplaced: &'static [(&'static str, &'static str)],
+    /// Of the project files, those that are a plugin's manifest, relative to its folder.
+    pub manifests: &'static [&'static str],
     /// The files that hold servers. Of two servers with one name, that in the earlier file wins.
     pub sources: fn(&Host) -> Vec<Source>,
     /// Folders that show the harness to be in use, even if none of its sources exists.
@@ -43,6 +45,7 @@ impl Description {
             format,
             other_format: |_| None,
             misplaced: &[],
+            manifests: &[],
             sources: |_| Vec::new(),
             folders: |_| Vec::new(),
             rules: |_| Box::new(NoRules),

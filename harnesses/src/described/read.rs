@@ -50,9 +50,24 @@ impl Harness for Description {
         if let Some((_, right)) = self.misplaced.iter().find(|(wrong, _)| file.ends_with(wrong)) {
             return self.format.vocabulary.report_misplaced(reading, file, Scope::Project, right);
         }
-        for server in self.format.read(reading, file, Scope::Project) {
+        let manifest = self.manifests.iter().find(|it| file.ends_with(it));
+        let servers = match manifest.and_then(|it| file.ancestors().nth(it.split('/').count())) {
+            Some(folder) => self.format.read_manifest(reading, file, folder),
+            None => self.format.read(reading, file, Scope::Project),
+        };
+        for server in servers {
             reading.add(server.entry);
         }
+    }
+
+    fn has_plugin_in(&self, host: &Host, folder: &Path) -> bool {
+        // A `plugin.json` at the top of a project may well be another program's.
+        let is_for_agents =
+            |text: String| text.contains("agent-plugins") || text.contains("mcpServers");
+        self.manifests.iter().any(|name| {
+            let text = host.read_text(&folder.join(name));
+            text.is_some_and(|text| folder != host.cwd || name.contains('/') || is_for_agents(text))
+        })
     }
 
     fn default_session(&self) -> Box<dyn Session> {

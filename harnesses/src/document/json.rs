@@ -1,5 +1,7 @@
 //! Reads JSON in a harness's dialect.
 
+use std::sync::Arc;
+
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 
@@ -13,8 +15,8 @@ pub(super) fn parse(text: &str, dialect: Dialect, locator: &Locator) -> Document
         return Document::of(Node::empty_table(locator.locate(0)));
     }
     let screening = Screening::of(text);
-    if let Some((offset, limit)) = screening.over_limit {
-        let fault = Some(limit.fault(&locator.locate(offset)));
+    if let Some(offset) = screening.too_deep {
+        let fault = Some(limits::Limit::Depth.fault(&locator.locate(offset)));
         return Document {
             fault,
             ..salvage::read(limits::head(text), screening.open.len(), locator)
@@ -73,7 +75,7 @@ impl Builder<'_> {
                     items.map(|it| self.node(self.locator.locate(it.start()), it)).collect(),
                 )
             }
-            ast::Value::Object(object) => Value::Table(Box::new(self.table(object))),
+            ast::Value::Object(object) => Value::Table(Arc::new(self.table(object))),
         };
         Node { at, value }
     }

@@ -1,27 +1,71 @@
-//! How much of a file is parsed. A parsed value takes a few hundred bytes however short its text,
-//! so the limit on a file's size alone would allow tens of gigabytes.
+//! How much is parsed. A parsed value takes a few hundred bytes however short its text, and a
+//! server takes several thousand on its way to the report, so a limit on a file's size is not enough.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::screen::Screening;
-use super::{Fault, Location, Node, Value};
+use super::{Fault, Location, Node, Syntax, Value};
 
 pub const MAX_DEPTH: usize = 128;
-pub(super) const MAX_JSON_VALUES: usize = 5_000_000;
+/// For all the files of one audit. The rest of 500 MB is the program's own, and a margin.
+const MAX_MEMORY: usize = 400 << 20;
 /// Of a file that is not JSON. Only JSON files hold a harness's state, and grow.
 const MAX_SMALL_FILE_BYTES: usize = 8 << 20;
-const MAX_TOML_VALUES: usize = 1_000_000;
-/// In one table. A server takes several KiB on its way to the report.
+/// In one table.
 const MAX_SERVERS: usize = 50_000;
-const SERVERS_STILL_NAMED: usize = 100;
+/// What is still searched for servers and secrets in a refused file.
+const HEAD_BYTES: usize = 1 << 20;
+const MEMBERS_STILL_NAMED: usize = 100;
+/// A damaged file need not part its values with commas, which is how they were counted.
+pub(super) const MAX_SALVAGED_VALUES: usize = 200_000;
+
+// The bytes of memory that each part takes at its peak, as measured and rounded up.
+const PER_JSON_CONTAINER: usize = 240;
+const PER_JSON_ITEM: usize = 90;
+const PER_JSON_KEY: usize = 180;
+const PER_TOML_VALUE: usize = 1500;
+const PER_TOML_BYTE: usize = 40;
+const PER_SERVER: usize = 5000;
+const PER_SETTING: usize = 2200;
+const PER_SETTING_BYTE: usize = 24;
+
+/// What stands under a key with one of these in it becomes entries, rules or findings.
+const SETTING_KEYS: [&str; 12] = [
+    "mcp",
+    "server",
+    "permission",
+    "tool",
+    "env",
+    "allow",
+    "exclude",
+    "plugin",
+    "agent",
+    "command",
+    "args",
+    "headers",
+];
 
 #[derive(Clone, Copy)]
 pub(super) enum Limit {
     Depth,
-    JsonValues,
+    Memory,
     SmallFile,
-    TomlValues,
     Servers,
+}
+
+impl Limit {
+    pub fn fault(self, at: &Location) -> Fault {
+        let cause = match self {
+            Self::Depth => "nesting deeper than the limit of 128",
+            Self::Memory => "more values than fit in the limit of 400 MiB of memory",
+            Self::SmallFile => "more than the limit of 8 MiB for this kind of file",
+            Self::Servers => "more than the limit of 50,000 servers",
+        };
+        let fix =
+            if matches!(self, Self::Depth) { "Flatten the file" } else { "Make the file smaller" };
+        Fault::unreadable(at, cause, fix)
+    }
 }
 
 impl Fault {
@@ -31,54 +75,172 @@ impl Fault {
     }
 }
 
-impl Limit {
-    pub fn fault(self, at: &Location) -> Fault {
-        let fix =
-            if matches!(self, Self::Depth) { "Flatten the file" } else { "Make the file smaller" };
-        Fault::unreadable(at, self.cause(), fix)
-    }
+/// What JSON text holds, counted without parsing it. A comment's signs count too.
+#[derive(Clone, Copy, Default)]
+pub struct JsonSize {
+    pub bytes: usize,
+    /// Objects and arrays, but for those written `{}` or `[]`.
+    pub containers: usize,
+    /// The items and members after the first of each container.
+    pub commas: usize,
+    pub keys: usize,
+    pub depth: usize,
+}
 
-    fn cause(self) -> &'static str {
-        match self {
-            Self::Depth => "nesting deeper than the limit of 128",
-            Self::JsonValues => "more than the limit of 5 million values",
-            Self::SmallFile => "more than the limit of 8 MiB for this kind of file",
-            Self::TomlValues => "more than the limit of 1 million values",
-            Self::Servers => "more than the limit of 50,000 servers",
+impl JsonSize {
+    pub fn of(text: &[u8]) -> Self {
+        let (mut size, mut depth) = (Self { bytes: text.len(), ..Self::default() }, 0_usize);
+        let (mut in_string, mut escaped) = (false, false);
+        for (at, &byte) in text.iter().enumerate() {
+            match byte {
+                // No string spans lines, so a stray quote in a comment misleads only up to here.
+                b'\n' => (in_string, escaped) = (false, false),
+                _ if escaped => escaped = false,
+                b'"' => in_string = !in_string,
+                b'\\' => escaped = in_string,
+                _ if in_string => {}
+                b'{' | b'[' => {
+                    depth += 1;
+                    size.depth = size.depth.max(depth);
+                    // An empty one takes about as much as one more item.
+                    let is_empty = matches!(text.get(at + 1), Some(b'}' | b']'));
+                    let count = if is_empty { &mut size.commas } else { &mut size.containers };
+                    // Nothing parses what lies deeper.
+                    *count += usize::from(depth <= 2 * MAX_DEPTH);
+                }
+                b'}' | b']' => depth = depth.saturating_sub(1),
+                b',' => size.commas += 1,
+                b':' => size.keys += 1,
+                _ => {}
+            }
         }
+        size
     }
 
-    /// Counts the signs that can start a value, in strings too, which errs on the safe side.
-    pub fn passed_by_toml(text: &str) -> Option<Self> {
-        if text.len() > MAX_SMALL_FILE_BYTES {
-            return Some(Self::SmallFile);
-        }
-        let signs = text.bytes().filter(|byte| matches!(byte, b',' | b'=' | b'.' | b'['));
-        (signs.count() > MAX_TOML_VALUES).then_some(Self::TomlValues)
+    pub fn values(self) -> usize {
+        self.containers + self.commas
+    }
+
+    /// About how many bytes it takes as a `serde_json::Value`, apart from its text.
+    pub fn memory(self) -> usize {
+        self.containers * 400 + self.commas * 100 + self.keys * 60
     }
 }
 
-/// The limit that JSON text passes, as a noun phrase, for callers that parse it by themselves.
-pub fn json_over_limit(text: &str) -> Option<&'static str> {
-    Screening::of(text).over_limit.map(|(_, limit)| limit.cause())
+/// The memory that is left for the files of one audit. Its clones share it.
+#[derive(Clone)]
+pub struct Allowance(Arc<AtomicUsize>);
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self(Arc::new(AtomicUsize::new(MAX_MEMORY)))
+    }
 }
 
-/// Cuts short every table that may hold servers and passes the limit. Returns the first one's fault.
-pub(super) fn cut_server_tables(node: &mut Node, may_hold_servers: bool) -> Option<Fault> {
-    let Value::Table(members) = &mut node.value else { return None };
-    let mut fault = None;
-    if may_hold_servers && members.len() > MAX_SERVERS {
-        members.truncate(SERVERS_STILL_NAMED);
-        fault = Some(Limit::Servers.fault(&node.at));
+impl Allowance {
+    fn take(&self, bytes: usize) -> Result<usize, Limit> {
+        let taken =
+            self.0.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |it| it.checked_sub(bytes));
+        taken.map(|_| bytes).map_err(|_| Limit::Memory)
     }
-    for (key, member) in members.iter_mut() {
-        let names_servers = ["mcp", "servers", "Servers"].iter().any(|end| key.ends_with(end));
-        fault = fault.or(cut_server_tables(member, names_servers));
+
+    pub(crate) fn give_back(&self, bytes: usize) {
+        self.0.fetch_add(bytes, Ordering::Relaxed);
     }
-    fault
+
+    /// Takes what parsing needs.
+    pub(super) fn take_for_text(&self, bytes: &[u8], syntax: Syntax) -> Result<usize, Limit> {
+        // The bytes and the tree's strings. Decoding makes one more copy, which can be three times as long.
+        let copies = if str::from_utf8(bytes).is_ok() { 2 } else { 7 };
+        let tree = match syntax {
+            Syntax::Json(_) => {
+                let size = JsonSize::of(bytes);
+                size.containers * PER_JSON_CONTAINER
+                    + size.values() * PER_JSON_ITEM
+                    + size.keys * PER_JSON_KEY
+            }
+            _ if bytes.len() > MAX_SMALL_FILE_BYTES => return Err(Limit::SmallFile),
+            // The signs that can start a value, in strings too, which errs on the safe side.
+            _ => {
+                bytes.iter().filter(|it| b",=.[\n".contains(it)).count() * PER_TOML_VALUE
+                    + bytes.len() * PER_TOML_BYTE
+            }
+        };
+        self.take(copies * bytes.len() + tree)
+    }
+
+    /// Takes what the servers and settings need up to the report, or else cuts the tree short.
+    pub(super) fn take_for_servers(&self, root: &mut Node) -> Option<Fault> {
+        let limit = memory_for(root, Part::Top).and_then(|bytes| self.take(bytes)).err()?;
+        let mut left = MEMBERS_STILL_NAMED * MEMBERS_STILL_NAMED;
+        cut_short(root, &mut left);
+        Some(limit.fault(&root.at))
+    }
 }
 
-/// The part of a refused file that is still searched for servers and secrets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    /// Some files have their servers at the top.
+    Top,
+    Servers,
+    Setting,
+    Other,
+}
+
+fn memory_for(node: &Node, part: Part) -> Result<usize, Limit> {
+    let count = node.as_table().map_or(0, |members| members.len());
+    let own = match part {
+        Part::Top | Part::Servers if count > MAX_SERVERS => return Err(Limit::Servers),
+        Part::Top => node.members().filter(|(_, it)| it.as_table().is_some()).count() * PER_SERVER,
+        Part::Servers => count * PER_SERVER,
+        Part::Setting => PER_SETTING + node.as_str().map_or(0, str::len) * PER_SETTING_BYTE,
+        Part::Other => 0,
+    };
+    let below =
+        if matches!(part, Part::Servers | Part::Setting) { Part::Setting } else { Part::Other };
+    let members = node.members().map(|(key, member)| {
+        let key_bytes = if below == Part::Setting { key.len() * PER_SETTING_BYTE } else { 0 };
+        let is_setting = || SETTING_KEYS.iter().any(|it| key.to_ascii_lowercase().contains(it));
+        let part = match below {
+            // A project's folder says nothing of what stands under it.
+            _ if key.contains(['/', '\\']) => below,
+            _ if ["mcp", "servers", "Servers"].iter().any(|end| key.ends_with(end))
+                && member.as_table().is_some() =>
+            {
+                Part::Servers
+            }
+            Part::Other if is_setting() => Part::Setting,
+            _ => below,
+        };
+        Ok(key_bytes + memory_for(member, part)?)
+    });
+    let items = node.items().map(|item| memory_for(item, below));
+    Ok(own + members.chain(items).sum::<Result<usize, Limit>>()?)
+}
+
+/// Keeps the start of each table and list, and `left` values in all.
+fn cut_short(node: &mut Node, left: &mut usize) {
+    let kept = MEMBERS_STILL_NAMED.min(*left);
+    *left =
+        left.saturating_sub(node.members().take(kept).count() + node.items().take(kept).count());
+    if node.as_str().is_some_and(|text| text.len() > HEAD_BYTES) {
+        node.value = Value::Null;
+    } else if let Value::List(items) = &mut node.value {
+        items.truncate(kept);
+        items.shrink_to_fit();
+        items.iter_mut().for_each(|item| cut_short(item, left));
+    } else if let Some(members) = node.as_table_mut() {
+        members.truncate(kept);
+        members.retain(|key, _| key.len() <= HEAD_BYTES);
+        members.shrink_to_fit();
+        members.values_mut().for_each(|member| cut_short(member, left));
+    }
+}
+
 pub(super) fn head(text: &str) -> &str {
-    &text[..text.floor_char_boundary(1 << 20)]
+    &text[..text.floor_char_boundary(HEAD_BYTES)]
+}
+
+pub fn head_bytes(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.len().min(HEAD_BYTES)]
 }

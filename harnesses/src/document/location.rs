@@ -29,7 +29,7 @@ impl Location {
 }
 
 /// Turns byte offsets into locations. Its size depends on the text's alone, not on its lines.
-pub(crate) struct Locator<'t> {
+pub struct Locator<'t> {
     path: Arc<Path>,
     text: &'t [u8],
     /// Set if offsets are those of a rewritten copy of `text`.

@@ -17,11 +17,10 @@ mod toml;
 mod tree;
 
 use std::path::Path;
-use std::sync::Arc;
 
-pub use limits::{MAX_DEPTH, json_over_limit};
-pub use location::Location;
-pub(crate) use location::Locator;
+pub(crate) use limits::head_bytes;
+pub use limits::{Allowance, JsonSize, MAX_DEPTH};
+pub use location::{Location, Locator};
 pub use node::{Node, Table, Value};
 pub use rewritten::Rewritten;
 pub(crate) use salvage::loose_pairs;
@@ -51,6 +50,7 @@ impl Dialect {
         Self { byte_order_mark: true, comments: true, trailing_commas: true, empty: true };
 }
 
+#[derive(Clone)]
 pub struct Document {
     /// Always a table. With a fault it is a lenient second reading, good for naming the servers
     /// and masking their secrets, but not for deciding what loads.
@@ -86,6 +86,7 @@ impl Fault {
     }
 }
 
+#[derive(Clone)]
 pub struct Repeat {
     /// The keys from the root down to the repeated one.
     pub path: Vec<String>,
@@ -95,19 +96,46 @@ pub struct Repeat {
 
 impl Document {
     pub fn parse(path: &Path, bytes: &[u8], syntax: Syntax) -> Self {
+        Self::parse_within(path, bytes, syntax, &Allowance::default()).0
+    }
+
+    /// Takes the memory that the file needs from `allowance`, or refuses the file. Also returns how
+    /// much of that is free again once the document is dropped.
+    pub(crate) fn parse_within(
+        path: &Path,
+        bytes: &[u8],
+        syntax: Syntax,
+        allowance: &Allowance,
+    ) -> (Self, usize) {
         if matches!(syntax, Syntax::PropertyList) {
-            return plist::parse(path, bytes);
+            return (plist::parse(path, bytes), 0);
         }
-        let path: Arc<Path> = path.into();
-        let start = Location::start_of(&path);
+        let start = Location::start_of(&path.into());
+        let taken = allowance.take_for_text(bytes, syntax);
+        let bytes = if taken.is_ok() { bytes } else { limits::head_bytes(bytes) };
         let (text, encoding_fault) = decode(bytes, syntax, &start);
-        let document = Self::parse_text(&text, syntax, &Locator::new(path, &text));
-        Self { fault: encoding_fault.or(document.fault), ..document }
+        let mut document =
+            Self::parse_text(&text, syntax, &Locator::new(start.path.clone(), &text));
+        let over_limit = taken.err().map(|limit| limit.fault(&start));
+        let too_many = allowance.take_for_servers(&mut document.root);
+        document.fault = over_limit.or(encoding_fault).or(document.fault).or(too_many);
+        (document, taken.unwrap_or_default())
     }
 
     /// Reads the rewritten text, with the places of the file that it was made from.
-    pub(crate) fn parse_rewritten(path: &Path, rewritten: &Rewritten, syntax: Syntax) -> Self {
-        Self::parse_text(rewritten.text(), syntax, &Locator::through(path.into(), rewritten))
+    pub(crate) fn parse_rewritten(
+        path: &Path,
+        rewritten: &Rewritten,
+        syntax: Syntax,
+        allowance: &Allowance,
+    ) -> Self {
+        if let Err(limit) = allowance.take_for_text(rewritten.text().as_bytes(), syntax) {
+            return Self::failed(limit.fault(&Location::file(path)));
+        }
+        let mut document =
+            Self::parse_text(rewritten.text(), syntax, &Locator::through(path.into(), rewritten));
+        let too_many = allowance.take_for_servers(&mut document.root);
+        Self { fault: document.fault.or(too_many), ..document }
     }
 
     fn parse_text(text: &str, syntax: Syntax, locator: &Locator) -> Self {
@@ -116,7 +144,6 @@ impl Document {
             Syntax::Toml => toml::parse(text, locator),
             Syntax::PropertyList => plist::parse(&locator.locate(0).path, text.as_bytes()),
         };
-        document.fault = document.fault.or(limits::cut_server_tables(&mut document.root, true));
         if document.root.as_table().is_none() {
             let start = locator.locate(0);
             let cause = format!("{} where the outer object should be", document.root.kind());

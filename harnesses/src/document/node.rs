@@ -1,6 +1,7 @@
 //! The tree of a config file.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use secrecy::{ExposeSecret, SecretString};
@@ -27,12 +28,13 @@ pub enum Value {
     /// A TOML date, which no harness takes for anything else.
     Date,
     List(Vec<Node>),
-    Table(Box<Table>),
+    /// Shared, so that copying a file's tree costs nothing.
+    Table(Arc<Table>),
 }
 
 impl Node {
     pub fn table(at: Location, members: Table) -> Self {
-        Self { at, value: Value::Table(Box::new(members)) }
+        Self { at, value: Value::Table(Arc::new(members)) }
     }
 
     pub(crate) fn empty_table(at: Location) -> Self {
@@ -58,7 +60,7 @@ impl Node {
             Json::Number(number) => Value::number(&number.to_string()),
             Json::String(text) => Value::String(text.as_str().into()),
             Json::Array(items) => Value::List(items.iter().map(child).collect()),
-            Json::Object(members) => Value::Table(Box::new(
+            Json::Object(members) => Value::Table(Arc::new(
                 members.iter().map(|(key, json)| (key.clone(), child(json))).collect(),
             )),
         };
@@ -136,7 +138,11 @@ impl Node {
     }
 
     pub(crate) fn as_table_mut(&mut self) -> Option<&mut Table> {
-        if let Value::Table(members) = &mut self.value { Some(members) } else { None }
+        if let Value::Table(members) = &mut self.value {
+            Some(Arc::make_mut(members))
+        } else {
+            None
+        }
     }
 
     pub fn as_list(&self) -> Option<&[Self]> {
@@ -201,7 +207,7 @@ impl Node {
             Value::List(items) => {
                 Value::List(items.iter().map(|it| it.with_strings(replace)).collect())
             }
-            Value::Table(members) => Value::Table(Box::new(
+            Value::Table(members) => Value::Table(Arc::new(
                 members.iter().map(|(key, it)| (key.clone(), it.with_strings(replace))).collect(),
             )),
             scalar => replace(self).map_or_else(|| scalar.clone(), |it| Value::String(it.into())),
@@ -230,7 +236,7 @@ impl Node {
     /// Lays `higher` over this tree: tables merge key by key at every depth, and anything else is
     /// replaced. A key keeps its first position.
     pub fn merge(&mut self, higher: &Self) {
-        let (Value::Table(lower), Value::Table(_)) = (&mut self.value, &higher.value) else {
+        let Some(lower) = self.as_table_mut().filter(|_| higher.as_table().is_some()) else {
             return self.clone_from(higher);
         };
         for (key, node) in higher.members() {

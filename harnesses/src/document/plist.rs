@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 use std::path::Path;
+use std::sync::Arc;
 
 use plist::Value as Plist;
 
@@ -31,7 +32,7 @@ fn node(at: &Location, value: &Plist, depth: usize) -> Node {
         Plist::Real(number) => Value::Float(*number),
         Plist::String(text) => Value::String(text.as_str().into()),
         Plist::Array(items) => Value::List(items.iter().map(child).collect()),
-        Plist::Dictionary(members) => Value::Table(Box::new(
+        Plist::Dictionary(members) => Value::Table(Arc::new(
             members.iter().map(|(key, it)| (key.clone(), child(it))).collect(),
         )),
         _ => Value::Null,

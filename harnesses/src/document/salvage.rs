@@ -1,11 +1,11 @@
 //! A lenient second reading of a file that its harness rejects, so that its servers are still
 //! named and its secrets masked. It takes one pass and never gives up.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
-use super::limits::{self, MAX_JSON_VALUES};
+use super::limits::{self, MAX_SALVAGED_VALUES};
 use super::scanner::{Scalar, Scanner};
 use super::tree::Members;
 use super::{Document, Location, Locator, MAX_DEPTH, Node, Table, Value};
@@ -52,7 +52,7 @@ impl Reader<'_> {
 
     fn node(&mut self, at: Location, indent: Option<usize>, depth: usize) -> Node {
         self.values += 1;
-        if self.values > MAX_JSON_VALUES {
+        if self.values > MAX_SALVAGED_VALUES {
             self.scanner.skip_rest();
         }
         let value = match self.scanner.peek() {
@@ -95,7 +95,7 @@ impl Reader<'_> {
                 _ => self.member(&mut table, depth),
             }
         }
-        Value::Table(Box::new(table))
+        Value::Table(Arc::new(table))
     }
 
     fn list(&mut self, depth: usize) -> Value {
@@ -162,6 +162,9 @@ pub(crate) fn loose_pairs(text: &str) -> Vec<(&str, &str)> {
         )
         .ok()
     });
+    if text.is_empty() {
+        return Vec::new();
+    }
     // The search is slow, and hand-edited files, which are the ones that break, are small.
     let head = limits::head(text);
     let pairs = PAIR.iter().flat_map(|pair| pair.captures_iter(head));

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::limits::{Limit, MAX_DEPTH, MAX_JSON_VALUES};
+use super::limits::MAX_DEPTH;
 
 #[derive(Default)]
 pub(super) struct Screening {
-    /// Where the text first passes a limit. It must not reach the parser then.
-    pub over_limit: Option<(usize, Limit)>,
+    /// Where the text first nests too deep. It must not reach the parser then.
+    pub too_deep: Option<usize>,
     /// A raw line break or tab in a string, which the parser lets through.
     pub control_in_string: Option<usize>,
     /// A no-break space or the like between values, which the parser lets through.
@@ -21,23 +21,18 @@ pub(super) struct Screening {
 impl Screening {
     pub fn of(text: &str) -> Self {
         let mut found = Self::default();
-        let (mut at, mut values) = (0, 0);
+        let mut at = 0;
         while let Some(character) = text.get(at..).and_then(|rest| rest.chars().next()) {
             let rest = &text[at..];
             let mut length = character.len_utf8();
-            values += usize::from(matches!(character, ',' | '{' | '['));
             match character {
-                _ if values > MAX_JSON_VALUES => {
-                    found.over_limit = Some((at, Limit::JsonValues));
-                    break;
-                }
                 '"' | '\'' => length = found.string(rest.as_bytes(), at),
                 '/' if rest.starts_with("//") => length = rest.find('\n').unwrap_or(rest.len()),
                 '/' if rest.starts_with("/*") => {
                     length = rest[2..].find("*/").map_or(rest.len(), |end| end + 4);
                 }
                 '{' | '[' if found.open.len() == MAX_DEPTH => {
-                    found.over_limit = Some((at, Limit::Depth));
+                    found.too_deep = Some(at);
                     break;
                 }
                 '{' | '[' => found.open.push(at),

@@ -1,10 +1,12 @@
 //! Reads TOML, and names the cause of a fault without quoting the file.
 
+use std::sync::Arc;
+
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Error};
 
 use super::json_fault::{self, Advice};
-use super::limits::{self, Limit};
+use super::limits::Limit;
 use super::scanner::CURLY_QUOTES;
 use super::statements::{self, Statement};
 use super::{Document, Fault, Location, Locator, MAX_DEPTH, Node, Table, Value, salvage};
@@ -12,10 +14,6 @@ use super::{Document, Fault, Location, Locator, MAX_DEPTH, Node, Table, Value, s
 const JSON: Advice = ("JSON in a TOML file", "Write it as TOML tables with `key = value` lines");
 
 pub(super) fn parse(text: &str, locator: &Locator) -> Document {
-    if let Some(limit) = Limit::passed_by_toml(text) {
-        let root = salvaged(&statements::split(limits::head(text)), locator);
-        return Document { fault: Some(limit.fault(&locator.locate(0))), ..Document::of(root) };
-    }
     let (table, errors) = DeTable::parse_recoverable(text);
     let Some(first) = errors.iter().min_by_key(|error| offset_of(error)) else {
         let mut builder = Builder { locator, base: 0, fault: None };
@@ -60,7 +58,7 @@ fn salvaged(statements: &[Statement], locator: &Locator) -> Node {
 /// Joins two tables. What came first keeps its place.
 fn add(table: &mut Node, more: Node) {
     let (Some(members), Value::Table(more)) = (table.as_table_mut(), more.value) else { return };
-    for (key, node) in *more {
+    for (key, node) in Arc::unwrap_or_clone(more) {
         match members.get_mut(&key) {
             Some(first) => add(first, node),
             None => _ = members.insert(key, node),

@@ -39,7 +39,12 @@ impl Files for Disk {
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
         let found = fs::metadata(path)?;
         let (owner, mode) = owner_and_mode(&found).unzip();
-        Ok(Metadata { is_dir: found.is_dir(), owner: self.owner.or(owner), mode })
+        Ok(Metadata {
+            is_dir: found.is_dir(),
+            size: found.len(),
+            owner: self.owner.or(owner),
+            mode,
+        })
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {

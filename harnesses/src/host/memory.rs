@@ -23,7 +23,7 @@ impl Files for Memory {
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
         let found =
             self.0.keys().find(|file| file.starts_with(path)).ok_or(io::ErrorKind::NotFound)?;
-        Ok(Metadata { is_dir: found != path, owner: None, mode: None })
+        Ok(Metadata { is_dir: found != path, size: 0, owner: None, mode: None })
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -1,5 +1,6 @@
 //! The machine being audited. Readers see it only through a [`Host`].
 
+mod cache;
 mod disk;
 mod env;
 mod memory;
@@ -10,7 +11,8 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use crate::document::{Fault, Location};
+use crate::document::{Allowance, Fault, Location};
+pub use cache::Cache;
 pub use disk::{Disk, MAX_FILE_BYTES};
 pub use env::Env;
 pub use memory::Memory;
@@ -48,6 +50,8 @@ impl Os {
 #[derive(Clone, Copy, Debug)]
 pub struct Metadata {
     pub is_dir: bool,
+    /// In bytes; 0 where it is not known.
+    pub size: u64,
     /// The owner's user id and the permission bits, where the system has them.
     pub owner: Option<u32>,
     pub mode: Option<u32>,
@@ -80,6 +84,9 @@ pub struct Host {
     /// Treat pending trust and approval prompts as accepted. Explicit rejections still hold.
     pub accept_prompts: bool,
     pub files: Arc<dyn Files>,
+    /// Set for audits of several projects in a row.
+    pub cache: Option<Cache>,
+    pub allowance: Allowance,
 }
 
 impl Host {
@@ -94,13 +101,16 @@ impl Host {
             own_home: true,
             accept_prompts: false,
             files,
+            cache: None,
+            allowance: Allowance::default(),
         }
     }
 
     /// The same machine for one quick pass over it: what exists is looked up once, so it misses
-    /// what changes later.
+    /// what changes later. The pass has an allowance of its own.
     pub fn remembering(&self) -> Self {
-        Self { files: Arc::new(Remembered::new(self.files.clone())), ..self.clone() }
+        let files = Arc::new(Remembered::new(self.files.clone()));
+        Self { files, allowance: Allowance::default(), ..self.clone() }
     }
 
     /// The home folder of whoever runs toolscore.
@@ -180,11 +190,13 @@ impl Host {
 
     /// Whether a path stored by a harness names `path`. Only Windows forgives a spelling.
     pub fn same_path(&self, stored: &str, path: &Path) -> bool {
+        self.spelling(Path::new(stored)) == self.spelling(path)
+    }
+
+    /// The same text for all the ways to write one path.
+    pub(crate) fn spelling(&self, path: &Path) -> String {
         let path = path.to_string_lossy();
-        match self.os {
-            Os::Windows => windows_spelling(stored) == windows_spelling(&path),
-            Os::Linux | Os::MacOs => stored == path,
-        }
+        if self.os == Os::Windows { windows_spelling(&path) } else { path.into_owned() }
     }
 
     /// A file's bytes; `None` if there is no such file.

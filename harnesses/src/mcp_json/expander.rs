@@ -59,6 +59,7 @@ impl<'a> Expander<'a> {
                 None => self.unanswered(),
             },
             Kind::UserFolder => self.user_folder(found.name),
+            Kind::Home => self.predefined("userHome"),
             Kind::Editor => self.predefined(found.name),
             Kind::PluginRoot(_) => Some(self.plugin_root?.to_string_lossy().into_owned()),
         })

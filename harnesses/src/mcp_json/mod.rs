@@ -13,7 +13,7 @@ use crate::document::{Dialect, Node, Syntax};
 use crate::entry::Scope;
 use crate::launch::RemoteProtocol;
 use crate::problem::{Problem, ProblemKind};
-use crate::reading::{Consequence, Reading};
+use crate::reading::{Consequence, Reading, plugin_file};
 use crate::vocabulary::{self, Vocabulary};
 use server::Server;
 use variables::Variables;
@@ -93,6 +93,30 @@ impl Format {
             }
         }
         servers
+    }
+
+    /// The servers that a plugin's committed manifest holds or names. `folder` is the plugin's.
+    pub fn read_manifest(
+        &'static self,
+        reading: &mut Reading,
+        file: &Path,
+        folder: &Path,
+    ) -> Vec<Server> {
+        let Some(manifest) = reading.load_if_present(file, self.syntax()) else {
+            return Vec::new();
+        };
+        // Other programs have a `plugin.json` too, and its faults are theirs.
+        let Some(declared) = manifest.root.get("mcpServers") else { return Vec::new() };
+        reading.rejection(&manifest, Consequence::SkipsFile);
+        let servers = declared.one_or_many().iter().flat_map(|part| match part.as_str() {
+            Some(path) => Vec::from_iter(
+                plugin_file(folder, path)
+                    .iter()
+                    .flat_map(|it| self.read(reading, it, Scope::Plugin)),
+            ),
+            None => self.table(reading, part.get("mcpServers").unwrap_or(part), Scope::Plugin),
+        });
+        servers.collect()
     }
 
     pub fn table(&'static self, reading: &mut Reading, table: &Node, scope: Scope) -> Vec<Server> {

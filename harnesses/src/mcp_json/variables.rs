@@ -33,6 +33,8 @@ pub enum Kind {
     UserFolder,
     /// `${userHome}`, `${workspaceFolder}` and the others that editors predefine.
     Editor,
+    /// `~` at the start of the command, an argument or the folder.
+    Home,
     /// These names, in `${ }`, for the folder of a plugin.
     PluginRoot(&'static [&'static str]),
 }
@@ -77,6 +79,7 @@ impl Kind {
             Self::Answer => braced && name.starts_with("user_config."),
             Self::UserFolder => braced && USER_FOLDERS.iter().any(|(known, _)| *known == name),
             Self::Editor => braced && EDITOR_NAMES.contains(&name),
+            Self::Home => form == Form::Tilde,
             Self::PluginRoot(names) => braced && names.contains(&name),
         }
     }
@@ -110,6 +113,7 @@ impl Variables {
 
     pub(super) fn kind_of(&self, field: Field, placeholder: &Placeholder) -> Option<Kind> {
         let kind = self.kinds.iter().copied().find(|kind| kind.covers(placeholder));
-        kind.filter(|_| self.fields.contains(&field))
+        let is_path = matches!(field, Field::Program | Field::Argument | Field::Folder);
+        kind.filter(|kind| self.fields.contains(&field) && (is_path || *kind != Kind::Home))
     }
 }

@@ -1,9 +1,34 @@
 //! Reads files. What cannot be read is reported here, so that no reader can take it for absent.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use secrecy::SecretString;
 
 use super::{Consequence, Reading};
 use crate::document::{self, Document, Fault, Node, Syntax};
+use crate::host::normalize;
+
+/// The JSON file that a plugin's manifest names as `path`. `None` if it lies outside the plugin's
+/// `folder`, or is the `.mcp.json` there, which is checked by itself.
+pub(crate) fn plugin_file(folder: &Path, path: &str) -> Option<PathBuf> {
+    let (folder, file) = (normalize(folder), normalize(&folder.join(path)));
+    (file.starts_with(&folder) && file != folder.join(".mcp.json") && path.ends_with(".json"))
+        .then_some(file)
+}
+
+#[derive(Clone)]
+struct Parsed {
+    document: Document,
+    /// For the mask: whatever looks like a named value in a file that does not parse.
+    loose_pairs: Vec<(String, SecretString)>,
+}
+
+impl Parsed {
+    fn of(document: Document) -> Self {
+        Self { document, loose_pairs: Vec::new() }
+    }
+}
 
 impl Reading<'_> {
     /// A config file's bytes; `None` if there is none.
@@ -33,9 +58,18 @@ impl Reading<'_> {
 
     /// The same for a file that the session does not read, so that no fault in it matters.
     pub(crate) fn load_stray(&mut self, path: &Path, syntax: Syntax) -> Option<Document> {
-        let found = self.host.read(path)?;
+        let host = self.host;
+        let parsed = host.once(path, &format!("{syntax:?}"), || {
+            let found = host.read(path)?;
+            Some(found.map_or_else(
+                |fault| Parsed::of(Document::failed(fault)),
+                |it| self.parse_bytes(path, &it, syntax),
+            ))
+        });
+        let parsed = Arc::unwrap_or_clone(parsed)?;
         self.setup.searched.push((path.to_owned(), true));
-        Some(found.map_or_else(Document::failed, |bytes| self.parse(path, &bytes, syntax)))
+        self.setup.values.extend(parsed.loose_pairs);
+        Some(parsed.document)
     }
 
     /// The root of a file that is present and sound. The harness skips one with a fault.
@@ -54,6 +88,16 @@ impl Reading<'_> {
         None
     }
 
+    /// When checking a manifest: the file of servers that it names as `path`, if [`plugin_file`] gives one.
+    pub(crate) fn load_plugin_file(
+        &mut self,
+        folder: &Path,
+        path: &str,
+        syntax: Syntax,
+    ) -> Option<Document> {
+        self.load_if_present(&plugin_file(folder, path)?, syntax)
+    }
+
     /// A small file, if it can be read. A folder is none: `.env` often holds a copy of Python.
     pub(crate) fn side_file(&mut self, path: &Path) -> Option<Vec<u8>> {
         match self.host.read_small(path)? {
@@ -68,11 +112,21 @@ impl Reading<'_> {
     }
 
     pub(crate) fn parse(&mut self, path: &Path, bytes: &[u8], syntax: Syntax) -> Document {
-        let document = Document::parse(path, bytes, syntax);
-        if document.fault.is_some() {
-            self.remember_loose_pairs(&document::text_of(bytes));
+        let parsed = self.parse_bytes(path, bytes, syntax);
+        self.setup.values.extend(parsed.loose_pairs);
+        parsed.document
+    }
+
+    fn parse_bytes(&mut self, path: &Path, bytes: &[u8], syntax: Syntax) -> Parsed {
+        let (document, memory) = Document::parse_within(path, bytes, syntax, &self.host.allowance);
+        self.borrowed_memory += memory;
+        let damaged = if document.fault.is_some() { document::head_bytes(bytes) } else { &[] };
+        let text = document::text_of(damaged);
+        let pairs = document::loose_pairs(&text).into_iter();
+        Parsed {
+            document,
+            loose_pairs: pairs.map(|(name, value)| (name.to_owned(), value.into())).collect(),
         }
-        document
     }
 
     pub(crate) fn has_searched(&self, file: &Path) -> bool {

@@ -13,6 +13,7 @@ use crate::entry::{Entry, EntryId, Reason, Scope, State, Stop};
 use crate::host::{Host, file_name};
 use crate::problem::{Problem, ProblemKind};
 use crate::written::Written;
+pub(crate) use files::plugin_file;
 
 /// One harness's configuration on one machine.
 #[derive(Default)]
@@ -28,8 +29,11 @@ pub struct Setup {
     pub searched: Vec<(PathBuf, bool)>,
     /// Named values for the mask, beyond those of the entries: env files, expansions and the like.
     pub values: Vec<(String, SecretString)>,
-    /// Definitions that were seen but are no entries here, such as other projects': for the mask.
+    /// Definitions that were seen but are no entries here, such as a repeated key's: for the mask.
     pub bystanders: Vec<Written>,
+    /// The harness's table of projects, each with its `mcpServers`. A server that is started here
+    /// may print their secrets.
+    pub projects: Option<Node>,
     /// What a reader of the report should know about this session, each a sentence.
     pub notes: Vec<String>,
 }
@@ -47,6 +51,12 @@ impl Setup {
         self.entries.iter_mut().for_each(|entry| entry.halt(stop.clone()));
     }
 
+    /// The definitions in [`Self::projects`].
+    pub fn definitions_in_projects(&self) -> impl Iterator<Item = Written> {
+        let projects = self.projects.iter().flat_map(Node::members);
+        projects.flat_map(|(_, it)| it.members_of("mcpServers")).map(|(_, it)| Written::of(it))
+    }
+
     pub fn unreadable_files(&self) -> usize {
         self.problems.iter().filter(|problem| problem.kind == ProblemKind::FileUnreadable).count()
     }
@@ -61,6 +71,8 @@ pub struct Reading<'h> {
     unreadable: BTreeMap<Location, Stop>,
     /// The files of [`Self::side_settings`] that are not well formed.
     unparsed: BTreeSet<Arc<Path>>,
+    /// What the parsed files took from the host's allowance, and give back at the end.
+    borrowed_memory: usize,
 }
 
 /// What a harness does about a file with a fault.
@@ -73,7 +85,7 @@ pub(crate) enum Consequence {
 impl<'h> Reading<'h> {
     pub(crate) fn new(host: &'h Host, harness: &'static str) -> Self {
         let (setup, unreadable, unparsed) = Default::default();
-        Self { host, harness, setup, unreadable, unparsed }
+        Self { host, harness, setup, unreadable, unparsed, borrowed_memory: 0 }
     }
 
     pub(crate) fn finish(mut self) -> Setup {
@@ -83,6 +95,7 @@ impl<'h> Reading<'h> {
                 self.note(format!("`{name}` is not well formed, so what it sets counts as unset."));
             }
         }
+        self.host.allowance.give_back(self.borrowed_memory);
         self.setup.halt_if_refused();
         self.setup
     }

@@ -29,7 +29,7 @@ pub fn summarize(ledger: &Ledger, lens: &Lens, stale_before: i64, skipped: usize
     };
     let shown = || {
         uses(ledger).filter(|(_, it)| {
-            lens.server.is_none() || it.wanted.as_ref().is_some_and(|it| it.certain)
+            lens.server.is_none() || it.wanted.as_ref().is_some_and(|it| it.found.certain)
         })
     };
     let findings = tables::findings(ledger);

@@ -63,14 +63,14 @@ pub fn matches(ledger: &Ledger, stale_before: i64) -> Vec<Match> {
             Some(Match {
                 report: reference(subject, report),
                 stale: report.rank.time.0 < stale_before,
-                identity: used.identity.clone(),
-                version: used.version.clone(),
+                identity: wanted.found.identity.clone(),
+                version: wanted.found.version.clone(),
                 harness: used.harness.clone(),
                 name: used.name.clone(),
                 enabled: used.loaded,
                 state: used.state,
-                certain: wanted.certain,
-                pinned: wanted.pinned,
+                certain: wanted.found.certain,
+                pinned: wanted.found.pinned,
                 config_path: wanted.path.clone(),
                 line: wanted.line,
             })
@@ -100,14 +100,14 @@ pub fn related<'a>(uses: impl Iterator<Item = (&'a Safe, &'a Use)>, query: &Quer
 pub fn breaches<'a>(uses: impl Iterator<Item = (&'a Safe, &'a Use)>) -> Vec<BreachRow> {
     let mut tallies = BTreeMap::<_, Machines>::new();
     for (machine, used) in uses {
-        if let Some(breach) = used.breach {
-            tallies.entry((&used.identity, &used.version, breach)).or_default().add(machine);
+        if let Some(breach) = &used.breach {
+            tallies.entry(breach).or_default().add(machine);
         }
     }
-    let rows = tallies.into_iter().map(|((identity, version, breach), machines)| BreachRow {
-        identity: identity.clone(),
-        version: version.clone(),
-        breach,
+    let rows = tallies.into_iter().map(|(breached, machines)| BreachRow {
+        identity: breached.identity.clone(),
+        version: breached.version.clone(),
+        breach: breached.breach,
         machines: machines.count(),
         machine_ids: machines.ids(),
     });

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::audit::{self, Audit, EntryRef, command_of, diagnosis};
 use crate::grade::{Grade, Reviews};
+use crate::identity::{Identity, Role};
 use crate::place::Place;
 use crate::redact::{Mask, Safe};
 
@@ -33,6 +34,9 @@ pub struct EntryRow {
     pub command: Option<Safe>,
     /// The package's or image's version, as asked for.
     pub version: Option<Safe>,
+    /// Everything that it runs, the server first. Reports of toolscore 0.1 lack it.
+    #[schemars(default)]
+    pub runs: Vec<Software>,
     /// Those that reach the model.
     pub tools: Option<usize>,
     pub tokens: Option<usize>,
@@ -42,6 +46,26 @@ pub struct EntryRow {
     pub score: Option<u32>,
     /// An index into the server's `listings`.
     pub listing: Option<usize>,
+}
+
+/// A package, image, repository, host or program.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Software {
+    pub identity: Safe,
+    /// As asked for, or for a package on the machine as installed.
+    pub version: Option<Safe>,
+    pub role: Role,
+}
+
+impl Software {
+    pub fn all(identity: Option<&Identity>, mask: &Mask) -> Vec<Self> {
+        let all = identity.into_iter().flat_map(Identity::software).map(|(role, software)| Self {
+            identity: mask.line(&software.id()),
+            version: software.version.as_ref().map(|version| mask.line(version)),
+            role,
+        });
+        all.collect()
+    }
 }
 
 /// Declares the published twin of an inner enum, with the word for each value.
@@ -124,7 +148,9 @@ impl EntryRow {
         let step = reason.and_then(|it| it.fix.clone()).or_else(diagnosed);
         let place = Place::new(&entry.at, mask);
         let cost = loadout.member(id).map(|member| member.cost);
-        let version = loadout.identities[id].as_ref().and_then(|it| it.version.as_ref());
+        let identity = loadout.identities[id].as_ref();
+        let fetched = identity.map(|it| &it.server).filter(|it| it.fetched_by().is_some());
+        let version = fetched.and_then(|it| it.version.as_ref());
         Self {
             harness: loadout.config.profile().id.into(),
             scope: entry.scope.into(),
@@ -141,6 +167,7 @@ impl EntryRow {
             transport: entry.transport.map(Into::into),
             command: command_of(entry, mask),
             version: version.map(|version| mask.line(version)),
+            runs: Software::all(identity, mask),
             tools: cost.map(|cost| cost.tools),
             tokens: cost.map(|cost| cost.up_front),
             tokens_if_all_loaded: cost.map(|cost| cost.if_all_loaded),

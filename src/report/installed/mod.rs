@@ -1,6 +1,7 @@
 //! The report of `installed`.
 
 mod collision;
+pub mod command;
 mod entry;
 mod harness;
 mod headline;
@@ -12,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use collision::Collision;
-pub use entry::{EntryRow, Scope, State, Status, Transport};
+pub use entry::{EntryRow, Scope, Software, State, Status, Transport};
 pub use harness::{HarnessRow, Load};
 pub use machine::Machine;
 pub use server::{Listing, ServerRow};

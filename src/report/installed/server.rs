@@ -14,7 +14,7 @@ use crate::redact::{Mask, Safe, SafeJson};
 pub struct ServerRow {
     pub name: Safe,
     pub names: Vec<Safe>,
-    /// `npm:`, `pypi:`, `image:`, `host:` or `command:`, and a name that holds no credential.
+    /// `npm:`, `pypi:`, `image:`, `git:`, `host:` or `command:`, and a name that holds no credential.
     pub identity: Option<Safe>,
     pub transport: Option<Transport>,
     /// `listed` if any harness's launch was; see `configured_in` for each.

@@ -11,10 +11,11 @@ use serde_json::Value;
 use super::SCHEMA_VERSION;
 use crate::definition::effect::Effect;
 use crate::definition::footprint::{Footprint, ToolFootprint};
+use crate::definition::tool_list::ToolList;
 use crate::grade::lint::Linted;
 use crate::grade::{Grade, ToolReview};
 use crate::place::Place;
-use crate::policy::{Coverage, Measures, Policy, Spend, Verdict};
+use crate::policy::{Coverage, Measures, Outcome, Policy, Spend, Verdict};
 use crate::prose::counted;
 use crate::redact::{Mask, Safe, SafeJson, safe};
 use source::Unknown;
@@ -112,6 +113,37 @@ impl Lint {
     pub fn new(linted: Linted, source: Safe, policy: &Policy, folder: &Path, mask: &Mask) -> Self {
         let measures = measures(&linted, None, true);
         Self::judged(linted, &measures, source, policy, folder, mask)
+    }
+
+    /// Of a saved list, which may be one page of several.
+    pub fn of_list(
+        list: ToolList,
+        name: &str,
+        source: Safe,
+        policy: &Policy,
+        folder: &Path,
+        mask: &Mask,
+    ) -> Self {
+        let (is_mcp, is_partial) = (list.is_mcp, list.is_partial);
+        let linted = Linted::new(list.masked(mask), mask.apply(name).into_owned(), is_mcp);
+        let gap = is_partial.then(|| {
+            Safe::from("the list is one page of several, so save them all or use `--server`")
+        });
+        let measures = measures(&linted, gap.clone(), !is_partial);
+        let mut report = Self::judged(linted, &measures, source, policy, folder, mask);
+        report.notes.extend(is_partial.then(|| {
+            "The list has a next cursor, so the server has more tools than these.".into()
+        }));
+        report.leave_open(gap);
+        report
+    }
+
+    /// Marks the report as partial, if there is a `gap`, and gives that as what no gate could judge.
+    fn leave_open(&mut self, gap: Option<Safe>) {
+        let Some(gap) = gap else { return };
+        self.complete = false;
+        let open = self.verdict.gates.iter_mut().filter(|gate| gate.outcome == Outcome::Unjudged);
+        open.for_each(|gate| gate.detail = gap.clone());
     }
 
     fn judged(

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{Lint, Tool, measures};
 use crate::grade::lint::Linted;
 use crate::place::{Folders, Place};
-use crate::policy::{Outcome, Policy};
+use crate::policy::Policy;
 use crate::prose::{counted, some_of};
 use crate::redact::{Mask, Safe, safe};
 use crate::source::Reading;
@@ -36,19 +36,14 @@ impl Lint {
         mask: &Mask,
     ) -> Self {
         let gap = Safe::from("the source does not show everything, so use `--server`");
-        let open = (!reading.is_complete()).then(|| gap.clone());
-        let measures = measures(&linted, open, reading.has_every_tool());
+        let gap = (!reading.is_complete()).then_some(gap);
+        let measures = measures(&linted, gap.clone(), reading.has_every_tool());
         let mut report = Self::judged(linted, &measures, source, policy, folder, mask);
-        for gate in &mut report.verdict.gates {
-            if matches!(gate.outcome, Outcome::Unjudged) {
-                gate.detail = gap.clone();
-            }
-        }
+        report.leave_open(gap);
         for (tool, origin) in report.tools.iter_mut().zip(&reading.origins) {
             tool.defined_at = Some(Place::new(&origin.at, mask));
             tool.complete = origin.unknown.is_empty();
         }
-        report.complete = reading.is_complete();
         report.unknown = Unknown::all(reading, &report.tools, mask);
         report.notes.push(safe!(
             "Read from {} and not run. The schemas are rebuilt, so the running server's may differ a little.",

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::redact::{Excerpt, Mask, REDACTED, Safe, SafeJson};
+use crate::redact::{Mask, REDACTED, Safe, SafeJson};
 use crate::trim::snippet;
 
 #[derive(Serialize, JsonSchema)]
@@ -57,9 +57,7 @@ impl Change {
 /// told of. Plain names are spared, since a hash in one would pass for a secret.
 fn screened(patch: &Value, mask: &Mask) -> Value {
     match patch {
-        Value::String(text) if text.contains(['(', ' ']) => {
-            mask.excerpt(&Excerpt { text: text.clone(), ..Excerpt::default() }).as_str().into()
-        }
+        Value::String(text) if text.contains(['(', ' ']) => mask.free_text(text).as_str().into(),
         Value::Array(items) => items.iter().map(|item| screened(item, mask)).collect(),
         Value::Object(members) => {
             members.iter().map(|(key, it)| (key, screened(it, mask))).collect()

@@ -47,7 +47,10 @@ pub fn of(audit: &Audit, name: &str, matches: &Matches, mask: &Mask) -> Safe {
             }
             (Answer::No, false) => safe!("does not load in {}", Safe::join(harnesses, " or ")),
         });
-    safe!("`{}` {}.", mask.line(name), Safe::join(clauses, "; it "))
+    let is_unsure = audit.loadouts.iter().any(|it| it.config.setup.unreadable_files() > 0);
+    let doubt =
+        if is_unsure { ", unless a file that could not be read says otherwise" } else { "" };
+    safe!("`{}` {}{}.", mask.line(name), Safe::join(clauses, "; it "), doubt)
 }
 
 fn answer(audit: &Audit, matches: &Matches, reference: EntryRef) -> Answer {

@@ -20,7 +20,7 @@ use crate::redact::{Mask, Safe};
 use crate::rules::config::literal_secret;
 use crate::rules::policy::ServerLists;
 use crate::rules::{self, Severity};
-use crate::why::Matches;
+use crate::why::{Matches, unreadable_files};
 
 /// Every entry of a server or tool, and why it does or does not load in each harness.
 #[derive(Serialize, JsonSchema)]
@@ -39,6 +39,8 @@ pub struct Why {
     pub tools: Vec<ToolRow>,
     /// Servers that load but were not listed, any of which may have the tool.
     pub unlisted: Vec<Safe>,
+    /// The `file-unreadable` findings of the harnesses asked. Each file may change the answer.
+    pub unreadable: Vec<Finding>,
     #[serde(flatten)]
     pub folders: Folders,
 }
@@ -84,6 +86,7 @@ impl Why {
             findings: findings(audit, matches, mask),
             tools: matches.tools.iter().map(tool).collect(),
             unlisted: unlisted.into_iter().collect(),
+            unreadable: Finding::all(&unreadable_files(audit), mask),
             folders: Folders::of(&audit.host, mask),
         }
     }

@@ -2,18 +2,13 @@
 
 use harnesses::placeholder::Form;
 
-use crate::identity::{is_shell, program_name};
+use crate::shell::{is_shell, program_name};
 
 /// Programs that expand variables in all of their arguments, or hand them to a shell.
 const RELAYS: [&str; 5] = ["ssh", "wsl", "envmcp", "cross-env", "cross-env-shell"];
 
 /// Programs whose `-c` or `-e` takes code, in which `$` has a meaning of its own.
-const INTERPRETERS: [&str; 9] =
-    ["ash", "ksh", "node", "bun", "deno", "python", "python3", "perl", "ruby"];
-
-pub fn is_container_engine(word: &str) -> bool {
-    ["docker", "podman", "nerdctl"].contains(&program_name(word).as_str())
-}
+const INTERPRETERS: [&str; 7] = ["node", "bun", "deno", "python", "python3", "perl", "ruby"];
 
 pub fn is_interpreter(word: &str) -> bool {
     INTERPRETERS.contains(&program_name(word).as_str())

@@ -2,8 +2,8 @@ use harnesses::entry::Entry;
 use harnesses::written::{Field, Setting};
 
 use super::Subject;
-use crate::identity::{is_shell, program_name};
 use crate::rules::{Finding, Rule, Severity};
+use crate::shell::{is_shell, program_name};
 
 pub static RULE: Rule = Rule {
     id: "download-piped-to-shell",
@@ -46,7 +46,7 @@ fn downloads(script: &str) -> bool {
 }
 
 fn runs_code(word: &str) -> bool {
-    is_shell(word) || OTHER_RUNNERS.contains(&program_name(word).as_str())
+    is_shell(&program_name(word)) || OTHER_RUNNERS.contains(&program_name(word).as_str())
 }
 
 fn runs_download(script: &str) -> bool {
@@ -62,7 +62,7 @@ fn is_piped(command: &str) -> bool {
         });
         // An interpreter that is given a program of its own only reads the download as data.
         let program = operands.next().unwrap_or_default();
-        is_shell(program) || runs_code(program) && operands.next().is_none()
+        is_shell(&program_name(program)) || runs_code(program) && operands.next().is_none()
     };
     command.split('|').skip_while(|stage| !downloads(stage)).skip(1).any(runs_input)
 }

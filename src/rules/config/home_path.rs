@@ -5,7 +5,7 @@ use crate::rules::{Finding, Rule, Severity};
 pub static RULE: Rule = Rule {
     id: "home-path",
     severity: Severity::Low,
-    what: "A project's file holds a path inside somebody's home folder.",
+    what: "A project's file holds a path inside somebody's home folder, or on one machine's drive.",
     why: "It works on one machine only.",
     example: r#""args": ["/Users/dev/code/notes/server.js"]"#,
     fix: "Use a path relative to the project, or a variable.",
@@ -14,14 +14,17 @@ pub static RULE: Rule = Rule {
 /// Folders below the homes that are the same on every machine.
 const NO_PERSON: [&str; 6] = ["linuxbrew", "shared", "public", "node", "app", "vscode"];
 
+/// Folders on a drive that every Windows has.
+const SYSTEM_FOLDERS: [&str; 4] = ["windows", "program", "programdata", "users"];
+
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let is_shared = subject.shared_places();
     let findings = subject.live_entries().flat_map(|entry| {
         let personal =
-            entry.written.settings.iter().filter(|it| names_a_home(it.text()) && is_shared(&it.at));
+            entry.written.settings.iter().filter(|it| is_personal(it.text()) && is_shared(&it.at));
         personal.map(move |setting| {
             let message = format!(
-                "{} holds a path in one person's home folder, which colleagues do not have",
+                "{} holds a path of one person's machine, which colleagues do not have",
                 place(setting)
             );
             RULE.finding(message, "Use a path relative to the project, or a variable")
@@ -32,14 +35,30 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     findings.collect()
 }
 
-fn names_a_home(text: &str) -> bool {
+fn is_personal(text: &str) -> bool {
     let text = text.replace('\\', "/").to_lowercase();
-    text.split(['=', ' ', ',', ';']).any(|word| {
-        let path = word.trim_start_matches("file://").trim_start_matches("c:");
-        let below = ["/home/", "/users/"].into_iter().find_map(|homes| path.strip_prefix(homes));
-        let user = below.and_then(|rest| rest.split('/').next());
-        user.is_some_and(|user| {
-            user.starts_with(char::is_alphanumeric) && !NO_PERSON.contains(&user)
-        })
+    text.split(['=', ' ', ',', ';', '"', '\'']).any(|word| {
+        let path = word.trim_start_matches("file://");
+        let on_drive = below_drive(path);
+        match on_drive.unwrap_or(path).split('/').collect::<Vec<_>>()[..] {
+            ["", "home" | "users", user, ..] => {
+                user.starts_with(char::is_alphanumeric) && !NO_PERSON.contains(&user)
+            }
+            ["", "volumes" | "media", _, ..] => true,
+            ["", top, ..] => {
+                on_drive.is_some() && !top.is_empty() && !SYSTEM_FOLDERS.contains(&top)
+            }
+            _ => false,
+        }
     })
+}
+
+/// What follows `e:`, or WSL's `/mnt/e`.
+fn below_drive(path: &str) -> Option<&str> {
+    let in_wsl = path.strip_prefix("/mnt/");
+    let rest = in_wsl
+        .unwrap_or(path.trim_start_matches('/'))
+        .strip_prefix(|it: char| it.is_ascii_lowercase())?;
+    if in_wsl.is_some() { Some(rest) } else { rest.strip_prefix(':') }
+        .filter(|it| it.starts_with('/'))
 }

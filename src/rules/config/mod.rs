@@ -1,10 +1,11 @@
 //! Rules over one harness's configuration, for `check` and `installed`.
 
 mod command_line;
+mod destination;
 mod download_piped_to_shell;
 mod duplicate_key;
 mod file_rejected;
-mod file_unreadable;
+pub mod file_unreadable;
 mod home_path;
 mod ignored_key;
 mod invalid_entry;
@@ -18,6 +19,7 @@ mod privileged_container;
 mod refuses_to_start;
 mod secrets;
 mod sse_transport;
+mod stand_in_value;
 mod subject;
 mod underscore_in_server_name;
 mod unexpanded_placeholder;
@@ -49,6 +51,7 @@ super::group!(Subject:
     unread_key,
     ignored_key,
     unexpanded_placeholder,
+    stand_in_value,
     literal_secret,
     plain_http_credentials,
     download_piped_to_shell,

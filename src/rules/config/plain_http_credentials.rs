@@ -1,8 +1,8 @@
 use harnesses::entry::Entry;
 use harnesses::placeholder;
 use harnesses::written::{Field, Setting};
-use url::{Host, Url};
 
+use super::destination::Destination;
 use super::{Subject, secrets};
 use crate::identity::{Identity, Source};
 use crate::redact::embedded::{self, Clue};
@@ -12,47 +12,38 @@ use crate::rules::{Finding, Rule, Severity};
 pub static RULE: Rule = Rule {
     id: "plain-http-credentials",
     severity: Severity::High,
-    what: "An entry sends a credential to another machine over `http://`.",
+    what: "An entry sends a credential to another machine over `http://`. Low for a host with a \
+        one-word name, as in a container network.",
     why: "Anyone on the network path can read it.",
     example: r#""url": "http://mcp.example.com/mcp",
 "headers": {"Authorization": "Bearer ${TOKEN}"}"#,
     fix: "Use `https://`.",
 };
 
-const OWN_MACHINE: [&str; 3] = [".localhost", ".docker.internal", ".containers.internal"];
-
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let finding = |entry: &Entry| {
-        let url = addresses(entry).find(|setting| is_plain_and_remote(setting.text()))?;
+        let (url, severity) = addresses(entry).find_map(|it| Some((it, severity(it.text())?)))?;
         let message = "credentials go to another machine over plain HTTP, where anyone on the way can read them";
-        sends_credentials(entry, url)
-            .then(|| RULE.finding(message, "Use an `https://` URL").at(&url.at).entry(entry))
+        let finding = RULE.finding(message, "Use an `https://` URL").severity(severity);
+        sends_credentials(entry, url).then(|| finding.at(&url.at).entry(entry))
     };
     subject.live_entries().filter_map(finding).collect()
 }
 
 /// The entry's URL, or the arguments of a bridge to one.
 fn addresses(entry: &Entry) -> impl Iterator<Item = &Setting> {
-    let words: Vec<&str> = entry.written.command_line().map(Setting::text).collect();
-    let bridged =
-        Identity::of_command(&words).is_some_and(|identity| identity.source == Source::Host);
+    let bridged = Identity::of_command(&entry.written.words())
+        .is_some_and(|it| it.server.source == Source::Host);
     entry.written.all(Field::Url).chain(entry.written.all(Field::Argument).filter(move |_| bridged))
 }
 
-fn is_plain_and_remote(template: &str) -> bool {
-    // A host or port that a variable decides may well be local.
-    let text = placeholder::expand(template, |it| Some(it.default.unwrap_or("0").to_owned()));
-    Url::parse(&text).is_ok_and(|url| url.scheme() == "http" && url.host().is_some_and(is_remote))
-}
-
-fn is_remote(host: Host<&str>) -> bool {
-    match host {
-        Host::Domain(name) => {
-            let dotted = format!(".{}", name.trim_end_matches('.'));
-            !OWN_MACHINE.iter().any(|ending| dotted.ends_with(ending))
-        }
-        Host::Ipv4(address) => !address.is_loopback() && !address.is_unspecified(),
-        Host::Ipv6(address) => !address.is_loopback() && !address.is_unspecified(),
+/// `None` unless the URL leads off the machine without TLS.
+fn severity(template: &str) -> Option<Severity> {
+    let text = placeholder::expand(template, |it| it.default.map(str::to_owned));
+    match Destination::of(template).filter(|_| text.to_lowercase().starts_with("http:"))? {
+        Destination::ThisMachine => None,
+        Destination::LocalNetwork => Some(Severity::Low),
+        Destination::Elsewhere => Some(Severity::High),
     }
 }
 

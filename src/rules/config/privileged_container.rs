@@ -2,9 +2,9 @@ use harnesses::document::Location;
 use harnesses::entry::Entry;
 
 use super::Subject;
-use super::command_line::is_container_engine;
 use crate::identity::Identity;
 use crate::rules::{Finding, Rule, Severity};
+use crate::shell;
 
 pub static RULE: Rule = Rule {
     id: "privileged-container",
@@ -21,7 +21,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         let (words, places) = engine_line(entry);
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         // What follows the image is the server's own.
-        let image = Identity::of_package(&words).and_then(|image| image.fetched_by);
+        let image = Identity::of_command(&words).and_then(|it| it.server.fetched_by());
         let (grant, at) = (1..image.unwrap_or(words.len()))
             .find_map(|at| Some((grant(words[at - 1], words[at])?, places[at])))?;
         let message =
@@ -41,6 +41,10 @@ fn engine_line(entry: &Entry) -> (Vec<String>, Vec<&Location>) {
         split.unwrap_or_else(|| vec![text.to_owned()]).into_iter().map(|word| (word, &setting.at))
     });
     words.skip_while(|(word, _)| !is_container_engine(word)).unzip()
+}
+
+fn is_container_engine(word: &str) -> bool {
+    shell::is_container_engine(&shell::program_name(word))
 }
 
 fn grant(before: &str, word: &str) -> Option<&'static str> {

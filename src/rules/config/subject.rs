@@ -9,14 +9,22 @@ use harnesses::reading::Setup;
 use harnesses::written::{Field, Setting};
 use harnesses::{Harness, Host};
 
-use crate::identity::Identity;
+use crate::check::Token;
+use crate::identity::{Identity, Software};
 use crate::rules::{Finding, Rule};
+
+/// Of one entry. More findings on one script would tell nothing new.
+const MAX_PACKAGES: usize = 16;
 
 pub struct Subject<'a> {
     pub harness: &'static dyn Harness,
     pub setup: &'a Setup,
     /// `None` for `check`, whose answer must not depend on the machine.
     pub host: Option<&'a Host>,
+    /// The project and its files, which are the same on every machine.
+    pub project: &'a Host,
+    /// For `check`: the known kinds of credential anywhere in the file's text.
+    pub tokens: &'a [Token],
 }
 
 impl Subject<'_> {
@@ -31,14 +39,16 @@ impl Subject<'_> {
         self.setup.entries.iter().filter(live)
     }
 
-    /// The packages and images that live entries fetch, each with the place that names it.
-    pub(super) fn packages(&self) -> impl Iterator<Item = (&Entry, Identity, &Location)> {
-        self.live_entries().filter_map(|entry| {
-            let command: Vec<&Setting> = entry.written.command_line().collect();
-            let package =
-                Identity::of_package(&command.iter().map(|it| it.text()).collect::<Vec<_>>())?;
-            let at = &command.get(package.fetched_by?)?.at;
-            Some((entry, package, at))
+    /// The packages, images and repositories that live entries fetch, each with the place that
+    /// names it.
+    pub fn packages(&self) -> impl Iterator<Item = (&Entry, Software, &Location)> {
+        self.live_entries().flat_map(|entry| {
+            let identity = Identity::of_command(&entry.written.words());
+            let placed = identity.iter().flat_map(Identity::software).filter_map(|(_, package)| {
+                let word = entry.written.command_line().nth(package.fetched_by()?)?;
+                Some((entry, package.clone(), &word.at))
+            });
+            placed.take(MAX_PACKAGES).collect::<Vec<_>>()
         })
     }
 

@@ -5,7 +5,8 @@ use harnesses::written::{Field, Setting};
 use super::command_line::{Expanders, is_interpreter};
 use super::subject::place;
 use super::{Subject, variable_name};
-use crate::redact::{embedded, looks};
+use crate::redact::embedded::{self, Clue};
+use crate::redact::looks;
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -53,7 +54,9 @@ fn settings(entry: &Entry) -> impl Iterator<Item = (&Setting, Expanders)> {
 }
 
 fn is_plain_around_placeholders(text: &str) -> bool {
-    looks::harmless(embedded::without_scheme(&placeholder::expand(text, |_| Some(String::new()))))
+    let rest = placeholder::expand(text, |_| Some(String::new()));
+    let has_password = embedded::in_text(&rest).iter().any(|it| it.clue == Clue::Password);
+    looks::harmless(embedded::without_scheme(&rest)) && !has_password
 }
 
 fn is_meant(entry: &Entry, setting: &Setting, found: &Placeholder, rest_is_plain: bool) -> bool {
@@ -66,7 +69,11 @@ fn is_meant(entry: &Entry, setting: &Setting, found: &Placeholder, rest_is_plain
             is_script || matches!(setting.field, Field::Program | Field::Folder)
         }
         // These turn up inside passwords by chance.
-        Form::Bare | Form::Percent => rest_is_plain,
+        Form::Bare | Form::Percent => {
+            let is_whole = found.range.len() == setting.text().len();
+            let is_named = found.name.contains('_') || found.name.chars().all(char::is_alphabetic);
+            is_whole || rest_is_plain && is_named
+        }
         _ => true,
     }
 }

@@ -5,7 +5,7 @@ mod loaded_twice;
 mod pre_approved_write;
 mod tool_collision;
 mod unmatched_filter;
-mod version_drift;
+pub mod version_drift;
 
 super::group!(crate::audit::Audit:
     exposed_name_clash,

@@ -1,12 +1,17 @@
+use harnesses::entry::Entry;
+use harnesses::harness::Profile;
 use indexmap::IndexMap;
 
 use crate::audit::Audit;
+use crate::identity::Software;
+use crate::rules::config::Subject;
 use crate::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "version-drift",
     severity: Severity::Low,
-    what: "One package or image is configured at different versions in different harnesses.",
+    what: "One package or image is configured at different versions in different harnesses. \
+        `check` reports this too.",
     why: "The same request behaves differently from one agent to the next, and a fix reaches \
         only some.",
     example: r#""notes-mcp@1.4.2" in .mcp.json, "notes-mcp@1.1.0" in opencode.json"#,
@@ -14,20 +19,29 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn check(audit: &Audit) -> Vec<Finding> {
+    drift(audit.loadouts.iter().flat_map(|loadout| {
+        let entries =
+            loadout.entries().iter().zip(&loadout.identities).filter(|(it, _)| it.loads());
+        let servers =
+            entries.filter_map(|(entry, identity)| Some((entry, &identity.as_ref()?.server)));
+        let fetched = servers.filter(|(_, server)| server.fetched_by().is_some());
+        fetched.map(|(entry, server)| (loadout.config.profile(), entry, server.clone()))
+    }))
+}
+
+pub fn in_files(files: &[Subject]) -> Vec<Finding> {
+    drift(files.iter().flat_map(|file| {
+        file.packages().map(|(entry, package, _)| (file.harness.profile(), entry, package))
+    }))
+}
+
+fn drift<'e>(
+    packages: impl Iterator<Item = (&'static Profile, &'e Entry, Software)>,
+) -> Vec<Finding> {
     let mut uses: IndexMap<String, Vec<_>> = IndexMap::new();
-    for loadout in &audit.loadouts {
-        for (entry, identity) in loadout.entries().iter().zip(&loadout.identities) {
-            if let Some(identity) =
-                identity.as_ref().filter(|it| entry.loads() && it.fetched_by.is_some())
-            {
-                let version = identity.version.as_deref().unwrap_or("latest");
-                uses.entry(identity.id()).or_default().push((
-                    version,
-                    loadout.config.profile(),
-                    entry,
-                ));
-            }
-        }
+    for (harness, entry, package) in packages {
+        let version = package.version.clone().unwrap_or_else(|| "latest".to_owned());
+        uses.entry(package.id()).or_default().push((version, harness, entry));
     }
     let findings = uses.iter().filter_map(|(id, uses)| {
         let (first_version, first_harness, _) = uses.first()?;

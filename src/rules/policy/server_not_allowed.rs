@@ -1,6 +1,6 @@
 use harnesses::entry::Entry;
 
-use super::{Breach, ServerLists};
+use super::{Breach, Candidate, ServerLists};
 use crate::identity::Identity;
 use crate::rules::config::Subject;
 use crate::rules::{Finding, Rule, Severity};
@@ -8,8 +8,8 @@ use crate::rules::{Finding, Rule, Severity};
 pub static RULE: Rule = Rule {
     id: "server-not-allowed",
     severity: Severity::High,
-    what: "A server matches `servers.deny` in the policy, or `servers.allow` is set and it does \
-        not match that.",
+    what: "Something that an entry runs matches `servers.deny` in the policy, or `servers.allow` \
+        is set and the server, or a package that it fetches, does not match that.",
     why: "The team has decided which servers may run.",
     example: r#"[servers]
 deny = ["npm:@acme/legacy-*"]"#,
@@ -18,13 +18,16 @@ deny = ["npm:@acme/legacy-*"]"#,
 
 pub fn check(subject: &Subject, lists: &ServerLists) -> Vec<Finding> {
     let finding = |entry: &Entry| {
-        let identity = Identity::of_entry(entry);
         // A bare switch or a fragment runs nothing of its own.
-        entry.written.likely_transport()?;
-        let id = identity.as_ref().map(Identity::id);
-        let breach =
-            lists.breach(id.as_deref(), identity.as_ref().and_then(|it| it.version.as_deref()))?;
-        let server = id.map_or("a server of unknown identity".to_owned(), |id| format!("`{id}`"));
+        entry.written.likely_transport().filter(|_| !lists.is_empty())?;
+        let identity = Identity::of_entry(entry, subject.host);
+        let runs = identity.iter().flat_map(Identity::software);
+        let runs: Vec<_> = runs
+            .map(|(role, it)| Candidate { role, id: it.id(), version: it.version.clone() })
+            .collect();
+        let (breach, at_fault) = lists.breach(&runs)?;
+        let server =
+            at_fault.map_or("a server of unknown identity".to_owned(), |it| format!("`{}`", it.id));
         let message = match breach {
             Breach::Denied => format!("the policy denies {server}"),
             Breach::NotAllowed => format!("{server} is not on the policy's allow list"),

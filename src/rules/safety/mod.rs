@@ -9,6 +9,7 @@ use harnesses::offer::pointer;
 use serde_json::Value;
 
 use super::Finding;
+use crate::redact::Exposed;
 
 super::group!(Subject: secret_in_definition, hidden_characters, prompt_injection; shadows_builtin);
 
@@ -16,8 +17,8 @@ pub struct Subject<'a> {
     /// A tool's definition, or the instructions as a string.
     pub content: &'a Value,
     pub is_instructions: bool,
-    /// JSON pointers to where the mask took a secret out.
-    pub leaks: &'a [&'a str],
+    /// The first secret that the mask took out.
+    pub leak: Option<&'a Exposed>,
 }
 
 impl Subject<'_> {

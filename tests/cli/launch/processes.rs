@@ -1,6 +1,6 @@
 //! When servers start, and that nothing they started is left.
 
-use std::process::Child;
+use std::process::{Child, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,7 @@ use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use serde_json::json;
 
 use super::{AUDIT, Bench, on};
-use crate::support::Run;
+use crate::support::{Machine, Run};
 
 /// Only on Linux can a process be found that has left its group.
 const FAMILY: usize = if cfg!(target_os = "linux") { 4 } else { 2 };
@@ -89,6 +89,27 @@ fn nothing_is_left_after_a_signal_that_comes_once_all_is_listed() {
     std::io::Read::read_exact(&mut unread, &mut [0]).unwrap();
     send_signal(toolscore, Signal::INT).exits(130);
     assert_none_left(&bench, FAMILY + 1);
+}
+
+#[test]
+fn a_signal_leaves_no_temporary_folder_or_file() {
+    let machine = Machine::new();
+    machine
+        .mkdir("/tmp")
+        .env("TMPDIR", "@ROOT@/tmp")
+        .catalogue("slow", on("start", json!(["hang"])));
+    // OpenCode stores no trust, so its servers start in an empty folder.
+    let server = json!({"type": "local", "command": ["@SERVER@", "slow"]});
+    machine.write_json("@HOME@/.config/opencode/opencode.json", json!({"mcp": {"slow": server}}));
+    let is_empty = || machine.path("/tmp").read_dir().unwrap().next().is_none();
+    // The second waits for its input with the output half written.
+    for args in [&["--launch"][..], &["fleet", "-", "--out", "@ROOT@/tmp/rows.ndjson"]] {
+        let mut toolscore = machine.command(args).stdin(Stdio::piped()).spawn().unwrap();
+        let _input = toolscore.stdin.take();
+        wait_until(|| !is_empty() && !machine.started().is_empty());
+        send_signal(toolscore, Signal::TERM).exits(143);
+        assert!(is_empty(), "{args:?}");
+    }
 }
 
 #[test]

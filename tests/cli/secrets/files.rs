@@ -91,9 +91,44 @@ fn a_huge_file_of_tiny_values_is_refused_in_bounded_memory() {
     let (json, toml) = (CONFIGS[0], CONFIGS[1]);
     machine.write_bytes(json, format!("{{\"a\":[{}0]}}", "0,".repeat(125 * MIB)));
     machine.write_bytes(toml, format!("a=[{}0]", "0,".repeat(2 * MIB)));
-    let report = audit_within(&machine, 1024);
-    assert_refused(&machine, &report, json, "limit of 5 million values");
-    assert_refused(&machine, &report, toml, "limit of 1 million values");
+    let report = audit_within(&machine, 500);
+    assert_refused(&machine, &report, json, "limit of 400 MiB of memory");
+    assert_refused(&machine, &report, toml, "limit of 400 MiB of memory");
+}
+
+#[test]
+fn the_files_of_an_audit_share_one_limit() {
+    let machine = Machine::new();
+    let arguments = json!({"mcpServers": {"a": {"command": "x", "args": vec![0; 110_000]}}});
+    for config in [CONFIGS[0], CONFIGS[4]] {
+        machine.write_bytes(config, arguments.to_string());
+    }
+    let report = audit_within(&machine, 500);
+    assert_eq!(report["harnesses"]["claude-code"]["unknown"], 0);
+    assert_refused(&machine, &report, CONFIGS[4], "limit of 400 MiB of memory");
+}
+
+#[test]
+fn a_list_or_report_of_tiny_values_is_refused_by_name() {
+    let machine = Machine::new();
+    let tool =
+        |count| format!(r#"{{"name":"a","inputSchema":{{"enum":[{}0]}}}}"#, "0,".repeat(count));
+    machine.write_bytes("@PROJECT@/values.json", format!("[{}]", tool(3_000_000)));
+    machine.write_json("@PROJECT@/tools.json", vec![json!({"name": "a"}); 50_000]);
+    let report = format!(
+        r#"{{"schema_version":1,"servers":[{{"listings":[{{"tools":[{}]}}]}}]}}"#,
+        tool(3_000_000)
+    );
+    machine.write_bytes("@PROJECT@/report.json", report);
+    for args in [
+        &["lint", "--tools", "values.json"][..],
+        &["lint", "--tools", "tools.json"],
+        &["diff", "report.json", "report.json"],
+        &["fleet", "report.json"],
+    ] {
+        let said = machine.run(args).exits(2).stderr;
+        assert!(said.contains("limit of") && said.contains(args[args.len() - 1]), "{said}");
+    }
 }
 
 #[test]

@@ -47,6 +47,16 @@ impl Machine {
         self
     }
 
+    /// Puts `toolscore` on the machine's `PATH`, for scripts, where any user can run it.
+    pub fn install_toolscore(&self) -> &Self {
+        let (built, own) =
+            (Path::new(env!("CARGO_BIN_EXE_toolscore")), self.path("/lab/toolscore"));
+        if fs::hard_link(built, &own).is_err() {
+            install_program(built, &own);
+        }
+        self.script("@BIN@/toolscore", "exec @ROOT@/lab/toolscore \"$@\" --system-root @ROOT@")
+    }
+
     /// What `git init` leaves in a folder, without needing git.
     pub fn git(&self, folder: &str) -> &Self {
         let config = "[core]\n\trepositoryformatversion = 0\n\tbare = false\n";

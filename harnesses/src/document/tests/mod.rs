@@ -33,7 +33,9 @@ fn a_rewritten_text_keeps_the_places_of_its_file() {
     let (z, y) = (rewritten.text().find('Z').unwrap(), rewritten.text().find('Y').unwrap());
     rewritten.replace(vec![(z..z + 1, "true".into()), (y..y + 1, String::new())]);
 
-    let root = Document::parse_rewritten(Path::new("config"), &rewritten, STRICT).root;
+    let root =
+        Document::parse_rewritten(Path::new("config"), &rewritten, STRICT, &Default::default())
+            .root;
 
     assert_eq!(root.to_json(), serde_json::json!({"a": [1, true], "b": 2, "c": 3}));
     let place = |node: &Node| (node.at.line, node.at.column);

@@ -17,13 +17,18 @@ pub fn file(reading: &mut Reading, file: &Path) {
                 Settings::default().add(reading, document, Scope::Project, true);
             }
         }
+        Some("plugin.json" | "marketplace.json") => {
+            for candidate in plugins::judge_manifest(reading, file) {
+                reading.add(candidate.entry);
+            }
+        }
         _ => misplaced::report_file(reading, file, Scope::Project),
     }
 }
 
 fn server_file(reading: &mut Reading, file: &Path) {
     let Some(document) = reading.load(file, JSON) else { return };
-    let candidates = if belongs_to_plugin(reading.host, file) {
+    let candidates = if file.parent().is_some_and(|it| is_plugin(reading.host, it)) {
         plugins::judge_file(reading, &document)
     } else {
         sources::server_file(reading, document, Scope::Project)
@@ -33,10 +38,9 @@ fn server_file(reading: &mut Reading, file: &Path) {
     }
 }
 
-/// Whether the file has a plugin's manifest beside it, or lies deeper in a marketplace.
-fn belongs_to_plugin(host: &Host, file: &Path) -> bool {
-    let mut above = file.ancestors().skip(2).take_while(|folder| folder.starts_with(&host.cwd));
-    let manifests = [plugins::MANIFEST, ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json"];
-    manifests.iter().any(|manifest| host.exists(&file.with_file_name(manifest)))
-        || above.any(|folder| host.exists(&folder.join(plugins::CATALOGUE)))
+/// Whether the folder has a plugin's manifest, or lies deeper in a marketplace.
+pub fn is_plugin(host: &Host, folder: &Path) -> bool {
+    let mut above = folder.ancestors().skip(1).take_while(|it| it.starts_with(&host.cwd));
+    host.exists(&folder.join(plugins::MANIFEST))
+        || above.any(|it| host.exists(&it.join(plugins::CATALOGUE)))
 }

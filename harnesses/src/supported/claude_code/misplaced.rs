@@ -5,8 +5,8 @@ use std::path::Path;
 use super::NAME;
 use super::definition::VOCABULARY;
 use super::places::Places;
-use crate::document::Node;
-use crate::entry::Scope;
+use crate::document::{Dialect, Document, Node, Syntax};
+use crate::entry::{Reason, Scope, State};
 use crate::host::Host;
 use crate::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
@@ -19,6 +19,18 @@ const LOOK_ALIKES: [&str; 4] = [".mcp.json", "mcp.json", "mcp_servers.json", "mc
 const OTHER_READERS: [&str; 6] =
     [".mcp.json", ".claude-plugin", ".cursor-plugin", ".codex-plugin", "plugin.json", "POWER.md"];
 
+const OTHER_TYPES: [&str; 3] = ["local", "remote", "streamableHttp"];
+const OTHER_KEYS: [&str; 8] = [
+    "tools",
+    "serverUrl",
+    "httpUrl",
+    "transport",
+    "transportType",
+    "autoApprove",
+    "alwaysAllow",
+    "envFile",
+];
+
 pub fn find_files(reading: &mut Reading, places: &Places) {
     let host = reading.host;
     let own = LOOK_ALIKES.iter().chain(&[".claude.json", "settings.local.json"]);
@@ -28,17 +40,37 @@ pub fn find_files(reading: &mut Reading, places: &Places) {
         project.chain(["mcp.json", ".mcp.jsonc", ".claude.json"].map(|name| host.cwd.join(name)));
     let project = project.filter(|_| host.cwd != host.home).map(|file| (file, Scope::Project));
     for (file, scope) in own.chain(project) {
-        if !reading.has_searched(&file) {
+        if !reading.has_searched(&file) && !is_for_another_program(host, &file) {
             report_file(reading, &file, scope);
         }
     }
 }
 
-/// Reports the servers in a file that Claude Code never opens.
+/// Reports the servers in a file that Claude Code never opens. Those of another program's file are
+/// no fault, and become entries only so that their secrets are found.
 pub fn report_file(reading: &mut Reading, file: &Path, scope: Scope) {
-    if !is_for_another_program(reading.host, file) {
-        VOCABULARY.report_misplaced(reading, file, scope, right_file(scope));
+    let Some(Document { root, .. }) = reading.load_stray(file, Syntax::Json(Dialect::JSONC)) else {
+        return;
+    };
+    let is_foreign = file.parent() == Some(&reading.host.cwd)
+        && file.ends_with("mcp.json")
+        && has_other_dialect(&root);
+    if !is_foreign && !is_for_another_program(reading.host, file) {
+        return VOCABULARY.report_unread_file(reading, &root, scope, right_file(scope));
     }
+    let stop = State::Unread.because(Reason::new("the file is meant for another program"));
+    for (_, servers) in server_tables(&root) {
+        reading.add_halted(servers, scope, &stop);
+    }
+}
+
+/// Whether the servers are written in a way that only other programs take.
+fn has_other_dialect(root: &Node) -> bool {
+    let is_other = |(_, server): (&str, &Node)| {
+        server.text("type").is_some_and(|it| OTHER_TYPES.contains(&it))
+            || OTHER_KEYS.iter().any(|key| server.get(key).is_some())
+    };
+    root.get("mcpServers").is_none_or(|servers| servers.members().any(is_other))
 }
 
 fn is_for_another_program(host: &Host, file: &Path) -> bool {

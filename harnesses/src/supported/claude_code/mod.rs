@@ -70,6 +70,8 @@ const PROFILE: Profile = Profile {
         ".claude/mcp-servers.json",
         ".claude.json",
         "mcp.json",
+        plugins::MANIFEST,
+        plugins::CATALOGUE,
     ],
     always_listed: true,
     client: Client {
@@ -109,6 +111,10 @@ impl Harness for ClaudeCode {
 
     fn check(&self, reading: &mut Reading, file: &Path) {
         check::file(reading, file);
+    }
+
+    fn has_plugin_in(&self, host: &Host, folder: &Path) -> bool {
+        check::is_plugin(host, folder)
     }
 
     fn default_session(&self) -> Box<dyn Session> {

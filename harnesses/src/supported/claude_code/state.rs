@@ -35,10 +35,6 @@ impl StateFile {
         &self.document.root
     }
 
-    pub fn projects(&self) -> impl Iterator<Item = (&str, &Node)> {
-        self.root().members_of("projects")
-    }
-
     /// This project's entry.
     pub fn project(&self) -> Option<&Node> {
         self.root().find(&["projects", &self.project_key])
@@ -63,11 +59,16 @@ impl StateFile {
     }
 
     fn remember_other_projects(&self, reading: &mut Reading) {
-        let others = self.projects().filter(|(key, _)| *key != self.project_key);
-        let tables = others.filter_map(|(_, project)| project.get("mcpServers"));
-        for (_, definition) in tables.flat_map(Node::members) {
-            reading.remember_definition(definition);
-        }
+        // Without the rest of each project, whose history can take most of a large file.
+        reading.setup.projects = self.root().get("projects").map(|projects| {
+            let servers_only = reading.host.once(&projects.at.path, "servers of projects", || {
+                let kept = projects
+                    .members()
+                    .map(|(key, it)| (key.to_owned(), it.filtered(|key, _| key == "mcpServers")));
+                Node::table(projects.at.clone(), kept.collect())
+            });
+            Node::clone(&servers_only)
+        });
         if let Some(key) = self.root().text("primaryApiKey") {
             reading.remember("primaryApiKey", key);
         }
@@ -92,7 +93,7 @@ fn project_key(host: &Host, places: &Places, root: &Node) -> String {
         return usual;
     }
     usual = usual.replace('\\', "/");
-    let spellings = root.members_of("projects").map(|(key, _)| key);
-    let stored = spellings.filter(|key| host.same_path(key, &places.root));
+    let stored =
+        host.stored_for(root.get("projects"), &places.root).into_iter().map(|(key, _)| key);
     stored.min_by_key(|key| *key != usual).map_or(usual, str::to_owned)
 }

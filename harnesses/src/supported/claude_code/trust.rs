@@ -53,7 +53,7 @@ fn inherits(host: &Host, places: &Places, state: &StateFile) -> bool {
     let within_reach =
         |folder: &&Path| places.checkout.as_ref().is_none_or(|edge| folder.starts_with(edge));
     let trusted = |folder: &Path| {
-        state.projects().any(|(key, project)| is_trusted(project) && host.same_path(key, folder))
+        host.stored_for(state.root().get("projects"), folder).iter().any(|(_, it)| is_trusted(it))
     };
     !root_has_settings && host.ancestors(&host.cwd).take_while(within_reach).any(trusted)
 }

@@ -3,14 +3,16 @@
 use std::path::Path;
 
 use super::settings::{Layer, PROJECT_FILE, Rank, SERVERS};
-use super::{NAME, definition, misplaced, schema, servers, validate};
+use super::{NAME, definition, misplaced, plugins, schema, servers, validate};
 use crate::document::{Node, Syntax};
 use crate::entry::Scope;
 use crate::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
 
 pub fn file(reading: &mut Reading, file: &Path) {
-    if !file.ends_with(PROJECT_FILE) {
+    if file.ends_with(plugins::MANIFEST) || file.ends_with(".mcp.json") {
+        return plugins::check(reading, file);
+    } else if !file.ends_with(PROJECT_FILE) {
         return misplaced::report_file(reading, file, Scope::Project);
     }
     let Some(document) = reading.load(file, Syntax::Toml) else { return };

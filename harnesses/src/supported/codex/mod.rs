@@ -56,6 +56,7 @@ const PROFILE: Profile = Profile {
         ".codex/settings.json",
         ".codex.toml",
         "codex.toml",
+        plugins::MANIFEST,
     ],
     always_listed: true,
     client: Client {
@@ -94,6 +95,10 @@ impl Harness for Codex {
 
     fn check(&self, reading: &mut Reading, file: &Path) {
         check::file(reading, file);
+    }
+
+    fn has_plugin_in(&self, host: &Host, folder: &Path) -> bool {
+        host.exists(&folder.join(plugins::MANIFEST))
     }
 
     fn default_session(&self) -> Box<dyn Session> {

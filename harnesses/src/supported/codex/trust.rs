@@ -97,8 +97,7 @@ impl Project {
 
     fn trust<'n>(&self, host: &Host, settings: &'n Node, folder: &Path) -> Trust<'n> {
         let stored = |folder: &Path| {
-            let mut projects = settings.members_of("projects");
-            projects.find(|(key, _)| host.same_path(key, folder))?.1.get("trust_level")
+            host.stored_for(settings.get("projects"), folder).first()?.1.get("trust_level")
         };
         let deciders = [folder, &self.root].into_iter().chain(self.repository.as_deref());
         match deciders.filter_map(stored).next() {

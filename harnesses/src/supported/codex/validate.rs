@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::settings::{Config, SERVERS};
 use super::{NAME, schema};
 use crate::document::{Fault, Node};
+use crate::host::Host;
 use crate::problem::Problem;
 use crate::reading::Reading;
 
@@ -28,7 +29,7 @@ pub fn config(reading: &mut Reading, config: &Config) {
     }
     let mut problems = Vec::new();
     for root in [&config.merged, &config.without_project] {
-        problems.extend(settings(root));
+        problems.extend(settings(&without_sound_projects(reading.host, root)));
         for (name, definition) in root.members_of(SERVERS) {
             let whole = config.merged.find(&[SERVERS, name]).is_some_and(has_transport);
             let missing = missing_transport(definition).map(|fault| match whole {
@@ -51,6 +52,18 @@ pub fn config(reading: &mut Reading, config: &Config) {
 }
 
 /// The faults outside the servers' own tables.
+/// The table of projects can be long, and is the same in the audit of each.
+fn without_sound_projects(host: &Host, root: &Node) -> Node {
+    let is_sound = root.get("projects").is_some_and(|projects| {
+        let purpose =
+            format!("{} projects are sound", projects.as_table().map_or(0, |it| it.len()));
+        *host.once(&projects.at.path, &purpose, || {
+            settings(&Node::holding("projects", projects.clone())).is_empty()
+        })
+    });
+    root.filtered(|key, _| key != "projects" || !is_sound)
+}
+
 pub fn settings(root: &Node) -> Vec<Problem> {
     let profile = root.get("profile").map(|key| {
         let fix = "Remove the key, put the profile in `NAME.config.toml` and pass `--profile NAME`";

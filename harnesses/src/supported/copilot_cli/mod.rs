@@ -4,6 +4,7 @@ mod tools;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -26,6 +27,7 @@ use crate::reading::Reading;
 const NAME: &str = "Copilot CLI";
 const SHARED_FILE: &str = ".mcp.json";
 const PROJECT_FILE: &str = ".github/mcp.json";
+const MANIFESTS: [&str; 3] = [".github/plugin/plugin.json", ".plugin/plugin.json", "plugin.json"];
 const PROJECT_SETTINGS: [&str; 2] =
     [".github/copilot/settings.json", ".github/copilot/settings.local.json"];
 const OFF_KEY: &str = "disabledMcpServers";
@@ -82,12 +84,13 @@ const PROFILE: Profile = Profile {
         "command-line flags",
         "what the chosen model changes about schemas and deferral",
     ],
-    project_files: &[PROJECT_FILE],
+    project_files: &[PROJECT_FILE, MANIFESTS[0], MANIFESTS[1], MANIFESTS[2]],
     builtin_tools: tools::BUILT_IN,
     ..profile("copilot-cli", NAME)
 };
 
 pub static DESCRIPTION: Description = Description {
+    manifests: &MANIFESTS,
     sources,
     folders: |host| vec![home(host)],
     rules: |reading| Box::new(Settings::read(reading)),
@@ -116,7 +119,7 @@ fn sources(host: &Host) -> Vec<Source> {
 
 #[derive(Default)]
 struct Settings {
-    trusted_folders: Vec<PathBuf>,
+    trusted_folders: Arc<HashSet<PathBuf>>,
     trusts_all: bool,
     /// Set if the trusted folders could not be read.
     doubt: Option<Stop>,
@@ -133,7 +136,8 @@ impl Settings {
         let listed = state.iter().flat_map(|it| it.strings_of("trustedFolders"));
         let listed = listed.map(Path::new).filter(|folder| folder.is_absolute());
         let mut found = Self {
-            trusted_folders: listed.map(|folder| host.files.real_path(folder)).collect(),
+            trusted_folders: host
+                .once(&state_file, "trust", || listed.map(|it| host.files.real_path(it)).collect()),
             trusts_all: host.accept_prompts || host.config_var("COPILOT_ALLOW_ALL") == Some("true"),
             doubt: reading.doubt(&state_file),
             user_file: home(host).join("settings.json"),
@@ -157,7 +161,7 @@ impl Settings {
     }
 
     fn has_stored_trust(&self, path: &Path) -> bool {
-        self.trusted_folders.iter().any(|folder| path.starts_with(folder))
+        path.ancestors().any(|folder| self.trusted_folders.contains(folder))
     }
 
     fn trusts(&self, path: &Path) -> bool {

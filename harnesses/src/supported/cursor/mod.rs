@@ -34,6 +34,7 @@ const PROJECT_FILES: &[&str] = &[
     ".cursor/mcp_config.json",
     ".cursor/settings.json",
     ".cursor/rules/mcp.json",
+    plugins::MANIFEST,
 ];
 
 static PROFILE: Profile = Profile {
@@ -66,17 +67,24 @@ impl Harness for Cursor {
     }
 
     fn check(&self, reading: &mut Reading, file: &Path) {
-        if !file.ends_with(SERVERS_FILE) {
-            return definition::OWN.vocabulary.report_misplaced(
-                reading,
-                file,
-                Scope::Project,
-                SERVERS_FILE,
-            );
-        }
-        for server in definition::OWN.read(reading, file, Scope::Project) {
+        let above = |levels| file.ancestors().nth(levels).unwrap_or(file);
+        let servers = if file.ends_with(SERVERS_FILE) {
+            definition::OWN.read(reading, file, Scope::Project)
+        } else if file.ends_with(plugins::MANIFEST) {
+            definition::PLUGIN.read_manifest(reading, file, above(2))
+        } else if file.ends_with(".mcp.json") && self.has_plugin_in(reading.host, above(1)) {
+            definition::PLUGIN.read(reading, file, Scope::Plugin)
+        } else {
+            let vocabulary = &definition::OWN.vocabulary;
+            return vocabulary.report_misplaced(reading, file, Scope::Project, SERVERS_FILE);
+        };
+        for server in servers {
             reading.add(server.entry);
         }
+    }
+
+    fn has_plugin_in(&self, host: &Host, folder: &Path) -> bool {
+        host.exists(&folder.join(plugins::MANIFEST))
     }
 
     fn default_session(&self) -> Box<dyn Session> {

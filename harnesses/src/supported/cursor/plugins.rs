@@ -12,8 +12,8 @@ use crate::host::{file_name, normalize};
 use crate::mcp_json::server::Server;
 use crate::reading::Reading;
 
-const MANIFESTS: [&str; 3] =
-    [".cursor-plugin/plugin.json", ".claude-plugin/plugin.json", "plugin.json"];
+pub const MANIFEST: &str = ".cursor-plugin/plugin.json";
+const MANIFESTS: [&str; 3] = [MANIFEST, ".claude-plugin/plugin.json", "plugin.json"];
 const DEFAULT_MARKETPLACE: &str = "cursor-public";
 
 const SWITCH_ON: &str = "Set the switch to true";

@@ -186,7 +186,7 @@ fn rejection(reading: &mut Reading, scope: Scope, path: &Path, file: &Document) 
 }
 
 /// A list in place of `mcpServers` works, with each server named after its index.
-fn name_by_position(reading: &mut Reading, root: &mut Node) {
+pub fn name_by_position(reading: &mut Reading, root: &mut Node) {
     let Some(servers) = root.as_table_mut().and_then(|keys| keys.get_mut("mcpServers")) else {
         return;
     };

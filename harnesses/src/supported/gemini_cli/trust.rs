@@ -1,5 +1,7 @@
 //! Folder trust, without which no server of any scope loads.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::NAME;
@@ -54,8 +56,8 @@ impl Trust {
     fn stored(reading: &mut Reading, places: &Places) -> Self {
         let (host, path) = (reading.host, places.trust_file());
         let document = reading.load(&path, settings::SYNTAX);
-        if let Some(fault) = document.as_ref().and_then(fault_of) {
-            return Self::Withheld(reading.reject(&fault, Consequence::RefusesToStart));
+        if let Some(fault) = &*host.once(&path, "fault", || document.as_ref().and_then(fault_of)) {
+            return Self::Withheld(reading.reject(fault, Consequence::RefusesToStart));
         }
         match document.as_ref().and_then(|file| deciding_rule(host, &file.root)) {
             Some(rule) if rule.as_str() == Some("DO_NOT_TRUST") => {
@@ -93,14 +95,29 @@ fn fault_of(file: &Document) -> Option<Fault> {
 
 /// Of the rules that cover the working folder, the first with the longest key.
 fn deciding_rule<'n>(host: &Host, rules: &'n Node) -> Option<&'n Node> {
-    let cwd = comparable(host, &host.cwd);
-    let covering = rules.members().filter(|(key, level)| {
+    let covered = |(key, level): (&str, &Node)| {
         let named = stored_path(host, key);
         let parent = named.parent().filter(|_| level.as_str() == Some("TRUST_PARENT"));
-        cwd.starts_with(comparable(host, &host.files.real_path(parent.unwrap_or(&named))))
+        comparable(host, &host.files.real_path(parent.unwrap_or(&named)))
+    };
+    // The rules by the folder that each covers. That of a relative key depends on the working folder.
+    let by_folder = host.once(&rules.at.path, "trust", || {
+        let mut indexes: HashMap<Option<PathBuf>, Vec<usize>> = HashMap::new();
+        for (index, rule @ (key, _)) in rules.members().enumerate() {
+            let is_absolute = Path::new(key).has_root() || key.get(1..2) == Some(":");
+            indexes.entry(is_absolute.then(|| covered(rule))).or_default().push(index);
+        }
+        indexes
     });
-    let longest = covering.min_by_key(|(key, _)| std::cmp::Reverse(javascript::length(key)));
-    longest.map(|(_, level)| level)
+    let cwd = comparable(host, &host.cwd);
+    let folders = cwd.ancestors().map(|folder| Some(folder.to_owned())).chain([None]);
+    let candidates = folders.filter_map(|folder| by_folder.get(&folder)).flatten();
+    let candidates =
+        candidates.filter_map(|index| Some((*index, rules.as_table()?.get_index(*index)?)));
+    let covering = candidates.filter(|(_, (key, level))| cwd.starts_with(covered((key, level))));
+    let longest =
+        covering.min_by_key(|(index, (key, _))| (Reverse(javascript::length(key)), *index));
+    longest.map(|(_, (_, level))| level)
 }
 
 fn stored_path(host: &Host, key: &str) -> PathBuf {

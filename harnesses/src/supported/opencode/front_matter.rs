@@ -68,7 +68,7 @@ impl Builder<'_> {
             // Aliases are not followed, since a few can stand for billions of nodes.
             Event::Alias(_) => Value::String(ANY_VALUE.to_string().into()),
             Event::SequenceStart(..) => Value::List(self.items(depth + 1)?),
-            Event::MappingStart(..) => Value::Table(Box::new(self.members(depth + 1)?)),
+            Event::MappingStart(..) => Value::Table(Arc::new(self.members(depth + 1)?)),
             _ => return None,
         };
         Some(Node { at, value })

@@ -29,7 +29,7 @@ pub fn expand(
     text: &Text,
 ) -> Document {
     let marks = templates::marks(text.content);
-    let as_written = templates.learn(text.path, text.content, &marks);
+    let as_written = templates.learn(text.path, text.content, &marks, &reading.host.allowance);
     let mut pass = Pass { reading, text, marks: &marks, uses: Vec::new(), inserted: 0 };
     let mut rewritten = Rewritten::new(text.content);
     let finished = pass.run(&mut rewritten, ENV, |pass, name, at| pass.variable(env, name, at))
@@ -40,7 +40,8 @@ pub fn expand(
         let fault = Fault::unreadable(&Location::file(text.path), cause, "Refer to smaller files");
         return Document { fault: Some(fault), ..as_written };
     }
-    let mut document = Document::parse_rewritten(text.path, &rewritten, SYNTAX);
+    let mut document =
+        Document::parse_rewritten(text.path, &rewritten, SYNTAX, &reading.host.allowance);
     if let Some(fault) = document.fault.take() {
         reading.remember_loose_pairs(text.content);
         let fault = as_written.fault.clone().or_else(|| blame(&fault, &uses)).unwrap_or(fault);
@@ -67,7 +68,7 @@ pub fn leave(reading: &mut Reading, templates: &mut Templates, text: &Text) -> D
         let at = locator.locate(mark.range.start);
         reading.report(Problem::new(ProblemKind::NeedsUserConfig, &at, message, fix));
     }
-    let document = templates.learn(text.path, text.content, &marks);
+    let document = templates.learn(text.path, text.content, &marks, &reading.host.allowance);
     if document.fault.is_some() {
         reading.remember_loose_pairs(text.content);
     }

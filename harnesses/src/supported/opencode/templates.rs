@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::settings::SYNTAX;
-use crate::document::{Document, Location, Locator, Node, Rewritten};
+use crate::document::{Allowance, Document, Location, Locator, Node, Rewritten};
 use crate::entry::Stop;
 
 /// Opens a string that stands for a placeholder outside quotes, which may become any JSON value.
@@ -48,14 +48,20 @@ pub struct Templates {
 
 impl Templates {
     /// Reads `text` with its placeholders left in, and keeps the strings that hold one.
-    pub fn learn(&mut self, path: &Path, text: &str, marks: &[Mark]) -> Document {
+    pub fn learn(
+        &mut self,
+        path: &Path,
+        text: &str,
+        marks: &[Mark],
+        allowance: &Allowance,
+    ) -> Document {
         let mut rewritten = Rewritten::new(text);
         let as_json = |mark: &Mark| {
             let escaped = escape(&text[mark.range.clone()]);
             if mark.quoted { escaped } else { format!("\"{ANY_VALUE}{escaped}\"") }
         };
         rewritten.replace(marks.iter().map(|mark| (mark.range.clone(), as_json(mark))).collect());
-        let document = Document::parse_rewritten(path, &rewritten, SYNTAX);
+        let document = Document::parse_rewritten(path, &rewritten, SYNTAX, allowance);
         // Whole values that a variable brings along all stand at its placeholder.
         let locator = Locator::new(path.into(), text);
         for mark in marks {

@@ -22,7 +22,7 @@ const NAME: &str = "VS Code";
 const PROJECT_FILE: &str = ".vscode/mcp.json";
 const KEYS: &[&str] = &["command", "args", "env", "envFile", "cwd", "url", "headers", "oauth"];
 const EDITOR_VARIABLES: Variables =
-    Variables::everywhere(&[Kind::PrefixedEnv, Kind::Editor, Kind::Interactive]);
+    Variables::everywhere(&[Kind::PrefixedEnv, Kind::Editor, Kind::Interactive, Kind::Home]);
 
 static OWN: Format = Format {
     vocabulary: Vocabulary {
@@ -42,7 +42,7 @@ static OWN: Format = Format {
 static PORTABLE: Format = Format {
     bare_map: true,
     keys: KEYS,
-    variables: Variables::everywhere(&[Kind::Braced, Kind::Defaulted]),
+    variables: Variables::everywhere(&[Kind::Braced, Kind::Defaulted, Kind::Home]),
     ..Format::USUAL
 };
 

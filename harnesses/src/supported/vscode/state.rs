@@ -1,7 +1,8 @@
 //! VS Code's stored trust and its switches for single servers.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -30,27 +31,34 @@ impl Stored {
         if let Some(workspace) = state_db::workspace(reading, data) {
             stored.take_in(reading, &workspace.database);
         }
-        stored.trusted = match trust["uriTrustInfo"].as_array() {
-            Some(records) => Some(records.iter().any(|record| covers(host, record))),
+        stored.trusted = match trust {
+            Some(folders) => {
+                Some(host.cwd.ancestors().any(|it| folders.contains(&host.spelling(it))))
+            }
             None => (!host.exists(&global) && stored.unreadable.is_none()).then_some(false),
         };
         stored
     }
 
-    /// Lays a database's switches over those so far, and returns its record of trust.
-    fn take_in(&mut self, reading: &mut Reading, database: &Path) -> Value {
-        match state_db::read(reading.host, database, [SWITCHES, "content.trust.model.key"]) {
-            Ok([switches, trust]) => {
+    /// Lays a database's switches over those so far, and returns the folders that it trusts.
+    fn take_in(&mut self, reading: &mut Reading, database: &Path) -> Option<Arc<HashSet<String>>> {
+        let host = reading.host;
+        let content = host.once(database, "switches and trust", || {
+            let values = state_db::read(host, database, [SWITCHES, "content.trust.model.key"]);
+            values.map(|[switches, trust]| (switches, trusted_folders(host, &trust).map(Arc::new)))
+        });
+        match &*content {
+            Ok((switches, trust)) => {
                 let at = Location::file(database);
                 let switch = |pair: &Value| {
                     Some((pair[0].as_str()?.to_owned(), (pair[1] != false, at.clone())))
                 };
                 self.switches.extend(switches.as_array().into_iter().flatten().filter_map(switch));
-                trust
+                trust.clone()
             }
             Err(fault) => {
-                self.unreadable = Some(reading.unknown(&fault));
-                Value::Null
+                self.unreadable = Some(reading.unknown(fault));
+                None
             }
         }
     }
@@ -69,10 +77,9 @@ impl Stored {
     }
 }
 
-fn covers(host: &Host, record: &Value) -> bool {
-    let uri = &record["uri"];
-    let Some(path) = uri["fsPath"].as_str().or(uri["path"].as_str()) else { return false };
-    record["trusted"] == true
-        && uri["scheme"] == "file"
-        && host.cwd.ancestors().any(|folder| host.same_path(path, folder))
+fn trusted_folders(host: &Host, trust: &Value) -> Option<HashSet<String>> {
+    let records = trust["uriTrustInfo"].as_array()?.iter().filter(|it| it["trusted"] == true);
+    let local = records.map(|record| &record["uri"]).filter(|uri| uri["scheme"] == "file");
+    let paths = local.filter_map(|uri| uri["fsPath"].as_str().or(uri["path"].as_str()));
+    Some(paths.map(|path| host.spelling(Path::new(path))).collect())
 }

@@ -9,9 +9,9 @@ use std::ops::Range;
 use harnesses::placeholder::{self, Placeholder};
 use harnesses::written::{Field, Setting, Written};
 
-use super::command_line::is_container_engine;
+use super::destination::Destination;
 use crate::redact::embedded::{self, Clue, Embedded};
-use crate::redact::{looks, shapes};
+use crate::redact::{arguments, looks, shapes};
 
 pub const PASSWORD: &str = "a password";
 
@@ -20,48 +20,57 @@ pub struct Secret<'w> {
     /// With its article: "a GitHub token".
     pub kind: &'static str,
     /// The variable, flag or parameter that it stands under, if that is not the setting's own key.
-    pub name: Option<&'w str>,
+    pub name: Option<String>,
 }
 
 /// At most one for each setting.
 pub fn in_definition(written: &Written) -> Vec<Secret<'_>> {
     let command: Vec<&Setting> = written.command_line().collect();
-    let words: Vec<&str> = command.iter().map(|setting| setting.text()).collect();
-    let in_container = words.iter().any(|word| is_container_engine(word));
+    let words = written.words();
     let mut secrets = Vec::new();
-    for (at, mut found) in embedded::in_command_line(&words).into_iter().enumerate() {
+    for (at, found) in arguments::hidden_parts(&words).into_iter().enumerate() {
         let before = at.checked_sub(1).map_or("", |before| words[before]);
-        // A container's `--user name:group` looks like curl's `--user name:password`.
-        if in_container && !words[at].contains('@') {
-            found.retain(|it| it.clue != Clue::UserInfo);
-        }
         // A flag with a value of its own names nothing after it, and that value may be a secret.
         let is_flag = before.starts_with('-') && !before.contains(['=', ' ']);
         secrets.extend(judge(command[at], if is_flag { before } else { "" }, found));
     }
     for setting in &written.settings {
         if !matches!(setting.field, Field::Program | Field::Argument | Field::Folder) {
-            secrets.extend(judge(setting, &setting.name, candidates(setting)));
+            let secret = judge(setting, &setting.name, candidates(setting));
+            secrets.extend(secret.filter(|_| !is_local_demo_login(written, setting)));
         }
     }
     secrets
 }
 
-fn candidates(setting: &Setting) -> Vec<Embedded<'_>> {
+/// `admin:admin` in a Basic header, for a server on the same machine.
+fn is_local_demo_login(written: &Written, setting: &Setting) -> bool {
+    let login = setting.text().strip_prefix("Basic ").and_then(embedded::basic_login);
+    login.is_some_and(|(user, password)| !is_real_password(&user, &password))
+        && written
+            .url()
+            .is_some_and(|url| Destination::of(url.text()) == Some(Destination::ThisMachine))
+}
+
+fn candidates(setting: &Setting) -> Vec<Embedded> {
     let text = setting.text();
     let mut found = embedded::in_text(text);
     if setting.field != Field::HeaderHelper && looks::secret_name(&setting.name) {
         let range = text.len() - embedded::without_scheme(text).len()..text.len();
-        found.insert(0, Embedded { range, clue: Clue::Named(&setting.name) });
+        found.insert(0, Embedded { range, clue: Clue::Named(setting.name.clone()) });
     }
     found
 }
 
 /// `label` is the key or flag that the whole setting stands under.
-fn judge<'w>(setting: &'w Setting, label: &'w str, found: Vec<Embedded<'w>>) -> Option<Secret<'w>> {
+fn judge<'w>(setting: &'w Setting, label: &str, found: Vec<Embedded>) -> Option<Secret<'w>> {
     let text = setting.text();
-    let secret = |kind, name: Option<&'w str>| {
-        Some(Secret { setting, kind, name: name.filter(|name| *name != setting.name) })
+    let secret = |kind, name: Option<&str>| {
+        Some(Secret {
+            setting,
+            kind,
+            name: name.filter(|name| *name != setting.name).map(str::to_owned),
+        })
     };
     if let Some((shape, range)) = shapes::find(text).first() {
         let mut nearby = [key_before(&text[..range.start]), label].into_iter();
@@ -77,13 +86,13 @@ fn judge<'w>(setting: &'w Setting, label: &'w str, found: Vec<Embedded<'w>>) -> 
     found.into_iter().find_map(|Embedded { range, clue }| {
         let (before, value, after) =
             (&text[..range.start], &text[range.clone()], &text[range.end..]);
-        match clue {
+        match &clue {
             // In `${TOKEN:-x}` the name is no key, and the default is judged above.
             Clue::Named(_) if starts_inside(&placeholders, &range) => None,
             Clue::Named(name) if values::is_real(name, value) => {
-                secret("a literal secret", Some(name).filter(|name| *name != "Bearer"))
+                secret("a literal secret", Some(name.as_str()).filter(|name| *name != "Bearer"))
             }
-            Clue::UserInfo if is_real_password(key_before(before), value) => secret(PASSWORD, None),
+            Clue::Password if is_real_password(key_before(before), value) => secret(PASSWORD, None),
             // A 1Password reference names its vault and item by id.
             Clue::Random if text.starts_with("op://") => None,
             Clue::Random if is_unnamed_key([label, key_before(before)], value, after) => {

@@ -45,7 +45,7 @@ pub fn holds(name: &str) -> Holds {
         Holds::Public
     } else if !looks::secret_name(last) {
         Holds::Unclear
-    } else if last.contains("pass") || last.starts_with("pw") {
+    } else if looks::password_word(last) {
         Holds::Password
     } else if last.ends_with("secret") {
         Holds::Secret

@@ -45,7 +45,10 @@ pub fn is_real(name: &str, template: &str) -> bool {
         Holds::Password => true,
         _ if value.contains(' ') => false,
         Holds::Secret => true,
-        Holds::Issued => value.len() >= 16 && value.contains(|c: char| c.is_ascii_digit()),
+        Holds::Issued => {
+            value.len() >= 16 && value.contains(|c: char| c.is_ascii_digit())
+                || has_own_number(value)
+        }
     }
 }
 
@@ -118,7 +121,17 @@ fn is_public(value: &str) -> bool {
 
 fn describes_a_secret(value: &str) -> bool {
     let words = looks::words(value);
-    !words.is_empty() && words.iter().all(|word| word == "a" || is_describing(word, 4))
+    !words.is_empty()
+        && words.iter().all(|word| word == "a" || is_describing(word, 4))
+        && !has_own_number(value)
+}
+
+/// Whether its words come with a number that somebody chose, as in `dev-key-2024`. An example has
+/// `1234` or `0000`.
+fn has_own_number(value: &str) -> bool {
+    let mut numbers = value.split(|c: char| !c.is_ascii_digit());
+    value.contains(char::is_alphabetic)
+        && numbers.any(|it| it.len() >= 4 && !looks::counting(it) && looks::variety(it) > 1)
 }
 
 /// Whether it is at most `most` describing words run together: `mysecretpassword`.

@@ -58,7 +58,7 @@ pub fn in_file(reading: &mut Reading, document: &Document, report: bool) -> Vec<
     in_table(wrapped.unwrap_or(&document.root), stop)
 }
 
-fn in_table(table: &Node, stop: Option<Stop>) -> Vec<Declared> {
+pub fn in_table(table: &Node, stop: Option<Stop>) -> Vec<Declared> {
     let definitions = table.members().filter(|(key, _)| *key != "$schema");
     let declared = |(key, definition): (&str, &Node)| Declared {
         key: key.to_owned(),

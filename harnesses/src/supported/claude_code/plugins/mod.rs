@@ -5,7 +5,7 @@ mod installed;
 mod marketplaces;
 mod options;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::candidate::Candidate;
@@ -110,4 +110,27 @@ fn judge(reading: &mut Reading, name: &str, definition: &Node, stop: Option<Stop
 pub fn judge_file(reading: &mut Reading, document: &Document) -> Vec<Candidate> {
     let declared = declared::in_file(reading, document, true).into_iter();
     declared.map(|it| judge(reading, &it.key, &it.definition, it.stop)).collect()
+}
+
+/// The servers that a committed manifest or marketplace holds or names, but for those of
+/// `.mcp.json`, which is checked by itself.
+pub fn judge_manifest(reading: &mut Reading, file: &Path) -> Vec<Candidate> {
+    let Some(document) = reading.load(file, JSON) else { return Vec::new() };
+    let stop = reading.rejection(&document, Consequence::SkipsFile);
+    reading.report_repeats(&document.repeats, &["mcpServers"], Scope::Plugin);
+    let top = file.ancestors().nth(2).unwrap_or(file);
+    let items = document.root.items_of("plugins");
+    let items = items.map(|item| (item, top.join(item.text("source").unwrap_or_default())));
+    let mut declared = Vec::new();
+    for (declaring, folder) in [(&document.root, top.to_owned())].into_iter().chain(items) {
+        for part in declared::parts(declaring) {
+            let Some(path) = part.as_str() else {
+                declared.extend(declared::in_table(part, stop.clone()));
+                continue;
+            };
+            let named = reading.load_plugin_file(&folder, path, JSON);
+            declared.extend(named.iter().flat_map(|it| declared::in_file(reading, it, true)));
+        }
+    }
+    declared.into_iter().map(|it| judge(reading, &it.key, &it.definition, it.stop)).collect()
 }

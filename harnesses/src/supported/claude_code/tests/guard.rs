@@ -78,7 +78,15 @@ fn the_mask_hears_of_other_projects_and_skipped_settings() {
     ]);
     let (setup, _) = CLAUDE.setup(&machine);
     assert!(setup.entries.is_empty());
-    assert!(setup.bystanders[0].settings.iter().any(|it| it.text() == "from-other"));
+    assert!(
+        setup
+            .definitions_in_projects()
+            .next()
+            .unwrap()
+            .settings
+            .iter()
+            .any(|it| it.text() == "from-other")
+    );
     assert!(setup.values.iter().any(|(_, value)| value.expose_secret() == "from-skipped"));
     assert_eq!(CLAUDE.known_projects(&machine), [std::path::Path::new("/other")]);
 }

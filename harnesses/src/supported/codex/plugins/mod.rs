@@ -3,6 +3,8 @@
 mod package;
 mod portable;
 
+use std::path::Path;
+
 pub use portable::expands;
 
 use super::servers::{self, Origin, Registry, Server};
@@ -12,7 +14,9 @@ use crate::document::{Fault, Node};
 use crate::entry::{Reason, Scope, State, Stop};
 use crate::problem::Problem;
 use crate::reading::{Consequence, Reading};
-use package::Package;
+use package::{JSON, Package};
+
+pub const MANIFEST: &str = ".codex-plugin/plugin.json";
 
 pub fn add_servers(reading: &mut Reading, registry: &mut Registry) {
     let config = registry.config;
@@ -75,6 +79,25 @@ fn add_package(
         if package.servers.get(name).is_none() {
             reading.report(Problem::unmatched_switch(&format!("plugins.{id}"), &table.at));
         }
+    }
+}
+
+/// Judges a plugin's committed manifest or `.mcp.json`.
+pub fn check(reading: &mut Reading, file: &Path) {
+    let Some(mut document) = reading.load(file, JSON) else { return };
+    let folder = file.ancestors().nth(2).filter(|_| file.ends_with(MANIFEST));
+    let named = folder.zip(document.root.text("mcpServers"));
+    let named = named.and_then(|(folder, path)| reading.load_plugin_file(folder, path, JSON));
+    let may_be_bare = folder.is_none() || named.is_some();
+    document = named.unwrap_or(document);
+    let rejection = reading.rejection(&document, Consequence::SkipsFile);
+    let table = document.root.get("mcpServers").or(may_be_bare.then_some(&document.root));
+    for (name, written) in table.into_iter().flat_map(Node::members) {
+        let stop = rejection.clone().or_else(|| {
+            let fault = validated(name, written.clone()).err()?;
+            Some(reading.invalid(Problem::invalid_entry(NAME, &fault).server(name)))
+        });
+        reading.add(servers::entry(name, Scope::Plugin, written).halted(stop));
     }
 }
 

@@ -10,7 +10,7 @@ use crate::host::{file_name, normalize};
 use crate::offer::mangle;
 use crate::reading::Reading;
 
-const JSON: Syntax = Syntax::Json(Dialect::STRICT);
+pub const JSON: Syntax = Syntax::Json(Dialect::STRICT);
 const MANIFEST_FOLDERS: [&str; 3] = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 
 pub struct Package {

@@ -7,6 +7,7 @@ use crate::entry::{Scope, Stop};
 use crate::javascript;
 use crate::reading::{Consequence, Reading};
 use crate::supported::gemini_cli::definition::VOCABULARY;
+use crate::supported::gemini_cli::settings::name_by_position;
 
 pub const FILE: &str = "gemini-extension.json";
 pub const SYNTAX: Syntax = Syntax::Json(Dialect::STRICT);
@@ -19,7 +20,8 @@ pub struct Manifest {
 
 impl Manifest {
     pub fn load(reading: &mut Reading, path: &Path, scope: Scope) -> Option<Self> {
-        let document = reading.load_if_present(path, SYNTAX)?;
+        let mut document = reading.load_if_present(path, SYNTAX)?;
+        name_by_position(reading, &mut document.root);
         reading.report_repeats(&document.repeats, VOCABULARY.table, scope);
         VOCABULARY.report_unread_keys(reading, &document.root, scope, &[]);
         let fault = document.fault.or_else(|| fault_of(&document.root));

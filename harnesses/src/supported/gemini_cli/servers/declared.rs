@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use crate::document::{Node, Table, Value};
 use crate::entry::{Entry, Scope, Stop};
@@ -123,7 +124,7 @@ fn overlay(base: &Node, patch: &Node) -> Node {
         let value = match (key, merged.get(key).map(|lower| &lower.value), &higher.value) {
             ("env", Some(Value::Table(lower)), Value::Table(added)) => {
                 let both = lower.iter().chain(added.iter());
-                Value::Table(Box::new(both.map(|(name, it)| (name.clone(), it.clone())).collect()))
+                Value::Table(Arc::new(both.map(|(name, it)| (name.clone(), it.clone())).collect()))
             }
             ("excludeTools", Some(Value::List(lower)), Value::List(added)) => {
                 Value::List([lower.as_slice(), added].concat())

@@ -1,0 +1,54 @@
+//! Reads the `command` of a stored entry back.
+
+use super::Software;
+use crate::identity::{Identity, Role};
+use crate::redact::{Mask, Safe};
+
+/// A report puts single quotes around a word with spaces, and escapes nothing.
+pub fn words(command: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    let mut rest = command;
+    while !rest.is_empty() {
+        let quoted = rest.strip_prefix('\'').and_then(|inside| {
+            // Quotes inside the word come in pairs.
+            let mut closers = inside.match_indices('\'').map(|(at, _)| at).step_by(2);
+            let end =
+                closers.find(|at| inside[at + 1..].chars().next().is_none_or(|it| it == ' '))?;
+            Some((&inside[..end], inside[end + 1..].trim_start_matches(' ')))
+        });
+        let (word, after) = quoted.or(rest.split_once(' ')).unwrap_or((rest, ""));
+        words.push(word);
+        rest = after;
+    }
+    words
+}
+
+/// Another release may have shown what this one hides.
+pub fn masked_again(command: &Safe) -> Safe {
+    let mask = Mask::default();
+    match words(command.as_str())[..] {
+        [url] if url.contains("://") => mask.url(url),
+        ref words => mask.command_line(words),
+    }
+}
+
+/// The `runs` of an entry from toolscore 0.1, which stored only the server's `identity` and `version`.
+pub fn runs(server: Option<Software>, command: Option<&Safe>) -> Vec<Software> {
+    let command = command.filter(|it| it.as_str().contains(' ')).map(masked_again);
+    let found = command.and_then(|it| Identity::of_command(&words(it.as_str())));
+    let mut runs = Software::all(found.as_ref(), &Mask::default());
+    match (server, runs.first_mut()) {
+        (Some(server), Some(first)) if first.identity == server.identity => *first = server,
+        // It took a runner or a shell for the server.
+        (Some(server), Some(_)) if server.identity.as_str().starts_with("command:") => {
+            runs.push(Software { role: Role::Helper, ..server });
+        }
+        // It saw what a placeholder stood for.
+        (Some(server), _) => {
+            runs.retain(|it| it.role != Role::Server);
+            runs.insert(0, server);
+        }
+        (None, _) => {}
+    }
+    runs
+}

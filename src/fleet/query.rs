@@ -79,7 +79,7 @@ impl Query {
         };
         match &self.package {
             Some(package) if !found.pinned => {
-                fits(package, None).then(|| Found { certain: false, ..found })
+                fits(package, None).then_some(Found { certain: false, ..found })
             }
             _ => fits(&self.whole, found.version.as_ref().map(Safe::as_str)).then_some(found),
         }

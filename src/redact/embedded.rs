@@ -157,7 +157,7 @@ pub(super) fn login(text: &str) -> Option<Range<usize>> {
     // `owner/repository@branch` has Oracle's form too, but no port.
     let is_login = match own[user.len()..].starts_with('/') {
         true => is_jdbc || address.starts_with("//") || address.contains(':'),
-        false => !password.starts_with("//") && !(looks::path(password) && password.ends_with('/')),
+        false => !(password.starts_with("//") || looks::path(password) && password.ends_with('/')),
     };
     let has_address = address.len() >= 2 && !address.starts_with("sha256:");
     (is_user && is_login && has_address && !password.is_empty())

@@ -33,13 +33,8 @@ impl Report for Why {
             let tools = self.tool_items(id, room);
             is_cut |= entries.len().max(tools.len()) > room.limit(ITEMS);
             let unreadable = self.unreadable.iter().filter(|it| it.harness.as_ref() == Some(id));
-            let unreadable = room.items(
-                ITEMS,
-                unreadable
-                    .map(|it| findings::item(it, 0, &self.folders))
-                    .collect::<Vec<_>>()
-                    .into_iter(),
-            );
+            let unreadable: Vec<_> =
+                unreadable.map(|it| findings::item(it, 0, &self.folders)).collect();
             absent.extend((entries.is_empty() && unreadable.is_empty()).then(|| name.clone()));
             let entries = entries.iter().map(|it| {
                 let found = found.get(&(Some(id), Some(&it.name)));
@@ -50,7 +45,7 @@ impl Report for Why {
                 room.items(ITEMS, entries)
                     .into_iter()
                     .chain(room.items(ITEMS, tools))
-                    .chain(unreadable),
+                    .chain(room.items(ITEMS, unreadable)),
             );
         }
         let untried = |is_of: fn(Option<Transport>) -> bool| {

@@ -58,10 +58,9 @@ impl Scan<'_> {
         }
         match parameters.split_at_checked(1) {
             Some((";", pairs)) if self.pairs(pairs) => {}
-            Some(("#", revision)) if is_git && !revision.contains('=') => {
-                if !harmless::version(revision) {
-                    self.value(revision, &Role::Setting);
-                }
+            Some(("#", revision)) if is_git && harmless::version(revision) => {}
+            Some(("#", branch)) if is_git && !branch.contains('=') => {
+                self.value(branch, &Role::Setting)
             }
             Some((_, query)) => self.query(query),
             None => {}

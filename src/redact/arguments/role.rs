@@ -22,8 +22,8 @@ static SETTINGS: WordList = WordList::new(
      container context database dataset dbname device directory driver dst email entrypoint folder \
      from hostname image index instance keyspace label level locale module namespace network org \
      organization package platform profile project python registry repo repository role root \
-     schema server size src table tags target tools toolsets timezone title transport uid username volume warehouse \
-     with workdir workspace",
+     schema server size src table tags target timezone title tools toolsets transport uid username \
+     volume warehouse with workdir workspace",
 );
 
 /// An id of one of these looks random and is public.
@@ -181,6 +181,7 @@ impl Roles {
                 self.awaits_program = true;
                 return None;
             }
+            _ if flag.starts_with("--no-") => return None,
             "-u" | "--user" if self.in_container => Role::Login { of_container: true },
             "-p" | "-v" | "-w" | "-m" | "--mount" if self.awaits_program => Role::Setting,
             "-p" | "-P" if !self.awaits_program => Role::PortOrPassword { has_user: self.has_user },

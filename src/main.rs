@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    toolscore::output::silence_panic_messages();
-    ExitCode::from(toolscore::cli::run(std::env::args_os().collect()) as u8)
+    toolscore::base::output::silence_panic_messages();
+    ExitCode::from(toolscore::commands::run(std::env::args_os().collect()) as u8)
 }

@@ -1,7 +1,7 @@
 //! Placeholders, `.env` files, wildcards and globs.
 #![no_main]
 
-use harnesses::placeholder;
+use harnesses::model::placeholder;
 use subject::{dotenv, wildcard};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

@@ -1,7 +1,7 @@
 //! Each harness's rewriting of tool names and schemas.
 #![no_main]
 
-use harnesses::offer::{Catalogue, Connected};
+use harnesses::model::offer::{Catalogue, Connected};
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use serde_json::{Value, json};
 

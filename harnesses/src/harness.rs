@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::edit::{Edit, Trim};
-use crate::entry::Entry;
 use crate::host::Host;
-use crate::offer::{Connected, Offer};
-use crate::placeholder::Placeholder;
+use crate::model::edit::{Edit, Trim};
+use crate::model::entry::Entry;
+use crate::model::offer::{Connected, Offer};
+use crate::model::placeholder::Placeholder;
+use crate::model::written::{Field, Setting};
 use crate::reading::{Reading, Setup};
-use crate::written::{Field, Setting};
 
 pub trait Harness: Sync {
     fn profile(&self) -> &Profile;

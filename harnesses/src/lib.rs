@@ -4,30 +4,15 @@
 //! [`Host`], starts nothing, and knows no rule and no output format.
 
 pub mod document;
-pub mod edit;
-pub mod entry;
-pub mod git;
 pub mod harness;
 pub mod host;
-pub mod launch;
-pub mod offer;
-pub mod placeholder;
-pub mod problem;
+pub mod model;
 pub mod reading;
-pub mod written;
 
-mod described;
-mod dotenv;
-mod javascript;
-mod mcp_json;
-mod shape;
-mod state_db;
 mod supported;
 #[cfg(test)]
 mod testing;
-mod vocabulary;
-mod wildcard;
 
-pub use harness::Harness;
-pub use host::Host;
-pub use supported::all;
+pub use crate::harness::Harness;
+pub use crate::host::Host;
+pub use crate::supported::all;

@@ -8,13 +8,13 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::document::{Location, Node};
-use crate::edit::{HiddenTool, Trim};
-use crate::entry::{Entry, EntryId};
 use crate::harness::Harness;
 use crate::host::{Host, Memory};
-use crate::launch::{Launch, Process, Target};
-use crate::offer::Catalogue;
-use crate::problem::ProblemKind;
+use crate::model::edit::{HiddenTool, Trim};
+use crate::model::entry::{Entry, EntryId};
+use crate::model::launch::{Launch, Process, Target};
+use crate::model::offer::Catalogue;
+use crate::model::problem::ProblemKind;
 use crate::reading::Setup;
 
 /// Settings under which a property test tries the same cases in every run.

@@ -1,17 +1,17 @@
 //! Tells stderr what is about to start, and how each launch ends.
 
 use harnesses::Host;
-use harnesses::entry::{Entry, Transport};
-use harnesses::launch::Target;
+use harnesses::model::entry::{Entry, Transport};
+use harnesses::model::launch::Target;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Config;
 use super::plan::Step;
-use crate::launch::{Event, Job};
-use crate::output::Progress;
-use crate::place::Folders;
-use crate::prose::counted;
-use crate::redact::{Mask, Safe, safe};
+use crate::base::output::Progress;
+use crate::base::place::Folders;
+use crate::base::prose::counted;
+use crate::base::redact::{Mask, Safe, safe};
+use crate::mcp::{Event, Job};
 
 pub struct Announcer {
     progress: Progress,

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use harnesses::offer::{Fate, tool_description, tool_name};
+use harnesses::model::offer::{Fate, tool_description, tool_name};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Loadout;
-use crate::definition::similar::{for_each_similar_pair, similar_pairs};
-use crate::definition::words::{folded_name, is_unclear, summary};
+use crate::judge::definition::similar::{for_each_similar_pair, similar_pairs};
+use crate::judge::definition::words::{folded_name, is_unclear, summary};
 
 /// Servers whose tools are all alike make a square number of pairs. Past this many, each pair of
 /// servers keeps only a few examples.

@@ -5,9 +5,9 @@ use harnesses::reading::Setup;
 use harnesses::{Harness, Host};
 
 use super::Request;
-use crate::error::{Error, Result};
-use crate::redact::Mask;
-use crate::suggest::did_you_mean;
+use crate::base::error::{Error, Result};
+use crate::base::redact::Mask;
+use crate::base::suggest::did_you_mean;
 
 pub struct Config {
     pub harness: &'static dyn Harness,

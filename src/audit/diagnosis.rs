@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use harnesses::Host;
-use harnesses::entry::Entry;
-use harnesses::launch::{Process, Target};
-use harnesses::placeholder::is_name_character;
+use harnesses::model::entry::Entry;
+use harnesses::model::launch::{Process, Target};
+use harnesses::model::placeholder::is_name_character;
 
 use super::Config;
-use crate::catalog::Failed;
+use crate::mcp::catalog::Failed;
 
 /// What can be seen to stop a server without starting it.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,12 +6,11 @@ use std::path::Path;
 
 use harnesses::Host;
 use harnesses::document::Location;
-use harnesses::entry::{Entry, Reason};
-use harnesses::launch::{Process, Target};
+use harnesses::model::entry::{Entry, Reason};
+use harnesses::model::launch::{Process, Target};
 
-use super::Config;
 use super::diagnosis::is_relative;
-use crate::users;
+use super::{Config, users};
 
 /// Why an entry must not start while the guard is up.
 pub fn objection(host: &Host, config: &Config, entry: &Entry, target: &Target) -> Option<Reason> {

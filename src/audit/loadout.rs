@@ -5,19 +5,19 @@ use std::ops::AddAssign;
 use std::sync::Arc;
 
 use harnesses::Host;
-use harnesses::entry::{Entry, EntryId, Reason, State};
-use harnesses::offer::{Connected, ExtraKind, Fate, Offer, Offered};
-use harnesses::problem::{Problem, ProblemKind};
+use harnesses::model::entry::{Entry, EntryId, Reason, State};
+use harnesses::model::offer::{Connected, ExtraKind, Fate, Offer, Offered};
+use harnesses::model::problem::{Problem, ProblemKind};
 use serde_json::Value;
 
 use super::Config;
+use super::identity::Identity;
 use super::plan::Step;
+use super::tokens::count_wire;
 use super::twins::{self, Twins};
-use crate::catalog::{Failed, Listed};
-use crate::cores::{self, LIGHT_BATCH};
-use crate::identity::Identity;
-use crate::redact::Mask;
-use crate::tokens::count_wire;
+use crate::base::cores::{self, LIGHT_BATCH};
+use crate::base::redact::Mask;
+use crate::mcp::catalog::{Failed, Listed};
 
 pub struct Loadout {
     pub config: Config,

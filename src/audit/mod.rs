@@ -8,15 +8,19 @@ mod announce;
 mod collisions;
 mod config;
 pub mod diagnosis;
+pub mod files;
 mod guard;
+pub mod identity;
 mod loadout;
 mod plan;
 mod servers;
+pub mod tokens;
 mod twins;
+pub mod users;
 
 use std::time::Duration;
 
-use harnesses::entry::Entry;
+use harnesses::model::entry::Entry;
 use harnesses::{Harness, Host};
 
 pub use announce::command_of;
@@ -26,14 +30,12 @@ pub use loadout::{Cost, Loadout, Member, Status};
 pub use plan::DEFAULT_TIMEOUT;
 pub use servers::{EntryRef, Server};
 
-use crate::catalog;
-use crate::error::{Error, Result};
-use crate::identity::Identity;
-use crate::launch::Launcher;
-use crate::oauth::login;
-use crate::redact::Mask;
-use crate::temporary::Registration;
-use crate::tokens;
+use crate::base::error::{Error, Result};
+use crate::base::redact::Mask;
+use crate::base::temporary::Registration;
+use crate::mcp::oauth::login;
+use crate::mcp::{Launcher, catalog};
+use identity::Identity;
 use plan::Plan;
 
 #[derive(Clone)]

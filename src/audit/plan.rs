@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use harnesses::Host;
-use harnesses::entry::{Entry, Reason};
-use harnesses::launch::{Launch, Target};
+use harnesses::model::entry::{Entry, Reason};
+use harnesses::model::launch::{Launch, Target};
 use tempfile::TempDir;
 
 use super::{Config, Request, guard};
-use crate::error::{Error, Result};
-use crate::launch::{self, Job};
-use crate::temporary::{self, Registration};
+use crate::base::error::{Error, Result};
+use crate::base::temporary::{self, Registration};
+use crate::mcp::{self, Job};
 
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -98,7 +98,7 @@ impl Planner<'_> {
         let create = || tempfile::Builder::new().prefix("toolscore-").rand_bytes(8).tempdir();
         let folder = match self.plan.empty_folder.take() {
             Some(folder) => folder,
-            None => launch::handle_signals().and_then(|()| temporary::register(create)).map_err(
+            None => mcp::handle_signals().and_then(|()| temporary::register(create)).map_err(
                 |error| {
                     let message =
                         format!("cannot make an empty folder to start servers in: {error}");

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use harnesses::entry::EntryId;
+use harnesses::model::entry::EntryId;
 use indexmap::IndexMap;
 
+use super::identity::Identity;
 use super::{Loadout, Request};
-use crate::identity::Identity;
-use crate::redact::{Mask, Safe};
+use crate::base::redact::{Mask, Safe};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EntryRef {

@@ -1,8 +1,8 @@
 //! Finds the servers that one harness loads more than once.
 
-use harnesses::entry::EntryId;
-use harnesses::launch::Target;
-use harnesses::offer::tool_name;
+use harnesses::model::entry::EntryId;
+use harnesses::model::launch::Target;
+use harnesses::model::offer::tool_name;
 use indexmap::IndexMap;
 
 use super::{Loadout, Status};

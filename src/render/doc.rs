@@ -1,6 +1,6 @@
 //! A report's layout, before it becomes text, Markdown or HTML. Backticks in prose mark code.
 
-use crate::redact::Safe;
+use crate::base::redact::Safe;
 
 pub struct Doc<B = Block> {
     pub blocks: Vec<B>,

@@ -1,7 +1,7 @@
 //! A [`Doc`] as GitHub-flavoured Markdown, in which no text from outside can become markup.
 
 use super::doc::{Block, Doc, Item, Line, Table, Tone};
-use crate::redact::Safe;
+use crate::base::redact::Safe;
 
 pub fn render(doc: &Doc) -> String {
     let block = |block: &Block| match block {

@@ -1,6 +1,8 @@
 //! Turns a report's layout into one of the output formats.
 
+pub mod common;
 pub mod doc;
+pub mod findings;
 mod html;
 mod markdown;
 pub mod page;
@@ -14,11 +16,11 @@ use serde::Serialize;
 pub use room::Room;
 pub use sarif::Sarif;
 
-use crate::error::Exit;
-use crate::fleet::rows::Row;
-use crate::output::{FILE_SCREEN, Screen};
-use crate::policy::Gate;
-use crate::redact::Safe;
+use crate::base::error::Exit;
+use crate::base::output::{FILE_SCREEN, Screen};
+use crate::base::redact::Safe;
+use crate::commands::fleet::rows::Row;
+use crate::judge::policy::Gate;
 use doc::Doc;
 use page::Page;
 

@@ -1,7 +1,7 @@
 //! A layout with parts that only HTML can show.
 
 use super::doc::{Block, Doc, Item, Line, Table};
-use crate::redact::Safe;
+use crate::base::redact::Safe;
 
 pub type Page = Doc<Part>;
 

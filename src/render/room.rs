@@ -1,8 +1,8 @@
 //! How much of its lists a report shows.
 
 use super::doc::{Item, Tone};
-use crate::prose::number;
-use crate::redact::safe;
+use crate::base::prose::number;
+use crate::base::redact::safe;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Room {

@@ -7,9 +7,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::policy::{Finding, Verdict};
-use crate::redact::Safe;
-use crate::rules::{self, Rule, Severity};
+use crate::base::redact::Safe;
+use crate::judge::policy::{Finding, Verdict};
+use crate::judge::rules::{self, Rule, Severity};
 
 const ESCAPED_IN_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');

@@ -4,8 +4,8 @@ use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 
 use super::doc::{Block, Doc, Item, Line, Table, Tone};
-use crate::output::{Screen, wrapping};
-use crate::redact::Safe;
+use crate::base::output::{Screen, wrapping};
+use crate::base::redact::Safe;
 
 const GAP: &str = "  ";
 const MIN_COLUMN: usize = 6;

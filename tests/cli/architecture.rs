@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use regex_lite::Regex;
 
 /// A module imports only from those before it.
-const LAYERS: &str = "cores temporary word_list shell redact error prose glob suggest input output place tokens \
-    users identity names launch catalog oauth definition audit check rules grade policy source \
-    scorecard trim why report diff fleet survey render view serve cli";
+const LAYERS: &str = "base mcp audit judge report render commands";
 
 /// Each file of `src/`, with its top-level module and its code up to its tests.
 fn sources() -> Vec<(PathBuf, String, String)> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
-use toolscore::report;
+use toolscore::{commands, report};
 
 use crate::installed::{stdio, with_gemini};
 use crate::support::Machine;
@@ -69,19 +69,22 @@ fn every_json_output_fits_its_schema_and_holds_only_masked_text() {
             &["installed", "--launch", "--fail-under", "B"],
         ),
         (schema_of::<report::installed::Installed>("installed"), &["installed"]),
-        (schema_of::<report::survey::Survey>("survey"), &["installed", "--all-projects"]),
-        (schema_of::<report::why::Why>("why"), &["why", "get_note", "--launch"]),
-        (schema_of::<report::check::Check>("check"), &["check"]),
-        (schema_of::<report::lint::Lint>("lint"), &["lint", "--server", "@SERVER@ a"]),
-        (schema_of::<report::fleet::Fleet>("fleet"), &["fleet", "old.json", "new.json"]),
-        (schema_of::<report::trim::Trim>("trim"), &["trim", "--launch", "--read-only"]),
-        (schema_of::<report::diff::Diff>("diff"), &["diff", "old.json", "new.json"]),
         (
-            schema_of::<report::test::Scorecard>("test"),
+            schema_of::<commands::installed::survey::report::Survey>("survey"),
+            &["installed", "--all-projects"],
+        ),
+        (schema_of::<commands::why::report::Why>("why"), &["why", "get_note", "--launch"]),
+        (schema_of::<commands::check::report::Check>("check"), &["check"]),
+        (schema_of::<report::lint::Lint>("lint"), &["lint", "--server", "@SERVER@ a"]),
+        (schema_of::<commands::fleet::report::Fleet>("fleet"), &["fleet", "old.json", "new.json"]),
+        (schema_of::<commands::trim::report::Trim>("trim"), &["trim", "--launch", "--read-only"]),
+        (schema_of::<commands::diff::report::Diff>("diff"), &["diff", "old.json", "new.json"]),
+        (
+            schema_of::<commands::test::report::Scorecard>("test"),
             &["test", "--server", "@SERVER@ a", "--call", "get_note"],
         ),
-        (schema_of::<report::name::Name>("name"), &["name", "gihtub"]),
-        (schema_of::<report::rules::Rules>("rules"), &["rules"]),
+        (schema_of::<commands::name::report::Name>("name"), &["name", "gihtub"]),
+        (schema_of::<commands::rules::report::Rules>("rules"), &["rules"]),
     ];
     let machine = machine();
     for (schema, args) in cases {
@@ -98,7 +101,7 @@ fn every_json_output_fits_its_schema_and_holds_only_masked_text() {
 
 #[test]
 fn every_flat_row_fits_its_schema() {
-    let schema = schema_of::<toolscore::fleet::rows::Row>("row");
+    let schema = schema_of::<toolscore::commands::fleet::rows::Row>("row");
     let validator = jsonschema::validator_for(&schema).unwrap();
     let machine = machine();
     machine.write("@PROJECT@/torn.json", "{");

@@ -3,6 +3,7 @@
 mod cache;
 mod disk;
 mod env;
+pub mod git;
 mod memory;
 mod remembered;
 

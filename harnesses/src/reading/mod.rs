@@ -1,6 +1,13 @@
 //! Collects what a reader finds, and does the steps that every reader shares.
 
+pub(crate) mod described;
+pub(crate) mod dotenv;
 mod files;
+pub(crate) mod javascript;
+pub(crate) mod mcp_json;
+pub(crate) mod shape;
+pub(crate) mod state_db;
+pub(crate) mod vocabulary;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -9,10 +16,10 @@ use std::sync::Arc;
 use secrecy::SecretString;
 
 use crate::document::{self, Document, Fault, Location, Node, Repeat};
-use crate::entry::{Entry, EntryId, Reason, Scope, State, Stop};
 use crate::host::{Host, file_name};
-use crate::problem::{Problem, ProblemKind};
-use crate::written::Written;
+use crate::model::entry::{Entry, EntryId, Reason, Scope, State, Stop};
+use crate::model::problem::{Problem, ProblemKind};
+use crate::model::written::Written;
 pub(crate) use files::plugin_file;
 
 /// One harness's configuration on one machine.

@@ -2,19 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::described::{Description, Rules, Source, WORDING, first_present, profile};
 use crate::document::Node;
-use crate::edit::{Edits, Trim};
-use crate::entry::{Entry, Reason, Scope, State};
 use crate::harness::Profile;
-use crate::host::Host;
-use crate::mcp_json::Format;
-use crate::mcp_json::server::Server;
-use crate::mcp_json::variables::{Kind, Variables};
-use crate::offer::filter::NameList;
+use crate::host::{Host, git};
+use crate::model::edit::{Edits, Trim};
+use crate::model::entry::{Entry, Reason, Scope, State};
+use crate::model::offer::filter::NameList;
+use crate::model::wildcard;
 use crate::reading::Reading;
-use crate::vocabulary::Vocabulary;
-use crate::{git, wildcard};
+use crate::reading::described::{Description, Rules, Source, WORDING, first_present, profile};
+use crate::reading::mcp_json::Format;
+use crate::reading::mcp_json::server::Server;
+use crate::reading::mcp_json::variables::{Kind, Variables};
+use crate::reading::vocabulary::Vocabulary;
 
 const NAME: &str = "Amp";
 const PERMISSIONS: &str = "amp.mcpPermissions";

@@ -1,9 +1,9 @@
 //! Antigravity, whose editor and CLI share their files.
 
-use crate::described::{Description, Source, ToolLimit, WORDING, first_present, profile};
 use crate::harness::Profile;
 use crate::host::Host;
-use crate::mcp_json::Format;
+use crate::reading::described::{Description, Source, ToolLimit, WORDING, first_present, profile};
+use crate::reading::mcp_json::Format;
 
 const NAME: &str = "Antigravity";
 const PROJECT_FILE: &str = ".agents/mcp_config.json";

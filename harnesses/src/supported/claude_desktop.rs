@@ -2,16 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::described::{Description, Rules, Source, WORDING, profile};
 use crate::document::{Dialect, Node};
-use crate::entry::{Reason, Scope, State, Stop};
 use crate::harness::Profile;
 use crate::host::{Host, Os, file_name};
-use crate::mcp_json::Format;
-use crate::mcp_json::server::Server;
-use crate::mcp_json::variables::{Kind, Variables};
+use crate::model::entry::{Reason, Scope, State, Stop};
+use crate::reading::described::{Description, Rules, Source, WORDING, profile};
+use crate::reading::mcp_json::Format;
+use crate::reading::mcp_json::server::Server;
+use crate::reading::mcp_json::variables::{Kind, Variables};
+use crate::reading::vocabulary::{Purpose, Vocabulary};
 use crate::reading::{Consequence, Reading};
-use crate::vocabulary::{Purpose, Vocabulary};
 
 const NAME: &str = "Claude Desktop";
 const FILE: &str = "claude_desktop_config.json";

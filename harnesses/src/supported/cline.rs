@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use crate::described::{Description, Source, WORDING, first_present, profile};
 use crate::harness::Profile;
 use crate::host::Host;
-use crate::launch::RemoteProtocol::{Http, Sse};
-use crate::mcp_json::Format;
-use crate::mcp_json::variables::{Kind, Variables};
+use crate::model::launch::RemoteProtocol::{Http, Sse};
+use crate::reading::described::{Description, Source, WORDING, first_present, profile};
+use crate::reading::mcp_json::Format;
+use crate::reading::mcp_json::variables::{Kind, Variables};
 
 const NAME: &str = "Cline";
 const FILE: &str = "settings/cline_mcp_settings.json";

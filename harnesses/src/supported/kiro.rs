@@ -1,11 +1,11 @@
 //! Kiro, whose editor and CLI share their files.
 
-use crate::described::{Description, Source, WORDING, profile};
 use crate::harness::Profile;
 use crate::host::Host;
-use crate::mcp_json::Format;
-use crate::mcp_json::variables::{Kind, Variables};
-use crate::written::Field;
+use crate::model::written::Field;
+use crate::reading::described::{Description, Source, WORDING, profile};
+use crate::reading::mcp_json::Format;
+use crate::reading::mcp_json::variables::{Kind, Variables};
 
 const NAME: &str = "Kiro";
 const FILE: &str = ".kiro/settings/mcp.json";

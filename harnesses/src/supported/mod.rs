@@ -1,6 +1,6 @@
 //! One file or folder for each harness, and the list of them.
 //!
-//! A harness with few rules of its own is a [`Description`](crate::described::Description). The
+//! A harness with few rules of its own is a [`Description`](crate::reading::described::Description). The
 //! others implement [`Harness`], and use these names for the jobs that they have:
 //!
 //! - `mod`: the fixed facts, and the trait

@@ -1,12 +1,12 @@
 //! Windsurf, since renamed Devin Desktop.
 
-use crate::described::{Description, Rules, Source, ToolLimit, WORDING, profile};
-use crate::entry::{Reason, State};
 use crate::harness::Profile;
 use crate::host::{Host, Os};
-use crate::mcp_json::Format;
-use crate::mcp_json::server::Server;
-use crate::mcp_json::variables::{Kind, Variables};
+use crate::model::entry::{Reason, State};
+use crate::reading::described::{Description, Rules, Source, ToolLimit, WORDING, profile};
+use crate::reading::mcp_json::Format;
+use crate::reading::mcp_json::server::Server;
+use crate::reading::mcp_json::variables::{Kind, Variables};
 
 const NAME: &str = "Windsurf";
 const PROJECT_FILE: &str = ".devin/mcp_config.json";

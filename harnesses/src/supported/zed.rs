@@ -3,17 +3,17 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::described::{Description, Rules, Source, WORDING, profile};
 use crate::document::{Location, Node};
-use crate::edit::{Edits, Trim};
-use crate::entry::{Entry, Reason, Scope, State};
 use crate::harness::Profile;
 use crate::host::Host;
-use crate::launch::RemoteProtocol;
-use crate::mcp_json::Format;
-use crate::mcp_json::server::Server;
+use crate::model::edit::{Edits, Trim};
+use crate::model::entry::{Entry, Reason, Scope, State};
+use crate::model::launch::RemoteProtocol;
 use crate::reading::Reading;
-use crate::vocabulary::Vocabulary;
+use crate::reading::described::{Description, Rules, Source, WORDING, profile};
+use crate::reading::mcp_json::Format;
+use crate::reading::mcp_json::server::Server;
+use crate::reading::vocabulary::Vocabulary;
 
 const NAME: &str = "Zed";
 const PROJECT_FILE: &str = ".zed/settings.json";

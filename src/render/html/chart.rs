@@ -2,8 +2,8 @@
 
 use super::each;
 use super::inline::{escape, line};
-use crate::prose::number;
-use crate::redact::{Safe, safe};
+use crate::base::prose::number;
+use crate::base::redact::{Safe, safe};
 use crate::render::page::{Bar, BarGroup, Chart};
 
 /// As many as the style sheet has. Later series share a grey.

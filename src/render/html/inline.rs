@@ -1,6 +1,6 @@
 //! Text as HTML.
 
-use crate::redact::Safe;
+use crate::base::redact::Safe;
 use crate::render::doc::{Line, Tone};
 
 pub fn line(line: &Line) -> String {

@@ -2,7 +2,7 @@
 
 use super::each;
 use super::inline::{escape, prose, toned};
-use crate::redact::Safe;
+use crate::base::redact::Safe;
 use crate::render::doc::{Column, Line, Table, Tone};
 
 /// A table with this many rows can be searched.

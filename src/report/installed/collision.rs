@@ -1,12 +1,12 @@
 //! Pairs of tools that a model could take for one another.
 
-use harnesses::offer::tool_name;
+use harnesses::model::offer::tool_name;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::audit::{Audit, Likeness};
-use crate::redact::{Mask, Safe};
+use crate::base::redact::{Mask, Safe};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Collision {

@@ -1,8 +1,8 @@
 //! Reads the `command` of a stored entry back.
 
 use super::Software;
-use crate::identity::{Identity, Role};
-use crate::redact::{Mask, Safe};
+use crate::audit::identity::{Identity, Role};
+use crate::base::redact::{Mask, Safe};
 
 /// A report puts single quotes around a word with spaces, and escapes nothing.
 pub fn words(command: &str) -> Vec<&str> {

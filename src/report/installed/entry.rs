@@ -1,14 +1,14 @@
 //! One definition of a server, and what became of it.
 
-use harnesses::entry;
+use harnesses::model::entry;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::audit::identity::{Identity, Role};
 use crate::audit::{self, Audit, EntryRef, command_of, diagnosis};
-use crate::grade::{Grade, Reviews};
-use crate::identity::{Identity, Role};
-use crate::place::Place;
-use crate::redact::{Mask, Safe};
+use crate::base::place::Place;
+use crate::base::redact::{Mask, Safe};
+use crate::judge::grade::{Grade, Reviews};
 
 #[derive(Clone, Serialize, JsonSchema)]
 pub struct EntryRow {

@@ -1,12 +1,12 @@
 //! One harness's totals, and the tools that it gives its model.
 
 use harnesses::harness::Evidence;
-use harnesses::offer::{Fate, Offered, tool_name};
+use harnesses::model::offer::{Fate, Offered, tool_name};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::audit::{Cost, Loadout};
-use crate::redact::{Mask, Safe};
+use crate::base::redact::{Mask, Safe};
 
 #[derive(Serialize, JsonSchema)]
 pub struct HarnessRow {

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::{EntryRow, HarnessRow, ServerRow, State, Status};
-use crate::prose::{counted, listed, number};
-use crate::redact::{Safe, safe};
+use crate::base::prose::{counted, listed, number};
+use crate::base::redact::{Safe, safe};
 
 pub fn of(harnesses: &IndexMap<Safe, HarnessRow>, servers: &[ServerRow]) -> Safe {
     let loading: Vec<&ServerRow> = servers.iter().filter(|server| server.loads()).collect();

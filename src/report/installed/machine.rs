@@ -4,8 +4,8 @@ use harnesses::Host;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::place::Folders;
-use crate::redact::{Mask, Safe};
+use crate::base::place::Folders;
+use crate::base::redact::{Mask, Safe};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Machine {

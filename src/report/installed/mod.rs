@@ -20,10 +20,10 @@ pub use server::{Listing, ServerRow};
 
 use super::SCHEMA_VERSION;
 use crate::audit::Audit;
-use crate::grade::Reviews;
-use crate::place::subfolder;
-use crate::policy::{Policy, Verdict};
-use crate::redact::{Mask, Safe};
+use crate::base::place::subfolder;
+use crate::base::redact::{Mask, Safe};
+use crate::judge::grade::Reviews;
+use crate::judge::policy::{Policy, Verdict};
 
 /// Which servers and tools each harness loads on one machine, for one project. A count that is not
 /// known is null. Token figures are estimates, by o200k_base.

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::{EntryRow, Status, Transport};
 use crate::audit::{Audit, Server};
-use crate::catalog::Listed;
-use crate::grade::{Grade, Reviews};
-use crate::redact::{Mask, Safe, SafeJson};
+use crate::base::redact::{Mask, Safe, SafeJson};
+use crate::judge::grade::{Grade, Reviews};
+use crate::mcp::catalog::Listed;
 
 #[derive(Serialize, JsonSchema)]
 pub struct ServerRow {

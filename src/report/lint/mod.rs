@@ -9,15 +9,15 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::SCHEMA_VERSION;
-use crate::definition::effect::Effect;
-use crate::definition::footprint::{Footprint, ToolFootprint};
-use crate::definition::tool_list::ToolList;
-use crate::grade::lint::Linted;
-use crate::grade::{Grade, ToolReview};
-use crate::place::Place;
-use crate::policy::{Coverage, Measures, Outcome, Policy, Spend, Verdict};
-use crate::prose::counted;
-use crate::redact::{Mask, Safe, SafeJson, safe};
+use crate::base::place::Place;
+use crate::base::prose::counted;
+use crate::base::redact::{Mask, Safe, SafeJson, safe};
+use crate::judge::definition::effect::Effect;
+use crate::judge::definition::footprint::{Footprint, ToolFootprint};
+use crate::judge::definition::tool_list::ToolList;
+use crate::judge::grade::lint::Linted;
+use crate::judge::grade::{Grade, ToolReview};
+use crate::judge::policy::{Coverage, Measures, Outcome, Policy, Spend, Verdict};
 use source::Unknown;
 
 #[derive(Serialize, JsonSchema)]

@@ -6,12 +6,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Lint, Tool, measures};
-use crate::grade::lint::Linted;
-use crate::place::{Folders, Place};
-use crate::policy::Policy;
-use crate::prose::{counted, some_of};
-use crate::redact::{Mask, Safe, safe};
-use crate::source::Reading;
+use crate::base::place::{Folders, Place};
+use crate::base::prose::{counted, some_of};
+use crate::base::redact::{Mask, Safe, safe};
+use crate::commands::lint::source::Reading;
+use crate::judge::grade::lint::Linted;
+use crate::judge::policy::Policy;
 
 const PARTS_NAMED: usize = 3;
 

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use toolscore::redact::{Mask, REDACTED};
+use toolscore::base::redact::{Mask, REDACTED};
 
 use super::seeded;
 use crate::support::Machine;

@@ -208,7 +208,7 @@ fn a_misplaced_secret_is_not_quoted_by_the_error() {
 #[test]
 fn a_panic_shows_its_place_and_nothing_else() {
     if let Ok(secret) = std::env::var("PANIC_WITH") {
-        toolscore::output::silence_panic_messages();
+        toolscore::base::output::silence_panic_messages();
         _ = std::thread::spawn(move || panic!("{secret}")).join();
         return;
     }

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde::Serialize;
 use serde_json::json;
-use toolscore::output::Screen;
-use toolscore::redact::{Mask, Safe, is_invisible};
+use toolscore::base::output::Screen;
+use toolscore::base::redact::{Mask, Safe, is_invisible};
 use toolscore::render::doc::{Column, Doc, Item, Tone};
 use toolscore::render::{Format, Report, Room, render};
 

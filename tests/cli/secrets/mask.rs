@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use proptest::prelude::*;
 use serde_json::json;
-use toolscore::redact::{Excerpt, Mask, REDACTED};
+use toolscore::base::redact::{Excerpt, Mask, REDACTED};
 
 use super::forms::{Detector, echoes};
 use super::seeded;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::read::Config;
 use super::settings::Layer;
 use crate::document::Node;
-use crate::entry::{Entry, Reason, Scope, State};
 use crate::host::Host;
+use crate::model::entry::{Entry, Reason, Scope, State};
 
 pub const REJECTED: &str = "disabledMcpjsonServers";
 const APPROVED: &str = "enabledMcpjsonServers";

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::definition;
 use super::plugins::Plugin;
 use crate::document::Node;
-use crate::entry::{Entry, Scope};
-use crate::launch::Target;
+use crate::model::entry::{Entry, Scope};
+use crate::model::launch::Target;
 use crate::reading::Reading;
 
 pub struct Candidate {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::settings::Settings;
 use super::{JSON, JSON_OR_EMPTY, misplaced, plugins, sources};
-use crate::entry::Scope;
 use crate::host::Host;
+use crate::model::entry::Scope;
 use crate::reading::Reading;
 
 pub fn file(reading: &mut Reading, file: &Path) {

@@ -3,12 +3,12 @@
 use super::tools::names;
 use super::{NAME, schema, variables};
 use crate::document::{Fault, Node};
-use crate::entry::{Entry, Scope, Transport};
-use crate::placeholder;
-use crate::problem::{Problem, ProblemKind};
+use crate::model::entry::{Entry, Scope, Transport};
+use crate::model::placeholder;
+use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
-use crate::shape::Shape;
-use crate::vocabulary::{Purpose, Vocabulary};
+use crate::reading::shape::Shape;
+use crate::reading::vocabulary::{Purpose, Vocabulary};
 
 pub const VOCABULARY: Vocabulary = Vocabulary {
     advice: &[

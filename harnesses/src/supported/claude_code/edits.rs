@@ -6,8 +6,8 @@ use super::read::Config;
 use super::session::ClaudeSession;
 use super::tools::deferral::{NO_BETAS, Obstacle, SWITCH};
 use crate::document::Node;
-use crate::edit::{Edit, Edits, Trim};
-use crate::entry::{Entry, Scope};
+use crate::model::edit::{Edit, Edits, Trim};
+use crate::model::entry::{Entry, Scope};
 
 /// What the edits build on.
 pub struct Editor {

@@ -7,10 +7,9 @@ use std::sync::Arc;
 use super::settings::Settings;
 use super::state::StateFile;
 use crate::document::Node;
-use crate::entry::Scope;
 use crate::host::{Env, Host};
-use crate::javascript;
-use crate::reading::Reading;
+use crate::model::entry::Scope;
+use crate::reading::{Reading, javascript};
 
 /// The file that gives a variable its value.
 #[derive(Clone)]

@@ -11,13 +11,13 @@ use super::trust::Trust;
 use super::variables::{self, PROJECT_DIR};
 use super::{NAME, definition};
 use crate::document::{Fault, Node};
-use crate::entry::{Entry, Reason, Scope, Transport};
 use crate::host::Env;
-use crate::launch::{HeaderHelper, Launch, Process, Remote, RemoteProtocol, Target};
-use crate::placeholder::{self, Placeholder};
-use crate::problem::Problem;
+use crate::model::entry::{Entry, Reason, Scope, Transport};
+use crate::model::launch::{HeaderHelper, Launch, Process, Remote, RemoteProtocol, Target};
+use crate::model::placeholder::{self, Placeholder};
+use crate::model::problem::Problem;
+use crate::model::written::Field;
 use crate::reading::Reading;
-use crate::written::Field;
 
 /// Gives a launch to a candidate that loads, and returns the unset variables that it relies on.
 /// The others are expanded too, for the mask.

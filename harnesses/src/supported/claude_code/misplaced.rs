@@ -6,11 +6,11 @@ use super::NAME;
 use super::definition::VOCABULARY;
 use super::places::Places;
 use crate::document::{Dialect, Document, Node, Syntax};
-use crate::entry::{Reason, Scope, State};
 use crate::host::Host;
-use crate::problem::{Problem, ProblemKind};
+use crate::model::entry::{Reason, Scope, State};
+use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
-use crate::vocabulary::{holds_servers, server_tables};
+use crate::reading::vocabulary::{holds_servers, server_tables};
 
 /// Names that people try inside a `.claude` folder.
 const LOOK_ALIKES: [&str; 4] = [".mcp.json", "mcp.json", "mcp_servers.json", "mcp-servers.json"];

@@ -31,11 +31,11 @@ mod variables;
 use std::path::{Path, PathBuf};
 
 use crate::document::{Dialect, Syntax};
-use crate::entry::Entry;
 use crate::harness::{Client, Evidence, Profile, Session};
-use crate::placeholder::Placeholder;
+use crate::model::entry::Entry;
+use crate::model::placeholder::Placeholder;
+use crate::model::written::Setting;
 use crate::reading::Reading;
-use crate::written::Setting;
 use crate::{Harness, Host};
 use session::ClaudeSession;
 

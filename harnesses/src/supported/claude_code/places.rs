@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::git;
-use crate::host::{Host, Os, normalize};
+use crate::host::{Host, Os, git, normalize};
 
 pub struct Places {
     /// `~/.claude`, or `CLAUDE_CONFIG_DIR`.

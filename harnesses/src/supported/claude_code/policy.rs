@@ -6,14 +6,14 @@ use super::candidate::Candidate;
 use super::settings::{Layer, Settings};
 use super::{NAME, url_pattern, variables};
 use crate::document::Node;
-use crate::entry::{Entry, Reason, Scope, State, Transport};
 use crate::host::Env;
-use crate::launch::Target;
-use crate::offer::mangle;
-use crate::placeholder;
-use crate::problem::{Problem, ProblemKind};
+use crate::model::entry::{Entry, Reason, Scope, State, Transport};
+use crate::model::launch::Target;
+use crate::model::offer::mangle;
+use crate::model::placeholder;
+use crate::model::problem::{Problem, ProblemKind};
+use crate::model::written::Field;
 use crate::reading::Reading;
-use crate::written::Field;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum List {

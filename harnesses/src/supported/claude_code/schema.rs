@@ -1,7 +1,7 @@
 //! The types that Claude Code demands of the keys it knows.
 
-use crate::shape::Shape::{self, Either, Flag, Narrowed, Number, Text, Words};
-use crate::shape::{ANY_LIST, ANY_OBJECT, TEXT_MAP, TEXTS, is_whole, map, object};
+use crate::reading::shape::Shape::{self, Either, Flag, Narrowed, Number, Text, Words};
+use crate::reading::shape::{ANY_LIST, ANY_OBJECT, TEXT_MAP, TEXTS, is_whole, map, object};
 
 const COUNT: Shape = Narrowed(&Number, |it| is_whole(it, 1.0..), "a whole number of 1 or more");
 const TYPE: Shape = Words(&["stdio", "http", "streamable-http", "sse", "ws"]);

@@ -10,9 +10,9 @@ use super::read::Config;
 use super::trust::Trust;
 use super::{JSON, launch, plugins, sources};
 use crate::document::{Location, Node};
-use crate::entry::{Reason, Scope, State, Stop};
-use crate::launch::Target;
-use crate::problem::Problem;
+use crate::model::entry::{Reason, Scope, State, Stop};
+use crate::model::launch::Target;
+use crate::model::problem::Problem;
 use crate::reading::Reading;
 
 pub fn decide(reading: &mut Reading, config: &Config) -> Vec<Candidate> {

@@ -9,11 +9,11 @@ use super::tools;
 use super::tools::deferral::Deferral;
 use super::tools::input::Flags;
 use super::tools::permissions::Permissions;
-use crate::edit::{Edit, Trim};
-use crate::entry::{Entry, EntryId};
 use crate::harness::Session;
 use crate::host::Host;
-use crate::offer::{Connected, Offer};
+use crate::model::edit::{Edit, Trim};
+use crate::model::entry::{Entry, EntryId};
+use crate::model::offer::{Connected, Offer};
 
 #[derive(Default)]
 pub struct ClaudeSession {

@@ -6,8 +6,8 @@ use super::places::Places;
 use super::state::StateFile;
 use super::{JSON_OR_EMPTY, misplaced, policy, schema};
 use crate::document::{Document, Node, Syntax};
-use crate::entry::{Reason, Scope, Stop};
 use crate::host::file_name;
+use crate::model::entry::{Reason, Scope, Stop};
 use crate::reading::{Consequence, Reading};
 
 pub struct Layer {

@@ -4,7 +4,7 @@ use super::candidate::Candidate;
 use super::read::Config;
 use super::{JSON, misplaced, schema};
 use crate::document::{Document, Node};
-use crate::entry::{Entry, Reason, Scope, State};
+use crate::model::entry::{Entry, Reason, Scope, State};
 use crate::reading::{Consequence, Reading};
 
 /// Local, project and user definitions, in the order in which they win a name.

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::places::Places;
 use super::{JSON_OR_EMPTY, NAME, misplaced};
 use crate::document::{Document, Location, Node};
-use crate::entry::{Scope, State, Stop};
 use crate::host::{Host, Os};
+use crate::model::entry::{Scope, State, Stop};
 use crate::reading::{Consequence, Reading};
 
 pub struct StateFile {

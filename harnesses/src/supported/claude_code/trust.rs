@@ -5,8 +5,8 @@ use std::path::Path;
 use super::places::Places;
 use super::state::StateFile;
 use crate::document::Node;
-use crate::entry::Stop;
 use crate::host::Host;
+use crate::model::entry::Stop;
 use crate::reading::Reading;
 
 const ACCEPTED: &str = "hasTrustDialogAccepted";

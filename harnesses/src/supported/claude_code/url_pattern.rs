@@ -2,7 +2,7 @@
 
 use url::{Position, Url};
 
-use crate::wildcard;
+use crate::model::wildcard;
 
 /// Scheme, host and path are matched apart, so that a `*` in the host cannot reach into the path.
 /// A deny list matches `loosely`: neither a query nor a trailing slash gets a server past it.

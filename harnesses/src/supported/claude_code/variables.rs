@@ -1,8 +1,8 @@
 //! Which placeholders Claude Code replaces, and which variables it keeps from remote servers.
 
-use crate::entry::Scope;
-use crate::placeholder::{Form, Placeholder, is_name};
-use crate::written::Field;
+use crate::model::entry::Scope;
+use crate::model::placeholder::{Form, Placeholder, is_name};
+use crate::model::written::Field;
 
 pub const PROJECT_DIR: &str = "CLAUDE_PROJECT_DIR";
 

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::settings::{Layer, PROJECT_FILE, Rank, SERVERS};
 use super::{NAME, definition, misplaced, plugins, schema, servers, validate};
 use crate::document::{Node, Syntax};
-use crate::entry::Scope;
-use crate::problem::{Problem, ProblemKind};
+use crate::model::entry::Scope;
+use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
 
 pub fn file(reading: &mut Reading, file: &Path) {

@@ -3,11 +3,11 @@
 use super::settings::SERVERS;
 use super::{NAME, schema};
 use crate::document::{Fault, Node};
-use crate::entry::Stop;
-use crate::placeholder::is_name;
-use crate::problem::{Problem, ProblemKind};
+use crate::model::entry::Stop;
+use crate::model::placeholder::is_name;
+use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
-use crate::vocabulary::{Purpose, Vocabulary};
+use crate::reading::vocabulary::{Purpose, Vocabulary};
 
 pub const VOCABULARY: Vocabulary = Vocabulary {
     table: &[SERVERS],

@@ -9,8 +9,8 @@ use super::session::CodexSession;
 use super::settings::{Config, Rank, SERVERS};
 use super::tools::{DIRECT_ONLY, Exposure, namespace};
 use crate::document::Node;
-use crate::edit::{Edit, Edits, Trim, extended};
-use crate::entry::EntryId;
+use crate::model::edit::{Edit, Edits, Trim, extended};
+use crate::model::entry::EntryId;
 
 pub fn plan(session: &CodexSession, config: &Config, trim: &Trim) -> Vec<Edit> {
     let mut planner = Planner { config, edits: Edits::default() };

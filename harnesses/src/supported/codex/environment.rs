@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::document::text_of;
 use crate::host::{Env, Os};
-use crate::placeholder::is_name_character;
+use crate::model::placeholder::is_name_character;
 use crate::reading::Reading;
 
 const INHERITED_ON_UNIX: &str =

@@ -6,10 +6,10 @@ use std::time::Duration;
 use super::environment::Environment;
 use super::{definition, schema};
 use crate::document::Node;
-use crate::entry::{Entry, Reason};
 use crate::host::Host;
-use crate::launch::{HeaderHelper, Launch, Process, Remote, RemoteProtocol, Target};
-use crate::problem::{Problem, ProblemKind};
+use crate::model::entry::{Entry, Reason};
+use crate::model::launch::{HeaderHelper, Launch, Process, Remote, RemoteProtocol, Target};
+use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
 
 /// Gives a loading entry its launch, or stops it.

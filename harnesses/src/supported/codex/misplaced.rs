@@ -6,9 +6,9 @@ use super::PROFILE;
 use super::definition::VOCABULARY;
 use super::settings::{Config, PROJECT_FILE, SERVERS};
 use crate::document::{Node, Syntax};
-use crate::entry::{Reason, Scope, State};
 use crate::host::Os;
-use crate::problem::{Problem, ProblemKind};
+use crate::model::entry::{Reason, Scope, State};
+use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
 
 pub fn find_files(reading: &mut Reading, config: &Config) {

@@ -25,12 +25,12 @@ mod variables;
 
 use std::path::{Path, PathBuf};
 
-use crate::entry::Entry;
 use crate::harness::{Client, Evidence, Harness, Profile, Session};
 use crate::host::Host;
-use crate::placeholder::Placeholder;
+use crate::model::entry::Entry;
+use crate::model::placeholder::Placeholder;
+use crate::model::written::Setting;
 use crate::reading::Reading;
-use crate::written::Setting;
 use session::CodexSession;
 use settings::Config;
 

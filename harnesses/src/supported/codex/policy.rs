@@ -8,9 +8,9 @@ use super::preferences;
 use super::servers::Server;
 use super::settings::{SERVERS, system_folder};
 use crate::document::{Fault, Location, Node, Syntax};
-use crate::entry::{Reason, State, Stop};
+use crate::model::entry::{Reason, State, Stop};
+use crate::reading::shape::{ANY_OBJECT, Shape, map, object};
 use crate::reading::{Consequence, Reading};
-use crate::shape::{ANY_OBJECT, Shape, map, object};
 
 const TABLES: Shape =
     object(&[(SERVERS, ANY_OBJECT), ("plugins", map(&object(&[(SERVERS, ANY_OBJECT)])))]);

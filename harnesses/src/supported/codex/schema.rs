@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::document::{Node, Value};
-use crate::shape::Shape::{self, Either, Flag, List, Narrowed, Number, Text, Words};
-use crate::shape::{ANY_OBJECT, TEXT_MAP, TEXTS, map, nullable};
+use crate::reading::shape::Shape::{self, Either, Flag, List, Narrowed, Number, Text, Words};
+use crate::reading::shape::{ANY_OBJECT, TEXT_MAP, TEXTS, map, nullable};
 
 const INTEGER: Shape =
     Narrowed(&Number, |it| matches!(it.value, Value::Integer(_)), "a whole number");

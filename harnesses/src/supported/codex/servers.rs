@@ -7,7 +7,7 @@ use super::policy::Requirements;
 use super::settings::{Config, SERVERS};
 use super::{definition, launch, validate};
 use crate::document::Node;
-use crate::entry::{Entry, EntryId, Reason, Scope, State, Stop, Transport};
+use crate::model::entry::{Entry, EntryId, Reason, Scope, State, Stop, Transport};
 use crate::reading::Reading;
 
 /// A server that loads.

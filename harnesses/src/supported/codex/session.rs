@@ -6,10 +6,10 @@ use super::edits;
 use super::servers::Server;
 use super::settings::Config;
 use super::tools::{self, Model};
-use crate::edit::{Edit, Trim};
-use crate::entry::{Entry, EntryId};
 use crate::harness::Session;
-use crate::offer::{Connected, Offer};
+use crate::model::edit::{Edit, Trim};
+use crate::model::entry::{Entry, EntryId};
+use crate::model::offer::{Connected, Offer};
 
 #[derive(Default)]
 pub struct CodexSession {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::trust::Project;
 use super::{misplaced, preferences};
 use crate::document::{Document, Location, Node, Syntax};
-use crate::entry::Scope;
 use crate::host::{Host, Os};
+use crate::model::entry::Scope;
 use crate::reading::{Consequence, Reading};
 
 pub const PROJECT_FILE: &str = ".codex/config.toml";

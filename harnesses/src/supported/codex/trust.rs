@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use super::misplaced;
 use super::settings::{Layer, PROJECT_FILE, Rank, SERVERS};
 use crate::document::{Node, Syntax};
-use crate::entry::{Scope, Stop};
-use crate::git;
-use crate::host::Host;
+use crate::host::{Host, git};
+use crate::model::entry::{Scope, Stop};
 use crate::reading::Reading;
 
 const GRANT: &str = "Run `codex` in the project's root and trust it";

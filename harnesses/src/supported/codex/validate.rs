@@ -6,7 +6,7 @@ use super::settings::{Config, SERVERS};
 use super::{NAME, schema};
 use crate::document::{Fault, Node};
 use crate::host::Host;
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 use crate::reading::Reading;
 
 const STDIO_ONLY: &[&str] = &["args", "env", "env_vars", "cwd"];

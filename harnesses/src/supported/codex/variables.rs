@@ -1,9 +1,9 @@
 //! The few placeholders that Codex replaces, and what to write in place of the others.
 
 use super::plugins;
-use crate::entry::{Entry, Scope};
-use crate::placeholder::Placeholder;
-use crate::written::{Field, Setting};
+use crate::model::entry::{Entry, Scope};
+use crate::model::placeholder::Placeholder;
+use crate::model::written::{Field, Setting};
 
 pub fn expands(entry: &Entry, setting: &Setting, placeholder: &Placeholder) -> bool {
     match setting.field {

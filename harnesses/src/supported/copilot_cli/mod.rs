@@ -9,20 +9,19 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::described::{Description, Rules, Source, profile};
 use crate::document::{Dialect, Location};
-use crate::edit::Edits;
-use crate::entry::{Reason, Scope, State, Stop};
-use crate::git;
 use crate::harness::{Evidence, Profile};
-use crate::host::Host;
-use crate::launch::RemoteProtocol::{Http, Sse};
-use crate::mcp_json::Format;
-use crate::mcp_json::server::Server;
-use crate::mcp_json::variables::{Kind, Variables};
-use crate::offer::filter::NameList;
-use crate::offer::{Connected, Offer, Wire};
+use crate::host::{Host, git};
+use crate::model::edit::Edits;
+use crate::model::entry::{Reason, Scope, State, Stop};
+use crate::model::launch::RemoteProtocol::{Http, Sse};
+use crate::model::offer::filter::NameList;
+use crate::model::offer::{Connected, Offer, Wire};
 use crate::reading::Reading;
+use crate::reading::described::{Description, Rules, Source, profile};
+use crate::reading::mcp_json::Format;
+use crate::reading::mcp_json::server::Server;
+use crate::reading::mcp_json::variables::{Kind, Variables};
 
 const NAME: &str = "Copilot CLI";
 const SHARED_FILE: &str = ".mcp.json";

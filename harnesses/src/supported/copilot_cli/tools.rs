@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::NAME;
-use crate::described::session;
-use crate::offer::{Connected, Fate, Issue, Offer, Offered, Wire, tool_name};
+use crate::model::offer::{Connected, Fate, Issue, Offer, Offered, Wire, tool_name};
+use crate::reading::described::session;
 
 pub const BUILT_IN: &[&str] = &[
     "ask_user",

@@ -8,8 +8,8 @@ use sha2::{Digest, Sha256};
 
 use super::gate::{self, Candidate, List, Origin, Verdict};
 use crate::document::{self, Fault, Location};
-use crate::entry::{Reason, Scope, State, Stop};
 use crate::host::Host;
+use crate::model::entry::{Reason, Scope, State, Stop};
 use crate::reading::Reading;
 
 const HASH_DIGITS: usize = 16;

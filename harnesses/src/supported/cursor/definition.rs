@@ -1,9 +1,9 @@
 //! The shape of `mcp.json`.
 
 use crate::document::{Node, Value};
-use crate::mcp_json::Format;
-use crate::mcp_json::variables::{Kind, Variables};
-use crate::vocabulary::{Purpose, Vocabulary};
+use crate::reading::mcp_json::Format;
+use crate::reading::mcp_json::variables::{Kind, Variables};
+use crate::reading::vocabulary::{Purpose, Vocabulary};
 
 const VOCABULARY: Vocabulary = Vocabulary {
     advice: &[

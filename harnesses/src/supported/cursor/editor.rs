@@ -7,13 +7,12 @@ use serde_json::Value;
 
 use super::gate::{self, Candidate, List, Origin, Verdict};
 use crate::document::{Location, Node};
-use crate::entry::{Reason, State, Stop};
 use crate::host::{Host, file_name};
-use crate::mcp_json::expander::Expander;
-use crate::mcp_json::server::{Reach, Server};
-use crate::reading::Reading;
-use crate::state_db;
-use crate::written::Field;
+use crate::model::entry::{Reason, State, Stop};
+use crate::model::written::Field;
+use crate::reading::mcp_json::expander::Expander;
+use crate::reading::mcp_json::server::{Reach, Server};
+use crate::reading::{Reading, state_db};
 
 const SWITCH_ON: &str = "Switch it on in Cursor's MCP settings";
 

@@ -5,10 +5,9 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use crate::document::Location;
-use crate::entry::{Reason, State, Stop};
-use crate::mcp_json::server::Server;
-use crate::reading::Reading;
-use crate::state_db;
+use crate::model::entry::{Reason, State, Stop};
+use crate::reading::mcp_json::server::Server;
+use crate::reading::{Reading, state_db};
 
 /// A server, with what the editor and the CLI need to know of its origin.
 pub struct Candidate {

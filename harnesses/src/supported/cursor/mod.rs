@@ -15,13 +15,12 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-use crate::entry::{Entry, Scope};
 use crate::harness::{Client, Evidence, Harness, Profile, Session};
 use crate::host::Host;
-use crate::placeholder::Placeholder;
-use crate::reading::Reading;
-use crate::state_db;
-use crate::written::Setting;
+use crate::model::entry::{Entry, Scope};
+use crate::model::placeholder::Placeholder;
+use crate::model::written::Setting;
+use crate::reading::{Reading, state_db};
 
 const NAME: &str = "Cursor";
 const SERVERS_FILE: &str = ".cursor/mcp.json";

@@ -7,10 +7,10 @@ use indexmap::IndexMap;
 use super::definition::PLUGIN;
 use super::gate::{Candidate, Origin};
 use crate::document::{Location, Node};
-use crate::entry::{Reason, Scope, State, Stop};
 use crate::host::{file_name, normalize};
-use crate::mcp_json::server::Server;
+use crate::model::entry::{Reason, Scope, State, Stop};
 use crate::reading::Reading;
+use crate::reading::mcp_json::server::Server;
 
 pub const MANIFEST: &str = ".cursor-plugin/plugin.json";
 const MANIFESTS: [&str; 3] = [MANIFEST, ".claude-plugin/plugin.json", "plugin.json"];

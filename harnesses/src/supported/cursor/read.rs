@@ -8,10 +8,10 @@ use super::editor::Editor;
 use super::gate::{Candidate, Origin, Verdict};
 use super::session::Settings;
 use super::{PROJECT_FILES, SERVERS_FILE, plugins};
-use crate::described::session::DescribedSession;
-use crate::entry::{Scope, State};
 use crate::host::Host;
+use crate::model::entry::{Scope, State};
 use crate::reading::Reading;
+use crate::reading::described::session::DescribedSession;
 
 pub fn session(reading: &mut Reading) -> DescribedSession {
     let host = reading.host;

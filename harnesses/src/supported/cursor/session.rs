@@ -4,14 +4,14 @@ use serde_json::Value;
 
 use super::definition::OWN;
 use super::{NAME, cli};
-use crate::described::Rules;
-use crate::described::session::{DescribedSession, definition};
 use crate::document::{Location, Node};
-use crate::edit::Edits;
-use crate::entry::Reason;
-use crate::offer::{Connected, ExtraKind, Issue, Offer, Wire, tool_name};
-use crate::reading::Reading;
-use crate::{javascript, wildcard};
+use crate::model::edit::Edits;
+use crate::model::entry::Reason;
+use crate::model::offer::{Connected, ExtraKind, Issue, Offer, Wire, tool_name};
+use crate::model::wildcard;
+use crate::reading::described::Rules;
+use crate::reading::described::session::{DescribedSession, definition};
+use crate::reading::{Reading, javascript};
 
 /// The most characters of a server's and a tool's name together at which Cursor does not warn.
 const NAME_LIMIT: usize = 59;

@@ -3,10 +3,10 @@
 use serde_json::json;
 
 use super::{Cursor, SERVERS_FILE};
-use crate::edit::{Edit, Trim};
 use crate::harness::Harness;
-use crate::offer::{Catalogue, Connected};
-use crate::problem::ProblemKind::{self, *};
+use crate::model::edit::{Edit, Trim};
+use crate::model::offer::{Catalogue, Connected};
+use crate::model::problem::ProblemKind::{self, *};
 use crate::testing::{check_file, found, hiding, host};
 
 const CURSOR: &dyn Harness = &Cursor;

@@ -7,8 +7,8 @@ use super::plugins::manifest::{self, Manifest};
 use super::settings::{Level, Settings};
 use super::{NAME, definition, misplaced, server_command, servers};
 use crate::document::Node;
-use crate::entry::Scope;
-use crate::problem::{Problem, ProblemKind};
+use crate::model::entry::Scope;
+use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
 
 pub fn file(reading: &mut Reading, file: &Path) {

@@ -3,13 +3,13 @@
 use super::tools::wire;
 use super::{NAME, redaction};
 use crate::document::{Fault, Node};
-use crate::entry::{Entry, Scope, Transport};
-use crate::javascript::{is_truthy, truthy};
-use crate::offer::mangle;
-use crate::problem::{Problem, ProblemKind};
+use crate::model::entry::{Entry, Scope, Transport};
+use crate::model::offer::mangle;
+use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
-use crate::shape::{ANY_LIST, ANY_OBJECT, Shape};
-use crate::vocabulary::{Purpose, Vocabulary};
+use crate::reading::javascript::{is_truthy, truthy};
+use crate::reading::shape::{ANY_LIST, ANY_OBJECT, Shape};
+use crate::reading::vocabulary::{Purpose, Vocabulary};
 
 pub const VOCABULARY: Vocabulary = Vocabulary {
     advice: &[

@@ -8,8 +8,8 @@ use super::policy::EXCLUDED;
 use super::settings::{Level, Settings};
 use super::tools::filter::EXCLUDED_TOOLS;
 use crate::document::Node;
-use crate::edit::{Edit, Edits, Trim};
-use crate::entry::Entry;
+use crate::model::edit::{Edit, Edits, Trim};
+use crate::model::entry::Entry;
 
 #[derive(Default)]
 pub struct UserFile {

@@ -9,9 +9,8 @@ use super::places::{FOLDER, Places};
 use super::redaction::Redaction;
 use super::settings::Settings;
 use crate::document::Node;
-use crate::dotenv;
 use crate::host::Env;
-use crate::reading::Reading;
+use crate::reading::{Reading, dotenv};
 
 const IGNORE_LOCAL: [&str; 2] = ["advanced", "ignoreLocalEnv"];
 const EXCLUDED: [&str; 2] = ["advanced", "excludedEnvVars"];

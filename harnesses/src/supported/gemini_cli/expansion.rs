@@ -1,7 +1,7 @@
 //! The two passes of variable expansion, which differ in syntax and in what an unset name gives.
 
 use crate::host::{Env, Os};
-use crate::placeholder::leading_name;
+use crate::model::placeholder::leading_name;
 
 /// More than any system passes to a process. With `MAX_STEPS`, it ends values that feed themselves.
 const MAX_GROWTH: usize = 1 << 18;

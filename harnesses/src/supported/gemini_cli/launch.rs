@@ -7,13 +7,13 @@ use super::environment::{Environment, Influences};
 use super::plugins::Extension;
 use super::{NAME, definition, expansion, redaction};
 use crate::document::Node;
-use crate::entry::{Reason, Transport};
 use crate::host::Env;
-use crate::javascript::{to_string, truthy};
-use crate::launch::{Launch, Process, Remote, RemoteProtocol, Target};
-use crate::placeholder;
-use crate::problem::{Problem, ProblemKind};
+use crate::model::entry::{Reason, Transport};
+use crate::model::launch::{Launch, Process, Remote, RemoteProtocol, Target};
+use crate::model::placeholder;
+use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
+use crate::reading::javascript::{to_string, truthy};
 
 pub struct Launcher<'a, 'h> {
     pub reading: &'a mut Reading<'h>,

@@ -7,7 +7,7 @@ use super::places::{FOLDER, Places, SETTINGS};
 use super::plugins::manifest;
 use super::settings::{self, Layer, Level};
 use super::{NAME, servers};
-use crate::entry::{Reason, Scope, State};
+use crate::model::entry::{Reason, Scope, State};
 use crate::reading::Reading;
 
 /// Files in `.gemini` that people put servers in, after other harnesses' habits.

@@ -25,11 +25,11 @@ mod variables;
 
 use std::path::{Path, PathBuf};
 
-use crate::entry::Entry;
 use crate::harness::{Client, Evidence, Profile, Session};
-use crate::placeholder::Placeholder;
+use crate::model::entry::Entry;
+use crate::model::placeholder::Placeholder;
+use crate::model::written::Setting;
 use crate::reading::Reading;
-use crate::written::Setting;
 use crate::{Harness, Host};
 
 const NAME: &str = "Gemini CLI";

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::document::Node;
 use crate::host::{Host, Os};
-use crate::javascript;
+use crate::reading::javascript;
 
 const INTERPRETERS: &str = "sh bash zsh dash ksh fish csh tcsh node nodejs deno bun tsx ts-node \
     ts-node-esm python python2 python3 py ruby perl php lua rscript pwsh powershell osascript";

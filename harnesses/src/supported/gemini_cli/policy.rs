@@ -7,10 +7,9 @@ use super::plugins::manifest;
 use super::settings::{self, Item, Level, Settings};
 use super::{NAME, trust};
 use crate::document::{Location, Node};
-use crate::entry::{Reason, Scope, State, Stop};
-use crate::javascript;
-use crate::problem::{Problem, ProblemKind};
-use crate::reading::Reading;
+use crate::model::entry::{Reason, Scope, State, Stop};
+use crate::model::problem::{Problem, ProblemKind};
+use crate::reading::{Reading, javascript};
 
 pub const ALLOWED: [&str; 2] = ["mcp", "allowed"];
 pub const EXCLUDED: [&str; 2] = ["mcp", "excluded"];

@@ -11,7 +11,7 @@ use super::tools::filter::Exclusions;
 use super::tools::permissions::Policy;
 use super::trust::Trust;
 use super::{definition, edits, misplaced};
-use crate::entry::Stop;
+use crate::model::entry::Stop;
 use crate::reading::Reading;
 
 pub fn session(reading: &mut Reading) -> GeminiSession {

@@ -2,7 +2,7 @@
 
 use super::NAME;
 use crate::document::Node;
-use crate::problem::{Problem, ProblemKind};
+use crate::model::problem::{Problem, ProblemKind};
 
 pub const SETTING: [&str; 2] = ["mcp", "serverCommand"];
 

@@ -5,10 +5,10 @@ use super::servers::ToolSettings;
 use super::tools;
 use super::tools::filter::Exclusions;
 use super::tools::permissions::Policy;
-use crate::edit::{Edit, Trim};
-use crate::entry::Entry;
 use crate::harness::Session;
-use crate::offer::{Connected, Offer};
+use crate::model::edit::{Edit, Trim};
+use crate::model::entry::Entry;
+use crate::model::offer::{Connected, Offer};
 
 #[derive(Default)]
 pub struct GeminiSession {

@@ -6,11 +6,10 @@ use super::definition::VOCABULARY;
 use super::places::{Places, SETTINGS};
 use super::{NAME, expansion, ownership, servers};
 use crate::document::{Dialect, Document, Fault, Location, Node, Syntax};
-use crate::entry::{Scope, State, Stop};
 use crate::host::Env;
-use crate::javascript;
-use crate::problem::{Problem, ProblemKind};
-use crate::reading::{Consequence, Reading};
+use crate::model::entry::{Scope, State, Stop};
+use crate::model::problem::{Problem, ProblemKind};
+use crate::reading::{Consequence, Reading, javascript};
 
 pub const SYNTAX: Syntax = Syntax::Json(Dialect { comments: true, ..Dialect::STRICT });
 

@@ -8,10 +8,9 @@ use super::NAME;
 use super::places::Places;
 use super::settings::{self, Settings};
 use crate::document::{Document, Fault, Location, Node};
-use crate::entry::{Reason, State, Stop};
 use crate::host::{Host, Os};
-use crate::javascript;
-use crate::reading::{Consequence, Reading};
+use crate::model::entry::{Reason, State, Stop};
+use crate::reading::{Consequence, Reading, javascript};
 
 const LEVELS: [&str; 3] = ["TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST"];
 const GRANT: &str = "Run `gemini` in this folder and trust it with `/permissions trust`";

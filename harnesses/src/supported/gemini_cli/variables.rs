@@ -1,11 +1,11 @@
 //! Which placeholders Gemini CLI fills, and which of those find no value.
 
 use super::plugins::manifest;
-use crate::entry::Entry;
-use crate::launch::{Launch, Target};
-use crate::placeholder::{self, Form, Placeholder, is_name, is_name_character};
-use crate::problem::Problem;
-use crate::written::{Field, Setting};
+use crate::model::entry::Entry;
+use crate::model::launch::{Launch, Target};
+use crate::model::placeholder::{self, Form, Placeholder, is_name, is_name_character};
+use crate::model::problem::Problem;
+use crate::model::written::{Field, Setting};
 
 /// What a manifest may use beside environment variables.
 const MANIFEST_NAMES: [&str; 4] = ["extensionPath", "workspacePath", "/", "pathSeparator"];

@@ -7,9 +7,9 @@ use super::schema::{self, AGENT, COMMAND_FILE};
 use super::settings::Layer;
 use super::{NAME, front_matter};
 use crate::document::{self, Location, Node};
-use crate::problem::{Problem, ProblemKind};
+use crate::model::problem::{Problem, ProblemKind};
+use crate::reading::shape::Shape;
 use crate::reading::{Consequence, Reading};
-use crate::shape::Shape;
 
 /// The folder's agents, then its modes. Commands matter only for keeping OpenCode from starting.
 pub fn read_folder(reading: &mut Reading, folder: &Path) -> Vec<Layer> {

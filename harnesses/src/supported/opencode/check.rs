@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{misplaced, places, read};
-use crate::entry::Scope;
+use crate::model::entry::Scope;
 use crate::reading::Reading;
 
 pub fn file(reading: &mut Reading, file: &Path) {

@@ -4,12 +4,12 @@ use super::schema::{self, LOCAL, REMOTE, SWITCH, TYPED, V2_LOCAL, V2_REMOTE, V2_
 use super::templates::{has_placeholder, is_open};
 use super::{NAME, launch};
 use crate::document::{Fault, Node, Value};
-use crate::entry::{Scope, State, Stop};
-use crate::offer::mangle;
-use crate::problem::{Problem, ProblemKind};
+use crate::model::entry::{Scope, State, Stop};
+use crate::model::offer::mangle;
+use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
-use crate::shape::Shape;
-use crate::vocabulary::{Purpose, Vocabulary};
+use crate::reading::shape::Shape;
+use crate::reading::vocabulary::{Purpose, Vocabulary};
 
 pub const VOCABULARY: Vocabulary = Vocabulary {
     table: &["mcp"],

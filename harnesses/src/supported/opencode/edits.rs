@@ -10,9 +10,9 @@ use super::settings::Layer;
 use super::tools::code_mode;
 use super::tools::permissions::Merged;
 use crate::document::Node;
-use crate::edit::{Edit, Edits, Trim};
-use crate::entry::{Entry, Scope};
 use crate::host::file_name;
+use crate::model::edit::{Edit, Edits, Trim};
+use crate::model::entry::{Entry, Scope};
 
 pub fn plan(session: &OpenCodeSession, entries: &[Entry], trim: &Trim) -> Vec<Edit> {
     let mut edits = Edits::default();

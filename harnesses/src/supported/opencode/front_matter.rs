@@ -9,7 +9,7 @@ use yaml_rust2::scanner::TScalarStyle;
 
 use super::templates::{ANY_VALUE, escape};
 use crate::document::{Location, MAX_DEPTH, Node, Table, Value};
-use crate::placeholder::is_name;
+use crate::model::placeholder::is_name;
 
 /// An empty table for a file without front matter; `None` if OpenCode cannot parse it.
 pub fn parse(path: &Path, text: &str) -> Option<Node> {

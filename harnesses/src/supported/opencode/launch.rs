@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::NAME;
 use crate::document::{Fault, Node};
-use crate::entry::Reason;
 use crate::host::{Host, normalize};
-use crate::launch::{Launch, Process, Remote, RemoteProtocol, Target};
-use crate::problem::Problem;
+use crate::model::entry::Reason;
+use crate::model::launch::{Launch, Process, Remote, RemoteProtocol, Target};
+use crate::model::problem::Problem;
 
 pub fn is_remote(entry: &Node) -> bool {
     entry.text("type") == Some("remote")

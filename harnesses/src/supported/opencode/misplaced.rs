@@ -7,7 +7,7 @@ use super::definition::{self, VOCABULARY};
 use super::places::{self, DOT_FOLDER, NO_PROJECT_CONFIG, Places};
 use super::settings::SYNTAX;
 use crate::document::Location;
-use crate::entry::{Entry, Reason, Scope, State};
+use crate::model::entry::{Entry, Reason, Scope, State};
 use crate::reading::Reading;
 
 const OWN_FILE: &str = "~/.config/opencode/opencode.json";

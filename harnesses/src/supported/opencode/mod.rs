@@ -25,11 +25,11 @@ mod tools;
 
 use std::path::{Path, PathBuf};
 
-use crate::entry::Entry;
 use crate::harness::{Client, Evidence, Profile, Session};
-use crate::placeholder::{Form, Placeholder};
+use crate::model::entry::Entry;
+use crate::model::placeholder::{Form, Placeholder};
+use crate::model::written::Setting;
 use crate::reading::Reading;
-use crate::written::Setting;
 use crate::{Harness, Host};
 
 const NAME: &str = "OpenCode";

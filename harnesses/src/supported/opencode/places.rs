@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
-use crate::entry::Scope;
-use crate::git;
-use crate::host::{Host, Os};
+use crate::host::{Host, Os, git};
+use crate::model::entry::Scope;
 
 pub const FILE_NAMES: [&str; 2] = ["opencode.json", "opencode.jsonc"];
 pub const DOT_FOLDER: &str = ".opencode";

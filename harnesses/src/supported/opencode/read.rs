@@ -16,9 +16,9 @@ use super::tools::permissions::Merged;
 use super::tools::wire::Provider;
 use super::{NAME, agents, misplaced, state};
 use crate::document::{self, Dialect, Document, Fault, Location, Node, Syntax};
-use crate::entry::Scope;
 use crate::host::{Env, Os};
-use crate::problem::{Problem, ProblemKind};
+use crate::model::entry::Scope;
+use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
 
 pub fn session(reading: &mut Reading) -> OpenCodeSession {

@@ -2,8 +2,8 @@
 
 use super::templates::{has_placeholder, is_open};
 use crate::document::{Fault, Node};
-use crate::shape::Shape::{self, Any, Either, Flag, List, Narrowed, Number, Text, Words};
-use crate::shape::{ANY_OBJECT, TEXT_MAP, TEXTS, is_whole, map, object, record};
+use crate::reading::shape::Shape::{self, Any, Either, Flag, List, Narrowed, Number, Text, Words};
+use crate::reading::shape::{ANY_OBJECT, TEXT_MAP, TEXTS, is_whole, map, object, record};
 
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 const POSITIVE: Shape =

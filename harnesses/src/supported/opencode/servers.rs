@@ -9,8 +9,8 @@ use super::places::Places;
 use super::templates::{Input, Templates};
 use super::{NAME, launch};
 use crate::document::{Location, Node};
-use crate::entry::{Entry, Reason, Scope, State, Stop, Transport};
-use crate::problem::Problem;
+use crate::model::entry::{Entry, Reason, Scope, State, Stop, Transport};
+use crate::model::problem::Problem;
 use crate::reading::Reading;
 
 /// The definition in which an off switch would take effect.

@@ -7,10 +7,10 @@ use super::servers::OffSwitch;
 use super::settings::Layer;
 use super::tools::wire::Provider;
 use super::{edits, tools};
-use crate::edit::{Edit, Trim};
-use crate::entry::Entry;
 use crate::harness::Session;
-use crate::offer::{Connected, Offer};
+use crate::model::edit::{Edit, Trim};
+use crate::model::entry::Entry;
+use crate::model::offer::{Connected, Offer};
 
 /// What a session's sources say about tools, kept apart so that an edit can be tried on one.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use super::definition::{self, Definition, VOCABULARY};
 use super::schema::{self, CONFIG};
 use super::templates::Templates;
 use crate::document::{Dialect, Document, Fault, Node, Repeat, Syntax};
-use crate::entry::Scope;
+use crate::model::entry::Scope;
 use crate::reading::{Consequence, Reading};
 
 pub const SYNTAX: Syntax = Syntax::Json(Dialect::JSONC);

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use super::NAME;
 use crate::document::{Dialect, Node, Syntax};
 use crate::host::Host;
-use crate::reading::Reading;
-use crate::state_db;
+use crate::reading::{Reading, state_db};
 
 const JSON: Syntax = Syntax::Json(Dialect::STRICT);
 

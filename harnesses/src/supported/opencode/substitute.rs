@@ -8,7 +8,7 @@ use super::settings::SYNTAX;
 use super::templates::{self, ENV, FILE, Input, Mark, Templates, Use};
 use crate::document::{Document, Fault, Location, Locator, Rewritten};
 use crate::host::{Env, normalize};
-use crate::problem::{Problem, ProblemKind};
+use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::{Consequence, Reading};
 
 /// A small file that names a large one many times must not fill the memory.

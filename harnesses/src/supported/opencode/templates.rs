@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::settings::SYNTAX;
 use crate::document::{Allowance, Document, Location, Locator, Node, Rewritten};
-use crate::entry::Stop;
+use crate::model::entry::Stop;
 
 /// Opens a string that stands for a placeholder outside quotes, which may become any JSON value.
 pub const ANY_VALUE: char = '\u{FFFC}';

@@ -4,18 +4,18 @@ mod state;
 
 use std::path::PathBuf;
 
-use super::{claude_desktop, copilot_cli};
-use crate::described::{Description, Rules, Source, ToolLimit, WORDING, profile};
 use crate::document::Node;
-use crate::entry::{Entry, Reason, Scope, State, Stop};
 use crate::harness::Profile;
 use crate::host::Host;
-use crate::launch::RemoteProtocol::{HttpThenSse, Sse};
-use crate::mcp_json::Format;
-use crate::mcp_json::server::Server;
-use crate::mcp_json::variables::{Kind, Variables};
+use crate::model::entry::{Entry, Reason, Scope, State, Stop};
+use crate::model::launch::RemoteProtocol::{HttpThenSse, Sse};
 use crate::reading::Reading;
-use crate::vocabulary::{Purpose, Vocabulary};
+use crate::reading::described::{Description, Rules, Source, ToolLimit, WORDING, profile};
+use crate::reading::mcp_json::Format;
+use crate::reading::mcp_json::server::Server;
+use crate::reading::mcp_json::variables::{Kind, Variables};
+use crate::reading::vocabulary::{Purpose, Vocabulary};
+use crate::supported::{claude_desktop, copilot_cli};
 use state::Stored;
 
 const NAME: &str = "VS Code";

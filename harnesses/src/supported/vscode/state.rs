@@ -7,10 +7,9 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::document::Location;
-use crate::entry::{Entry, Reason, Scope, State, Stop};
 use crate::host::Host;
-use crate::reading::Reading;
-use crate::state_db;
+use crate::model::entry::{Entry, Reason, Scope, State, Stop};
+use crate::reading::{Reading, state_db};
 
 const SWITCHES: &str = "mcp.enablement";
 

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::installed::Found;
 use crate::document::{Document, Location, Node};
-use crate::entry::{Scope, Stop};
 use crate::host::normalize;
+use crate::model::entry::{Scope, Stop};
 use crate::reading::{Consequence, Reading};
 use crate::supported::claude_code::JSON;
 

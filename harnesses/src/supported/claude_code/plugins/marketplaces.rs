@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::CATALOGUE;
 use crate::document::Node;
-use crate::entry::{Reason, State, Stop};
+use crate::model::entry::{Reason, State, Stop};
 use crate::reading::Reading;
 use crate::supported::claude_code::JSON;
 

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use crate::document::{Location, Node};
-use crate::entry::{Reason, State, Stop};
+use crate::model::entry::{Reason, State, Stop};
+use crate::model::placeholder;
+use crate::model::written::Written;
+use crate::reading::javascript;
 use crate::supported::claude_code::settings::Settings;
-use crate::written::Written;
-use crate::{javascript, placeholder};
 
 pub const PREFIX: &str = "user_config.";
 

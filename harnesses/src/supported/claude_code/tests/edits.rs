@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{MANAGED, PLUGIN, SHARED, STATE, USER, read, state};
-use crate::edit::{Edit, Trim};
+use crate::model::edit::{Edit, Trim};
 use crate::testing::{hiding, switching_off};
 
 /// Each patch with its file, and each step.

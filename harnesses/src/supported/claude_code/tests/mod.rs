@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::ClaudeCode;
 use crate::Harness;
-use crate::entry::Entry;
 use crate::harness::Session;
+use crate::model::entry::Entry;
 use crate::reading::Setup;
 use crate::testing::host;
 

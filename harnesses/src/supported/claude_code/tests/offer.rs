@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{CLAUDE, USER, read, state};
-use crate::offer::{Catalogue, Connected, ExtraKind, Fate, IssueKind, Offer, RemarkKind};
+use crate::model::offer::{Catalogue, Connected, ExtraKind, Fate, IssueKind, Offer, RemarkKind};
 use crate::testing::{listing, tool};
 
 fn offer(settings: Value, servers: &[(&str, &Catalogue)]) -> Offer {

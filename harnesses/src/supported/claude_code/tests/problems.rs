@@ -3,12 +3,12 @@ use std::path::Path;
 use serde_json::json;
 
 use super::{CLAUDE, PROJECT, SHARED, STATE, USER, entry, host, read, state};
-use crate::entry::{Scope, State};
-use crate::placeholder;
-use crate::problem::ProblemKind::*;
+use crate::model::entry::{Scope, State};
+use crate::model::placeholder;
+use crate::model::problem::ProblemKind::*;
+use crate::model::written::Field;
 use crate::supported::claude_code::variables;
 use crate::testing::{check_file, kinds};
-use crate::written::Field;
 
 #[test]
 fn each_faulty_definition_gets_one_problem() {

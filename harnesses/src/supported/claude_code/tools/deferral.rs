@@ -2,8 +2,8 @@
 
 use super::permissions::Permissions;
 use crate::host::Host;
-use crate::javascript;
-use crate::offer::Wire;
+use crate::model::offer::Wire;
+use crate::reading::javascript;
 use crate::supported::claude_code::environment::switch_position;
 use crate::supported::claude_code::read::Config;
 

@@ -2,8 +2,8 @@
 
 use super::permissions::Permissions;
 use super::text;
-use crate::entry::Reason;
-use crate::offer::{Connected, ExtraKind, Offer, RemarkKind, Wire};
+use crate::model::entry::Reason;
+use crate::model::offer::{Connected, ExtraKind, Offer, RemarkKind, Wire};
 use crate::supported::claude_code::NAME;
 
 /// The heading and sentence above all servers' instructions.

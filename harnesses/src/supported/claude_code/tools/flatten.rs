@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
 use super::input::Input;
-use crate::offer::Wire;
-use crate::offer::json_schema::{self, COMBINATORS};
+use crate::model::offer::Wire;
+use crate::model::offer::json_schema::{self, COMBINATORS};
 
 /// The keywords of the root that survive, in the order sent.
 const KEPT: [&str; 6] =

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{flatten, metaschema, text};
-use crate::offer::listing::{Demands, OBJECT, OBJECT_SCHEMA, TEXTS};
-use crate::offer::{Issue, IssueKind, Wire, json_schema, mangle, pointer};
+use crate::model::offer::listing::{Demands, OBJECT, OBJECT_SCHEMA, TEXTS};
+use crate::model::offer::{Issue, IssueKind, Wire, json_schema, mangle, pointer};
 use crate::supported::claude_code::NAME;
 use crate::supported::claude_code::state::StateFile;
 

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::offer::json_schema::{TYPES, is_string_list};
-use crate::offer::pointer;
+use crate::model::offer::json_schema::{TYPES, is_string_list};
+use crate::model::offer::pointer;
 
 /// The pointer to the first keyword that is not valid. `at` points to `root`, where a keyword that
 /// is null counts as absent.

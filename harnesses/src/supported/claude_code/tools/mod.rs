@@ -15,8 +15,8 @@ use serde_json::{Value, json};
 
 use super::NAME;
 use super::session::ClaudeSession;
-use crate::entry::Reason;
-use crate::offer::{
+use crate::model::entry::Reason;
+use crate::model::offer::{
     Connected, Fate, Issue, IssueKind, Offer, Offered, Wire, listing, tool_description, tool_name,
 };
 

@@ -1,7 +1,7 @@
 //! The name under which the model sees a tool: `mcp__<server>__<tool>`.
 
 use super::text;
-use crate::offer::{Issue, mangle};
+use crate::model::offer::{Issue, mangle};
 use crate::supported::claude_code::NAME;
 
 const LIMIT: usize = 128;

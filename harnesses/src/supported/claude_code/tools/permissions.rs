@@ -6,10 +6,10 @@ use indexmap::IndexMap;
 
 use super::names;
 use crate::document::{Location, Node};
-use crate::entry::{Reason, Scope};
-use crate::offer::{Connected, Offered, Remark};
+use crate::model::entry::{Reason, Scope};
+use crate::model::offer::{Connected, Offered, Remark};
+use crate::model::wildcard;
 use crate::supported::claude_code::read::Config;
-use crate::wildcard;
 
 #[derive(Default)]
 pub struct Permissions {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::offer::Wire;
+use crate::model::offer::Wire;
 
 /// In UTF-16 units, for descriptions and instructions.
 pub const LIMIT: usize = 4096;

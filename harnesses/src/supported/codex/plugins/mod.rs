@@ -11,8 +11,8 @@ use super::servers::{self, Origin, Registry, Server};
 use super::settings::SERVERS;
 use super::{NAME, schema, validate};
 use crate::document::{Fault, Node};
-use crate::entry::{Reason, Scope, State, Stop};
-use crate::problem::Problem;
+use crate::model::entry::{Reason, Scope, State, Stop};
+use crate::model::problem::Problem;
 use crate::reading::{Consequence, Reading};
 use package::{JSON, Package};
 

@@ -7,7 +7,7 @@ use semver::Version;
 use super::portable::{self, Portable};
 use crate::document::{Dialect, Document, Fault, Location, Node, Syntax};
 use crate::host::{file_name, normalize};
-use crate::offer::mangle;
+use crate::model::offer::mangle;
 use crate::reading::Reading;
 
 pub const JSON: Syntax = Syntax::Json(Dialect::STRICT);

@@ -7,9 +7,9 @@ use sha2::{Digest, Sha256};
 
 use super::package::within;
 use crate::document::{Document, Fault, Node};
-use crate::placeholder::{self, Form, Placeholder};
-use crate::shape::Shape::{self, Text};
-use crate::shape::{TEXT_MAP, TEXTS, nullable};
+use crate::model::placeholder::{self, Form, Placeholder};
+use crate::reading::shape::Shape::{self, Text};
+use crate::reading::shape::{TEXT_MAP, TEXTS, nullable};
 
 pub const FILE: &str = "mcp.json";
 

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::edit::{Edit, Trim};
+use crate::model::edit::{Edit, Trim};
 use crate::testing::{hiding, id_of, switching_off};
 
 /// The edits by file, with steps under `step`.

@@ -1,7 +1,7 @@
 use secrecy::ExposeSecret;
 
 use super::*;
-use crate::launch::{Launch, Target};
+use crate::model::launch::{Launch, Target};
 
 const NOTES: &str = "[mcp_servers.notes]\ncommand = 'notes'\n";
 

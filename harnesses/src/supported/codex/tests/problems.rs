@@ -1,5 +1,5 @@
 use super::*;
-use crate::problem::ProblemKind::*;
+use crate::model::problem::ProblemKind::*;
 use crate::testing::{check_file, found};
 
 #[test]

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::offer::{Catalogue, Connected, Fate, IssueKind, Offer, RemarkKind};
+use crate::model::offer::{Catalogue, Connected, Fate, IssueKind, Offer, RemarkKind};
 use crate::testing::{id_of, seeded};
 
 /// What the model gets of one server, `a`, that has these further `settings`.

@@ -1,7 +1,7 @@
 //! The one line by which the model learns of a server whose tools are deferred.
 
-use crate::entry::Reason;
-use crate::offer::{Offer, RemarkKind, Wire};
+use crate::model::entry::Reason;
+use crate::model::offer::{Offer, RemarkKind, Wire};
 
 const MAX_SUMMARY_CHARACTERS: usize = 250;
 const MAX_BLOCK_BYTES: usize = 4096;

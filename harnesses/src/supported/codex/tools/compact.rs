@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::schema::definition_named_by;
-use crate::offer::json_schema::{COMBINATORS, DEFINITIONS, has_any};
-use crate::offer::{Issue, IssueKind};
+use crate::model::offer::json_schema::{COMBINATORS, DEFINITIONS, has_any};
+use crate::model::offer::{Issue, IssueKind};
 
 pub const DEFAULT_MAX_BYTES: usize = 5000;
 

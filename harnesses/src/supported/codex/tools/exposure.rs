@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use crate::document::{Location, Node};
-use crate::entry::Reason;
-use crate::placeholder::is_name_character;
+use crate::model::entry::Reason;
+use crate::model::placeholder::is_name_character;
 use crate::supported::codex::servers::Server;
 
 pub const DIRECT_ONLY: [&str; 3] = ["features", "code_mode", "direct_only_tool_namespaces"];

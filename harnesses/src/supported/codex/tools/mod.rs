@@ -19,10 +19,12 @@ use super::NAME;
 use super::servers::Server;
 use super::session::CodexSession;
 use crate::document::Node;
-use crate::entry::Reason;
-use crate::offer::filter::{Filter, NameList};
-use crate::offer::listing::{self, Demands, LIST, OBJECT};
-use crate::offer::{Connected, ExtraKind, Fate, Issue, IssueKind, Offer, Offered, Wire, tool_name};
+use crate::model::entry::Reason;
+use crate::model::offer::filter::{Filter, NameList};
+use crate::model::offer::listing::{self, Demands, LIST, OBJECT};
+use crate::model::offer::{
+    Connected, ExtraKind, Fate, Issue, IssueKind, Offer, Offered, Wire, tool_name,
+};
 use announce::Announcement;
 pub use exposure::{DIRECT_ONLY, Exposure, Model};
 use names::Name;

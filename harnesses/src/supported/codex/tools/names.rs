@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use sha1::{Digest, Sha1};
 
-use crate::offer::{Issue, IssueKind};
-use crate::placeholder::is_name_character;
+use crate::model::offer::{Issue, IssueKind};
+use crate::model::placeholder::is_name_character;
 use crate::supported::codex::NAME;
 
 const MAX_LENGTH: usize = 128;

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value, json};
 
-use crate::offer::Issue;
-use crate::offer::json_schema::{self, COMBINATORS, DEFINITIONS, has_any};
-use crate::offer::listing::Misfit;
+use crate::model::offer::Issue;
+use crate::model::offer::json_schema::{self, COMBINATORS, DEFINITIONS, has_any};
+use crate::model::offer::listing::Misfit;
 use crate::supported::codex::NAME;
 
 /// The keywords that are kept, in the order in which they are sent.

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::Value;
 
 use super::schema::local_target;
-use crate::javascript;
-use crate::offer::json_schema;
+use crate::model::offer::json_schema;
+use crate::reading::javascript;
 
 const UNKNOWN: &str = "unknown";
 

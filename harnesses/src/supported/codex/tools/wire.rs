@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::exposure::Exposure;
 use super::names::Name;
 use super::typescript::type_of;
-use crate::offer::{Wire, tool_description};
+use crate::model::offer::{Wire, tool_description};
 
 /// Around the name, in the description of a namespace whose server gives no instructions.
 const NAMESPACE_TOKENS: usize = 4;

@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use crate::document::{Dialect, Fault, Node, Syntax};
-use crate::entry::{Scope, Stop};
-use crate::javascript;
-use crate::reading::{Consequence, Reading};
+use crate::model::entry::{Scope, Stop};
+use crate::reading::{Consequence, Reading, javascript};
 use crate::supported::gemini_cli::definition::VOCABULARY;
 use crate::supported::gemini_cli::settings::name_by_position;
 

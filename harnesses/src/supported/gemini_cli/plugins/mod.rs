@@ -12,11 +12,11 @@ use super::environment::{EnvFile, Environment, Influences};
 use super::places::Places;
 use super::settings::{Item, Settings};
 use crate::document::Node;
-use crate::entry::{Reason, Scope, State, Stop};
-use crate::problem::{Problem, ProblemKind};
-use crate::reading::{Consequence, Reading};
-use crate::shape::{Shape, TEXTS, map, record};
-use crate::{javascript, wildcard};
+use crate::model::entry::{Reason, Scope, State, Stop};
+use crate::model::problem::{Problem, ProblemKind};
+use crate::model::wildcard;
+use crate::reading::shape::{Shape, TEXTS, map, record};
+use crate::reading::{Consequence, Reading, javascript};
 use manifest::Manifest;
 
 const ALLOWED_SOURCES: [&str; 2] = ["security", "allowedExtensions"];

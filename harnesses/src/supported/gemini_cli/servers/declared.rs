@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::document::{Node, Table, Value};
-use crate::entry::{Entry, Scope, Stop};
-use crate::javascript::truthy;
+use crate::model::entry::{Entry, Scope, Stop};
 use crate::reading::Reading;
+use crate::reading::javascript::truthy;
 use crate::supported::gemini_cli::environment::{self, Environment, Influences};
 use crate::supported::gemini_cli::plugins::Extension;
 use crate::supported::gemini_cli::settings::{Layer, Level};

@@ -3,9 +3,9 @@ use std::path::Path;
 use serde_json::json;
 
 use super::*;
-use crate::entry::State;
-use crate::placeholder;
-use crate::problem::ProblemKind::*;
+use crate::model::entry::State;
+use crate::model::placeholder;
+use crate::model::problem::ProblemKind::*;
 use crate::testing::{check_file, kinds};
 
 #[test]

@@ -1,8 +1,8 @@
 use serde_json::json;
 
 use super::*;
-use crate::edit::{Edit, Trim};
-use crate::offer::{Catalogue, Connected, Fate, IssueKind, Offer, RemarkKind};
+use crate::model::edit::{Edit, Trim};
+use crate::model::offer::{Catalogue, Connected, Fate, IssueKind, Offer, RemarkKind};
 use crate::testing::{hiding, listing, tool};
 
 /// The offer of the machine's first entry, as the server `notes`.

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::document::{Location, Node};
-use crate::entry::Reason;
-use crate::javascript::truthy;
-use crate::offer::Remark;
-use crate::offer::filter::{Filter, NameList};
+use crate::model::entry::Reason;
+use crate::model::offer::Remark;
+use crate::model::offer::filter::{Filter, NameList};
+use crate::reading::javascript::truthy;
 use crate::supported::gemini_cli::plugins::Extension;
 use crate::supported::gemini_cli::settings::Settings;
 

@@ -11,8 +11,10 @@ use serde_json::Value;
 
 use super::NAME;
 use super::session::GeminiSession;
-use crate::entry::Reason;
-use crate::offer::{Connected, Fate, Issue, Offer, Offered, Remark, RemarkKind, Wire, tool_name};
+use crate::model::entry::Reason;
+use crate::model::offer::{
+    Connected, Fate, Issue, Offer, Offered, Remark, RemarkKind, Wire, tool_name,
+};
 use filter::ToolFilters;
 
 /// The wording around a server's instructions, and the two built-in tools for resources.

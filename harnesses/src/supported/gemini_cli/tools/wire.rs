@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::offer::listing::{Demands, OBJECT, OBJECT_SCHEMA, PROPERTY, TEXTS, Wanted};
-use crate::offer::{
+use crate::model::offer::listing::{Demands, OBJECT, OBJECT_SCHEMA, PROPERTY, TEXTS, Wanted};
+use crate::model::offer::{
     Issue, IssueKind, Wire, json_schema, mangle, pointer, tool_description, tool_name,
 };
 use crate::supported::gemini_cli::NAME;

@@ -3,7 +3,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{HARNESS, PROJECT, USER, host, listing, local, offer_of, tool};
-use crate::edit::{Edit, Trim};
+use crate::model::edit::{Edit, Trim};
 use crate::testing::{hiding, merged, switching_off};
 
 /// Plans a trim of the server `a`, and returns the files with the patches laid over them.

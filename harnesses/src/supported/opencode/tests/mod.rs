@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::OpenCode;
 use crate::harness::Session;
 use crate::host::Disk;
-use crate::offer::{Catalogue, Connected, Offer};
+use crate::model::offer::{Catalogue, Connected, Offer};
 use crate::reading::Setup;
 use crate::testing::{self, check_file, listing, loaded, tool};
 use crate::{Harness, Host};

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{HARNESS, PROJECT, host, listing, local, offer_of, tool};
-use crate::offer::{Catalogue, Fate, IssueKind, Offer};
+use crate::model::offer::{Catalogue, Fate, IssueKind, Offer};
 
 const CODE_MODE: &[(&str, &str)] = &[("OPENCODE_EXPERIMENTAL", "1")];
 

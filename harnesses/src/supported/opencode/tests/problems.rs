@@ -3,7 +3,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{HARNESS, PROJECT, USER, check, host, local, read};
-use crate::problem::ProblemKind::*;
+use crate::model::problem::ProblemKind::*;
 use crate::testing::kinds;
 
 #[test]

@@ -5,7 +5,7 @@ use secrecy::ExposeSecret;
 use serde_json::json;
 
 use super::{HARNESS, PROJECT, USER, check, host, loaded, local, read};
-use crate::entry::{Entry, State};
+use crate::model::entry::{Entry, State};
 use crate::testing::{process, seeded};
 
 fn written(entry: &Entry) -> Vec<(&str, u32, u32)> {

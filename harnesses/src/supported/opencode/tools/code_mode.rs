@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::{exposed, signature};
 use crate::host::Host;
-use crate::javascript;
-use crate::offer::{Connected, Fate, Offer, Wire, tool_description, tool_name};
+use crate::model::offer::{Connected, Fate, Offer, Wire, tool_description, tool_name};
+use crate::reading::javascript;
 
 pub const VARIABLE: &str = "OPENCODE_EXPERIMENTAL_CODE_MODE";
 

@@ -11,9 +11,11 @@ use serde_json::Value;
 
 use super::session::OpenCodeSession;
 use super::{NAME, PROFILE};
-use crate::offer::listing::{Demands, LIST, OBJECT, OBJECT_SCHEMA, PROPERTY, TEXTS};
-use crate::offer::{Connected, Fate, Issue, Offer, Offered, Remark, Wire, mangle, tool_name};
-use crate::wildcard;
+use crate::model::offer::listing::{Demands, LIST, OBJECT, OBJECT_SCHEMA, PROPERTY, TEXTS};
+use crate::model::offer::{
+    Connected, Fate, Issue, Offer, Offered, Remark, Wire, mangle, tool_name,
+};
+use crate::model::wildcard;
 use permissions::{Merged, Rule, Rules};
 
 /// The three built-in tools for listing and reading resources.

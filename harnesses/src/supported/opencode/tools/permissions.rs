@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use crate::document::{Location, Node, Table};
-use crate::entry::Reason;
+use crate::model::entry::Reason;
+use crate::model::wildcard;
 use crate::supported::opencode::schema::{self, V2_AGENT};
 use crate::supported::opencode::settings::Layer;
-use crate::wildcard;
 
 struct Builtin {
     name: &'static str,

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::javascript::{is_identifier, property_key};
-use crate::offer::json_schema;
+use crate::model::offer::json_schema;
+use crate::reading::javascript::{is_identifier, property_key};
 
 const UNKNOWN: &str = "unknown";
 const MAX_DEPTH: usize = 8;

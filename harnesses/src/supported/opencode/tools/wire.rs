@@ -3,8 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use crate::document::Node;
-use crate::offer::json_schema::{self, COMBINATORS, DEFINITIONS};
-use crate::offer::tool_description;
+use crate::model::offer::json_schema::{self, COMBINATORS, DEFINITIONS};
+use crate::model::offer::tool_description;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Api {

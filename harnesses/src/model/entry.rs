@@ -1,0 +1,211 @@
+//! One definition of a server, and what its harness does with it.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::launch::Launch;
+use super::written::Written;
+use crate::document::{Location, Node};
+
+/// An entry's index in [`Setup::entries`](crate::reading::Setup::entries).
+pub type EntryId = usize;
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// The name that the harness knows the server by.
+    pub name: String,
+    pub scope: Scope,
+    pub at: Location,
+    /// Templates, not expansions. For an entry merged from several files, the merged result.
+    pub written: Written,
+    pub transport: Option<Transport>,
+    /// Why it does not load; `None` if it does.
+    pub stop: Option<Stop>,
+    /// For an entry that loads: `Err` if the harness gives up before starting anything, and `None`
+    /// if only the running harness could start it.
+    pub launch: Option<Result<Launch, Reason>>,
+    /// Every file whose content reaches the launch: definitions, env files, settings with `env`.
+    pub sources: BTreeSet<Arc<Path>>,
+    /// The project decides something of the launch: one of its files defines, alters or switches
+    /// on the entry, or a placeholder leads into its folder.
+    pub shaped_by_project: bool,
+    /// Where it is set that the harness refuses to start if this server fails.
+    pub required: Option<Location>,
+}
+
+impl Entry {
+    /// An entry that loads, with the transport that its keys suggest.
+    pub fn new(name: &str, scope: Scope, definition: &Node) -> Self {
+        let written = Written::of(definition);
+        let places = written.settings.iter().map(|setting| &setting.at).chain([&definition.at]);
+        Self {
+            name: name.to_owned(),
+            scope,
+            at: definition.at.clone(),
+            transport: written.likely_transport(),
+            stop: None,
+            launch: None,
+            sources: places.map(|at| at.path.clone()).collect(),
+            required: None,
+            shaped_by_project: scope == Scope::Project,
+            written,
+        }
+    }
+
+    pub fn loads(&self) -> bool {
+        self.stop.is_none()
+    }
+
+    pub fn state(&self) -> State {
+        self.stop.as_ref().map_or(State::Loaded, |stop| stop.state)
+    }
+
+    /// Keeps the entry from loading, if there is a stop. The first stop is the one reported.
+    pub(crate) fn halt(&mut self, stop: impl Into<Option<Stop>>) {
+        if let Some(stop) = stop.into() {
+            self.stop.get_or_insert(stop);
+            self.launch = None;
+        }
+    }
+
+    pub(crate) fn halted(mut self, stop: impl Into<Option<Stop>>) -> Self {
+        self.halt(stop);
+        self
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scope {
+    /// Set by an administrator, for every user.
+    Managed,
+    User,
+    /// The user's own, for this project only, and kept outside it.
+    Local,
+    /// In a file that comes with the project.
+    Project,
+    /// Brought by a plugin or extension.
+    Plugin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Transport {
+    Stdio,
+    /// Streamable HTTP.
+    Http,
+    /// The old HTTP+SSE transport.
+    Sse,
+    WebSocket,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum State {
+    Loaded,
+    /// Switched off or rejected by the user.
+    Disabled,
+    /// Another definition takes its place.
+    Shadowed,
+    /// A part of a higher definition, which has its own entry.
+    Merged,
+    /// Waits for a trust or approval prompt.
+    Pending,
+    /// Forbidden by an allow or deny list.
+    Blocked,
+    /// The harness rejects the entry or its file, or refuses to start.
+    Invalid,
+    /// In a file or under a key that the harness never reads.
+    Unread,
+    /// What decides could not be read.
+    Unknown,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stop {
+    pub state: State,
+    pub reason: Reason,
+}
+
+impl State {
+    pub(crate) fn because(self, reason: Reason) -> Stop {
+        Stop { state: self, reason }
+    }
+}
+
+impl Scope {
+    fn definition(self) -> &'static str {
+        match self {
+            Self::Managed => "an administrator's definition",
+            Self::User => "your own definition",
+            Self::Local => "your local definition",
+            Self::Project => "the project's definition",
+            Self::Plugin => "a plugin's definition",
+        }
+    }
+}
+
+/// The stops that several harnesses have, each worded once.
+impl Stop {
+    pub(crate) fn shadowed(winner: Scope, at: &Location) -> Self {
+        let text = format!("{} of this name is used instead", winner.definition());
+        State::Shadowed.because(Reason::new(text).at(at).fix("Rename or remove one of the two"))
+    }
+
+    pub(crate) fn merged(higher: Scope, at: &Location) -> Self {
+        let text = format!("{} of this name is merged over it, key by key", higher.definition());
+        State::Merged.because(Reason::new(text).at(at).fix("Rename one to keep both"))
+    }
+
+    /// `switch` is the boolean under `key` in a definition.
+    pub(crate) fn switched_off(key: &str, switch: &Node) -> Self {
+        let off = switch.as_bool() == Some(true);
+        let reason = Reason::new(format!("`{key}` is {off}")).at(&switch.at);
+        State::Disabled.because(reason.fix(format!("Set `{key}` to {}", !off)))
+    }
+
+    pub(crate) fn plugin_off(plugin: &str, at: &Location, fix: impl Into<String>) -> Self {
+        let reason = Reason::new(format!("its plugin `{plugin}` is switched off"));
+        State::Disabled.because(reason.at(at).fix(fix))
+    }
+
+    pub(crate) fn awaits_trust(at: Option<Location>, fix: &str) -> Self {
+        let reason = Reason::new("the folder is not trusted yet").fix(fix);
+        State::Pending.because(Reason { at, ..reason })
+    }
+
+    pub(crate) fn distrusted(at: &Location, fix: &str) -> Self {
+        State::Disabled.because(Reason::new("the folder is marked as untrusted").at(at).fix(fix))
+    }
+}
+
+/// Why a harness does something. Its text may name keys, servers and variables, never a value.
+#[derive(Clone, Debug)]
+pub struct Reason {
+    /// A clause in lower case without a full stop: "listed in `disabledMcpServers`".
+    pub text: String,
+    /// Where that is set.
+    pub at: Option<Location>,
+    /// The step that would change it: an imperative sentence without a full stop.
+    pub fix: Option<String>,
+}
+
+impl Reason {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), at: None, fix: None }
+    }
+
+    pub(crate) fn listed(key: &str, item: &Location) -> Self {
+        Self::new(format!("listed in `{key}`")).at(item).fix(format!("Remove it from `{key}`"))
+    }
+
+    pub(crate) fn unlisted(key: &str, list: &Location) -> Self {
+        Self::new(format!("not listed in `{key}`")).at(list).fix(format!("Add it to `{key}`"))
+    }
+
+    pub fn at(self, at: &Location) -> Self {
+        Self { at: Some(at.clone()), ..self }
+    }
+
+    pub fn fix(self, step: impl Into<String>) -> Self {
+        Self { fix: Some(step.into()), ..self }
+    }
+}

@@ -1,0 +1,111 @@
+//! What a harness's MCP client demands of each tool in a list.
+
+use serde_json::Value;
+
+use super::{Issue, IssueKind, json_schema, pointer};
+use crate::model::entry::Reason;
+
+/// A test of a value, and what it asks for.
+#[derive(Clone, Copy)]
+pub struct Wanted(pub fn(&Value) -> bool, pub &'static str);
+
+/// By JSON pointer. A last key of `*` stands for every member.
+pub type ToolFields = &'static [(&'static str, Wanted)];
+
+const TEXT: Wanted = Wanted(Value::is_string, "a string");
+const FLAG: Wanted = Wanted(Value::is_boolean, "a boolean");
+pub const OBJECT: Wanted = Wanted(Value::is_object, "an object");
+pub const LIST: Wanted = Wanted(Value::is_array, "a list");
+pub const TEXTS: Wanted = Wanted(json_schema::is_string_list, "a list of strings");
+pub const OBJECT_SCHEMA: Wanted =
+    Wanted(|it| it["type"] == "object", r#"a schema with `"type": "object"`"#);
+/// The MCP library for JavaScript takes a list for an object, but not `true` for a schema.
+pub const PROPERTY: Wanted = Wanted(|it| it.is_object() || it.is_array(), "an object");
+
+/// The optional fields on whose types all clients agree.
+const COMMON: ToolFields = &[
+    ("/title", TEXT),
+    ("/description", TEXT),
+    ("/_meta", OBJECT),
+    ("/annotations", OBJECT),
+    ("/annotations/title", TEXT),
+    ("/annotations/readOnlyHint", FLAG),
+    ("/annotations/destructiveHint", FLAG),
+    ("/annotations/idempotentHint", FLAG),
+    ("/annotations/openWorldHint", FLAG),
+];
+
+pub struct Demands {
+    pub input_schema: Wanted,
+    /// The optional fields that it checks beyond the common ones.
+    pub optional: ToolFields,
+    pub null_is_absent: bool,
+}
+
+/// A place in a tool's definition that a harness cannot parse.
+pub struct Misfit {
+    pointer: String,
+    wanted: &'static str,
+}
+
+impl Demands {
+    pub fn first_misfit(&self, tool: &Value) -> Option<Misfit> {
+        let check = |Wanted(fits, wanted), value| (!fits(value)).then(|| Misfit::new(wanted));
+        let required = |(key, wanted)| Some(check(wanted, &tool[key])?.under(key));
+        let optional = |&(at, wanted): &(&str, Wanted)| {
+            let (at, each) = at.strip_suffix("/*").map_or((at, false), |parent| (parent, true));
+            // `Value::pointer` would copy each key to unescape it.
+            let value = at.split('/').skip(1).try_fold(tool, |parent, key| parent.get(key));
+            let value = value.filter(|it| !(self.null_is_absent && it.is_null()))?;
+            let misfit = match each {
+                true => value
+                    .as_object()?
+                    .iter()
+                    .find_map(|(key, it)| Some(check(wanted, it)?.under(key))),
+                false => check(wanted, value),
+            };
+            misfit.map(|it| Misfit { pointer: format!("{at}{}", it.pointer), ..it })
+        };
+        let missing =
+            [("name", TEXT), ("inputSchema", self.input_schema)].into_iter().find_map(required);
+        missing.or_else(|| self.optional.iter().chain(COMMON).find_map(optional))
+    }
+}
+
+impl Misfit {
+    pub fn new(wanted: &'static str) -> Self {
+        Self { pointer: String::new(), wanted }
+    }
+
+    pub fn under(self, key: &str) -> Self {
+        Self { pointer: pointer("", key) + &self.pointer, ..self }
+    }
+
+    pub fn drops_tool(self, harness: &str) -> Issue {
+        let Self { pointer, wanted } = self;
+        Issue::dropped(
+            harness,
+            &pointer,
+            &format!("`{pointer}` is not {wanted}"),
+            &format!("Make it {wanted}"),
+        )
+    }
+
+    pub fn loses_list(self, harness: &str) -> Issue {
+        let Self { pointer, wanted } = self;
+        let message = format!(
+            "{harness} loses the server's whole list because a tool's `{pointer}` is not {wanted}"
+        );
+        Issue::new(IssueKind::ListLost, pointer, message, format!("Make it {wanted}"))
+    }
+}
+
+/// Why a tool is for a server's user interface alone, if it is.
+pub fn kept_from_model(tool: &Value) -> Option<Reason> {
+    let audiences = tool["_meta"]["ui"]["visibility"].as_array()?;
+    let text = "its server leaves `model` out of `_meta.ui.visibility`";
+    audiences
+        .iter()
+        .all(|audience| audience != "model")
+        .then(|| Reason::new(text).fix("Have the server list `model` there"))
+}

@@ -1,0 +1,294 @@
+//! From the tools that servers list to what the model gets.
+
+pub(crate) mod filter;
+pub(crate) mod json_schema;
+pub(crate) mod listing;
+
+use serde_json::Value;
+
+use super::entry::{EntryId, Reason};
+use crate::document::Location;
+
+/// What a server listed, already masked.
+#[derive(Clone, Debug, Default)]
+pub struct Catalogue {
+    /// As sent, in order, malformed ones included.
+    pub tools: Vec<Value>,
+    /// How many of them came on the first page.
+    pub first_page: usize,
+    pub instructions: Option<String>,
+    pub offers_resources: bool,
+}
+
+pub struct Connected<'a> {
+    /// `None` for a server that no config holds, as in [`default_session`](crate::Harness::default_session).
+    pub entry: Option<EntryId>,
+    /// The entry's name, masked. Exposed names are built from this one.
+    pub name: &'a str,
+    pub catalogue: &'a Catalogue,
+}
+
+#[derive(Default)]
+pub struct Offer {
+    /// One for each listed tool.
+    pub tools: Vec<Offered>,
+    pub extras: Vec<Extra>,
+    /// Limits that the session as a whole passes, and filters that match nothing.
+    pub remarks: Vec<Remark>,
+}
+
+pub struct Offered {
+    /// Indexes into the connected servers, and into that server's tools.
+    pub server: usize,
+    pub tool: usize,
+    pub exposed_as: String,
+    pub fate: Fate,
+    /// Set if the tool runs without asking.
+    pub pre_approved: Option<Reason>,
+    pub issues: Vec<Issue>,
+}
+
+pub enum Fate {
+    /// In full, with every request.
+    Sent(Wire),
+    /// Only `announcement` is in every request; the model looks `definition` up.
+    Deferred { announcement: Wire, definition: Wire },
+    /// Hidden by a setting.
+    Filtered(Reason),
+    /// Lost to a fault of its own or of a sibling.
+    Dropped(Reason),
+    /// Lost to another tool with the same exposed name, given by its index in [`Offer::tools`].
+    Replaced(usize),
+}
+
+/// Text that the model reads, for counting.
+#[derive(Clone, Debug, Default)]
+pub struct Wire {
+    pub text: String,
+    /// o200k_base tokens, as measured, of the harness's own fixed wording that `text` leaves out.
+    pub fixed_tokens: usize,
+}
+
+/// Text that belongs to no single tool.
+pub struct Extra {
+    /// The connected server that causes it, if one does.
+    pub server: Option<usize>,
+    pub kind: ExtraKind,
+    pub wire: Wire,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExtraKind {
+    /// Part of the definitions sent in full, such as a namespace around them.
+    Definitions,
+    /// Otherwise in every request: instructions, built-in tools that servers bring with them.
+    UpFront,
+    /// Added only when deferred tools are loaded.
+    OnDemand,
+}
+
+/// Something that the harness or its provider does to a tool against its author's intent.
+pub struct Issue {
+    pub kind: IssueKind,
+    /// A JSON pointer into the tool's definition.
+    pub pointer: String,
+    /// Worded as in [`Problem`](crate::model::problem::Problem).
+    pub message: String,
+    pub fix: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum IssueKind {
+    ToolDropped,
+    /// This tool costs its server the whole list. Given to the culprits only.
+    ListLost,
+    TextCut,
+    /// Characters were replaced, beyond what the harness does to every ordinary name.
+    Renamed,
+    /// The exposed name is over a limit. The message gives the length, the limit and the excess.
+    NameTooLong,
+    /// Descriptions or structure were removed from the schema to make it fit.
+    SchemaCut,
+}
+
+pub struct Remark {
+    pub kind: RemarkKind,
+    pub server: Option<usize>,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RemarkKind {
+    TooManyTools,
+    /// The harness does not read all pages of the list.
+    PagesIgnored,
+    InstructionsCut,
+    UnmatchedFilter,
+}
+
+impl Offered {
+    pub fn new(server: usize, tool: usize, exposed_as: String, fate: Fate) -> Self {
+        Self { server, tool, exposed_as, fate, pre_approved: None, issues: Vec::new() }
+    }
+
+    /// Lets the model look up a tool that would be sent in full.
+    pub(crate) fn defer(&mut self, announcement: String) {
+        if let Fate::Sent(definition) = &mut self.fate {
+            let definition = std::mem::take(definition);
+            self.fate = Fate::Deferred { announcement: Wire::text(announcement), definition };
+        }
+    }
+
+    pub fn reaches_model(&self) -> bool {
+        self.definition().is_some()
+    }
+
+    /// The definition as the model gets it, up front or on demand.
+    pub fn definition(&self) -> Option<&Wire> {
+        match &self.fate {
+            Fate::Sent(definition) | Fate::Deferred { definition, .. } => Some(definition),
+            Fate::Filtered(_) | Fate::Dropped(_) | Fate::Replaced(_) => None,
+        }
+    }
+}
+
+impl Offer {
+    pub(crate) fn add_extra(&mut self, server: Option<usize>, kind: ExtraKind, wire: Wire) {
+        self.extras.push(Extra { server, kind, wire });
+    }
+
+    pub(crate) fn add_up_front(&mut self, server: Option<usize>, wire: Wire) {
+        self.add_extra(server, ExtraKind::UpFront, wire);
+    }
+
+    pub(crate) fn remark(&mut self, kind: RemarkKind, server: Option<usize>, reason: Reason) {
+        self.remarks.push(Remark { kind, server, reason });
+    }
+
+    /// Of the tools that share an exposed name, keeps the first of `order`, a run over indexes.
+    pub(crate) fn keep_one_per_name(&mut self, order: impl Iterator<Item = usize>) {
+        let mut keepers = std::collections::HashMap::new();
+        for index in order {
+            let Some(tool) = self.tools.get_mut(index).filter(|tool| tool.reaches_model()) else {
+                continue;
+            };
+            let keeper = *keepers.entry(tool.exposed_as.clone()).or_insert(index);
+            if keeper != index {
+                tool.fate = Fate::Replaced(keeper);
+            }
+        }
+    }
+}
+
+impl Wire {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self { text: text.into(), fixed_tokens: 0 }
+    }
+
+    /// Nothing but the harness's own wording.
+    pub(crate) fn fixed(fixed_tokens: usize) -> Self {
+        Self { text: String::new(), fixed_tokens }
+    }
+
+    pub fn json(value: &Value) -> Self {
+        Self::text(value.to_string())
+    }
+
+    pub fn plus(self, fixed_tokens: usize) -> Self {
+        Self { fixed_tokens: self.fixed_tokens + fixed_tokens, ..self }
+    }
+}
+
+impl Issue {
+    pub fn new(
+        kind: IssueKind,
+        pointer: impl Into<String>,
+        message: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
+        Self { kind, pointer: pointer.into(), message: message.into(), fix: fix.into() }
+    }
+
+    /// `cause` is a clause.
+    pub(crate) fn dropped(harness: &str, at: &str, cause: &str, fix: &str) -> Self {
+        let message = format!("{harness} drops the tool because {cause}");
+        Self::new(IssueKind::ToolDropped, at, message, fix)
+    }
+
+    pub(crate) fn nameless(harness: &str) -> Self {
+        Self::dropped(harness, "/name", "it has no name", "Give it a `name`")
+    }
+
+    pub(crate) fn renamed(harness: &str, exposed_as: &str) -> Self {
+        let message = format!("{harness} replaces characters of the name, giving `{exposed_as}`");
+        Self::new(IssueKind::Renamed, "/name", message, "Use only letters, digits, `_` and `-`")
+    }
+
+    /// `None` within the limit. `outcome` says what the harness does beyond it, after its name.
+    pub(crate) fn name_too_long(
+        harness: &str,
+        length: usize,
+        limit: usize,
+        outcome: &str,
+    ) -> Option<Self> {
+        let excess = length.checked_sub(limit).filter(|excess| *excess > 0)?;
+        let message = format!(
+            "the full name has {length} characters, {excess} over the limit of {limit}, so \
+             {harness} {outcome}"
+        );
+        let fix = format!("Shorten the server's or the tool's name by {excess}");
+        Some(Self::new(IssueKind::NameTooLong, "/name", message, fix))
+    }
+
+    pub fn reason(&self) -> Reason {
+        Reason::new(&self.message).fix(&self.fix)
+    }
+}
+
+impl Remark {
+    /// For an `item` of a filter that names no tool. `spelling` says how to name one.
+    pub(crate) fn unmatched(
+        server: Option<usize>,
+        item: &str,
+        at: &Location,
+        spelling: &str,
+    ) -> Self {
+        let reason = Reason::new(format!("`{item}` in this filter matches no tool"))
+            .at(at)
+            .fix(format!("Write {spelling}, or remove the item"));
+        Self { kind: RemarkKind::UnmatchedFilter, server, reason }
+    }
+}
+
+impl<'a> Connected<'a> {
+    pub(crate) fn tool(&self, offered: &Offered) -> &'a Value {
+        &self.catalogue.tools[offered.tool]
+    }
+}
+
+pub fn tool_name(tool: &Value) -> &str {
+    tool["name"].as_str().unwrap_or_default()
+}
+
+pub fn tool_description(tool: &Value) -> &str {
+    tool["description"].as_str().unwrap_or_default()
+}
+
+/// `base` extended by one key, as a JSON pointer.
+pub fn pointer(base: &str, key: &str) -> String {
+    format!("{base}/{}", key.replace('~', "~0").replace('/', "~1"))
+}
+
+/// Replaces each UTF-16 unit outside ASCII letters, digits and `allowed` by `_`, as a JavaScript
+/// regular expression does.
+pub fn mangle(name: &str, allowed: &str) -> String {
+    let mut mangled = String::with_capacity(name.len());
+    for character in name.chars() {
+        if character.is_ascii_alphanumeric() || allowed.contains(character) {
+            mangled.push(character);
+        } else {
+            mangled.extend(std::iter::repeat_n('_', character.len_utf16()));
+        }
+    }
+    mangled
+}

@@ -1,0 +1,179 @@
+//! What a described harness offers the model, and how to make it offer less.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::{Rules, ToolLimit};
+use crate::harness::Session;
+use crate::model::edit::{Edit, Edits, Trim, extended};
+use crate::model::entry::{Entry, EntryId, Reason, Scope};
+use crate::model::offer::filter::{Filter, NameList};
+use crate::model::offer::{
+    Connected, Fate, Issue, Offer, Offered, RemarkKind, Wire, tool_description, tool_name,
+};
+use crate::reading::Reading;
+use crate::reading::mcp_json::Format;
+use crate::reading::mcp_json::server::{DROP_KEYS, Server};
+
+pub struct DescribedSession {
+    harness: &'static str,
+    tool_limit: Option<ToolLimit>,
+    rules: Box<dyn Rules>,
+    entries: HashMap<EntryId, Kept>,
+}
+
+/// What is still needed of a server once it is an entry.
+struct Kept {
+    filter: Filter,
+    /// The tools that run without asking.
+    approved: Option<NameList>,
+    format: &'static Format,
+    table: &'static [&'static str],
+}
+
+impl DescribedSession {
+    pub fn new(
+        harness: &'static str,
+        tool_limit: Option<ToolLimit>,
+        rules: Box<dyn Rules>,
+    ) -> Self {
+        Self { harness, tool_limit, rules, entries: HashMap::new() }
+    }
+
+    /// `project` is the folder that the harness has open.
+    pub fn add(&mut self, reading: &mut Reading, server: Server, project: &Path) {
+        let (filter, approved) = (server.filter(), server.list("autoApprove"));
+        let kept = Kept { filter, approved, format: server.format, table: server.table };
+        self.entries.insert(server.add(reading, project), kept);
+    }
+
+    fn offer_server(&self, index: usize, server: &Connected, offer: &mut Offer) {
+        let kept = server.entry.and_then(|id| self.entries.get(&id));
+        let filter = kept.map(|kept| &kept.filter);
+        for (position, tool) in server.catalogue.tools.iter().enumerate() {
+            let name = tool_name(tool);
+            let exposed_as = self.rules.exposed_name(server.name, name);
+            let hidden = filter.and_then(|it| it.hides(name));
+            let fate = match hidden.or_else(|| self.rules.hides(server.name, name)) {
+                Some(reason) => Fate::Filtered(reason),
+                None if name.is_empty() => Fate::Dropped(Issue::nameless(self.harness).reason()),
+                None => Fate::Sent(self.rules.definition(&exposed_as, tool)),
+            };
+            let approved = kept.and_then(|it| it.approved.as_ref()?.lists(name));
+            let pre_approved = approved.or_else(|| self.rules.approves(server.name, name));
+            offer
+                .tools
+                .push(Offered { pre_approved, ..Offered::new(index, position, exposed_as, fate) });
+        }
+        offer.remarks.extend(filter.into_iter().flat_map(|it| it.unmatched(index, server)));
+    }
+
+    fn apply_limit(&self, limit: ToolLimit, offer: &mut Offer) {
+        let (ToolLimit::InAll(most) | ToolLimit::RefusesServer(most)) = limit;
+        let count = |tools: &[Offered]| tools.iter().filter(|it| it.reaches_model()).count();
+        let (harness, total) = (self.harness, count(&offer.tools));
+        let Some(excess) = total.checked_sub(most).filter(|excess| *excess > 0) else { return };
+        let reason =
+            Reason::new(format!("{harness} takes at most {most} tools, and is offered {total}"))
+                .fix(format!("Switch off {excess} of them or more"));
+        if let ToolLimit::RefusesServer(_) = limit {
+            let mut taken = 0;
+            for tools in offer.tools.chunk_by_mut(|a, b| a.server == b.server) {
+                if taken + count(tools) <= most {
+                    taken += count(tools);
+                    continue;
+                }
+                for tool in tools.iter_mut().filter(|it| it.reaches_model()) {
+                    tool.fate = Fate::Dropped(reason.clone());
+                }
+            }
+        }
+        offer.remark(RemarkKind::TooManyTools, None, reason);
+    }
+
+    /// Sets the first of `keys` that the entry's format has, unless the file is not the user's.
+    fn set_in_entry(
+        &self,
+        (id, entry): (EntryId, &Entry),
+        keys: &[(&str, Value)],
+        edits: &mut Edits,
+    ) -> Option<()> {
+        let editable = !matches!(entry.scope, Scope::Managed | Scope::Plugin);
+        let kept = self.entries.get(&id).filter(|_| editable)?;
+        let (key, value) = keys.iter().find(|(key, _)| kept.format.keys.contains(key))?;
+        let path = [kept.table, &[&entry.name, key]].concat();
+        edits.set(&*entry.at.path, &path, value.clone());
+        Some(())
+    }
+
+    fn switch_off(&self, servers: &[(EntryId, &Entry)], edits: &mut Edits) {
+        let names: Vec<&str> = servers.iter().map(|(_, entry)| entry.name.as_str()).collect();
+        if names.is_empty() || self.rules.switch_off(&names, edits) {
+            return;
+        }
+        let switches = [("disabled", true.into()), ("enabled", false.into())];
+        for (server, name) in servers.iter().zip(names) {
+            if self.set_in_entry(*server, &switches, edits).is_none() {
+                let harness = self.harness;
+                edits.step(format!(
+                    "Switch `{name}` off in {harness}'s MCP settings, or remove its entry"
+                ));
+            }
+        }
+    }
+
+    fn hide(&self, entries: &[Entry], trim: &Trim, edits: &mut Edits) {
+        if trim.hide.is_empty() || self.rules.hide(entries, trim, edits) {
+            return;
+        }
+        for (id, names) in trim.names_by_entry() {
+            let Some(entry) = entries.get(id) else { continue };
+            let present = self.entries.get(&id).and_then(|kept| kept.filter.drop.as_ref());
+            let Some(list) = extended(present.into_iter().flat_map(NameList::names), names.clone())
+            else {
+                continue;
+            };
+            if self
+                .set_in_entry((id, entry), &DROP_KEYS.map(|key| (key, list.clone())), edits)
+                .is_none()
+            {
+                let (harness, server, names) = (self.harness, &entry.name, names.join("`, `"));
+                edits.step(format!(
+                    "In {harness}'s MCP settings, open `{server}` and switch off `{names}`"
+                ));
+            }
+        }
+    }
+}
+
+impl Session for DescribedSession {
+    fn offer(&self, servers: &[Connected]) -> Offer {
+        let mut offer = Offer::default();
+        for (index, server) in servers.iter().enumerate() {
+            self.offer_server(index, server, &mut offer);
+        }
+        self.rules.finish(servers, &mut offer);
+        if let Some(limit) = self.tool_limit {
+            self.apply_limit(limit, &mut offer);
+        }
+        offer
+    }
+
+    fn edits(&self, entries: &[Entry], trim: &Trim) -> Vec<Edit> {
+        let mut edits = Edits::default();
+        self.switch_off(&Vec::from_iter(trim.servers(entries)), &mut edits);
+        self.hide(entries, trim, &mut edits);
+        edits.finish()
+    }
+}
+
+/// The least that any model API is sent of a tool.
+pub fn definition(exposed_as: &str, tool: &Value) -> Wire {
+    Wire::json(&json!({
+        "name": exposed_as,
+        "description": tool_description(tool),
+        "input_schema": tool["inputSchema"],
+    }))
+}

@@ -1,0 +1,120 @@
+//! From a definition to the process or request that the harness would make of it.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::time::Duration;
+
+use super::expander::{Drawn, Expander};
+use super::server::{Reach, Server};
+use crate::document::Node;
+use crate::host::Host;
+use crate::model::entry::Entry;
+use crate::model::launch::{Launch, Process, Remote, RemoteProtocol, Target};
+use crate::model::problem::{Problem, ProblemKind};
+use crate::model::written::Field;
+use crate::model::{placeholder, wildcard};
+use crate::reading::{Reading, dotenv};
+
+/// Also expands an entry that does not load, since the mask needs its values too.
+pub fn resolve(reading: &mut Reading, server: &mut Server, project: &Path) {
+    let Some(reach) = server.reach else { return };
+    let mut expander = Expander::new(reading.host, server, project);
+    let target = match reach {
+        Reach::Local => Target::Stdio(process(reading.host, server, &mut expander)),
+        Reach::Remote(protocol) => Target::Remote(remote(server, protocol, &mut expander)),
+    };
+    for setting in server.entry.written.all(Field::Other) {
+        expander.expand(Field::Other, setting.text());
+    }
+    let drawn = expander.drawn;
+    for (name, value) in &drawn.values {
+        reading.remember(name, value);
+    }
+    if server.entry.loads() {
+        report_unset(reading, server, &drawn);
+        report_files(reading, server, &drawn);
+        let launch = Launch { target, timeout: timeout(server) };
+        server.entry.launch = (!drawn.unanswered).then_some(Ok(launch));
+    }
+    record_origins(&mut server.entry, drawn);
+}
+
+fn record_origins(entry: &mut Entry, drawn: Drawn) {
+    entry.shaped_by_project |= drawn.from_project;
+    entry.sources.extend(drawn.files.into_iter().map(Into::into));
+}
+
+fn process(host: &Host, server: &Server, expander: &mut Expander) -> Process {
+    let mut words = vec![expander.expand(Field::Program, server.text("command").unwrap_or(""))];
+    let arguments = server.get("args").into_iter().flat_map(Node::items).filter_map(Node::as_text);
+    words.extend(arguments.flat_map(|word| expander.arguments(&word)));
+    let withheld = |name: &str| server.format.withheld.iter().any(|it| wildcard::matches(it, name));
+    let mut env = host.env.filtered(|name, _| !withheld(name));
+    env.extend(env_file(server, expander));
+    for (name, node) in server.get("env").into_iter().flat_map(Node::members) {
+        match node.as_text() {
+            Some(text) => env.set(name, &expander.expand(Field::Env, &text)),
+            None => env.remove(name),
+        }
+    }
+    let folder = server.text("cwd").map(|text| {
+        let folder = expander.expand(Field::Folder, text);
+        server.plugin_root.as_deref().unwrap_or(Path::new("")).join(folder)
+    });
+    Process { folder, ..Process::new(words, env) }
+}
+
+fn env_file(server: &Server, expander: &mut Expander) -> Vec<(String, String)> {
+    let Some(written) = server.text("envFile") else { return Vec::new() };
+    let path = expander.expand(Field::Folder, written);
+    let variables = dotenv::parse(&expander.file(&path).unwrap_or_default());
+    expander.drawn.values.extend(variables.iter().cloned());
+    variables
+}
+
+fn remote(server: &Server, protocol: RemoteProtocol, expander: &mut Expander) -> Remote {
+    let url = expander.expand(Field::Url, server.url().unwrap_or_default());
+    let mut remote = Remote::new(&url, protocol);
+    for (name, node) in server.get("headers").into_iter().flat_map(Node::members) {
+        if let Some(text) = node.as_text() {
+            remote.add_header(name, &expander.expand(Field::Header, &text));
+        }
+    }
+    remote
+}
+
+fn timeout(server: &Server) -> Option<Duration> {
+    let seconds = server.get("timeout")?.as_number()? * server.format.timeout_unit?.as_secs_f64();
+    Duration::try_from_secs_f64(seconds).ok().filter(|timeout| !timeout.is_zero())
+}
+
+fn report_unset(reading: &mut Reading, server: &Server, drawn: &Drawn) {
+    let (format, entry) = (server.format, &server.entry);
+    let mut unset: HashSet<&str> = drawn.unset.iter().map(String::as_str).collect();
+    for setting in &entry.written.settings {
+        for found in placeholder::find_all(setting.text()) {
+            if format.variables.expands(setting.field, &found) && unset.remove(found.name) {
+                let outcome = if format.variables.keeps_unset {
+                    "the placeholder stays as written"
+                } else {
+                    "the placeholder becomes empty"
+                };
+                let otherwise = format!("set it where {} is started", reading.harness);
+                let problem = Problem::unset_variable(found.name, &setting.at, outcome, &otherwise);
+                reading.report(problem.server(&entry.name));
+            }
+        }
+    }
+}
+
+fn report_files(reading: &mut Reading, server: &Server, drawn: &Drawn) {
+    drawn.unreadable.iter().for_each(|fault| _ = reading.unknown(fault));
+    if drawn.missing_file {
+        let at = server.get("envFile").map_or(&server.entry.at, |node| &node.at);
+        let message = "a file that the server takes values from does not exist, so it lacks them";
+        let fix = "Create the file, or correct its path";
+        reading.report(
+            Problem::new(ProblemKind::UnsetVariable, at, message, fix).server(&server.entry.name),
+        );
+    }
+}

@@ -1,0 +1,141 @@
+//! The JSON file of servers that most harnesses have in some variant: `command`, `args` and `env`,
+//! or `url` and `headers`. A [`Format`] says how one variant differs.
+
+pub mod expander;
+mod launch;
+pub mod server;
+pub mod variables;
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::vocabulary::{self, Vocabulary};
+use super::{Consequence, Reading, plugin_file};
+use crate::document::{Dialect, Node, Syntax};
+use crate::model::entry::Scope;
+use crate::model::launch::RemoteProtocol;
+use crate::model::problem::{Problem, ProblemKind};
+use server::Server;
+use variables::Variables;
+
+pub struct Format {
+    pub vocabulary: Vocabulary,
+    /// Other key paths that hold servers.
+    pub more_tables: &'static [&'static [&'static str]],
+    /// Whether the servers may stand at the file's root, under no key.
+    pub bare_map: bool,
+    pub dialect: Dialect,
+    /// The keys of an entry that the harness reads. Listing `cwd`, `envFile`, `disabled`,
+    /// `enabled`, `serverUrl` or a tool filter is what gives it its usual meaning.
+    pub keys: &'static [&'static str],
+    /// Keys of which the documents say nothing. They have no effect, and earn no finding.
+    pub unconfirmed_keys: &'static [&'static str],
+    /// The values of `type`, with `None` for a local server. If empty, `type` is ignored.
+    pub types: &'static [(&'static str, Option<RemoteProtocol>)],
+    pub untyped_url: RemoteProtocol,
+    /// What 1 means in `timeout`, if that key limits the start.
+    pub timeout_unit: Option<Duration>,
+    /// Whether a number or a boolean in `env` makes the entry invalid.
+    pub only_text_in_env: bool,
+    /// Patterns of the harness's own variables that a server does not inherit.
+    pub withheld: &'static [&'static str],
+    /// Whether an entry with no command and no URL holds the settings of an extension's server.
+    pub extension_settings: bool,
+    /// Rewrites the harness's own ways to write an entry into the usual keys.
+    pub normalize: fn(&mut Node),
+    pub variables: Variables,
+}
+
+impl Format {
+    /// The shape that most harnesses share. Where the documents name no dialect the lenient one is
+    /// assumed, so that no file is called broken on a guess.
+    pub const USUAL: Self = Self {
+        vocabulary: Vocabulary::USUAL,
+        more_tables: &[],
+        bare_map: false,
+        dialect: Dialect::JSONC,
+        keys: &["command", "args", "env", "url", "headers"],
+        unconfirmed_keys: &[],
+        types: &[],
+        untyped_url: RemoteProtocol::HttpThenSse,
+        timeout_unit: None,
+        only_text_in_env: false,
+        withheld: &[],
+        extension_settings: false,
+        normalize: |_| {},
+        variables: Variables::NONE,
+    };
+
+    pub fn syntax(&self) -> Syntax {
+        Syntax::Json(self.dialect)
+    }
+
+    /// The servers of a file, which the caller gates and adds. Those that the file itself loses
+    /// are added here.
+    pub fn read(&'static self, reading: &mut Reading, file: &Path, scope: Scope) -> Vec<Server> {
+        let Some(document) = &reading.load(file, self.syntax()) else { return Vec::new() };
+        let root = &document.root;
+        let tables = self.tables(root);
+        if !tables.iter().any(|(path, _)| path.is_empty()) {
+            self.vocabulary.report_unread_keys(reading, root, scope, self.more_tables);
+            self.vocabulary.report_bare_servers(reading, root, scope);
+        }
+        let rejection = reading.rejection(document, Consequence::SkipsFile);
+        let mut servers = Vec::new();
+        for (path, table) in tables {
+            reading.report_repeats(&document.repeats, path, scope);
+            match &rejection {
+                Some(stop) => reading.add_halted(table, scope, stop),
+                None => {
+                    let found = self.table(reading, table, scope).into_iter();
+                    servers.extend(found.map(|server| Server { table: path, ..server }));
+                }
+            }
+        }
+        servers
+    }
+
+    /// The servers that a plugin's committed manifest holds or names. `folder` is the plugin's.
+    pub fn read_manifest(
+        &'static self,
+        reading: &mut Reading,
+        file: &Path,
+        folder: &Path,
+    ) -> Vec<Server> {
+        let Some(manifest) = reading.load_if_present(file, self.syntax()) else {
+            return Vec::new();
+        };
+        // Other programs have a `plugin.json` too, and its faults are theirs.
+        let Some(declared) = manifest.root.get("mcpServers") else { return Vec::new() };
+        reading.rejection(&manifest, Consequence::SkipsFile);
+        let servers = declared.one_or_many().iter().flat_map(|part| match part.as_str() {
+            Some(path) => Vec::from_iter(
+                plugin_file(folder, path)
+                    .iter()
+                    .flat_map(|it| self.read(reading, it, Scope::Plugin)),
+            ),
+            None => self.table(reading, part.get("mcpServers").unwrap_or(part), Scope::Plugin),
+        });
+        servers.collect()
+    }
+
+    pub fn table(&'static self, reading: &mut Reading, table: &Node, scope: Scope) -> Vec<Server> {
+        if table.as_table().is_none() && !table.is_null() {
+            let (harness, key) = (reading.harness, self.vocabulary.table.join("."));
+            let message = format!("`{key}` is {}, so {harness} finds no server", table.kind());
+            let fix = "Make it an object with one member for each server";
+            reading.report(Problem::new(ProblemKind::FileRejected, &table.at, message, fix));
+            table.items().for_each(|item| reading.remember_definition(item));
+        }
+        table.members().map(|(name, node)| Server::new(reading, self, name, scope, node)).collect()
+    }
+
+    fn tables<'n>(&self, root: &'n Node) -> Vec<(&'static [&'static str], &'n Node)> {
+        let paths = [self.vocabulary.table].into_iter().chain(self.more_tables.iter().copied());
+        let tables: Vec<_> = paths.filter_map(|path| Some((path, root.find(path)?))).collect();
+        if tables.is_empty() && self.bare_map && vocabulary::holds_servers(root) {
+            return vec![(&[], root)];
+        }
+        tables
+    }
+}

@@ -1,0 +1,269 @@
+//! Finds the keys that an author meant but the harness ignores: other harnesses' words, and slips.
+
+use std::path::Path;
+
+use super::Reading;
+use crate::document::{Dialect, Node, Syntax, Value};
+use crate::model::entry::{Scope, State};
+use crate::model::problem::{Problem, ProblemKind};
+
+/// What an entry's key is for, in whichever harness's spelling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Arguments,
+    Env,
+    EnvFile,
+    Folder,
+    Url,
+    Headers,
+    Switch,
+    ToolFilter,
+    Timeout,
+    AutoApprove,
+}
+
+const SPELLINGS: &[(Purpose, &[&str])] = &[
+    (Purpose::Arguments, &["args", "arguments"]),
+    (Purpose::Env, &["env", "environment", "envvars"]),
+    (Purpose::EnvFile, &["envfile"]),
+    (Purpose::Folder, &["cwd", "workingdirectory", "workingdir"]),
+    (Purpose::Url, &["url", "httpurl", "serverurl"]),
+    (
+        Purpose::Headers,
+        &[
+            "headers",
+            "httpheaders",
+            "envhttpheaders",
+            "bearertokenenvvar",
+            "headershelper",
+            "httpheadershelper",
+        ],
+    ),
+    (Purpose::Switch, &["disabled", "enabled"]),
+    (
+        Purpose::ToolFilter,
+        &["includetools", "excludetools", "enabledtools", "disabledtools", "allowedtools", "tools"],
+    ),
+    (Purpose::Timeout, &["timeout", "startuptimeoutsec", "startuptimeoutms", "tooltimeoutsec"]),
+    (Purpose::AutoApprove, &["autoapprove", "alwaysallow", "trust"]),
+];
+
+/// One harness's words.
+pub struct Vocabulary {
+    /// The keys from a file's root down to its servers.
+    pub table: &'static [&'static str],
+    /// How to get each purpose in this harness: imperative sentences without a full stop.
+    pub advice: &'static [(Purpose, &'static str)],
+    /// What else a definition with the usual `command` and `args` needs here, as a clause.
+    pub reshaping: Option<&'static str>,
+}
+
+impl Vocabulary {
+    pub const USUAL: Self = Self { table: &["mcpServers"], advice: &[], reshaping: None };
+
+    /// Reports the keys of a definition that are not among `read` yet were meant to do something.
+    pub fn report_ignored_keys(
+        &self,
+        reading: &mut Reading,
+        server: &str,
+        definition: &Node,
+        read: &[&str],
+    ) {
+        for (key, node) in definition.members() {
+            if read.contains(&key) || asks_for_nothing(key, node) {
+                continue;
+            }
+            if node.get("command").is_some() && is_server(node) && purpose_of(key).is_none() {
+                let message =
+                    format!("{} ignores `{key}`, a server inside another's entry", reading.harness);
+                let fix = format!("Move it up, beside `{server}`");
+                let problem = Problem::new(ProblemKind::IgnoredLaunchKey, &node.at, message, fix);
+                reading.report(problem.server(server));
+                continue;
+            }
+            // `cmd` is also one letter from `cwd`.
+            let spelled_out = if key == "cmd" { "command" } else { key };
+            let intended = read.iter().find(|known| is_slip(spelled_out, known));
+            let purpose = purpose_of(key).or_else(|| purpose_of(intended?));
+            let advice = self.advice.iter().find(|(known, _)| Some(*known) == purpose_of(key));
+            let fix = match (advice, intended) {
+                (Some((_, advice)), _) => (*advice).to_owned(),
+                (None, Some(known)) => format!("Write `{known}`"),
+                (None, None) if purpose.is_some() => "Remove the key".to_owned(),
+                (None, None) => continue,
+            };
+            let (kind, effect) = effect_of(purpose);
+            let message = format!("{} ignores `{key}`{effect}", reading.harness);
+            reading.report(Problem::new(kind, &node.at, message, fix).server(server));
+        }
+    }
+
+    /// Reports, and adds as entries, the servers that a file holds under another key than the
+    /// harness's own. `read` are the other key paths that the harness does take servers from.
+    pub fn report_unread_keys(
+        &self,
+        reading: &mut Reading,
+        root: &Node,
+        scope: Scope,
+        read: &[&[&str]],
+    ) {
+        for (path, servers) in server_tables(root) {
+            if path == self.table || read.contains(&path.as_slice()) {
+                continue;
+            }
+            let (found, own) = (path.join("."), self.table.join("."));
+            let message =
+                format!("{} never reads `{found}`, so no server under it loads", reading.harness);
+            let fix = self.moving_advice(servers, &format!("`{own}`"));
+            let problem = Problem::new(ProblemKind::UnreadKey, &servers.at, message, fix);
+            // Some files list their servers twice, to serve two programs.
+            let is_read = |name| root.find(self.table).is_some_and(|own| own.get(name).is_some());
+            let is_copy = servers.members().all(|(name, _)| is_read(name));
+            let reason = if is_copy { problem.reason() } else { reading.report(problem) };
+            reading.add_halted(servers, scope, &State::Unread.because(reason));
+        }
+    }
+
+    /// Reports, and adds as entries, the servers of a file that has lost the key around them.
+    pub fn report_bare_servers(&self, reading: &mut Reading, root: &Node, scope: Scope) {
+        if root.members().all(|(key, node)| !names_servers(key) && is_server(node)) {
+            self.report_outside(reading, root, scope);
+        }
+    }
+
+    /// The same for `strays`, a table of the servers that stand at the top of a file.
+    pub fn report_outside(&self, reading: &mut Reading, strays: &Node, scope: Scope) {
+        let Some((_, first)) = strays.members().next() else { return };
+        let (harness, key) = (reading.harness, self.table.join("."));
+        let message = format!("{harness} reads only `{key}`, so no server outside it loads");
+        let fix = format!("Put the servers inside `\"{key}\": {{ }}`");
+        let reason = reading.report(Problem::new(ProblemKind::UnreadKey, &first.at, message, fix));
+        reading.add_halted(strays, scope, &State::Unread.because(reason));
+    }
+
+    /// Reports, and adds as entries, the servers of a file that the harness never opens, if there
+    /// is such a file. `right_file` is where they belong.
+    pub fn report_misplaced(
+        &self,
+        reading: &mut Reading,
+        file: &Path,
+        scope: Scope,
+        right_file: &str,
+    ) {
+        let is_toml = file.extension().is_some_and(|ending| ending == "toml");
+        let syntax = if is_toml { Syntax::Toml } else { Syntax::Json(Dialect::JSONC) };
+        if let Some(document) = reading.load_stray(file, syntax) {
+            self.report_unread_file(reading, &document.root, scope, right_file);
+        }
+    }
+
+    fn moving_advice(&self, servers: &Node, place: &str) -> String {
+        let is_foreign = servers.members().any(|(_, it)| it.text("command").is_some());
+        match self.reshaping.filter(|_| is_foreign) {
+            Some(step) => format!("Move the servers to {place}, and {step}"),
+            None => format!("Move the servers to {place}"),
+        }
+    }
+
+    /// The same for a file that it opens for other settings.
+    pub fn report_unread_file(
+        &self,
+        reading: &mut Reading,
+        root: &Node,
+        scope: Scope,
+        right_file: &str,
+    ) {
+        for (_, servers) in server_tables(root) {
+            let message = format!(
+                "{} takes no servers from this file, so none of them loads",
+                reading.harness
+            );
+            let fix =
+                self.moving_advice(servers, &format!("`{}` in {right_file}", self.table.join(".")));
+            let reason =
+                reading.report(Problem::new(ProblemKind::UnreadFile, &servers.at, message, fix));
+            reading.add_halted(servers, scope, &State::Unread.because(reason));
+        }
+    }
+}
+
+/// The tables of servers under any harness's key, or a slip from one, with their key paths.
+pub fn server_tables(root: &Node) -> Vec<(Vec<&str>, &Node)> {
+    let mut tables = Vec::new();
+    for (key, node) in root.members().filter(|(key, _)| names_servers(key)) {
+        if holds_servers(node) {
+            tables.push((vec![key], node));
+        }
+        let nested = node.members().filter(|(inner, it)| names_servers(inner) && holds_servers(it));
+        tables.extend(nested.map(|(inner, servers)| (vec![key, inner], servers)));
+    }
+    tables
+}
+
+/// Whether any member of `table` looks like a server's definition.
+pub fn holds_servers(table: &Node) -> bool {
+    table.members().any(|(_, definition)| is_server(definition))
+}
+
+fn is_server(definition: &Node) -> bool {
+    let keys = ["command", "url", "httpUrl", "serverUrl"].into_iter();
+    keys.filter_map(|key| definition.get(key))
+        .any(|place| place.as_str().is_some() || place.as_list().is_some())
+}
+
+fn names_servers(key: &str) -> bool {
+    let key = fold(key);
+    ["mcp", "mcps", "servers", "contextservers", "ampmcpservers"].contains(&key.as_str())
+        || key.len() < 16 && strsim::osa_distance(&key, "mcpservers") <= 2
+}
+
+fn fold(key: &str) -> String {
+    key.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+fn purpose_of(key: &str) -> Option<Purpose> {
+    let key = fold(key);
+    SPELLINGS.iter().find(|(_, words)| words.contains(&key.as_str())).map(|(purpose, _)| *purpose)
+}
+
+fn is_slip(key: &str, known: &str) -> bool {
+    // A leading `_`, `$` or `//` is how people comment a key out in JSON.
+    let (folded, known) = (fold(key), fold(known));
+    key.starts_with(|c: char| c.is_ascii_alphabetic())
+        && folded.len().abs_diff(known.len()) <= 1
+        && strsim::osa_distance(&folded, &known) <= 1
+}
+
+/// Whether ignoring the key gives what its author asked for anyway.
+fn asks_for_nothing(key: &str, node: &Node) -> bool {
+    match &node.value {
+        Value::Null => true,
+        Value::Bool(flag) => *flag == (fold(key) == "enabled"),
+        Value::List(items) => items.iter().all(|item| key == "tools" && item.as_str() == Some("*")),
+        Value::Table(members) => members.is_empty(),
+        Value::String(_) if purpose_of(key) == Some(Purpose::Folder) => {
+            matches!(node.as_str(), Some("." | "./" | "${workspaceFolder}"))
+        }
+        _ => false,
+    }
+}
+
+fn effect_of(purpose: Option<Purpose>) -> (ProblemKind, &'static str) {
+    use ProblemKind::{IgnoredKey, IgnoredLaunchKey};
+    match purpose {
+        Some(Purpose::Arguments) => {
+            (IgnoredLaunchKey, ", so the server starts without those arguments")
+        }
+        Some(Purpose::Env | Purpose::EnvFile) => {
+            (IgnoredLaunchKey, ", so the server does not get those variables")
+        }
+        Some(Purpose::Folder) => (IgnoredLaunchKey, ", so the server starts in another folder"),
+        Some(Purpose::Url) => (IgnoredLaunchKey, ", so that URL is not contacted"),
+        Some(Purpose::Headers) => (IgnoredLaunchKey, ", so those headers are not sent"),
+        Some(Purpose::Switch) => (IgnoredLaunchKey, ", so the server stays on"),
+        Some(Purpose::ToolFilter) => (IgnoredKey, ", so the model gets every tool"),
+        Some(Purpose::Timeout) => (IgnoredKey, ", so the default timeout holds"),
+        Some(Purpose::AutoApprove) => (IgnoredKey, ", so it approves nothing"),
+        None => (IgnoredKey, ""),
+    }
+}

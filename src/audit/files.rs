@@ -1,0 +1,94 @@
+//! Judges project config files alone, so that the answer is the same on every machine.
+
+use std::path::{Path, PathBuf};
+
+use harnesses::document::{Location, Locator, text_of};
+use harnesses::reading::Setup;
+use harnesses::{Harness, Host};
+use secrecy::SecretString;
+
+use crate::base::redact::{Mask, shapes};
+
+/// In one file. More would tell nothing new.
+const MAX_TOKENS: usize = 1000;
+
+pub struct Checked {
+    pub path: PathBuf,
+    pub harness: &'static dyn Harness,
+    pub setup: Setup,
+    /// The credentials of a well-known shape anywhere in what was read, comments included.
+    pub tokens: Vec<Token>,
+}
+
+pub struct Token {
+    pub at: Location,
+    /// With its article: "a GitHub token".
+    pub kind: &'static str,
+    pub text: SecretString,
+}
+
+/// Which of a project's files a run looked at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Project,
+    Staged,
+    /// By name, or by harness.
+    Chosen,
+}
+
+/// The harnesses that a file is meant for: those whose pattern covers the most of its path, so
+/// that `.cursor/mcp.json` is not also taken for a stray `mcp.json`.
+pub fn owners(file: &Path) -> Vec<&'static dyn Harness> {
+    let claim = |harness: &&dyn Harness| {
+        let fitting = harness.profile().project_files.iter().filter(|it| file.ends_with(it));
+        fitting.map(|pattern| pattern.len()).max()
+    };
+    let mut all = harnesses::all();
+    let longest = all.iter().filter_map(claim).max();
+    all.retain(|harness| longest.is_some() && claim(harness) == longest);
+    all
+}
+
+/// A `.mcp.json` in a plugin is meant for the harness whose plugin it is.
+fn plugin_owner(host: &Host, file: &Path) -> Option<&'static dyn Harness> {
+    let folder = file.parent().filter(|_| file.ends_with(".mcp.json"))?;
+    harnesses::all().into_iter().find(|harness| harness.has_plugin_in(host, folder))
+}
+
+pub fn read(
+    host: &Host,
+    files: &[PathBuf],
+    wanted: &[&'static dyn Harness],
+    mask: &mut Mask,
+) -> Vec<Checked> {
+    let mut checked = Vec::new();
+    for path in files {
+        for harness in plugin_owner(host, path).map_or_else(|| owners(path), |it| vec![it]) {
+            let setup = harness.check_file(host, path);
+            mask.learn_setup(&setup, &host.env);
+            if wanted.iter().any(|it| it.profile().id == harness.profile().id) {
+                let read = setup
+                    .searched
+                    .iter()
+                    .filter(|(_, found)| *found && setup.unreadable_files() == 0);
+                let tokens = read.flat_map(|(file, _)| tokens_in(host, file)).collect();
+                checked.push(Checked { path: path.clone(), harness, setup, tokens });
+            }
+        }
+    }
+    checked
+}
+
+fn tokens_in(host: &Host, file: &Path) -> Vec<Token> {
+    let bytes = host.files.read(file).unwrap_or_default();
+    let text = text_of(&bytes);
+    let locator = Locator::new(file.into(), &text);
+    let found = shapes::find(&text).into_iter().take(MAX_TOKENS);
+    found
+        .map(|(shape, range)| Token {
+            at: locator.locate(range.start),
+            kind: shape.name,
+            text: text[range].into(),
+        })
+        .collect()
+}

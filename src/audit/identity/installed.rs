@@ -1,0 +1,125 @@
+//! Finds the npm or Python package that installed a command, from files alone.
+
+use std::path::{Path, PathBuf};
+
+use harnesses::Host;
+use harnesses::host::Env;
+use harnesses::model::launch::Process;
+use serde_json::Value;
+
+use super::software::{Found, Software, Source};
+use super::spec;
+
+/// A launcher that a package manager wrote is a short script. Anything larger is not read.
+const MAX_LAUNCHER_BYTES: u64 = 16 << 10;
+
+/// Searched in a session whose `PATH` cannot be seen, as another user's.
+const USUAL_SYSTEM_FOLDERS: [&str; 3] = ["/usr/local/bin", "/opt/homebrew/bin", "/usr/bin"];
+const USUAL_HOME_FOLDERS: [&str; 4] =
+    [".local/bin", ".npm-global/bin", ".bun/bin", "AppData/Roaming/npm"];
+
+/// Where a server's commands are looked up.
+pub struct Lookup<'a> {
+    pub host: &'a Host,
+    pub env: &'a Env,
+    pub folder: PathBuf,
+}
+
+impl Lookup<'_> {
+    pub fn package(&self, found: &Found) -> Option<Software> {
+        let (source, name, version) = match found {
+            Found::Program(program) => {
+                let file = self.host.files.real_path(&self.find(program)?);
+                self.npm_package(&file).or_else(|| self.behind_launcher(&file))?
+            }
+            Found::Script(path) => {
+                self.npm_package(&self.host.files.real_path(&self.folder.join(path)))?
+            }
+            Found::PythonModule { interpreter, module } => {
+                let folder = format!("{}/", module.split('.').next()?);
+                let file = format!("{module}.py,");
+                // A virtual environment's interpreter is a link out of it, which is not followed.
+                self.python_package(&self.find(interpreter)?, "RECORD", |line| {
+                    line.starts_with(&folder) || line.starts_with(&file)
+                })?
+            }
+            Found::Fetched(_) | Found::Elsewhere => return None,
+        };
+        Some(Software { version, ..Software::new(source, name, found.clone()) })
+    }
+
+    fn find(&self, program: &str) -> Option<PathBuf> {
+        let mut process = Process::new([program], self.env.clone());
+        process.folder = Some(self.folder.clone());
+        if self.env.get("PATH").is_none() {
+            let host = self.host;
+            let versions =
+                host.files.list(&host.home.join(".nvm/versions/node")).unwrap_or_default();
+            let folders = (USUAL_HOME_FOLDERS.iter().map(|it| host.home.join(it)))
+                .chain(versions.iter().rev().map(|it| it.join("bin")))
+                .chain(USUAL_SYSTEM_FOLDERS.iter().map(|it| host.system(it)));
+            process.env.set("PATH", std::env::join_paths(folders).ok()?.to_str()?);
+        }
+        process.find_program(self.host)
+    }
+
+    fn npm_package(&self, file: &Path) -> Option<(Source, String, Option<String>)> {
+        let (folder, name) = npm_package_in(file.to_str()?)?;
+        let manifest = self.host.read_text(&folder.join("package.json")).unwrap_or_default();
+        let manifest: Value = serde_json::from_str(&manifest).unwrap_or_default();
+        Some((Source::Npm, name, manifest["version"].as_str().map(str::to_owned)))
+    }
+
+    /// pnpm, and npm on Windows, write a script that names the package's file. pip writes one that
+    /// its package lists as an entry point, on Windows as a program.
+    fn behind_launcher(&self, file: &Path) -> Option<(Source, String, Option<String>)> {
+        let is_small = self.host.files.metadata(file).ok()?.size <= MAX_LAUNCHER_BYTES;
+        let text = is_small.then(|| self.host.read_text(file)).flatten().unwrap_or_default();
+        let mut quoted = text.split('"').map(|it| it.replace('\\', "/"));
+        let beside = ["$basedir/", "%dp0%/", "%~dp0/"];
+        let target = quoted.rfind(|it| {
+            it.contains("node_modules/") && beside.iter().any(|start| it.starts_with(start))
+        });
+        if let Some(target) = target {
+            let path = file.with_file_name(target.split_once('/')?.1);
+            return self.npm_package(&self.host.files.real_path(&path));
+        }
+        let is_python = text.starts_with("#!") && text.contains("python")
+            || file.parent()?.ends_with("Scripts");
+        let name = file.file_name()?.to_str().filter(|_| is_python)?.trim_end_matches(".exe");
+        self.python_package(file, "entry_points.txt", |line| {
+            line.split_once('=').is_some_and(|(command, _)| command.trim() == name)
+        })
+    }
+
+    /// The package, in the environment of `program`, whose `record` file has a line that `fits`.
+    fn python_package(
+        &self,
+        program: &Path,
+        record: &str,
+        fits: impl Fn(&str) -> bool,
+    ) -> Option<(Source, String, Option<String>)> {
+        let list = |folder: PathBuf| self.host.files.list(&folder).unwrap_or_default();
+        let prefix = program.parent()?.parent()?;
+        let libraries = list(prefix.join("lib")).into_iter().filter(|it| {
+            it.file_name().is_some_and(|name| name.to_string_lossy().starts_with("python"))
+        });
+        let libraries = libraries.chain([prefix.join("Lib"), prefix.to_owned()]);
+        let sites = libraries.flat_map(|it| [it.join("site-packages"), it.join("dist-packages")]);
+        sites.flat_map(list).find_map(|folder| {
+            let stem = folder.file_name()?.to_str()?.strip_suffix(".dist-info")?;
+            let (name, version) = stem.split_once('-')?;
+            let is_owner = self.host.read_text(&folder.join(record))?.lines().any(&fits);
+            is_owner.then(|| (Source::Pypi, spec::pypi_name(name), Some(version.to_owned())))
+        })
+    }
+}
+
+/// The folder and the name of the package that a path leads into.
+pub fn npm_package_in(path: &str) -> Option<(PathBuf, String)> {
+    let path = path.replace('\\', "/");
+    let (above, below) = path.rsplit_once("node_modules/")?;
+    let parts = below.split('/').take(if below.starts_with('@') { 2 } else { 1 });
+    let (name, _) = spec::npm(&parts.collect::<Vec<_>>().join("/"))?;
+    Some((format!("{above}node_modules/{name}").into(), name))
+}

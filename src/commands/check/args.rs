@@ -1,0 +1,135 @@
+//! `toolscore check`
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use harnesses::Host;
+use harnesses::host::{Disk, Files, git};
+
+use super::discover::{self, Found};
+use super::report::Check;
+use super::staged;
+use crate::audit::files::{self, Extent};
+use crate::base::error::{Exit, Result};
+use crate::base::redact::Mask;
+use crate::commands::Context;
+use crate::commands::flags::audit::HarnessArg;
+use crate::commands::flags::host::folder;
+use crate::commands::flags::output::OutputArgs;
+use crate::commands::flags::policy::PolicyArgs;
+use crate::judge::rules::Severity;
+
+const EXAMPLES: &str =
+    "It reads no user's config, expands no variable and starts no server, so it \
+gives the same answer on every machine.
+
+Examples:
+  toolscore check                      Every config file of this project
+  toolscore check .mcp.json            One file
+  toolscore check --staged             What is being committed, for a git hook
+  toolscore check --out check.sarif    For GitHub code scanning";
+
+/// Check a project's config files before a commit; fails on a high finding
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    policy: PolicyArgs,
+    #[command(flatten)]
+    output: OutputArgs<Check>,
+}
+
+#[derive(clap::Args)]
+pub struct Selection {
+    /// Files, or a project's folder [default: every config file of the project that git tracks
+    /// or does not ignore]
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Check the staged content of the files that are being committed
+    #[arg(long, conflicts_with = "files")]
+    pub staged: bool,
+    /// The project's folder [default: this one, or if it has no config file, its repository]
+    #[arg(long, value_name = "DIR")]
+    pub project: Option<PathBuf>,
+    #[command(flatten)]
+    pub harness: HarnessArg,
+}
+
+impl Args {
+    pub fn run(mut self, context: &mut Context) -> Result<Exit> {
+        self.selection.settle(context.host.home().ok(), context.host.system_root()?)?;
+        let system_root = context.host.system_root()?;
+        self.output.emit(&self.selection.check(&self.policy, system_root, &mut context.mask)?)
+    }
+}
+
+impl Selection {
+    /// Makes out which project is meant, and keeps away from the user's own configs.
+    fn settle(&mut self, home: Option<PathBuf>, system_root: Option<PathBuf>) -> Result<()> {
+        if self.project.is_none() && matches!(&self.files[..], [only] if only.is_dir()) {
+            self.project = self.files.pop();
+        }
+        let folder = self.folder()?;
+        if let Some(home) = &home {
+            discover::refuse_users_own(&self.files, &folder, home)?;
+        }
+        // A harness that starts in a subfolder reads the files above it.
+        if self.project.is_none() && self.files.is_empty() && !self.staged {
+            let host = bare_host(Arc::new(Disk::default()), folder, system_root);
+            let root = git::root(&host, &host.cwd).filter(|root| *root != host.cwd);
+            // A repository of dotfiles is the whole home folder, and no project.
+            let root = root.filter(|root| !home.is_some_and(|home| home.starts_with(root)));
+            self.project = root.filter(|_| discover::files(&host.cwd).files.is_empty());
+        }
+        Ok(())
+    }
+
+    pub fn check(
+        &self,
+        policy: &PolicyArgs,
+        system_root: Option<PathBuf>,
+        mask: &mut Mask,
+    ) -> Result<Check> {
+        let (host, found) = self.locate(system_root)?;
+        let mut policy = policy.load(&host)?;
+        policy.gates.fail_on.get_or_insert(Severity::High);
+
+        let checked = files::read(&host, &found.files, &self.harness.selected(), mask);
+        let extent = match self {
+            Self { staged: true, .. } => Extent::Staged,
+            Self { files, harness, .. } if files.is_empty() && !harness.names_some() => {
+                Extent::Project
+            }
+            _ => Extent::Chosen,
+        };
+        let verdict = policy.judge_files(&checked, &found.unreadable, extent, &host, mask);
+        Ok(Check::new(&host, &checked, extent, verdict, mask))
+    }
+
+    fn folder(&self) -> Result<PathBuf> {
+        folder("--project", self.project.as_deref().unwrap_or(Path::new(".")))
+    }
+
+    fn locate(&self, system_root: Option<PathBuf>) -> Result<(Host, Found)> {
+        let project = self.folder()?;
+        if self.staged {
+            let staged = staged::read(&project)?;
+            return Ok((
+                bare_host(Arc::new(staged.index), staged.root, system_root),
+                Found { files: staged.changed, ..Found::default() },
+            ));
+        }
+        let files = match self.files.is_empty() {
+            true => discover::files(&project),
+            false => Found { files: discover::named(&self.files)?, ..Found::default() },
+        };
+        Ok((bare_host(Arc::new(Disk::default()), project, system_root), files))
+    }
+}
+
+/// With no variables and no home.
+fn bare_host(files: Arc<dyn Files>, project: PathBuf, system_root: Option<PathBuf>) -> Host {
+    Host { system_root, ..Host::new(files, "/nonexistent".into(), project) }
+}

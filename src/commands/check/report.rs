@@ -1,0 +1,78 @@
+//! The report of `check`.
+
+use std::cmp::Reverse;
+
+use harnesses::Host;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::audit::files::{Checked, Extent};
+use crate::base::place::{Folders, subfolder};
+use crate::base::redact::{Mask, Safe};
+use crate::judge::policy::{Finding, Verdict};
+use crate::report::SCHEMA_VERSION;
+
+/// What is wrong with a project's config files. Paths are relative to the project.
+#[derive(Serialize, JsonSchema)]
+pub struct Check {
+    pub schema_version: u32,
+    pub files: Vec<CheckedFile>,
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    #[serde(skip)]
+    pub extent: Extent,
+    #[serde(skip)]
+    pub project: Safe,
+    /// The project's path inside its repository, which SARIF paths start from.
+    #[serde(skip)]
+    pub subfolder: Safe,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct CheckedFile {
+    pub path: Safe,
+    pub harness: Safe,
+    pub servers: usize,
+}
+
+impl Check {
+    pub fn new(
+        host: &Host,
+        checked: &[Checked],
+        extent: Extent,
+        mut verdict: Verdict,
+        mask: &Mask,
+    ) -> Self {
+        let folders = Folders { project: mask.path(&host.cwd), ..Folders::default() };
+        let paths = verdict
+            .findings
+            .iter_mut()
+            .map(|finding| &mut finding.path)
+            .chain([&mut verdict.policy]);
+        paths.flatten().for_each(|path| *path = folders.short(path));
+        let file = |file: &Checked| CheckedFile {
+            path: folders.short(&mask.path(&file.path)),
+            harness: file.harness.profile().id.into(),
+            servers: file.setup.entries.len(),
+        };
+        verdict.findings.sort_by(|a, b| reading_order(a).cmp(&reading_order(b)));
+        Self {
+            schema_version: SCHEMA_VERSION,
+            files: checked.iter().map(file).collect(),
+            verdict,
+            extent,
+            project: folders.project.clone(),
+            subfolder: subfolder(host, mask),
+        }
+    }
+}
+
+/// A finding without a column stands after a secret, so late in its line.
+fn reading_order(finding: &Finding) -> impl Ord {
+    (
+        Reverse(finding.severity),
+        finding.path.as_ref().map(Safe::as_str),
+        finding.line,
+        finding.column.unwrap_or(u32::MAX),
+    )
+}

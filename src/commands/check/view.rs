@@ -1,0 +1,73 @@
+//! The layout of a `check` report. A clean run is one line.
+
+use super::report::Check;
+use crate::audit::files::Extent;
+use crate::base::error::Exit;
+use crate::base::place::Folders;
+use crate::base::prose::counted;
+use crate::base::redact::{Safe, safe};
+use crate::judge::policy::{Finding, Gate};
+use crate::judge::rules::Severity;
+use crate::render::common::see_the_rest;
+use crate::render::doc::{Doc, Line, Tone};
+use crate::render::{Format, Report, Room, Sarif, findings};
+
+impl Report for Check {
+    const FORMATS: &[Format] = Format::WITH_FINDINGS;
+
+    fn view(&self, room: Room) -> Doc {
+        let mut doc = Doc::default();
+        doc.paragraph(self.headline());
+        let all = &self.verdict.findings;
+        // What may fail a commit is listed one by one; the rest would bury it.
+        let is_minor = |it: &Finding| it.severity <= Severity::Low && !room.is_all();
+        let (major, minor) = all.split_at(all.partition_point(|it| !is_minor(it)));
+        let each = major.iter().map(|it| (it, 0));
+        let shown: Vec<_> =
+            each.chain(Finding::ranked(minor).iter().map(|it| (it[0], it.len() - 1))).collect();
+        let items = shown.iter().map(|(it, alike)| findings::item(it, *alike, &Folders::default()));
+        doc.list(room.items(10, items));
+        doc.note([see_the_rest(room).filter(|_| all.len() > shown.len().min(room.limit(10)))]);
+        doc
+    }
+
+    fn sarif(&self) -> Option<Sarif<'_>> {
+        Some(Sarif {
+            verdict: &self.verdict,
+            project: self.project.clone(),
+            subfolder: self.subfolder.clone(),
+        })
+    }
+
+    fn gates(&self) -> &[Gate] {
+        &self.verdict.gates
+    }
+}
+
+impl Check {
+    fn headline(&self) -> Line {
+        if self.files.is_empty() && self.verdict.findings.is_empty() {
+            return Line::from("Nothing to check: ").then(match self.extent {
+                Extent::Project => "this project has no MCP config file.",
+                Extent::Staged => "no MCP config file is staged.",
+                Extent::Chosen => "no MCP config file is among those chosen.",
+            });
+        }
+        let outcome = match self.exit() {
+            Exit::Done => Tone::Good.of("Passed"),
+            Exit::Unjudged => Tone::Warning.of("Not judged"),
+            Exit::GateFailed | Exit::BadInput => Tone::Bad.of("Failed"),
+        };
+        let all = &self.verdict.findings;
+        let files = counted(self.files.len(), "file");
+        let summary = if !all.is_empty() {
+            safe!("{} ({}) in {}", counted(all.len(), "finding"), findings::tally(all), files)
+        } else {
+            let servers = self.files.iter().map(|file| file.servers).sum();
+            safe!("no findings in {} with {}", files, counted(servers, "server"))
+        };
+        let sentences =
+            [safe!("{}.", summary)].into_iter().chain(findings::ignored(self.verdict.ignored));
+        outcome.then(": ").then(Safe::join(sentences, " "))
+    }
+}

@@ -1,0 +1,163 @@
+//! A report of either kind, arranged for comparing.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+
+use super::stored::{self, Entry, Harness, Listing, Request};
+use crate::base::place::Folders;
+use crate::base::redact::Safe;
+use crate::judge::policy::Finding;
+use crate::report::installed::{State, Status, command};
+
+pub struct Snapshot {
+    /// The command that made the report.
+    pub command: &'static str,
+    /// The version of toolscore that made it; empty for `lint`, which does not store it.
+    pub release: Safe,
+    /// Facts of the run that are no change, but may explain one.
+    pub circumstances: Vec<(&'static str, Safe)>,
+    pub request: Request,
+    pub folders: Folders,
+    pub harnesses: IndexMap<Safe, Harness>,
+    pub servers: IndexMap<Key, Server>,
+    pub findings: Vec<Finding>,
+}
+
+/// A server is known by its name in a harness, so that swapping its package is a change to it.
+/// The one server of a `lint` report has the default key.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Key {
+    pub harness: Option<Safe>,
+    pub name: Safe,
+    /// Some harnesses load several servers of one name.
+    pub namesake: usize,
+}
+
+pub struct Server {
+    pub entry: Entry,
+    pub listing: Option<Rc<Listing>>,
+    /// Whether each tool that reaches the model is deferred.
+    pub exposed: HashMap<Safe, bool>,
+    /// The tools that `--ignore` passes over.
+    pub ignored: HashSet<Safe>,
+}
+
+impl Snapshot {
+    pub fn of_installed(report: stored::Installed) -> Result<Self, &'static str> {
+        let stored::Installed { machine, request, harnesses, .. } = report;
+        let mut servers = Vec::new();
+        for server in report.servers {
+            let listings: Vec<Rc<Listing>> = server.listings.into_iter().map(Rc::new).collect();
+            for mut entry in server.configured_in {
+                if entry.runs.is_none() {
+                    entry.command = entry.command.as_ref().map(command::masked_again);
+                }
+                let listing = entry.listing.and_then(|index| listings.get(index)).cloned();
+                if entry.status == Status::Listed && listing.is_none() {
+                    return Err("is damaged: a listed server has no list of tools");
+                }
+                servers.push(Server::new(entry, listing));
+            }
+        }
+        let mut servers = by_key(servers);
+        for (id, harness) in &harnesses {
+            for load in &harness.load {
+                let key = Key { harness: Some(id.clone()), name: load.server.clone(), namesake: 0 };
+                if let Some(server) = servers.get_mut(&key) {
+                    server.exposed.insert(load.tool.clone(), load.deferred);
+                }
+            }
+        }
+        let unapproved = if request.include_unapproved { "on" } else { "off" };
+        Ok(Self {
+            command: "installed",
+            release: report.toolscore_version.clone(),
+            circumstances: vec![
+                ("machine", machine.id),
+                ("project", machine.project.clone()),
+                ("toolscore's version", report.toolscore_version),
+                ("--include-unapproved", unapproved.into()),
+            ],
+            request,
+            folders: Folders { home: machine.home, project: machine.project },
+            harnesses,
+            servers,
+            findings: report.findings,
+        })
+    }
+
+    pub fn of_lint(report: stored::Lint) -> Self {
+        let server = report.server;
+        let entry = Entry {
+            harness: Safe::default(),
+            name: server.name.clone().unwrap_or(server.configured_as.clone()),
+            enabled: true,
+            state: State::Loaded,
+            status: Status::Listed,
+            reason: None,
+            transport: None,
+            command: None,
+            version: None,
+            runs: None,
+            listing: None,
+        };
+        let listing = Listing {
+            server_name: server.name,
+            server_version: server.version,
+            protocol_version: server.protocol_version,
+            instructions: server.instructions,
+            tools: report.tools.into_iter().map(|tool| tool.definition).collect(),
+        };
+        Self {
+            command: "lint",
+            release: Safe::default(),
+            circumstances: vec![("source", server.source), ("--name", server.configured_as)],
+            request: Request::default(),
+            folders: Folders::default(),
+            harnesses: report.harnesses.into_iter().map(|it| (it.harness, it.row)).collect(),
+            servers: [(Key::default(), Server::new(entry, Some(Rc::new(listing))))].into(),
+            findings: report.findings,
+        }
+    }
+
+    /// Whether the run's flags let it look at this harness and server.
+    pub fn covers(&self, harness: Option<&Safe>, server: Option<&Safe>) -> bool {
+        let allows = |named: &[Safe], name: Option<&Safe>| {
+            named.is_empty() || name.is_none_or(|name| named.contains(name))
+        };
+        allows(&self.request.harnesses, harness) && allows(&self.request.only, server)
+    }
+
+    /// How many files and entries of the server's harness could not be read.
+    pub fn unknowns(&self, key: &Key) -> usize {
+        key.harness.as_ref().and_then(|id| self.harnesses.get(id)).map_or(0, |row| row.unknown)
+    }
+}
+
+impl Server {
+    fn new(entry: Entry, listing: Option<Rc<Listing>>) -> Self {
+        Self { entry, listing, exposed: HashMap::new(), ignored: HashSet::new() }
+    }
+}
+
+/// Keeps every entry that loads, and for a name that does not load the entry nearest to loading.
+fn by_key(mut servers: Vec<Server>) -> IndexMap<Key, Server> {
+    // The report's own order is by cost, which differs from run to run.
+    servers.sort_by_cached_key(|Server { entry, .. }| {
+        let overruled = matches!(entry.state, State::Shadowed | State::Merged | State::Unread);
+        (entry.name.clone(), !entry.enabled, overruled, entry.command.clone())
+    });
+    let mut seen: HashMap<(Safe, Safe), usize> = HashMap::new();
+    let mut keyed = IndexMap::new();
+    for server in servers {
+        let (harness, name) = (server.entry.harness.clone(), server.entry.name.clone());
+        let count = seen.entry((harness.clone(), name.clone())).or_default();
+        if *count == 0 || server.entry.enabled {
+            keyed.insert(Key { harness: Some(harness), name, namesake: *count }, server);
+        }
+        *count += 1;
+    }
+    keyed
+}

@@ -1,0 +1,215 @@
+//! The layout of a `diff` report.
+
+use std::hash::Hash;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::report::{Change, Diff, Edit, Kind, Role, Tokens};
+use crate::base::error::Exit;
+use crate::base::prose::{counted, known, listed, number, some_of};
+use crate::base::redact::{Safe, safe};
+use crate::render::common::see_the_rest;
+use crate::render::doc::{Column, Doc, Item, Line, Tone};
+use crate::render::{Report, Room, findings};
+
+const SHORT_RUNS: usize = 7;
+const SHORT_RUN_CHARACTERS: usize = 120;
+const NAME_CHARACTERS: usize = 64;
+
+/// One change, and the harnesses in which it is seen.
+type Seen<'d> = (&'d Change, Safe);
+
+impl Report for Diff {
+    fn view(&self, room: Room) -> Doc {
+        let all = self.once_each(
+            &self.changes,
+            |it| &it.harness,
+            |it| {
+                let message = it.finding.as_ref().map(|it| (&it.rule, &it.message));
+                // Not the words, which are coarser once the time for finding them is up.
+                let edits = Vec::from_iter(it.edits.iter().map(|it| (&it.at, &it.old, &it.new)));
+                (it.kind, &it.server, &it.tool, edits, message)
+            },
+        );
+        let mut doc = Doc::default();
+        doc.paragraph(Tone::Strong.of(self.headline(&all)));
+        let (of_findings, of_servers): (Vec<_>, Vec<_>) =
+            all.iter().partition(|(change, _)| change.finding.is_some());
+        let items = |usual, of: Vec<&Seen>| room.items(usual, of.iter().map(|it| item(it, room)));
+        doc.section("Changes", items(15, of_servers));
+        doc.section("Findings", items(6, of_findings));
+        doc.section("Not compared", room.items(6, self.gaps(room)));
+        if !all.is_empty() {
+            self.token_table(&mut doc, room);
+        }
+        if !self.unmatched_ignores.is_empty() {
+            let patterns = self.unmatched_ignores.iter().map(|it| safe!("`{}`", it.cut(80)));
+            let patterns = Safe::join(patterns, " or ");
+            doc.paragraph(Tone::Warning.of(safe!("No tool matches --ignore {}.", patterns)));
+        }
+        self.footer(&mut doc, room);
+        doc
+    }
+
+    fn exit(&self) -> Exit {
+        if !self.changes.is_empty() {
+            Exit::GateFailed
+        } else if self.not_compared.iter().any(|gap| gap.listed_in_old) {
+            Exit::Unjudged
+        } else {
+            Exit::Done
+        }
+    }
+}
+
+impl Diff {
+    /// The first of each group of items that differ only in their harness, with " in A and B".
+    fn once_each<'d, T, K: Hash + Eq>(
+        &self,
+        items: &'d [T],
+        harness: fn(&T) -> &Option<Safe>,
+        key: impl Fn(&'d T) -> K,
+    ) -> Vec<(&'d T, Safe)> {
+        let mut groups: IndexMap<K, (&T, IndexSet<Safe>)> = IndexMap::new();
+        for item in items {
+            let (_, names) = groups.entry(key(item)).or_insert((item, IndexSet::new()));
+            names.extend(harness(item).iter().map(|id| self.harness_name(id)));
+        }
+        let place = |mut names: IndexSet<Safe>| {
+            names.sort();
+            let names = listed(&Vec::from_iter(names));
+            if names.is_empty() { names } else { safe!(" in {}", names) }
+        };
+        groups.into_values().map(|(item, names)| (item, place(names))).collect()
+    }
+
+    fn headline(&self, all: &[Seen]) -> Safe {
+        let missed: IndexSet<&Safe> = self.not_compared.iter().map(|gap| &gap.server).collect();
+        let caveat = match missed.len() {
+            0 => Safe::default(),
+            count => safe!("; the tools of {} were not compared", counted(count, "server")),
+        };
+        let servers: IndexSet<Safe> =
+            all.iter().filter_map(|(it, _)| Some(it.server.as_ref()?.cut(30))).collect();
+        let found = match (all.len(), self.servers_compared) {
+            (0, 0) => "No change in the configuration".into(),
+            (0, compared) => safe!("No change in {}", counted(compared, "server")),
+            (count, _) if servers.is_empty() => counted(count, "change"),
+            (count, _) => {
+                safe!("{}, in {}", counted(count, "change"), some_of(&Vec::from_iter(servers), 3))
+            }
+        };
+        safe!("{}{}.", found, caveat)
+    }
+
+    /// Those that decide the exit code come first.
+    fn gaps(&self, room: Room) -> Vec<Item> {
+        let mut gaps =
+            self.once_each(&self.not_compared, |it| &it.harness, |it| (&it.server, &it.reason));
+        gaps.sort_by_key(|(gap, _)| !gap.listed_in_old);
+        let limit = characters(room);
+        let items = gaps.into_iter().map(|(gap, place)| {
+            let head = Tone::Strong.of(gap.server.cut(NAME_CHARACTERS)).then(Tone::Muted.of(place));
+            Item::new(head.then(safe!(": {}.", gap.reason.cut(limit))))
+        });
+        items.collect()
+    }
+
+    fn token_table(&self, doc: &mut Doc, room: Room) {
+        let moved = self.tokens.iter().filter(|row| row.old != row.new);
+        let row = |row: &Tokens| {
+            let [old, new] = [row.old, row.new].map(|count| known(count.map(|it| it as usize)));
+            let change = row.change.map_or("?".into(), |change| {
+                let sign = if change < 0 { "-" } else { "+" };
+                safe!("{}{}", sign, number(change.unsigned_abs() as usize))
+            });
+            [self.harness_name(&row.harness), old, new, change].map(Line::from).into()
+        };
+        let rows: Vec<Vec<Line>> = moved.take(room.limit(20)).map(row).collect();
+        if !rows.is_empty() {
+            doc.heading("Tokens in every request");
+            let numbers = ["Old", "New", "Change"].map(Column::number);
+            doc.table([Column::text("Harness")].into_iter().chain(numbers).collect(), rows);
+        }
+    }
+
+    fn footer(&self, doc: &mut Doc, room: Room) {
+        let ignored = (self.ignored_tools > 0)
+            .then(|| safe!("--ignore passed over {}.", counted(self.ignored_tools, "tool")));
+        let launch = (self.servers_compared == 0 && !self.not_compared.is_empty())
+            .then(|| "To compare tools, save both reports with `--launch`.".into());
+        let more =
+            see_the_rest(room).filter(|_| !self.changes.is_empty() || self.not_compared.len() > 1);
+        doc.note(self.notes.iter().cloned().map(Some).chain([ignored, launch, more]));
+    }
+}
+
+fn item((change, place): &Seen, room: Room) -> Item {
+    let names = change.server.iter().chain(&change.tool).map(|name| name.cut(NAME_CHARACTERS));
+    let (subject, what) = (Safe::join(names, "/"), phrase(change.kind));
+    if let Some(finding) = &change.finding {
+        let subject = Some(subject).filter(|it| !it.is_empty()).or(finding.path.clone());
+        let head = Line::from(safe!("{}: ", what)).then(findings::severity(finding.severity));
+        let about = safe!(" {}{}", subject.unwrap_or_default(), place);
+        let head = head.then(" ").then(Tone::Strong.of(&finding.rule)).then(Tone::Muted.of(about));
+        let advice = findings::advice(finding);
+        let is_news = change.kind == Kind::FindingAdded;
+        return Item::new(head).details((room.is_all() && is_news).then_some(advice));
+    }
+    let shown = room.limit(3);
+    let rest = change.edits.len().saturating_sub(shown);
+    let head = Tone::Strong.of(subject).then(safe!(": {}", what)).then(Tone::Muted.of(place));
+    Item::new(head)
+        .details(change.edits.iter().take(shown).map(|it| edit(it, room)))
+        .details((rest > 0).then(|| Tone::Muted.of(safe!("and {} more", number(rest)))))
+}
+
+/// In the marks of `git diff --word-diff`.
+fn edit(edit: &Edit, room: Room) -> Line {
+    let (runs, characters) = (room.limit(SHORT_RUNS).max(SHORT_RUNS), characters(room));
+    let mut line = match edit.at.as_str() {
+        _ if edit.words.is_empty() => {
+            let what = if edit.new.is_some() { "added, empty" } else { "removed, empty" };
+            return Tone::Muted.of(safe!("{}: {}", edit.at.cut(characters), what));
+        }
+        "/description" | "instructions" => Line::default(),
+        _ => Tone::Muted.of(safe!("{}: ", edit.at.cut(characters))),
+    };
+    for words in edit.words.iter().take(runs) {
+        let text = words.text.cut(characters);
+        line = line.then(match words.role {
+            Role::Context => text.into(),
+            Role::Removed => Tone::Bad.of(safe!("[-{}-]", text)),
+            Role::Added => Tone::Good.of(safe!("{{+{}+}}", text)),
+        });
+    }
+    let is_cut = edit.words.iter().skip(runs).any(|words| words.role != Role::Context);
+    if is_cut { line.then(Tone::Muted.of(" (and more)")) } else { line }
+}
+
+fn characters(room: Room) -> usize {
+    if room.is_all() { usize::MAX } else { SHORT_RUN_CHARACTERS }
+}
+
+fn phrase(kind: Kind) -> &'static str {
+    match kind {
+        Kind::DescriptionChanged => "description changed",
+        Kind::InstructionsChanged => "instructions changed",
+        Kind::SchemaChanged => "schema changed",
+        Kind::AnnotationsChanged => "annotations changed",
+        Kind::DefinitionChanged => "definition changed",
+        Kind::CommandChanged => "command changed",
+        Kind::VersionChanged => "version changed",
+        Kind::ServerAdded => "server added",
+        Kind::ServerRemoved => "server removed",
+        Kind::ServerEnabled => "now loads",
+        Kind::ServerDisabled => "no longer loads",
+        Kind::ToolAdded => "tool added",
+        Kind::ToolRemoved => "tool removed",
+        Kind::ToolEnabled => "now reaches the model",
+        Kind::ToolDisabled => "no longer reaches the model",
+        Kind::DeferralChanged => "deferral changed",
+        Kind::FindingAdded => "new",
+        Kind::FindingResolved => "resolved",
+    }
+}

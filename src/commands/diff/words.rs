@@ -1,0 +1,73 @@
+//! The words in which two texts differ.
+
+use std::time::Instant;
+
+use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+
+use super::report::{Role, Words};
+use crate::base::redact::Mask;
+
+/// On each side of a change, spaces included: about five words.
+const CONTEXT_PIECES: usize = 10;
+/// A longer word is split, so that a change at its end is still shown as one.
+const MAX_PIECE_CHARACTERS: usize = 40;
+
+/// Line breaks are made visible, since a run of them can push text out of a reader's sight.
+pub fn changed(old: &str, new: &str, deadline: Instant, mask: &Mask) -> Vec<Words> {
+    let (old, new) = (pieces(old), pieces(new));
+    let steps = capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline));
+    let mut runs = Vec::new();
+    let (mut removed, mut added) = (String::new(), String::new());
+    for (index, step) in steps.iter().enumerate() {
+        let (tag, in_old, in_new) = step.as_tag_tuple();
+        let (before, after) = (old.get(in_old).unwrap_or(&[]), new.get(in_new).unwrap_or(&[]));
+        let (is_first, is_last) = (index == 0, index + 1 == steps.len());
+        // One space in common does not split a changed phrase in two.
+        if tag != DiffTag::Equal || before == [" "] && !is_first && !is_last {
+            removed.push_str(&before.concat());
+            added.push_str(&after.concat());
+        } else {
+            runs.push((Role::Removed, std::mem::take(&mut removed)));
+            runs.push((Role::Added, std::mem::take(&mut added)));
+            runs.push((Role::Context, context(before, is_first, is_last)));
+        }
+    }
+    runs.extend([(Role::Removed, removed), (Role::Added, added)]);
+    runs.retain(|(_, text)| !text.is_empty());
+    runs.into_iter().map(|(role, text)| Words { role, text: mask.line(&text) }).collect()
+}
+
+/// The ends of an unchanged stretch that touch a change.
+fn context(same: &[&str], is_first: bool, is_last: bool) -> String {
+    let [head, tail] = [is_first, is_last].map(|outer| if outer { 0 } else { CONTEXT_PIECES });
+    if same.len() <= head + tail + 2 {
+        return same.concat();
+    }
+    format!("{}…{}", same[..head].concat(), same[same.len() - tail..].concat())
+}
+
+#[derive(PartialEq)]
+enum Class {
+    Space,
+    Word,
+    /// JSON's punctuation, and characters of scripts that put no space between words.
+    Alone,
+}
+
+fn pieces(text: &str) -> Vec<&str> {
+    let class = |character: char| match character {
+        _ if character.is_whitespace() => Class::Space,
+        ',' | '"' | '[' | ']' | '{' | '}' | '\u{e00}'..='\u{eff}' | '\u{2e80}'.. => Class::Alone,
+        _ => Class::Word,
+    };
+    let mut pieces = Vec::new();
+    let mut rest = text;
+    while let Some(first) = rest.chars().next().map(class) {
+        let limit = if first == Class::Alone { 1 } else { MAX_PIECE_CHARACTERS };
+        let run = rest.chars().take(limit).take_while(|it| class(*it) == first);
+        let (piece, after) = rest.split_at(run.map(char::len_utf8).sum());
+        pieces.push(piece);
+        rest = after;
+    }
+    pieces
+}

@@ -1,0 +1,85 @@
+//! The flags of every command that audits a machine.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::PossibleValuesParser;
+use harnesses::{Harness, Host};
+
+use super::values;
+use crate::audit::Request;
+use crate::base::error::Result;
+use crate::commands::Context;
+
+#[derive(clap::Args, Clone)]
+pub struct AuditArgs {
+    /// The folder that the harness is started in
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub project: PathBuf,
+    #[command(flatten)]
+    pub harness: HarnessArg,
+    /// Only these servers, by name
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    pub only: Vec<String>,
+    /// Start the local servers that a harness would start, exactly as it would, and list their tools
+    #[arg(long)]
+    pub launch: bool,
+    /// With --launch, also contact remote servers
+    #[arg(long, requires = "launch")]
+    pub remote: bool,
+    /// Treat pending trust and approval prompts as accepted; explicit rejections still hold
+    #[arg(long)]
+    pub include_unapproved: bool,
+    /// Run what the project's files define even where the harness has no stored trust for it
+    #[arg(long)]
+    pub allow_project: bool,
+    /// How long each server may take [default: its entry's start-up timeout, else 30]
+    #[arg(long, value_name = "SECS", value_parser = values::timeout)]
+    pub timeout: Option<Duration>,
+    /// How many servers to start at once
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u16).range(1..))]
+    pub jobs: u16,
+}
+
+#[derive(clap::Args, Clone)]
+pub struct HarnessArg {
+    /// Only these harnesses
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "all", value_parser = harness_ids())]
+    harness: Vec<String>,
+}
+
+impl HarnessArg {
+    pub fn names_some(&self) -> bool {
+        !self.harness.iter().any(|id| id == "all")
+    }
+
+    pub fn selected(&self) -> Vec<&'static dyn Harness> {
+        let mut all = harnesses::all();
+        all.retain(|it| !self.names_some() || self.harness.iter().any(|id| id == it.profile().id));
+        all
+    }
+}
+
+impl AuditArgs {
+    pub fn host(&self, context: &Context) -> Result<Host> {
+        Ok(Host { accept_prompts: self.include_unapproved, ..context.host.host(&self.project)? })
+    }
+
+    pub fn request(&self) -> Request {
+        Request {
+            harnesses: self.harness.selected(),
+            harnesses_named: self.harness.names_some(),
+            only: self.only.clone(),
+            variables_known: true,
+            launch: self.launch,
+            remote: self.remote,
+            allow_project: self.allow_project,
+            timeout: self.timeout,
+            jobs: self.jobs.into(),
+        }
+    }
+}
+
+fn harness_ids() -> PossibleValuesParser {
+    harnesses::all().into_iter().map(|harness| harness.profile().id).chain(["all"]).into()
+}

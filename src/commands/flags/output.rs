@@ -1,0 +1,97 @@
+//! The flags that say how and where a report goes.
+
+use std::marker::PhantomData;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+
+use crate::base::error::{Error, Exit, Result};
+use crate::base::output;
+use crate::mcp;
+use crate::render::doc::Doc;
+use crate::render::{self, Format, Report, Room, findings, render};
+
+/// `R` is the command's report, which decides the formats on offer.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs<R: Report> {
+    /// The report's format [default: by the ending of --out, else text]
+    #[arg(long, value_parser = formats(R::FORMATS))]
+    format: Option<Format>,
+    /// Short for --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// Write the report to FILE, readable by you alone
+    #[arg(long, short, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(writable))]
+    out: Option<PathBuf>,
+    /// Show everything instead of a summary
+    #[arg(long, short)]
+    verbose: bool,
+    #[arg(skip)]
+    report: PhantomData<R>,
+}
+
+impl<R: Report> OutputArgs<R> {
+    pub fn format(&self) -> Format {
+        let by_ending = || Format::from_str(self.out.as_ref()?.extension()?.to_str()?, true).ok();
+        self.format.or(self.json.then_some(Format::Json)).or_else(by_ending).unwrap_or(Format::Text)
+    }
+
+    pub fn is_text_on_stdout(&self) -> bool {
+        self.out.is_none() && self.format() == Format::Text
+    }
+
+    pub fn sink(&self) -> Result<output::Sink<'_>> {
+        if self.out.is_some() {
+            // Without this a signal would leave the half-written file behind.
+            _ = mcp::handle_signals();
+        }
+        output::Sink::open(self.out.as_deref())
+    }
+
+    /// Writes the report, and gives the code that the command ends with.
+    pub fn emit(&self, report: &impl Report) -> Result<Exit> {
+        let screen = if self.out.is_some() { output::FILE_SCREEN } else { output::stdout_screen() };
+        let text = render(report, self.format(), self.verbose, screen).ok_or_else(|| {
+            let message = "this command has no report in the format that --out implies";
+            Error::new(message, "Choose one with --format")
+        })?;
+        let mut sink = self.sink()?;
+        sink.write(&text)?;
+        sink.finish()?;
+        // A scheduled run stays quiet, but a log must say why a step failed.
+        if self.out.is_some() && (report.exit() != Exit::Done || output::is_watched()) {
+            let mut headline = report.view(Room::LEAST);
+            headline.blocks.truncate(1);
+            tell(&headline);
+            tell_gates(report);
+            output::tell(&"The report is in the --out file.".into());
+        }
+        Ok(report.exit())
+    }
+}
+
+pub fn tell_gates(report: &impl Report) {
+    let mut gates = Doc::default();
+    findings::gates(&mut gates, report.gates());
+    tell(&gates);
+}
+
+fn tell(doc: &Doc) {
+    render::unwrapped(doc).lines().for_each(|line| output::tell(&line));
+}
+
+/// Asked before anything is launched.
+fn writable(path: PathBuf) -> std::result::Result<PathBuf, &'static str> {
+    if path.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) {
+        Err("its folder does not exist, so create that first")
+    } else {
+        Ok(path)
+    }
+}
+
+fn formats(offered: &[Format]) -> impl TypedValueParser<Value = Format> {
+    let names = PossibleValuesParser::new(offered.iter().filter_map(Format::to_possible_value));
+    names.try_map(|name| Format::from_str(&name, false))
+}

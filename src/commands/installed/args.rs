@@ -1,0 +1,72 @@
+//! `toolscore installed`
+
+use harnesses::Host;
+
+use super::survey::report::Survey;
+use super::survey::run::Surveyor;
+use crate::audit::Audit;
+use crate::base::error::{Exit, Result};
+use crate::commands::Context;
+use crate::commands::flags::audit::AuditArgs;
+use crate::commands::flags::output::OutputArgs;
+use crate::commands::flags::policy::GateArgs;
+use crate::report::installed::Installed;
+
+const EXAMPLES: &str = "Examples:
+  toolscore                                  What loads here; starts nothing
+  toolscore --launch                         Also the tools, tokens and grades
+  toolscore --launch --remote --out a.json   Remote servers too, saved as JSON
+  toolscore --launch --max-tokens 20000      Fail if a harness spends more";
+
+/// Show which servers and tools each harness loads, what they cost, and what is broken
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Names the machine in the report, for `fleet` [default: the host name]
+    #[arg(long, value_name = "ID")]
+    machine_id: Option<String>,
+    /// Audit every project that the harnesses' own state lists; starts nothing
+    #[arg(long, conflicts_with_all = ["launch", "only"])]
+    all_projects: bool,
+    /// As root: audit every home folder in place of --home and --project, reading only what its
+    /// user could; starts nothing
+    #[arg(long, conflicts_with_all = ["launch", "only"])]
+    all_users: bool,
+    #[command(flatten)]
+    audit: AuditArgs,
+    #[command(flatten)]
+    gates: GateArgs,
+    #[command(flatten)]
+    output: OutputArgs<Installed>,
+}
+
+impl Args {
+    pub fn run(self, context: &mut Context) -> Result<Exit> {
+        let host = self.audit.host(context)?;
+        if self.all_projects || self.all_users {
+            return self.survey(&host);
+        }
+        let policy = self.gates.load(&host)?;
+        let audit = Audit::run(host, self.audit.request(), &mut context.mask)?;
+        let report = Installed::new(&audit, &policy, self.machine_id.as_deref(), &context.mask);
+        let exit = self.output.emit(&report);
+        std::mem::forget(report);
+        audit.abandon();
+        exit
+    }
+
+    /// Only `--policy` counts: no project's own file may decide what is reported of the machine.
+    fn survey(&self, host: &Host) -> Result<Exit> {
+        let policy = self.gates.load_named()?;
+        let surveyor = Surveyor {
+            request: self.audit.request(),
+            policy: &policy,
+            machine_id: self.machine_id.as_deref(),
+            all_projects: self.all_projects,
+        };
+        let reports =
+            if self.all_users { surveyor.all_users(host) } else { surveyor.one_user(host) }?;
+        let report = Survey::new(reports, policy.gates.fail_on);
+        self.output.emit(&report)
+    }
+}

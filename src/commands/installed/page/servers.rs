@@ -1,0 +1,117 @@
+//! Servers by harness, those that were not listed, and every entry.
+
+use indexmap::IndexMap;
+
+use crate::base::prose::{counted, harness_name, listed, number};
+use crate::base::redact::{Safe, safe};
+use crate::commands::lint::view::grade;
+use crate::render::doc::{Column, Item, Line, Tone};
+use crate::render::page::{Fold, Page, Part};
+use crate::report::installed::{EntryRow, Installed, ServerRow, State, Status};
+
+pub fn matrix(page: &mut Page, report: &Installed) {
+    page.heading("Servers");
+    page.paragraph(Tone::Muted.of(match report.request.launch {
+        true => "Each server's tokens with all its tools loaded. A dash means not configured.",
+        false => "What becomes of each server in each harness. A dash means not configured.",
+    }));
+    let used =
+        report.harnesses.iter().filter(|(id, _)| report.entries().any(|it| it.harness == **id));
+    let (ids, names): (Vec<&Safe>, Vec<&Safe>) = used.map(|(id, row)| (id, &row.name)).unzip();
+    let columns = ["Server", "Grade"].map(Column::text).into_iter();
+    let row = |server: &ServerRow| {
+        let identity = server.identity.iter().map(|it| safe!("\n{}", it.cut(60)));
+        let name = Tone::Strong.of(&server.name).then(Tone::Muted.of(Safe::join(identity, "")));
+        let graded = match server.grade.zip(server.score) {
+            Some((letter, score)) => grade(letter).then(Tone::Muted.of(safe!("\u{a0}{}", score))),
+            None => Tone::Muted.of("?"),
+        };
+        [name, graded].into_iter().chain(ids.iter().map(|id| cell(server, id))).collect()
+    };
+    let columns = columns.chain(names.into_iter().map(Column::number)).collect();
+    page.table(columns, report.servers.iter().map(row));
+}
+
+fn cell(server: &ServerRow, harness: &Safe) -> Line {
+    let here = server.configured_in.iter().filter(|entry| entry.harness == *harness);
+    let loading: Vec<&EntryRow> = here.clone().filter(|entry| entry.enabled).collect();
+    let Some(worst) = loading.iter().copied().max_by_key(|it| it.status).or(here.clone().next())
+    else {
+        return Tone::Muted.of("–");
+    };
+    let sum = |count: fn(&EntryRow) -> Option<usize>| {
+        loading.iter().map(|entry| count(entry)).sum::<Option<usize>>().filter(|_| worst.enabled)
+    };
+    let line = match sum(|it| it.tokens_if_all_loaded).zip(sum(|it| it.tools)) {
+        Some((tokens, tools)) => Tone::Strong
+            .of(number(tokens))
+            .then(Tone::Muted.of(safe!("\n{}", counted(tools, "tool")))),
+        None => fate(worst),
+    };
+    match loading.len() {
+        0 | 1 => line,
+        copies => line.then(Tone::Warning.of(safe!("\n{} copies", number(copies)))),
+    }
+}
+
+fn fate(entry: &EntryRow) -> Line {
+    match (entry.state, entry.status) {
+        (State::Invalid | State::Unread, _) => Tone::Bad.of(entry.state.word()),
+        (State::Pending | State::Blocked | State::Unknown, _) if !entry.enabled => {
+            Tone::Warning.of(entry.state.word())
+        }
+        _ if !entry.enabled => Tone::Muted.of(entry.state.word()),
+        (_, Status::Failed) => Tone::Bad.of("failed"),
+        (_, Status::NeedsAuth) => Tone::Warning.of("needs authentication"),
+        (_, Status::Skipped) => Tone::Warning.of("skipped"),
+        (_, Status::NotLaunched) if entry.reason.is_some() => Tone::Warning.of("would be skipped"),
+        (_, Status::NotLaunched | Status::Listed) => Tone::Good.of("loads"),
+    }
+}
+
+/// What failed or does not load, and why. Entries that went wrong alike share an item.
+pub fn not_listed(page: &mut Page, report: &Installed) {
+    let mut alike: IndexMap<_, Vec<&EntryRow>> = IndexMap::new();
+    for entry in report.entries().filter(|it| it.reason.is_some() && it.state != State::Merged) {
+        let key = (!entry.enabled, entry.status, &entry.name, &entry.reason, &entry.stderr);
+        alike.entry(key).or_default().push(entry);
+    }
+    alike.sort_by_key(|key, _| (key.0, key.1));
+    let item = |entries: Vec<&EntryRow>| {
+        let first = entries.first()?;
+        let places: Vec<Safe> = entries.iter().map(|entry| place(report, entry)).collect();
+        let head = Tone::Strong.of(&first.name).then(" ").then(fate(first));
+        let fix = first.fix.as_ref().map(|it| Tone::Good.of("Fix: ").then(safe!("{}.", it)));
+        let item = Item::new(head.then(Tone::Muted.of(safe!(" in {}", listed(&places)))))
+            .details(first.reason.as_ref().map(|it| safe!("{}.", it.capitalized())));
+        Some(item.details(fix).verbatim(first.stderr.clone()))
+    };
+    page.section("Failed or not loaded", alike.into_values().filter_map(item));
+}
+
+pub fn entries(page: &mut Page, report: &Installed) {
+    if report.servers.is_empty() {
+        return;
+    }
+    let item = |entry: &EntryRow| {
+        let about = safe!(" in {}, {} scope", place(report, entry), entry.scope.word());
+        let head = Tone::Strong.of(&entry.name).then(" ").then(fate(entry));
+        Item::new(head.then(Tone::Muted.of(about))).verbatim(entry.command.clone())
+    };
+    let fold = |server: &ServerRow| {
+        let count = safe!(" · {}", counted(server.configured_in.len(), "entry"));
+        Fold {
+            head: Tone::Strong.of(listed(&server.names)).then(Tone::Muted.of(count)),
+            open: false,
+            items: server.configured_in.iter().map(item).collect(),
+        }
+    };
+    page.heading("Configuration");
+    page.paragraph(Tone::Muted.of("Where each server is defined, and what it runs or contacts."));
+    page.blocks.push(Part::Folds(report.servers.iter().map(fold).collect()));
+}
+
+fn place(report: &Installed, entry: &EntryRow) -> Safe {
+    let file = report.machine.folders.line(&entry.config_path, entry.line);
+    safe!("{} ({})", harness_name(&entry.harness), file)
+}

@@ -1,0 +1,5 @@
+//! `--all-projects` and `--all-users`: one audit for each project and user.
+
+pub mod report;
+pub mod run;
+pub mod view;

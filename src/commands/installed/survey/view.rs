@@ -1,0 +1,56 @@
+//! The layout of a report on many projects or users.
+
+use super::report::{Spread, Survey};
+use crate::base::place::Folders;
+use crate::base::prose::{harness_name, number, some_of};
+use crate::base::redact::Safe;
+use crate::commands::fleet::rows;
+use crate::judge::policy::Gate;
+use crate::render::common::see_the_rest;
+use crate::render::doc::{Column, Doc, Line, Tone};
+use crate::render::{Format, Report, Room, Sarif, findings};
+use crate::report::installed::Installed;
+
+impl Report for Survey {
+    const FORMATS: &[Format] = Installed::FORMATS;
+
+    fn view(&self, room: Room) -> Doc {
+        let mut doc = Doc::default();
+        doc.paragraph(Tone::Strong.of(&self.headline));
+        let row = |server: &Spread| -> Vec<Line> {
+            vec![
+                server.name.cut(40).into(),
+                Tone::Muted.of(server.identity.clone().unwrap_or_default()),
+                number(server.projects.len()).into(),
+                some_of(&Vec::from_iter(server.harnesses.iter().map(harness_name)), room.limit(2))
+                    .into(),
+                some_of(&Vec::from_iter(server.users.clone()), room.limit(2)).into(),
+            ]
+        };
+        let [server, identity, harnesses, users] =
+            ["Server", "Identity", "Loads in", "Users"].map(Column::text);
+        let columns = vec![server, identity, Column::number("Projects"), harnesses, users];
+        doc.table(columns, room.first(20, &self.servers).iter().map(row));
+        findings::section(&mut doc, &self.verdict.findings, &Folders::default(), room);
+        doc.note([
+            Some("Nothing was started, so no tool was checked.".into()),
+            findings::ignored(self.verdict.ignored),
+            see_the_rest(room),
+            Some("`--project DIR` audits one project.".into()),
+        ]);
+        findings::gates(&mut doc, self.gates());
+        doc
+    }
+
+    fn rows(&self) -> Option<Vec<rows::Row>> {
+        Some(self.reports.iter().flat_map(rows::of_installed).collect())
+    }
+
+    fn sarif(&self) -> Option<Sarif<'_>> {
+        Some(Sarif { verdict: &self.verdict, project: Safe::default(), subfolder: Safe::default() })
+    }
+
+    fn gates(&self) -> &[Gate] {
+        &self.verdict.gates
+    }
+}

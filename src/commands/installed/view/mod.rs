@@ -1,0 +1,106 @@
+//! The layout of an `installed` report.
+
+mod entries;
+mod tables;
+
+use crate::base::prose::{counted, listed};
+use crate::base::redact::{Safe, safe};
+use crate::commands::fleet::rows::{self, Row};
+use crate::judge::policy::Gate;
+use crate::render::common::ESTIMATES;
+use crate::render::doc::{Doc, Item, Tone};
+use crate::render::page::Page;
+use crate::render::{Format, Report, Room, Sarif, findings};
+use crate::report::installed::{HarnessRow, Installed};
+
+/// Tokens in every request.
+const WORTH_TRIMMING: usize = 4000;
+
+impl Report for Installed {
+    const FORMATS: &[Format] = &[
+        Format::Text,
+        Format::Markdown,
+        Format::Json,
+        Format::Sarif,
+        Format::Html,
+        Format::Ndjson,
+    ];
+
+    fn page(&self) -> Page {
+        super::page::installed::layout(self)
+    }
+
+    fn rows(&self) -> Option<Vec<Row>> {
+        Some(rows::of_installed(self))
+    }
+
+    fn sarif(&self) -> Option<Sarif<'_>> {
+        let project = self.machine.folders.project.clone();
+        Some(Sarif { verdict: &self.verdict, project, subfolder: self.subfolder.clone() })
+    }
+
+    fn view(&self, room: Room) -> Doc {
+        let mut doc = Doc::default();
+        doc.paragraph(Tone::Strong.of(&self.headline));
+        if !self.servers.is_empty() {
+            tables::harnesses(&mut doc, self);
+            tables::servers(&mut doc, self, room);
+            entries::sections(&mut doc, self, room);
+        }
+        findings::section(&mut doc, &self.verdict.findings, &self.machine.folders, room);
+        if room.is_all() {
+            doc.section("What no file shows", self.harnesses.values().map(blind_spots));
+        }
+        if room.is_all() || self.servers.is_empty() {
+            let places = self.harnesses.values().filter_map(|row| searched(self, row));
+            doc.section("Places searched", places);
+        }
+        footer(&mut doc, self, room);
+        findings::gates(&mut doc, self.gates());
+        doc
+    }
+
+    fn gates(&self) -> &[Gate] {
+        &self.verdict.gates
+    }
+}
+
+fn blind_spots(row: &HarnessRow) -> Item {
+    Item::new(safe!("{}: {}.", row.name, listed(&row.blind_spots))).details(&row.notes)
+}
+
+fn searched(report: &Installed, row: &HarnessRow) -> Option<Item> {
+    let paths = row.searched.iter().map(|place| {
+        safe!(
+            "{}{}",
+            report.machine.folders.short(&place.path),
+            if place.found { " (found)" } else { "" }
+        )
+    });
+    (!row.searched.is_empty())
+        .then(|| Item::new(safe!("{}: {}", row.name, Safe::join(paths, ", "))))
+}
+
+fn footer(doc: &mut Doc, report: &Installed, room: Room) {
+    let moved = report.harnesses.values().filter(|row| row.started_in_empty_folder);
+    let moved: Vec<Safe> = moved.map(|row| row.name.clone()).collect();
+    let guarded = "started in an empty folder, for lack of stored trust in this project \
+                   (--allow-project lifts that).";
+    let (launched, is_short) = (report.request.launch, !room.is_all());
+    let notes: usize = report.harnesses.values().map(|row| row.notes.len()).sum();
+    let notes =
+        if notes > 0 { safe!(", with {}", counted(notes, "note")) } else { Safe::default() };
+    doc.note([
+        launched.then(|| ESTIMATES.into()),
+        (!launched && !report.gates().is_empty())
+            .then(|| "Without --launch, no tool was checked.".into()),
+        (!moved.is_empty()).then(|| safe!("Servers of {} {}", listed(&moved), guarded)),
+        findings::ignored(report.verdict.ignored),
+        is_short.then(|| "No file shows account connectors or command-line flags.".into()),
+        (is_short && !report.servers.is_empty()).then(|| {
+            safe!("`--verbose` shows the rest{}; `toolscore why NAME` explains one server.", notes)
+        }),
+        (is_short && report.harnesses.values().any(|row| row.tokens > Some(WORTH_TRIMMING)))
+            .then(|| "`toolscore trim --launch` says how to save tokens.".into()),
+    ]);
+}

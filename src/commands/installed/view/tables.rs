@@ -1,0 +1,98 @@
+//! The table by harness, and the servers by cost.
+
+use indexmap::IndexSet;
+
+use crate::base::prose::{counted, harness_name, known, number};
+use crate::base::redact::{Safe, safe};
+use crate::judge::grade::Grade;
+use crate::render::Room;
+use crate::render::doc::{Column, Doc, Line, Tone};
+use crate::report::installed::{HarnessRow, Installed, ServerRow};
+
+const FIRST_SERVERS: usize = 10;
+const BAR_WIDTH: usize = 12;
+
+pub fn harnesses(doc: &mut Doc, report: &Installed) {
+    let mut columns = vec![Column::text("Harness"), Column::number("Servers")];
+    if report.request.launch {
+        columns.extend(["Tools", "In every request", "If all loaded"].map(Column::number));
+    }
+    columns.push(Column::text("Checked against"));
+    let row = |row: &HarnessRow| {
+        let mut cells = vec![Line::from(&row.name), servers_cell(row, report.request.launch)];
+        if report.request.launch {
+            cells.extend(
+                [row.tools, row.tokens, row.tokens_if_all_loaded].map(|it| known(it).into()),
+            );
+        }
+        cells.push(Tone::Muted.of(row.checked_against.clone().unwrap_or("documents only".into())));
+        cells
+    };
+    doc.table(columns, report.harnesses.values().map(row));
+}
+
+fn servers_cell(row: &HarnessRow, launched: bool) -> Line {
+    let maybe_more = if row.unknown > 0 { "+?" } else { "" };
+    match row.servers {
+        _ if row.refuses_to_start => Tone::Bad.of("won't start"),
+        Some(all) if launched && row.missing > 0 => Tone::Warning.of(safe!(
+            "{} of {}{}",
+            number(all - row.missing),
+            number(all),
+            maybe_more
+        )),
+        Some(all) => safe!("{}{}", number(all), maybe_more).into(),
+        None => known(None).into(),
+    }
+}
+
+pub fn servers(doc: &mut Doc, report: &Installed, room: Room) {
+    let listed: Vec<&ServerRow> = report.servers.iter().filter(|it| it.tools.is_some()).collect();
+    let Some(most) = listed.iter().filter_map(|server| server.tokens_if_all_loaded).max() else {
+        return;
+    };
+    let shown = if room.is_all() { listed.len() } else { listed.len().min(FIRST_SERVERS) };
+    doc.heading(match listed.len() - shown {
+        0 => "Servers by cost, with all tools loaded".into(),
+        rest => safe!(
+            "Servers by cost, with all tools loaded ({} not shown)",
+            counted(rest, "cheaper one")
+        ),
+    });
+    let columns = vec![
+        Column::text("Server"),
+        Column::number("Tools"),
+        Column::number("Tokens"),
+        Column::text(""),
+        Column::text("Grade"),
+        Column::text("Loads in"),
+    ];
+    let row = |server: &&ServerRow| {
+        vec![
+            server.name.cut(28).into(),
+            known(server.tools).into(),
+            known(server.tokens_if_all_loaded).into(),
+            bar(server.tokens_if_all_loaded.unwrap_or_default(), most, BAR_WIDTH).into(),
+            server.grade.map_or("none", Grade::letter).into(),
+            Tone::Muted.of(loaded_by(server, room)),
+        ]
+    };
+    doc.table(columns, listed[..shown].iter().map(row));
+}
+
+fn loaded_by(server: &ServerRow, room: Room) -> Safe {
+    let loading = server.configured_in.iter().filter(|entry| entry.tools.is_some());
+    let harnesses: IndexSet<Safe> = loading.map(|entry| harness_name(&entry.harness)).collect();
+    if harnesses.len() > 2 && !room.is_all() {
+        counted(harnesses.len(), "harness")
+    } else {
+        Safe::join(harnesses, ", ")
+    }
+}
+
+/// `value` as a share of `most`, at most `width` characters long.
+fn bar(value: usize, most: usize, width: usize) -> Safe {
+    let eighths = (value * width * 8).div_ceil(most.max(1));
+    let part = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
+    Safe::join(std::iter::repeat_n("█", eighths / 8).chain([part]), "")
+}

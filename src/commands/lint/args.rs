@@ -1,0 +1,97 @@
+//! `toolscore lint`
+
+use std::path::{Path, PathBuf};
+
+use super::source;
+use crate::audit::tokens;
+use crate::base::error::{Error, Exit, Result};
+use crate::base::input;
+use crate::base::redact::Safe;
+use crate::commands::Context;
+use crate::commands::flags::output::OutputArgs;
+use crate::commands::flags::policy::GateArgs;
+use crate::commands::flags::target::{SOURCE, TargetArgs};
+use crate::judge::definition::tool_list::{ACCEPTED_SHAPES, ToolList};
+use crate::judge::grade::lint::{DEFAULT_SERVER_NAME, Linted};
+use crate::mcp::{Launcher, catalog, tools_fit};
+use crate::report::lint::Lint;
+
+const EXAMPLES: &str = "Examples:
+  toolscore lint --tools tools.json
+  toolscore lint --source src/
+  toolscore lint --server 'node build/index.js' --fail-under B
+  toolscore lint --url https://example.com/mcp \\
+      --header 'Authorization: Bearer ${TOKEN}'";
+
+/// Grade one server's tool definitions; calls no tool
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(override_usage = "toolscore lint <--tools|--source|--server|--url> <VALUE> [OPTIONS]")]
+pub struct Args {
+    /// A tools/list result, or an OpenAI, Anthropic or Gemini tool list; - for stdin
+    #[arg(long, value_name = "FILE", group = SOURCE)]
+    tools: Option<PathBuf>,
+    /// A Python server's file or folder, which is read and not run
+    #[arg(long, value_name = "PATH", group = SOURCE)]
+    source: Option<PathBuf>,
+    #[command(flatten)]
+    target: TargetArgs,
+    /// The server's name in users' configs, which harnesses put before its tools' names
+    #[arg(long, default_value = DEFAULT_SERVER_NAME)]
+    name: String,
+    #[command(flatten)]
+    gates: GateArgs,
+    #[command(flatten)]
+    output: OutputArgs<Lint>,
+}
+
+impl Args {
+    pub fn run(self, context: &mut Context) -> Result<Exit> {
+        let host = context.host.host(Path::new("."))?;
+        let policy = self.gates.load(&host)?;
+        let mask = &mut context.mask;
+        tokens::warm_up();
+        if let Some(server) = self.target.resolve(&host, mask)? {
+            // The launcher outlives the report, since dropping it waits for the server to end.
+            let launcher = Launcher::new().map_err(|error| {
+                Error::new(format!("cannot start the server: {error}"), "Use --tools FILE")
+            })?;
+            let outcomes =
+                launcher.list_all(&host, std::slice::from_ref(&server.job), 1, &mut |_| {});
+            let listed = match catalog::mask_all(outcomes, mask).remove(0) {
+                Ok(listed) => listed,
+                Err(failed) => return Ok(server.give_up(&failed, &policy.gates)),
+            };
+            let linted = Linted::new(listed, mask.apply(&self.name).into_owned(), true);
+            return self.output.emit(&Lint::new(linted, server.shown, &policy, &host.cwd, mask));
+        }
+        mask.learn_environment(&host.env);
+        if let Some(path) = &self.source {
+            let (linted, reading) = source::lint(path, &self.name, &host, mask)?;
+            let shown = mask.path(path);
+            return self
+                .output
+                .emit(&Lint::of_source(linted, &reading, shown, &policy, &host.cwd, mask));
+        }
+        let path = self.tools.as_deref().unwrap_or(Path::new("-"));
+        let source = mask.line(&input::name(path));
+        let list = read_tool_list(path, &source)?;
+        self.output.emit(&Lint::of_list(list, &self.name, source, &policy, &host.cwd, mask))
+    }
+}
+
+fn read_tool_list(path: &Path, source: &Safe) -> Result<ToolList> {
+    let refusal = |cause: &str| {
+        Error::new(
+            format!("cannot use {source}: {cause}"),
+            format!("Give --tools {ACCEPTED_SHAPES}"),
+        )
+    };
+    let document = input::json(path).map_err(|cause| refusal(&cause))?;
+    let list = ToolList::read(&document).ok_or_else(|| refusal("it is not a tool list"))?;
+    if !tools_fit(&list.catalogue.tools) {
+        let cause = "it has more tools, or larger ones, than fit in the limit of 440 MiB of memory";
+        return Err(Error::new(format!("cannot use {source}: {cause}"), "Lint the list in parts"));
+    }
+    Ok(list)
+}

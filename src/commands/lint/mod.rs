@@ -1,0 +1,5 @@
+//! `toolscore lint`: grades one server's tools. Its report is a stored one, in [`crate::report`].
+
+pub(super) mod args;
+pub(crate) mod source;
+pub(super) mod view;

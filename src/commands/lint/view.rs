@@ -1,0 +1,212 @@
+//! The layout of a `lint` report.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
+use crate::base::place::Folders;
+use crate::base::prose::{counted, harness_name, listed, number, some_of};
+use crate::base::redact::{Safe, safe};
+use crate::judge::definition::footprint::Band;
+use crate::judge::grade::Grade;
+use crate::judge::grade::score::penalty;
+use crate::judge::policy::{Finding, Gate};
+use crate::judge::rules::Severity;
+use crate::render::common::{ESTIMATES, see_the_rest};
+use crate::render::doc::{Column, Doc, Item, Line, Tone};
+use crate::render::{Format, Report, Room, Sarif, findings};
+use crate::report::lint::{Effects, Lint, Tool};
+
+const NAME_CHARACTERS: usize = 60;
+
+impl Report for Lint {
+    const FORMATS: &[Format] = Format::WITH_FINDINGS;
+
+    fn sarif(&self) -> Option<Sarif<'_>> {
+        Some(Sarif { verdict: &self.verdict, project: Safe::default(), subfolder: Safe::default() })
+    }
+
+    fn view(&self, room: Room) -> Doc {
+        let mut doc = Doc::default();
+        doc.paragraph(self.headline());
+        self.unknowns(&mut doc, room);
+        doc.section("Fix first", room.items(10, fixes(&self.verdict.findings, room)));
+        if !self.tools.is_empty() {
+            self.tool_table(&mut doc, room);
+            self.costs(&mut doc, room);
+            effects(&mut doc, &self.effects, room);
+        }
+        // The others repeat the section on what is unknown.
+        let notes = self.notes.iter().take(self.notes.len().saturating_sub(self.unknown.len()));
+        let tokens = (!self.tools.is_empty()).then(|| {
+            let name = self.server.configured_as.cut(NAME_CHARACTERS);
+            safe!("{} They assume default settings and the name `{}`.", ESTIMATES, name)
+        });
+        let rest = see_the_rest(room).filter(|_| !self.tools.is_empty());
+        let ignored = findings::ignored(self.verdict.ignored);
+        doc.note(notes.cloned().map(Some).chain([tokens, ignored, rest]));
+        findings::gates(&mut doc, self.gates());
+        doc
+    }
+
+    fn gates(&self) -> &[Gate] {
+        &self.verdict.gates
+    }
+}
+
+impl Lint {
+    fn headline(&self) -> Line {
+        let name = self.server.name.as_ref().unwrap_or(&self.server.source).cut(100);
+        let head = Tone::Strong.of(name).then(": ");
+        let Some((graded, score)) = self.summary.grade.zip(self.summary.score) else {
+            let tools = if self.unknown.is_empty() { "no tools" } else { "no tool could be read" };
+            return head.then(safe!("{}, so no grade.", tools));
+        };
+        let found = match self.verdict.findings.as_slice() {
+            [] => "No findings".into(),
+            all => safe!("Findings: {}", findings::tally(all)),
+        };
+        let size = safe!(
+            "{}, {}",
+            counted(self.summary.tools, "tool"),
+            counted(self.footprint.total, "token")
+        );
+        let (lead, advice) = match self.complete {
+            true => ("grade ", ""),
+            false => ("partial grade ", " Use --server for the full grade."),
+        };
+        head.then(lead).then(grade(graded)).then(safe!(
+            " ({}/100). {}. {}.{}",
+            score,
+            size,
+            found,
+            advice
+        ))
+    }
+
+    fn unknowns(&self, doc: &mut Doc, room: Room) {
+        let items = self.unknown.iter().map(|it| Item::new(it.sentence()));
+        doc.section("Unknown from the source", room.items(3, items));
+    }
+
+    fn tool_table(&self, doc: &mut Doc, room: Room) {
+        let mut tools: Vec<&Tool> = self.tools.iter().collect();
+        tools.sort_by_key(|tool| (tool.score, Reverse(tool.tokens)));
+        let shown = room.first(10, &tools);
+        doc.heading(match shown.len() < tools.len() {
+            true => safe!("Tools: the lowest {} of {}", shown.len(), number(tools.len())),
+            false => "Tools".into(),
+        });
+        let texts = ["Tool", "Grade", "Effect"].map(Column::text);
+        let numbers = ["Tokens", "in name", "description", "schema"].map(Column::number);
+        let row = |tool: &&Tool| {
+            let parts = tool.footprint;
+            let counts = [tool.tokens, parts.name, parts.description, parts.schema];
+            let bound = if tool.complete { "" } else { " at best" };
+            let graded = grade(tool.grade).then(safe!(" {}{}", tool.score, bound));
+            let texts = [tool.name.cut(NAME_CHARACTERS).into(), graded, tool.effect.label().into()];
+            texts.into_iter().chain(counts.map(|count| number(count).into())).collect()
+        };
+        doc.table(texts.into_iter().chain(numbers).collect(), shown.iter().map(row));
+    }
+
+    fn costs(&self, doc: &mut Doc, room: Room) {
+        let footprint = self.footprint;
+        let tone = match footprint.band {
+            Band::Green => Tone::Good,
+            Band::Yellow | Band::Orange => Tone::Warning,
+            Band::Red => Tone::Bad,
+        };
+        doc.heading("Footprint");
+        let sizes = safe!(
+            "{} for tools and {} for instructions: ",
+            counted(footprint.tools, "token"),
+            number(footprint.instructions)
+        );
+        doc.paragraph(
+            Line::from(sizes)
+                .then(tone.of(footprint.band.label()))
+                .then(safe!(" band ({}).", footprint.band.range())),
+        );
+        let numbers = ["Tools", "In every request", "If all loaded"].map(Column::number);
+        let rows =
+            self.harnesses.iter().filter(|cost| room.is_all() || cost.always_listed).map(|cost| {
+                let counts = [cost.tools, cost.tokens, cost.tokens_if_all_loaded].map(number);
+                [cost.name.clone()].into_iter().chain(counts).map(Line::from).collect()
+            });
+        doc.table([Column::text("Harness")].into_iter().chain(numbers).collect(), rows);
+    }
+}
+
+pub fn grade(grade: Grade) -> Line {
+    let tone = match grade {
+        Grade::A | Grade::B => Tone::Good,
+        Grade::C | Grade::D => Tone::Warning,
+        Grade::F => Tone::Bad,
+    };
+    tone.of(grade.letter())
+}
+
+/// High findings first, then by the points at stake: ninety low findings outweigh one medium.
+fn fixes(all: &[Finding], room: Room) -> Vec<Item> {
+    let mut groups = Finding::ranked(all);
+    groups.sort_by_key(|group| {
+        let severity = group[0].severity;
+        Reverse((severity == Severity::High, group.len() * penalty(severity) as usize))
+    });
+    let item = |finding: &Finding, alike| {
+        let pointer = finding.pointer.as_ref().filter(|it| it.as_str().matches('/').count() > 1);
+        let place = pointer.map(|it| Tone::Muted.of(safe!("At `{}`.", it.cut(200))));
+        findings::item(finding, alike, &Folders::default()).details(place)
+    };
+    if room.is_all() {
+        return groups.into_iter().flatten().map(|finding| item(finding, 0)).collect();
+    }
+    // A harness that loses a tool over a fault that has its own finding asks for no other edit.
+    let is_fault = |it: &&Finding| it.severity == Severity::High && it.harness.is_none();
+    let faults: HashSet<_> =
+        all.iter().filter(is_fault).map(|it| (&it.tool, &it.pointer)).collect();
+    let follows = |it: &Finding| it.harness.is_some() && faults.contains(&(&it.tool, &it.pointer));
+    let effects = |fault: &Finding| {
+        let same = all
+            .iter()
+            .filter(|it| follows(it) && (&it.tool, &it.pointer) == (&fault.tool, &fault.pointer));
+        let hit = same
+            .filter_map(|it| Some(safe!("{} ({})", harness_name(it.harness.as_ref()?), it.rule)));
+        let hit: Vec<Safe> = hit.collect();
+        (is_fault(&fault) && !hit.is_empty()).then(|| safe!("It hits {}.", listed(&hit)))
+    };
+    // The same rule says something else in each harness.
+    let mut alike: IndexMap<_, Vec<&Finding>> = IndexMap::new();
+    for finding in groups.into_iter().flatten().filter(|it| !follows(it)) {
+        alike.entry((&finding.rule, finding.severity, &finding.harness)).or_default().push(finding);
+    }
+    alike.into_values().map(|it| item(it[0], it.len() - 1).details(effects(it[0]))).collect()
+}
+
+fn effects(doc: &mut Doc, effects: &Effects, room: Room) {
+    doc.heading("Effects");
+    let Effects { read, write, destructive, unknown, without_hint, .. } = *effects;
+    doc.paragraph(safe!(
+        "By their wording: {} read, {} write, {} destructive, {} unknown. {} without `readOnlyHint`.",
+        number(read),
+        number(write),
+        number(destructive),
+        number(unknown),
+        counted(without_hint, "tool"),
+    ));
+    let disagreements = [
+        ("Hinted as writing but judged to read", &effects.writers_called_read),
+        ("Hinted as read-only but not judged to read", &effects.readers_not_called_read),
+    ];
+    let item = |(what, names): (&'static str, &Vec<Safe>)| {
+        let quoted: Vec<Safe> =
+            names.iter().map(|it| safe!("`{}`", it.cut(NAME_CHARACTERS))).collect();
+        let head = safe!("{}: {}", what, number(names.len()));
+        Item::new(head).details((!quoted.is_empty()).then(|| some_of(&quoted, room.limit(5))))
+    };
+    if disagreements.iter().any(|(_, names)| !names.is_empty()) {
+        doc.list(disagreements.map(item));
+    }
+}

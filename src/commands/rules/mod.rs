@@ -1,0 +1,5 @@
+//! `toolscore rules`: lists and explains the rules.
+
+pub(super) mod args;
+pub mod report;
+mod view;

@@ -1,0 +1,50 @@
+//! The layout of the rule reference. Verbose and as Markdown, it is `docs/rules.md`.
+
+use super::report::{RuleRow, Rules};
+use crate::base::redact::{Safe, safe};
+use crate::render::doc::{Column, Doc, Line, Tone};
+use crate::render::{Report, Room, findings};
+
+impl Report for Rules {
+    fn view(&self, room: Room) -> Doc {
+        let mut doc = Doc::default();
+        if room.is_all() || self.rules.len() == 1 {
+            self.rules.iter().for_each(|rule| in_full(&mut doc, rule));
+            return doc;
+        }
+        for group in self.rules.chunk_by(|a, b| a.group == b.group) {
+            if room != Room::USUAL {
+                let ids = Safe::join(group.iter().map(|rule| &rule.id), ", ");
+                doc.paragraph(Tone::Strong.of(safe!("{}: ", group[0].group)).then(ids));
+                continue;
+            }
+            let row = |rule: &RuleRow| {
+                vec![
+                    Line::from(&rule.id),
+                    findings::severity(rule.severity),
+                    Line::from(&rule.summary),
+                ]
+            };
+            doc.table(
+                vec![Column::text(&group[0].group), Column::text("Severity"), Column::text("What")],
+                group.iter().map(row),
+            );
+        }
+        doc.paragraph(
+            Tone::Muted.of("`toolscore rules ID` explains one rule, and `--verbose` all of them."),
+        );
+        doc
+    }
+}
+
+fn in_full(doc: &mut Doc, rule: &RuleRow) {
+    doc.heading(&rule.id);
+    doc.paragraph(
+        Line::from(safe!("{} rule, ", rule.group))
+            .then(findings::severity(rule.severity))
+            .then(safe!(". {}", rule.what)),
+    );
+    doc.paragraph(Tone::Strong.of("Why:").then(safe!(" {}", rule.why)));
+    doc.code("text", &rule.example);
+    doc.paragraph(Tone::Strong.of("Fix:").then(safe!(" {}", rule.fix)));
+}

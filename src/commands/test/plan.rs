@@ -1,0 +1,140 @@
+//! Which tools are called, and with what. Calls have effects, so doubt means no call.
+
+use std::collections::HashMap;
+
+use globset::GlobMatcher;
+use harnesses::model::offer::tool_name;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::cases::file::Authored;
+use super::cases::{Case, Cases};
+use crate::base::redact::{Mask, Safe, safe};
+use crate::base::suggest::did_you_mean;
+use crate::judge::definition::effect::Effect;
+use crate::judge::definition::tool::Tool;
+
+const TEXT_CHARACTERS: usize = 300;
+
+/// What the author asked for.
+#[derive(Default)]
+pub struct Choices {
+    pub call: Vec<GlobMatcher>,
+    pub cases: Authored,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    /// One for each listed tool.
+    pub tools: Vec<Result<Planned, Skip>>,
+    /// What was asked for and has no effect.
+    pub notes: Vec<Safe>,
+}
+
+/// A tool to call. Its name and output schema are unmasked, since the server goes by them.
+pub struct Planned {
+    pub name: String,
+    pub output_schema: Option<Value>,
+    pub cases: Vec<Case>,
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+pub struct Skip {
+    pub reason: SkipReason,
+    pub detail: Safe,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum SkipReason {
+    /// It may have effects, and no `--call` names it.
+    NeedsCall,
+    /// It has no name of its own, or runs only as a task.
+    NotCallable,
+    /// No valid arguments could be made.
+    NoArguments,
+}
+
+impl Plan {
+    /// `raw` and `masked` are the same list. Cases come from the masked one, so they hold no
+    /// part of a secret.
+    pub fn new(raw: &[Value], masked: &[Value], choices: &Choices, mask: &Mask) -> Self {
+        let mut uses: HashMap<&str, usize> = HashMap::new();
+        raw.iter().for_each(|tool| *uses.entry(tool_name(tool)).or_default() += 1);
+        let mut notes = idle_choices(raw, choices);
+        let mut plan_tool = |raw: &Value, tool: &Tool| {
+            let name = tool_name(raw);
+            let authored = choices.cases.get(name).map_or(&[][..], Vec::as_slice);
+            if let Some(why) = obstacle(tool, uses.get(name) != Some(&1)) {
+                return Err(Skip { reason: SkipReason::NotCallable, detail: why.into() });
+            }
+            let is_named = choices.call.iter().any(|glob| glob.is_match(name));
+            if let Some(detail) = doubt(tool).filter(|_| !is_named) {
+                if !authored.is_empty() {
+                    notes.push(format!("The cases for `{name}` are used only with `--call`."));
+                }
+                return Err(Skip { reason: SkipReason::NeedsCall, detail });
+            }
+            let cases = Cases::of(tool, authored).map_err(|why| Skip {
+                reason: SkipReason::NoArguments,
+                detail: mask.line(&why).cut(TEXT_CHARACTERS),
+            })?;
+            notes.extend(cases.refused.iter().map(|(case, why)| {
+                format!("Left out {case} of `{name}`, which does not fit the input schema: {why}.")
+            }));
+            let output_schema = raw.get("outputSchema").filter(|it| !it.is_null()).cloned();
+            Ok(Planned { name: name.to_owned(), output_schema, cases: cases.all })
+        };
+        let tools = raw.iter().zip(masked).map(|(raw, it)| plan_tool(raw, &Tool::read(it)));
+        let tools = tools.collect();
+        Self { tools, notes: notes.iter().map(|it| mask.line(it).cut(TEXT_CHARACTERS)).collect() }
+    }
+
+    /// The tools to call, each with its place in the list.
+    pub fn callable(&self) -> impl Iterator<Item = (usize, &Planned)> {
+        let tools = self.tools.iter().enumerate();
+        tools.filter_map(|(index, tool)| Some((index, tool.as_ref().ok()?)))
+    }
+}
+
+/// Why not even `--call` can have it called.
+fn obstacle(tool: &Tool, shares_name: bool) -> Option<&'static str> {
+    if tool.name.is_empty() {
+        Some("has no name")
+    } else if shares_name {
+        Some("shares its name, so a call could reach another tool")
+    } else if tool.definition["execution"]["taskSupport"] == "required" {
+        Some("runs only as a task")
+    } else {
+        None
+    }
+}
+
+/// Why a call may have effects.
+fn doubt(tool: &Tool) -> Option<Safe> {
+    match (tool.hint("readOnlyHint"), tool.effect) {
+        (Some(true), Effect::Read) => None,
+        (Some(true), Effect::Unknown) => {
+            Some("annotated read-only, but its effect is unclear".into())
+        }
+        (Some(true), effect) => {
+            Some(safe!("annotated read-only, but classified as {}", effect.label()))
+        }
+        _ => Some("not annotated read-only".into()),
+    }
+}
+
+fn idle_choices(tools: &[Value], choices: &Choices) -> Vec<String> {
+    let names = || tools.iter().map(tool_name);
+    let note = |what: String, typed: &str| match did_you_mean(typed, names()) {
+        Some(question) => format!("{what} {question}"),
+        None => what,
+    };
+    let globs = choices.call.iter().filter(|glob| !names().any(|name| glob.is_match(name)));
+    let globs = globs.map(|glob| glob.glob().glob());
+    let globs = globs.map(|glob| note(format!("`--call {glob}` matches no tool."), glob));
+    let cases = choices.cases.keys().filter(|tool| !names().any(|name| name == *tool));
+    let cases = cases.map(|it| note(format!("`--cases` names `{it}`, which is no tool."), it));
+    globs.chain(cases).collect()
+}

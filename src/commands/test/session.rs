@@ -1,0 +1,91 @@
+//! A connection that is opened afresh whenever the server has crashed or hung.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::mcp::{Connection, Dialer, Exit, Failure, RpcError};
+
+/// For a request that a server answers without doing any work.
+const PROBE_PATIENCE: Duration = Duration::from_secs(10);
+/// An interpreter on a busy machine needs seconds to wind down.
+pub const EXIT_PATIENCE: Duration = Duration::from_secs(5);
+
+/// The server's result or error, or why neither came.
+pub type Reply = Result<Result<Value, RpcError>, Failure>;
+
+pub struct Session<'a> {
+    dialer: &'a Dialer,
+    connection: Option<Connection>,
+    /// Why the server did not come back. It is not tried again.
+    lost: Option<Failure>,
+    past_noise_lines: usize,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(dialer: &'a Dialer, connection: Connection) -> Self {
+        Self { dialer, connection: Some(connection), lost: None, past_noise_lines: 0 }
+    }
+
+    pub fn timeout(&self) -> Duration {
+        self.dialer.job().timeout
+    }
+
+    pub fn probe_timeout(&self) -> Duration {
+        self.timeout().min(PROBE_PATIENCE)
+    }
+
+    /// Starts or contacts the server again if need be.
+    pub async fn connect(&mut self) -> Result<&Connection, Failure> {
+        if let Some(failure) = &self.lost {
+            return Err(failure.clone());
+        }
+        if self.connection.as_ref().is_some_and(Connection::has_ended) {
+            self.release();
+        }
+        let connection = match self.connection.take() {
+            Some(connection) => connection,
+            None => {
+                // Two copies would fight over ports and locks.
+                self.dialer.all_ended().await;
+                self.dialer.open().await.inspect_err(|it| self.lost = Some(it.clone()))?
+            }
+        };
+        Ok(self.connection.insert(connection))
+    }
+
+    /// After a request that got no reply, the next one meets a fresh server.
+    pub async fn request(&mut self, method: &str, params: Value, timeout: Duration) -> Reply {
+        let reply = match &self.connection {
+            Some(connection) => connection.request(method, params, timeout).await,
+            None => self.connect().await?.request(method, params, timeout).await,
+        };
+        if reply.is_err() {
+            self.release();
+        }
+        reply
+    }
+
+    pub async fn probe(&mut self, method: &str) -> Reply {
+        self.request(method, Value::Object(Default::default()), self.probe_timeout()).await
+    }
+
+    /// Closes the server's stdin and tells how it exited, if it is a process.
+    pub async fn close(&mut self) -> Result<Option<Exit>, Failure> {
+        self.connect().await?;
+        match self.release() {
+            Some(connection) => Ok(connection.close(EXIT_PATIENCE).await),
+            None => Ok(None),
+        }
+    }
+
+    /// The most lines that were no protocol messages in any one run of the server.
+    pub fn noise_lines(&self) -> usize {
+        self.past_noise_lines.max(self.connection.as_ref().map_or(0, Connection::noise_lines))
+    }
+
+    fn release(&mut self) -> Option<Connection> {
+        self.past_noise_lines = self.noise_lines();
+        self.connection.take()
+    }
+}

@@ -1,0 +1,165 @@
+//! The calls on a scorecard: planned, made and left out, and what to fix.
+
+use indexmap::IndexMap;
+
+use crate::base::prose::{counted, number, some_of};
+use crate::base::redact::{Safe, safe};
+use crate::commands::test::behaviour::{Tally, percent};
+use crate::commands::test::cases::CaseKind;
+use crate::commands::test::judge::CaseOutcome;
+use crate::commands::test::plan::SkipReason;
+use crate::commands::test::report::{CaseResult, Fix, FixKind, Scorecard, Tool};
+use crate::render::common::last_lines;
+use crate::render::doc::{Column, Doc, Item, Tone};
+use crate::render::{Room, findings};
+
+const SHORT_TOOLS: usize = 10;
+const SHORT_FIXES: usize = 5;
+const SHORT_REASONS: usize = 5;
+const SHORT_NAMES: usize = 4;
+const SHORT_LOG_LINES: usize = 2;
+const NAME_CHARACTERS: usize = 60;
+
+pub fn results(doc: &mut Doc, card: &Scorecard, room: Room) {
+    if card.tools.is_empty() {
+        return;
+    }
+    doc.heading("Behaviour");
+    if let (Some(_), Some(lint)) = (card.score, card.scores.lint_score) {
+        let passed = |of: fn(&Tool) -> Tally| {
+            let sum =
+                |count: fn(Tally) -> usize| number(card.tools.iter().map(of).map(count).sum());
+            safe!("{} of {}", sum(|it| it.passed), sum(|it| it.total))
+        };
+        doc.paragraph(safe!(
+            "Passed {} valid cases (60% of the score) and {} edge cases (20%). The findings \
+             score {}/100 (20%).",
+            passed(|tool| tool.valid),
+            passed(|tool| tool.edge),
+            percent(lint)
+        ));
+        tool_table(doc, &card.tools, room);
+    }
+    not_run(doc, &card.results);
+    not_called(doc, &card.tools, room);
+    if room.is_all() {
+        doc.section("Cases", card.results.iter().map(case));
+    }
+}
+
+pub fn plan(doc: &mut Doc, card: &Scorecard, room: Room) {
+    let call = |result: &CaseResult| safe!("{}: `{}`", result.case, result.arguments_in_short());
+    let by_tool = card.results.chunk_by(|a, b| a.tool == b.tool).map(|results| {
+        let valid = results.iter().filter(|result| result.kind == CaseKind::Valid).count();
+        let (valid, edge) =
+            (counted(valid, "valid case"), counted(results.len() - valid, "edge case"));
+        let name = Tone::Strong.of(results[0].tool.cut(NAME_CHARACTERS));
+        let shown = results.iter().take(room.limit(1));
+        Item::new(name.then(safe!(": {} and {}", valid, edge))).details(shown.map(call))
+    });
+    // No limit here: whoever asks for the plan must see every tool that would be called.
+    doc.section("Would call", by_tool);
+    not_called(doc, &card.tools, room);
+}
+
+fn tool_table(doc: &mut Doc, all: &[Tool], room: Room) {
+    let mut tools: Vec<&Tool> = all.iter().filter(|tool| tool.called).collect();
+    let is_whole = |tally: Tally| tally.passed == tally.total;
+    tools.sort_by_key(|tool| (is_whole(tool.valid), is_whole(tool.edge)));
+    let shown = room.first(SHORT_TOOLS, &tools);
+    let cases = |tally: Tally| {
+        let tone = if is_whole(tally) { Tone::Plain } else { Tone::Bad };
+        tone.of(safe!("{}/{}", tally.passed, tally.total))
+    };
+    let row = |tool: &Tool| {
+        vec![
+            tool.name.cut(NAME_CHARACTERS).into(),
+            cases(tool.valid),
+            cases(tool.edge),
+            tool.latency_ms.map_or("-".into(), |time| safe!("{} ms", time)).into(),
+            number(tool.tokens).into(),
+            tool.result_tokens.map_or("-".into(), number).into(),
+        ]
+    };
+    let numbers = ["Valid", "Edge", "Latency", "Tokens", "Result tokens"].map(Column::number);
+    let columns = [Column::text("Tool")].into_iter().chain(numbers).collect();
+    doc.table(columns, shown.iter().copied().map(row));
+    if let hidden @ 1.. = tools.len() - shown.len() {
+        doc.paragraph(Tone::Muted.of(safe!("And {} called.", counted(hidden, "more tool"))));
+    }
+}
+
+fn not_run(doc: &mut Doc, results: &[CaseResult]) {
+    let mut reasons: IndexMap<&Safe, usize> = IndexMap::new();
+    for result in results.iter().filter(|it| it.judged.outcome == CaseOutcome::NotRun) {
+        *reasons.entry(&result.judged.detail).or_default() += 1;
+    }
+    for (why, count) in reasons {
+        let cases = counted(count, "case");
+        doc.paragraph(Tone::Warning.of(safe!("{} not run and not passed: {}.", cases, why)));
+    }
+}
+
+fn not_called(doc: &mut Doc, tools: &[Tool], room: Room) {
+    let skipped = || tools.iter().filter_map(|tool| Some((tool, tool.skipped.as_ref()?)));
+    let mut groups: IndexMap<Safe, Vec<Safe>> = IndexMap::new();
+    for (tool, skip) in skipped() {
+        let is_brief = skip.reason == SkipReason::NoArguments && !room.is_all();
+        let why = if is_brief { "no valid arguments".into() } else { skip.detail.clone() };
+        groups.entry(why).or_default().push(safe!("`{}`", tool.name.cut(NAME_CHARACTERS)));
+    }
+    if groups.is_empty() {
+        return;
+    }
+    let needs_call = skipped().any(|(_, skip)| skip.reason == SkipReason::NeedsCall);
+    let advice = if needs_call { " To allow effects, add `--call GLOB`." } else { "" };
+    doc.paragraph(safe!(
+        "No credit for {} not called.{}",
+        counted(skipped().count(), "tool"),
+        advice
+    ));
+    let item = |(why, names): (&Safe, &Vec<Safe>)| {
+        Item::new(safe!("{}: {}", why.capitalized(), some_of(names, room.limit(SHORT_NAMES))))
+    };
+    doc.list(room.items(SHORT_REASONS, groups.iter().map(item)));
+}
+
+fn case(result: &CaseResult) -> Item {
+    let outcome = match result.judged.outcome {
+        CaseOutcome::Passed => Tone::Good.of("passed"),
+        CaseOutcome::NotRun => Tone::Warning.of("not run"),
+        _ => Tone::Bad.of("failed"),
+    };
+    let kind = if result.kind == CaseKind::Valid { "valid" } else { "edge" };
+    let tool = result.tool.cut(NAME_CHARACTERS);
+    let about = safe!(" {}, {}, {}: {}", tool, kind, result.case, result.judged.detail);
+    let arguments = (result.kind == CaseKind::Valid).then(|| result.arguments_in_short());
+    let said = result.judged.said.as_ref().map(|said| Tone::Muted.of(said));
+    Item::new(outcome.then(about)).details(arguments.map(|it| safe!("`{}`", it))).details(said)
+}
+
+pub fn fixes(doc: &mut Doc, fixes: &[Fix], room: Room) {
+    let shown = room.first(SHORT_FIXES, fixes);
+    let heading = match shown.len() < fixes.len() {
+        true => safe!("Fix first ({} of {})", shown.len(), number(fixes.len())),
+        false => "Fix first".into(),
+    };
+    doc.section(heading, shown.iter().map(|it| fix(it, room)));
+}
+
+/// Laid out as a finding is.
+fn fix(fix: &Fix, room: Room) -> Item {
+    let label = match fix.kind {
+        FixKind::FailsOnValidInput => Tone::Bad.of("fails on valid input"),
+        FixKind::CrashesOnBadInput => Tone::Bad.of("crashes or hangs on bad input"),
+        FixKind::Untestable => Tone::Warning.of("cannot be tested"),
+        FixKind::Lint => fix.severity.map(findings::severity).unwrap_or_default(),
+    };
+    let rule = fix.rule.as_ref().map_or(":".into(), |rule| safe!(" {}", rule));
+    let tool = fix.tool.as_ref().map(|name| name.cut(NAME_CHARACTERS));
+    let more = (fix.count > 1).then(|| safe!("and {} more", number(fix.count - 1)));
+    let about = Tone::Muted.of(Safe::join(tool.into_iter().chain(more), ", "));
+    Item::new(label.then(Tone::Strong.of(rule)).then(" ").then(about))
+        .detail(safe!("{}. Fix: {}.", fix.message.capitalized(), fix.fix.capitalized()))
+        .verbatim(fix.stderr.as_ref().map(|log| last_lines(log, room.limit(SHORT_LOG_LINES))))
+}

@@ -1,0 +1,105 @@
+//! The servers that can go without any loss: those that cannot start, and exact twins.
+
+use std::collections::HashMap;
+
+use harnesses::Host;
+use harnesses::model::entry::{Entry, EntryId, Scope};
+use harnesses::model::offer::{Catalogue, Connected, Offered, RemarkKind, tool_name};
+use serde_json::json;
+
+use super::choice::visible;
+use super::{Choice, OffCause, Planner};
+use crate::audit::diagnosis::{Obstacle, is_relative, process_of};
+use crate::audit::{Member, Status};
+
+impl Planner<'_> {
+    pub(super) fn switch_off_dead(&self, choice: &mut Choice) {
+        for (id, entry) in self.loadout.entries().iter().enumerate() {
+            if matches!(self.loadout.statuses[id], Status::NotLaunched(None) | Status::Failed(_)) {
+                choice.off.extend(certain_failure(&self.audit.host, entry).map(|it| (id, it)));
+            }
+        }
+    }
+
+    pub(super) fn switch_off_twins(&self, choice: &mut Choice) {
+        for twins in self.loadout.twins.iter().filter(|twins| twins.same_settings) {
+            let mut kept = twins.kept;
+            while let Some(OffCause::TwinOf(successor)) = choice.off.get(&kept) {
+                kept = *successor;
+            }
+            let mut orders = [(kept, twins.copy), (twins.copy, kept)].into_iter();
+            if let Some((stays, goes)) = orders.find(|&(a, b)| self.replaces(choice, a, b)) {
+                choice.off.insert(goes, OffCause::TwinOf(stays));
+            }
+        }
+    }
+
+    /// Equal settings are not enough: versions, filters and scopes may differ.
+    fn replaces(&self, choice: &Choice, stays: EntryId, goes: EntryId) -> bool {
+        let loadout = self.loadout;
+        let is_off = |id| choice.off.contains_key(&id);
+        let only_here = |id: EntryId| is_for_this_project(&loadout.entries()[id]);
+        if is_off(stays) || is_off(goes) || only_here(stays) && !only_here(goes) {
+            return false;
+        }
+        match (loadout.member(stays), loadout.member(goes)) {
+            (Some(stays), Some(goes)) => self.gives_all_of(choice, stays, goes),
+            _ => {
+                let untried = |id: EntryId| matches!(loadout.statuses[id], Status::NotLaunched(_));
+                let version =
+                    |id: EntryId| loadout.identities[id].as_ref().map(|it| &it.server.version);
+                untried(stays)
+                    && untried(goes)
+                    && version(stays) == version(goes)
+                    && !self.is_filtered(stays)
+            }
+        }
+    }
+
+    fn gives_all_of(&self, choice: &Choice, stays: &Member, goes: &Member) -> bool {
+        let loadout = self.loadout;
+        let left = |member| visible(loadout, member).filter(|tool| !choice.hides(tool));
+        let name = |tool| tool_name(loadout.definition(tool));
+        let given: HashMap<&str, &Offered> = left(stays).map(|it| (name(it), it)).collect();
+        let is_given = |tool| {
+            given.get(name(tool)).is_some_and(|twin| {
+                loadout.definition(twin) == loadout.definition(tool)
+                    && (self.goal.keeps(loadout, twin) || !self.goal.keeps(loadout, tool))
+            })
+        };
+        !choice.empties(loadout, stays)
+            && !choice.empties(loadout, goes)
+            && stays.listed.catalogue.instructions == goes.listed.catalogue.instructions
+            && left(goes).all(is_given)
+    }
+
+    /// For a server that was not listed. Offered one made-up tool, an allow list hides it, and a
+    /// deny list is found to match nothing.
+    fn is_filtered(&self, entry: EntryId) -> bool {
+        let tool = json!({"name": "probe", "description": "", "inputSchema": {"type": "object"}});
+        let catalogue = &Catalogue { tools: vec![tool], first_page: 1, ..Catalogue::default() };
+        let name = &self.loadout.entries()[entry].name;
+        let offer =
+            self.loadout.config.session.offer(&[Connected { entry: Some(entry), name, catalogue }]);
+        !offer.tools.iter().any(Offered::reaches_model)
+            || offer.remarks.iter().any(|remark| remark.kind == RemarkKind::UnmatchedFilter)
+    }
+}
+
+fn is_for_this_project(entry: &Entry) -> bool {
+    matches!(entry.scope, Scope::Project | Scope::Local)
+}
+
+/// A crash, a timeout or a missing token may pass, and a relative path may exist in another project.
+fn certain_failure(host: &Host, entry: &Entry) -> Option<OffCause> {
+    let process = process_of(entry)?;
+    if (entry.shaped_by_project || is_relative(host, process)) && !is_for_this_project(entry) {
+        return None;
+    }
+    match Obstacle::of(host, process)? {
+        Obstacle::NoFolder => Some(OffCause::MissingFolder),
+        Obstacle::NoProgram => Some(OffCause::MissingCommand),
+        // A slip to mend, not a server to give up.
+        Obstacle::Unsplit => None,
+    }
+}

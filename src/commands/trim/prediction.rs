@@ -1,0 +1,89 @@
+//! What a harness would load after a choice, given the catalogues that were already listed.
+
+use std::collections::HashMap;
+
+use harnesses::Host;
+use harnesses::model::edit::Edit;
+use harnesses::model::entry::{Entry, EntryId, Reason};
+use harnesses::model::offer::{Connected, Fate, Offer, Offered};
+
+use super::{Choice, Planner, overlay};
+use crate::audit::Cost;
+
+pub struct Prediction {
+    /// Patches and steps; no suggestions.
+    pub edits: Vec<Edit>,
+    /// Every edit was tried out. Otherwise the rest is taken to do what it is meant to.
+    pub verified: bool,
+    pub defers: bool,
+    pub deferral_saves: Option<usize>,
+    /// The listed servers that still load, as indexes into the loadout's members.
+    pub servers: Vec<usize>,
+    /// The others that load: each one's name, and its entry if it loaded before.
+    pub unlisted: Vec<(String, Option<EntryId>)>,
+    /// Its tools and extras count servers as the loadout does.
+    pub offer: Offer,
+    pub cost: Cost,
+}
+
+impl Prediction {
+    pub fn load(&self) -> impl Iterator<Item = &Offered> {
+        self.offer.tools.iter().filter(|tool| tool.reaches_model())
+    }
+}
+
+impl Planner<'_> {
+    pub(super) fn predict(&self, host: &Host, choice: &Choice, defers: bool) -> Prediction {
+        let loadout = self.loadout;
+        let trim = choice.trim(loadout, defers);
+        let mut edits = loadout.config.session.edits(loadout.entries(), &trim);
+        edits.retain(|edit| !matches!(edit, Edit::Suggestion { .. }));
+        let (edited, verified) = overlay::apply(host, &edits);
+        let (setup, session) = loadout.config.harness.setup(&edited);
+
+        let (mut servers, mut connected, mut unlisted) = (Vec::new(), Vec::new(), Vec::new());
+        for (now, before) in self.loading(&setup.entries) {
+            if !verified && before.is_some_and(|id| trim.switch_off.binary_search(&id).is_ok()) {
+                continue;
+            }
+            let member = |id| loadout.members.binary_search_by_key(&id, |it| it.entry).ok();
+            let Some(index) = before.and_then(member) else {
+                unlisted.push((setup.entries[now].name.clone(), before));
+                continue;
+            };
+            let (name, listed) = (&loadout.members[index].name, &loadout.members[index].listed);
+            connected.push(Connected { entry: Some(now), name, catalogue: &listed.catalogue });
+            servers.push(index);
+        }
+        let mut offer =
+            if connected.is_empty() { Offer::default() } else { session.offer(&connected) };
+        for tool in &mut offer.tools {
+            tool.server = servers[tool.server];
+            if !verified && choice.hides(tool) {
+                tool.fate = Fate::Filtered(Reason::new("switched off by hand"));
+            }
+        }
+        for extra in &mut offer.extras {
+            extra.server = extra.server.map(|index| servers[index]);
+        }
+        let cost = Cost::of_offer(&offer);
+        Prediction { edits, verified, defers, deferral_saves: None, servers, unlisted, offer, cost }
+    }
+
+    /// The entries of a new reading that load, each with its id in the first reading. An edit can
+    /// add entries and move a merged one to another file, so they meet by name.
+    fn loading(&self, entries: &[Entry]) -> Vec<(EntryId, Option<EntryId>)> {
+        let loads = |(_, it): &(_, &Entry)| it.loads() && self.audit.request.covers(&it.name);
+        let earlier = self.loadout.entries();
+        let mut by_name: HashMap<&str, Vec<EntryId>> = HashMap::new();
+        for (id, entry) in earlier.iter().enumerate().filter(loads) {
+            by_name.entry(&entry.name).or_default().push(id);
+        }
+        let mut claim = |entry: &Entry| {
+            let ids = by_name.get_mut(entry.name.as_str()).filter(|ids| !ids.is_empty())?;
+            let in_same_file = ids.iter().position(|id| earlier[*id].at.path == entry.at.path);
+            Some(ids.remove(in_same_file.unwrap_or(0)))
+        };
+        entries.iter().enumerate().filter(loads).map(|(id, entry)| (id, claim(entry))).collect()
+    }
+}

@@ -1,0 +1,113 @@
+//! The report of `trim`.
+
+mod change;
+mod harness;
+mod headline;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use change::{Change, Syntax};
+pub use harness::{Figures, HarnessPlan, Hidden, SwitchedOff};
+
+use super::{Budget, Goal, Pattern, Plan};
+use crate::audit::Audit;
+use crate::base::place::Folders;
+use crate::base::redact::{Mask, Safe, safe};
+use crate::judge::policy::{Gate, Gates, Measures, Spend};
+use crate::report::SCHEMA_VERSION;
+
+/// What to switch off in each harness, and what it would then load.
+#[derive(Serialize, JsonSchema)]
+pub struct Trim {
+    pub schema_version: u32,
+    pub headline: Safe,
+    pub request: TrimRequest,
+    /// By id.
+    pub harnesses: IndexMap<Safe, HarnessPlan>,
+    /// The `--drop` globs that match no listed tool.
+    pub unmatched: Vec<UnmatchedGlob>,
+    /// `--max-tokens`, judged on the figures after the changes.
+    pub gates: Vec<Gate>,
+    #[serde(flatten)]
+    pub folders: Folders,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct TrimRequest {
+    pub launch: bool,
+    /// The servers that the figures are limited to; empty for all.
+    pub only: Vec<Safe>,
+    pub read_only: bool,
+    pub keep: Vec<Safe>,
+    pub drop: Vec<Safe>,
+    pub max_tokens: Option<usize>,
+    /// `--max-tokens N%`.
+    pub max_percent: Option<usize>,
+}
+
+impl TrimRequest {
+    /// Whether a flag asks for tools to be hidden.
+    pub fn chooses_tools(&self) -> bool {
+        self.read_only
+            || self.max_tokens.or(self.max_percent).is_some()
+            || !self.keep.is_empty()
+            || !self.drop.is_empty()
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct UnmatchedGlob {
+    pub glob: Safe,
+    pub hint: Option<Safe>,
+}
+
+impl Trim {
+    pub fn new(audit: &Audit, goal: &Goal, plans: &[Plan], mask: &Mask) -> Self {
+        let id = |plan: &Plan| Safe::from(plan.loadout.config.profile().id);
+        let globs = |all: &[Pattern]| all.iter().map(|it| mask.line(it.text())).collect();
+        let unmatched = goal.drop.iter().filter_map(|it| it.unmatched(audit)).map(|it| {
+            UnmatchedGlob { glob: mask.line(it.pattern), hint: it.hint.map(|it| mask.line(&it)) }
+        });
+        let spends = plans.iter().map(|plan| Spend {
+            by: id(plan),
+            tokens: plan.least_tokens.unwrap_or(plan.after.cost.up_front),
+            partial: plan.after.unlisted.len() + plan.loadout.unknowns() > 0,
+        });
+        let measures = Measures { spends: Some(spends.collect()), ..Measures::default() };
+        let (max_tokens, max_percent) = match goal.max_tokens {
+            Some(Budget::Tokens(tokens)) => (Some(tokens), None),
+            Some(Budget::Percent(percent)) => (None, Some(percent)),
+            None => (None, None),
+        };
+        let budgets =
+            plans.iter().filter_map(|it| Some((id(it).to_string(), goal.budget(it.loadout)?)));
+        let gates = Gates { max_tokens, budgets: budgets.collect(), ..Gates::default() };
+        let mut gates: Vec<Gate> = gates.judge_measures(&measures).collect();
+        Gate::explain_for(audit, &mut gates);
+        let report = Self {
+            schema_version: SCHEMA_VERSION,
+            headline: Safe::default(),
+            request: TrimRequest {
+                launch: audit.request.launch,
+                only: audit.request.only.iter().map(|name| mask.line(name)).collect(),
+                read_only: goal.read_only,
+                keep: globs(&goal.keep),
+                drop: globs(&goal.drop),
+                max_tokens,
+                max_percent,
+            },
+            harnesses: plans.iter().map(|it| (id(it), HarnessPlan::new(it, mask))).collect(),
+            unmatched: unmatched.collect(),
+            gates,
+            folders: Folders::of(&audit.host, mask),
+        };
+        let untried = if goal.max_tokens.is_some() && !audit.request.launch {
+            "A budget needs --launch. "
+        } else {
+            ""
+        };
+        Self { headline: safe!("{}{}", untried, headline::of(&report)), ..report }
+    }
+}

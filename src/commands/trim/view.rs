@@ -1,0 +1,254 @@
+//! The layout of a `trim` report. A snippet is shown whole or not at all.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+
+use super::HideCause;
+use super::report::{Change, Figures, HarnessPlan, SwitchedOff, Syntax, Trim};
+use crate::base::prose::{counted, is_safe_to_paste, known, number, some_of};
+use crate::base::redact::{Safe, safe};
+use crate::judge::policy::Gate;
+use crate::render::common::{ESTIMATES, see_the_rest};
+use crate::render::doc::{Column, Doc, Item, Line, Tone};
+use crate::render::{Report, Room, findings};
+
+const WHY_NOTHING: &str = "`toolscore installed` says why. To plan for servers that wait for trust \
+    or approval, pass --include-unapproved.";
+
+impl Report for Trim {
+    fn view(&self, room: Room) -> Doc {
+        let mut doc = Doc::default();
+        doc.paragraph(Tone::Strong.of(&self.headline));
+        doc.list(self.unmatched.iter().map(|it| {
+            let head = safe!("--drop `{}` matches no listed tool.", it.glob);
+            Item::new(Tone::Warning.of(head)).details(&it.hint)
+        }));
+        let mut plans: Vec<(&Safe, &HarnessPlan)> = self.harnesses.iter().collect();
+        plans.retain(|(_, plan)| plan.before.servers != Some(0) || plan.refuses_to_start);
+        if self.request.launch && !plans.is_empty() {
+            totals(&mut doc, &plans);
+        }
+        // Where the changes do not all fit, those that save most are shown.
+        let mut by_saving: Vec<usize> = (0..plans.len()).collect();
+        by_saving
+            .sort_by_key(|at| Reverse((plans[*at].1.tokens_saved, plans[*at].1.changes.len())));
+        let shown = room.first(plans.len(), &by_saving);
+        let mut left_out = Vec::new();
+        for (at, (id, plan)) in plans.iter().enumerate() {
+            if shown.contains(&at) {
+                section(&mut doc, self, plan, room);
+            } else if !plan.changes.is_empty() {
+                left_out.push(safe!("`--harness {}`", id));
+            }
+        }
+        if !left_out.is_empty() {
+            let flags = Safe::join(left_out, ", ");
+            doc.paragraph(
+                Tone::Warning
+                    .of(safe!("The other changes do not fit here. See them with {}.", flags)),
+            );
+        }
+        match plans.is_empty() {
+            true => doc.note([Some(WHY_NOTHING.into())]),
+            false => footer(&mut doc, self, room),
+        }
+        findings::gates(&mut doc, self.gates());
+        doc
+    }
+
+    fn gates(&self) -> &[Gate] {
+        &self.gates
+    }
+}
+
+fn totals(doc: &mut Doc, plans: &[(&Safe, &HarnessPlan)]) {
+    let numbers = ["Servers", "Tools", "In every request", "Saved"].map(Column::number);
+    let row = |(_, plan): &(&Safe, &HarnessPlan)| {
+        let change = |figure: fn(&Figures) -> Option<usize>| match (
+            figure(&plan.before),
+            figure(&plan.after),
+        ) {
+            (before, after) if before == after => Line::from(known(before)),
+            (before, after) => safe!("{} → {}", known(before), known(after)).into(),
+        };
+        let saved = match (plan.tokens_saved, plan.before.tokens) {
+            (Some(saved @ 1..), Some(all @ 1..)) => {
+                Tone::Good.of(safe!("{} ({}%)", number(saved), saved * 100 / all))
+            }
+            (saved, _) => known(saved).into(),
+        };
+        let name = Line::from(&plan.name);
+        vec![name, change(|it| it.servers), change(|it| it.tools), change(|it| it.tokens), saved]
+    };
+    let columns = [Column::text("Harness")].into_iter().chain(numbers).collect();
+    doc.table(columns, plans.iter().map(row));
+}
+
+fn section(doc: &mut Doc, report: &Trim, plan: &HarnessPlan, room: Room) {
+    let shown = room.limit(6);
+    let mut items: Vec<Item> = plan.switched_off.iter().map(switched_off).collect();
+    items.extend(hidden(plan, shown));
+    items.extend(plan.defers.then(|| {
+        let saved = in_brackets(plan.deferral_saves);
+        Item::new(safe!("Defer tools, so that the model looks them up when needed{}.", saved))
+    }));
+    items.extend(
+        warnings(report, plan, shown).into_iter().map(|it| Item::new(Tone::Warning.of(it))),
+    );
+    items.extend(plan.suggestions.iter().map(|it| {
+        Item::new(safe!("Optional, and not counted: {}{}.", it.step, in_brackets(it.tokens_saved)))
+    }));
+    doc.section(&plan.name, items);
+    for change in &plan.changes {
+        match change {
+            Change::Step { step } => doc.paragraph(safe!("By hand: {}.", step)),
+            Change::Merge { path, format, snippet, masked, .. } => {
+                let caution = ", but keep your own text where this shows it masked or escaped";
+                let path = report.folders.short(path);
+                if room == Room::LEAST {
+                    let lines = counted(snippet.lines().count(), "line");
+                    doc.paragraph(safe!("`--verbose` shows the {} to merge into {}.", lines, path));
+                    continue;
+                }
+                doc.paragraph(safe!("Merge into {}{}:", path, if *masked { caution } else { "" }));
+                doc.code(if matches!(format, Syntax::Toml) { "toml" } else { "json" }, snippet);
+            }
+        }
+    }
+}
+
+fn switched_off(it: &SwitchedOff) -> Item {
+    Item::new(safe!("Switch off `{}`: {}{}.", it.server, it.reason, in_brackets(it.tokens)))
+}
+
+fn in_brackets(tokens: Option<usize>) -> Safe {
+    tokens.map(|tokens| safe!(" ({})", counted(tokens, "token"))).unwrap_or_default()
+}
+
+/// One item for each cause, with a line for each server.
+fn hidden(plan: &HarnessPlan, shown: usize) -> impl Iterator<Item = Item> {
+    let mut groups: IndexMap<HideCause, IndexMap<&Safe, Vec<Safe>>> = IndexMap::new();
+    for it in &plan.hidden {
+        groups.entry(it.cause).or_default().entry(&it.server).or_default().push(it.tool.clone());
+    }
+    let mut left: IndexMap<&Safe, Vec<Safe>> = IndexMap::new();
+    for it in &plan.load {
+        left.entry(&it.server).or_default().push(it.tool.clone());
+    }
+    groups.into_iter().map(move |(cause, servers)| {
+        let count = counted(servers.values().map(Vec::len).sum(), "tool");
+        let head = match cause {
+            HideCause::NotKept => safe!("Hide {} that --keep does not name:", count),
+            HideCause::Dropped => safe!("Hide {} that --drop names:", count),
+            HideCause::NotARead => safe!("Hide {} not known to only read:", count),
+            HideCause::Budget => {
+                safe!("Hide {} to meet the budget (`--keep GLOB` spares some):", count)
+            }
+            HideCause::SideEffect => safe!("Lose {} that the same rules also match:", count),
+        };
+        let lines = servers.iter().map(|(server, gone)| {
+            let left = left.get(server).map_or(&[][..], Vec::as_slice);
+            // A budget can leave a stump, which the list of what goes would not show.
+            if cause == HideCause::Budget
+                && (1..gone.len()).contains(&left.len())
+                && shown < usize::MAX
+            {
+                safe!(
+                    "{}: {}, leaving only {}",
+                    server,
+                    counted(gone.len(), "tool"),
+                    some_of(left, shown)
+                )
+            } else {
+                safe!("{}: {}", server, some_of(gone, shown))
+            }
+        });
+        Item::new(head).details(lines)
+    })
+}
+
+fn warnings(report: &Trim, plan: &HarnessPlan, shown: usize) -> Vec<Safe> {
+    let mut warnings = Vec::new();
+    if plan.refuses_to_start {
+        warnings.push("It refuses to start; `toolscore installed` says why.".into());
+    }
+    if let Some(least) = plan.least_tokens {
+        let cause = if report.request.keep.is_empty() { "" } else { " with what --keep names" };
+        warnings.push(safe!(
+            "The least it can have{} is {}, so no tool is hidden for the budget.",
+            cause,
+            counted(least, "token")
+        ));
+    }
+    if !plan.out_of_reach.is_empty() {
+        warnings.push(safe!("The changes do not reach {}.", some_of(&plan.out_of_reach, shown)));
+    }
+    if plan.unknown > 0 {
+        warnings.push("Not all of its config could be read, so more may load.".into());
+    }
+    let mut by_reason: IndexMap<&Safe, Vec<Safe>> = IndexMap::new();
+    for it in plan.unlisted.iter().filter(|_| report.request.launch) {
+        by_reason.entry(&it.reason).or_default().push(safe!("`{}`", it.server));
+    }
+    warnings.extend(by_reason.iter().map(|(reason, servers)| {
+        safe!("Neither trimmed nor counted: {} ({}).", some_of(servers, shown), reason)
+    }));
+    warnings
+}
+
+fn footer(doc: &mut Doc, report: &Trim, room: Room) {
+    let request = &report.request;
+    let any = |holds: fn(&HarnessPlan) -> bool| report.harnesses.values().any(holds);
+    let merges = any(|it| it.changes.iter().any(|it| matches!(it, Change::Merge { .. })));
+    let hides = any(|it| !it.hidden.is_empty());
+    let sentences = [
+        (
+            merges,
+            "Nothing was edited. Put each key into the object or table that is already there; a list replaces the old one, whose items it repeats. A file in your home folder may also apply the names to other projects.",
+        ),
+        (any(|it| !it.verified), "The figures take the steps by hand as done."),
+        (request.read_only, "A tool that a server adds later will not be hidden."),
+        (!request.only.is_empty(), "The figures cover only the servers of --only."),
+        (request.launch, ESTIMATES),
+        (
+            !request.launch,
+            "Token figures, and choosing tools with --read-only, --keep, --drop or --max-tokens, need --launch.",
+        ),
+        (
+            request.launch && !request.chooses_tools(),
+            "To save more, hide tools with --max-tokens N or N%, --read-only or --drop GLOB.",
+        ),
+    ];
+    let rest = see_the_rest(room).filter(|_| hides || room != Room::USUAL);
+    doc.note(
+        sentences
+            .map(|(holds, it)| holds.then(|| it.into()))
+            .into_iter()
+            .chain([costliest(report), rest]),
+    );
+}
+
+/// Doing without one server is often simpler than any budget.
+fn costliest(report: &Trim) -> Option<Safe> {
+    let mut spent: IndexMap<(&Safe, &Safe), usize> = IndexMap::new();
+    for plan in report.harnesses.values() {
+        let kept = plan.load.iter().map(|it| (&it.server, it.tokens));
+        for (server, tokens) in kept.chain(plan.hidden.iter().map(|it| (&it.server, it.tokens))) {
+            *spent.entry((&plan.name, server)).or_default() += tokens;
+        }
+    }
+    let request = &report.request;
+    let is_open =
+        !request.read_only && request.drop.is_empty() && request.keep.is_empty() && spent.len() > 1;
+    let ((harness, server), tokens) = spent
+        .into_iter()
+        .max_by_key(|it| it.1)
+        .filter(|((_, server), _)| is_open && is_safe_to_paste(server.as_str()))?;
+    Some(safe!(
+        "`--drop '{}/*'` alone would save {} {}.",
+        server,
+        harness,
+        counted(tokens, "token")
+    ))
+}

@@ -1,0 +1,39 @@
+//! `toolscore why`
+
+use super::Reach;
+use super::report::Why;
+use crate::base::error::{Exit, Result};
+use crate::commands::Context;
+use crate::commands::flags::audit::AuditArgs;
+use crate::commands::flags::output::OutputArgs;
+
+const EXAMPLES: &str = "Examples:
+  toolscore why github                   Whether a server loads, and why not
+  toolscore why github --launch          Also start it, and see why it fails
+  toolscore why create_issue --launch    The same for a tool";
+
+/// Explain why a server or tool does or does not load in each harness
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A server's name or package, or a tool's own or exposed name
+    name: String,
+    #[command(flatten)]
+    audit: AuditArgs,
+    #[command(flatten)]
+    output: OutputArgs<Why>,
+}
+
+impl Args {
+    pub fn run(self, context: &mut Context) -> Result<Exit> {
+        let host = self.audit.host(context)?;
+        let (audit, matches) = super::look_up(
+            &self.name,
+            host,
+            self.audit.request(),
+            Reach::KnownProjects,
+            &mut context.mask,
+        )?;
+        self.output.emit(&Why::new(&audit, &self.name, &matches, &context.mask))
+    }
+}

@@ -1,0 +1,96 @@
+//! A name that matches nothing: where else it is, or what may have been meant.
+
+use harnesses::model::offer::tool_name;
+use indexmap::IndexSet;
+
+use super::{Matches, Reach, server_entries, unreadable_files};
+use crate::audit::{Audit, Request};
+use crate::base::error::Error;
+use crate::base::place::Folders;
+use crate::base::prose::{listed, some_of};
+use crate::base::redact::{Mask, Safe};
+use crate::base::suggest::did_you_mean;
+
+pub fn explain(name: &str, audit: &Audit, matches: &Matches, reach: Reach) -> Error {
+    let harnesses = harnesses_with(name, audit);
+    if !harnesses.is_empty() {
+        let message = format!("--harness or --only leaves out `{name}`");
+        let advice = format!("Run without that flag: it is configured in {}", listed(&harnesses));
+        return Error::new(message, advice);
+    }
+    let projects =
+        if reach == Reach::KnownProjects { projects_with(name, audit) } else { Vec::new() };
+    if !projects.is_empty() {
+        let projects = some_of(&projects, 3);
+        let message = format!("`{name}` is not configured for this folder, only for {projects}");
+        let advice =
+            "Add it here too, or for all of your projects; --project DIR explains it there";
+        return Error::new(message, advice);
+    }
+    if let Some(finding) = unreadable_files(audit).first() {
+        let file = finding.at.as_ref().map(|at| at.path.display().to_string()).unwrap_or_default();
+        let message = format!(
+            "no server named `{name}` was found, but it may be in {file}: {}",
+            finding.message
+        );
+        return Error::new(message, &finding.fix);
+    }
+    nothing_named(name, audit, matches)
+}
+
+/// Whatever the flags leave out. It starts nothing.
+fn harnesses_with(name: &str, asked: &Audit) -> Vec<Safe> {
+    let request = Request {
+        harnesses: harnesses::all(),
+        only: Vec::new(),
+        launch: false,
+        ..asked.request.clone()
+    };
+    let Ok(audit) = Audit::run(asked.host.clone(), request, &mut Mask::default()) else {
+        return Vec::new();
+    };
+    let loadouts = server_entries(&audit, name).into_iter().map(|it| &audit.loadouts[it.loadout]);
+    let names: IndexSet<Safe> = loadouts.map(|it| it.config.profile().name.into()).collect();
+    Vec::from_iter(names)
+}
+
+fn projects_with(name: &str, audit: &Audit) -> Vec<Safe> {
+    let (host, mask) = (&audit.host, Mask::default());
+    let projects = audit.request.harnesses.iter().flat_map(|it| it.projects_with(host, name));
+    let folders = Folders::of(host, &mask);
+    projects.map(|folder| folders.short(&mask.path(&folder))).collect()
+}
+
+fn nothing_named(name: &str, audit: &Audit, matches: &Matches) -> Error {
+    let servers =
+        audit.loadouts.iter().flat_map(|it| it.entries()).map(|entry| entry.name.as_str());
+    let packages = audit.servers.iter().filter_map(|it| audit.identity(it));
+    let packages =
+        packages.filter(|it| it.server.source.is_package()).map(|it| it.server.name.as_str());
+    let tools = audit.loadouts.iter().flat_map(|loadout| {
+        loadout
+            .offer
+            .tools
+            .iter()
+            .flat_map(|tool| [tool_name(loadout.definition(tool)), &tool.exposed_as])
+    });
+    let (message, otherwise) = match matches.unlisted.len() {
+        _ if !audit.request.launch => (
+            format!("no server is named `{name}`"),
+            "For a tool, add --launch. `toolscore --verbose` shows the servers and the places searched",
+        ),
+        0 => (
+            format!("no server or tool is named `{name}`"),
+            "`toolscore --launch --json` lists them all",
+        ),
+        _ => (
+            format!("no server or listed tool is named `{name}`, but not every server was listed"),
+            "`toolscore --launch --remote` says which, and why",
+        ),
+    };
+    Error::new(
+        message,
+        did_you_mean(name, servers.chain(packages).chain(tools))
+            .unwrap_or_else(|| otherwise.to_owned()),
+    )
+}

@@ -1,0 +1,141 @@
+//! Finds what a name refers to: a server, else a tool.
+
+pub(super) mod args;
+mod missing;
+pub mod report;
+mod view;
+
+use harnesses::Host;
+use harnesses::model::offer::tool_name;
+use harnesses::model::problem::ProblemKind;
+
+use crate::audit::identity::Identity;
+use crate::audit::{Audit, EntryRef, Request, Server, Status};
+use crate::base::error::Result;
+use crate::base::redact::Mask;
+use crate::judge::rules::Finding;
+use crate::judge::rules::config::file_unreadable;
+
+#[derive(Default)]
+pub struct Matches {
+    pub is_tool: bool,
+    pub entries: Vec<EntryRef>,
+    /// By loadout, and index into its offer.
+    pub tools: Vec<(usize, usize)>,
+    pub unlisted: Vec<EntryRef>,
+}
+
+/// Where an error may say that the name was found instead.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    ThisProject,
+    KnownProjects,
+}
+
+/// With a launch, a server's name starts that server alone, and any other name starts them all.
+pub fn look_up(
+    name: &str,
+    host: Host,
+    request: Request,
+    reach: Reach,
+    mask: &mut Mask,
+) -> Result<(Audit, Matches)> {
+    let mut audit = Audit::run(host.clone(), Request { launch: false, ..request.clone() }, mask)?;
+    let entries = server_entries(&audit, name);
+    if request.launch {
+        let names = entries.iter().map(|it| audit.entry(*it).name.clone());
+        let only = if entries.is_empty() { request.only.clone() } else { names.collect() };
+        audit = Audit::run(host, Request { only, ..request }, mask)?;
+    }
+    let mut matches =
+        if entries.is_empty() { of_tool(&audit, name) } else { of_server(&audit, entries) };
+    if matches.entries.is_empty() {
+        let nicknamed = entries_where(&audit, |server| is_nicknamed(&audit, server, name));
+        matches = if nicknamed.is_empty() { matches } else { of_server(&audit, nicknamed) };
+    }
+    if matches.entries.is_empty() {
+        return Err(missing::explain(name, &audit, &matches, reach));
+    }
+    matches.entries.sort_by_key(|it| (it.loadout, !audit.entry(*it).loads(), it.entry));
+    Ok((audit, matches))
+}
+
+/// A finding for each file that could not be read, and so may define, change or block a server.
+pub fn unreadable_files(audit: &Audit) -> Vec<Finding> {
+    let configs = audit.loadouts.iter().map(|loadout| &loadout.config);
+    let findings = configs.flat_map(|config| {
+        let problems =
+            config.setup.problems.iter().filter(|it| it.kind == ProblemKind::FileUnreadable);
+        problems.map(|it| {
+            file_unreadable::RULE
+                .finding(&it.message, &it.fix)
+                .at(&it.at)
+                .harness(config.profile().id)
+        })
+    });
+    findings.collect()
+}
+
+/// Every entry of that name, and the same servers' entries under other names.
+fn server_entries(audit: &Audit, name: &str) -> Vec<EntryRef> {
+    let is_named = |reference: &EntryRef| {
+        let own = &audit.entry(*reference).name;
+        let in_plugin = own.rsplit(':').next().unwrap_or(own);
+        own.eq_ignore_ascii_case(name) || in_plugin.eq_ignore_ascii_case(name)
+    };
+    let is_package = |server| {
+        audit.identity(server).into_iter().flat_map(Identity::software).any(|(_, it)| {
+            let unscoped = it.name.rsplit('/').next();
+            it.id() == name || it.source.is_package() && (it.name == name || unscoped == Some(name))
+        })
+    };
+    entries_where(audit, |it| it.entries.iter().any(is_named) || is_package(it))
+}
+
+/// `github` for `@acme/mcp-server-github`.
+fn is_nicknamed(audit: &Audit, server: &Server, name: &str) -> bool {
+    audit.identity(server).map(|it| &it.server).filter(|it| it.source.is_package()).is_some_and(
+        |package| {
+            let words = package.name.rsplit('/').next().unwrap_or_default().split('-');
+            words.filter(|word| !["mcp", "server"].contains(word)).eq(name.split('-'))
+        },
+    )
+}
+
+fn entries_where<'a>(audit: &'a Audit, wanted: impl Fn(&'a Server) -> bool) -> Vec<EntryRef> {
+    let servers = audit.servers.iter().filter(|server| wanted(server));
+    servers.flat_map(|server| server.entries.iter().copied()).collect()
+}
+
+fn of_server(audit: &Audit, entries: Vec<EntryRef>) -> Matches {
+    let lost_tools = |reference: &EntryRef| {
+        let (at, loadout) = (reference.loadout, &audit.loadouts[reference.loadout]);
+        let offered =
+            loadout.member(reference.entry).into_iter().flat_map(|member| &member.offered);
+        offered
+            .filter(move |index| !loadout.offer.tools[**index].reaches_model())
+            .map(move |index| (at, *index))
+    };
+    Matches { tools: entries.iter().flat_map(lost_tools).collect(), entries, ..Matches::default() }
+}
+
+fn of_tool(audit: &Audit, name: &str) -> Matches {
+    let mut matches = Matches { is_tool: true, ..Matches::default() };
+    let mut owners = Vec::new();
+    for (at, loadout) in audit.loadouts.iter().enumerate() {
+        for (index, tool) in loadout.offer.tools.iter().enumerate() {
+            if tool.exposed_as == name || tool_name(loadout.definition(tool)) == name {
+                matches.tools.push((at, index));
+                owners.push(EntryRef { loadout: at, entry: loadout.members[tool.server].entry });
+            }
+        }
+        let unlisted = loadout
+            .statuses
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| !matches!(it, Status::Inactive | Status::Listed(_)));
+        matches.unlisted.extend(unlisted.map(|(entry, _)| EntryRef { loadout: at, entry }));
+    }
+    matches.entries = entries_where(audit, |it| it.entries.iter().any(|it| owners.contains(it)));
+    matches
+}

@@ -1,0 +1,74 @@
+//! The sentence that opens a `why` report.
+
+use std::collections::BTreeMap;
+
+use harnesses::model::entry::State;
+
+use crate::audit::diagnosis::{Obstacle, process_of};
+use crate::audit::{Audit, EntryRef, Status};
+use crate::base::prose::listed;
+use crate::base::redact::{Mask, Safe, safe};
+use crate::commands::why::Matches;
+
+/// What one harness makes of the server or tool. The best of its entries counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Answer {
+    Yes,
+    Fails,
+    Unknown,
+    No,
+}
+
+pub fn of(audit: &Audit, name: &str, matches: &Matches, mask: &Mask) -> Safe {
+    let mut by_answer: BTreeMap<Answer, Vec<Safe>> = BTreeMap::new();
+    for entries in matches.entries.chunk_by(|a, b| a.loadout == b.loadout) {
+        let own_name = |it: &EntryRef| &audit.entry(*it).name;
+        let answers =
+            entries.iter().map(|it| (answer(audit, matches, *it), own_name(it) != name, it));
+        let Some((answer, is_renamed, best)) = answers.min_by_key(|it| (it.0, it.1)) else {
+            continue;
+        };
+        let harness = audit.loadouts[best.loadout].config.profile().name;
+        // Only a twin loads, and not the entry that was asked about.
+        let is_twin = is_renamed && entries.iter().any(|it| own_name(it) == name);
+        by_answer.entry(answer).or_default().push(match is_twin && !matches.is_tool {
+            true => safe!("{} (as `{}`)", harness, mask.line(own_name(best))),
+            false => harness.into(),
+        });
+    }
+    let clauses =
+        by_answer.into_iter().map(|(answer, harnesses)| match (answer, matches.is_tool) {
+            (Answer::Yes, true) => safe!("reaches the model in {}", listed(&harnesses)),
+            (Answer::Yes, false) => safe!("loads in {}", listed(&harnesses)),
+            (Answer::Fails, _) => safe!("fails in {}", listed(&harnesses)),
+            (Answer::Unknown, _) => safe!("is in an unknown state in {}", listed(&harnesses)),
+            (Answer::No, true) => {
+                safe!("does not reach the model in {}", Safe::join(harnesses, " or "))
+            }
+            (Answer::No, false) => safe!("does not load in {}", Safe::join(harnesses, " or ")),
+        });
+    let is_unsure = audit.loadouts.iter().any(|it| it.config.setup.unreadable_files() > 0);
+    let doubt =
+        if is_unsure { ", unless a file that could not be read says otherwise" } else { "" };
+    safe!("`{}` {}{}.", mask.line(name), Safe::join(clauses, "; it "), doubt)
+}
+
+fn answer(audit: &Audit, matches: &Matches, reference: EntryRef) -> Answer {
+    let (loadout, entry) = (&audit.loadouts[reference.loadout], audit.entry(reference));
+    let reaches_model = |&(at, index): &(usize, usize)| {
+        at == reference.loadout && loadout.offer.tools[index].reaches_model()
+    };
+    let cannot_start =
+        || process_of(entry).is_some_and(|it| Obstacle::of(&audit.host, it).is_some());
+    match (&loadout.statuses[reference.entry], matches.is_tool) {
+        (Status::Inactive, _) if entry.state() == State::Unknown => Answer::Unknown,
+        (Status::Inactive, _) => Answer::No,
+        (Status::Listed(_), true) if !matches.tools.iter().any(reaches_model) => Answer::No,
+        (Status::Listed(_), _) => Answer::Yes,
+        (_, true) => Answer::Unknown,
+        (Status::Failed(failed), false) if failed.needs_auth => Answer::Yes,
+        (Status::Failed(_) | Status::Unlaunchable(_), false) => Answer::Fails,
+        (Status::NotLaunched(_) | Status::Skipped(_), false) if cannot_start() => Answer::Fails,
+        (Status::NotLaunched(_) | Status::Skipped(_), false) => Answer::Yes,
+    }
+}

@@ -1,0 +1,149 @@
+//! The report of `why`.
+
+mod headline;
+
+use std::collections::HashSet;
+
+use harnesses::model::entry::{Reason, State};
+use harnesses::model::offer::{self, Offered, tool_name};
+use indexmap::{IndexMap, IndexSet};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Matches, unreadable_files};
+use crate::audit::{Audit, EntryRef, Loadout};
+use crate::base::place::{Folders, Place};
+use crate::base::redact::{Mask, Safe};
+use crate::judge::grade::Reviews;
+use crate::judge::policy::Finding;
+use crate::judge::rules::config::literal_secret;
+use crate::judge::rules::policy::ServerLists;
+use crate::judge::rules::{self, Severity};
+use crate::report::SCHEMA_VERSION;
+use crate::report::installed::EntryRow;
+
+/// Every entry of a server or tool, and why it does or does not load in each harness.
+#[derive(Serialize, JsonSchema)]
+pub struct Why {
+    pub schema_version: u32,
+    pub name: Safe,
+    pub headline: Safe,
+    /// The name of each harness that was asked, by id.
+    pub harness_names: IndexMap<Safe, Safe>,
+    /// Of the server, or of the servers that have the tool. In each harness the winner is first.
+    pub configured_in: Vec<EntryRow>,
+    /// The medium and high config findings on those that load, or would after a prompt, but for
+    /// `literal-secret`. No policy applies.
+    pub findings: Vec<Finding>,
+    /// The tool; or, for a server that was launched, those of its tools that the model does not get.
+    pub tools: Vec<ToolRow>,
+    /// Servers that load but were not listed, any of which may have the tool.
+    pub unlisted: Vec<Safe>,
+    /// The `file-unreadable` findings of the harnesses asked. Each file may change the answer.
+    pub unreadable: Vec<Finding>,
+    #[serde(flatten)]
+    pub folders: Folders,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ToolRow {
+    pub harness: Safe,
+    pub server: Safe,
+    pub tool: Safe,
+    pub exposed_as: Safe,
+    pub fate: Fate,
+    pub reason: Option<Safe>,
+    pub set_at: Option<Place>,
+    pub fix: Option<Safe>,
+    /// In every request.
+    pub tokens: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fate {
+    Sent,
+    Deferred,
+    Filtered,
+    Dropped,
+    Replaced,
+}
+
+impl Why {
+    pub fn new(audit: &Audit, name: &str, matches: &Matches, mask: &Mask) -> Self {
+        let profiles = audit.loadouts.iter().map(|loadout| loadout.config.profile());
+        let tool = |&(at, index): &(usize, usize)| ToolRow::new(&audit.loadouts[at], index, mask);
+        let entry_name = |it: &EntryRef| mask.line(&audit.entry(*it).name);
+        let unlisted: IndexSet<Safe> = matches.unlisted.iter().map(entry_name).collect();
+        let reviews = Reviews::new(audit);
+        let entry = |it: &EntryRef| EntryRow::new(audit, &reviews, *it, mask);
+        Self {
+            schema_version: SCHEMA_VERSION,
+            name: mask.line(name),
+            headline: headline::of(audit, name, matches, mask),
+            harness_names: profiles.map(|it| (it.id.into(), it.name.into())).collect(),
+            configured_in: matches.entries.iter().map(entry).collect(),
+            findings: findings(audit, matches, mask),
+            tools: matches.tools.iter().map(tool).collect(),
+            unlisted: unlisted.into_iter().collect(),
+            unreadable: Finding::all(&unreadable_files(audit), mask),
+            folders: Folders::of(&audit.host, mask),
+        }
+    }
+}
+
+fn findings(audit: &Audit, matches: &Matches, mask: &Mask) -> Vec<Finding> {
+    let mut live = HashSet::new();
+    for it in &matches.entries {
+        let (entry, harness) = (audit.entry(*it), audit.loadouts[it.loadout].config.profile().id);
+        if matches!(entry.state(), State::Loaded | State::Pending) {
+            live.extend(entry.sources.iter().map(|file| (harness, entry.name.as_str(), file)));
+        }
+    }
+    let is_on_one = |it: &rules::Finding| {
+        Some(live.contains(&(it.harness?, it.server.as_deref()?, &it.at.as_ref()?.path)))
+    };
+    let mut found = rules::check_configs(audit, &ServerLists::default());
+    // A secret in the file is no reason for a server to be missing.
+    found.retain(|it| it.rule.id != literal_secret::RULE.id);
+    found.retain(|it| it.severity >= Severity::Medium && is_on_one(it) == Some(true));
+    Finding::all(&found, mask)
+}
+
+impl ToolRow {
+    fn new(loadout: &Loadout, index: usize, mask: &Mask) -> Self {
+        let tool = &loadout.offer.tools[index];
+        let (fate, reason) = fate(loadout, tool);
+        Self {
+            harness: loadout.config.profile().id.into(),
+            server: mask.line(&loadout.entry_of(tool).name),
+            tool: mask.line(tool_name(loadout.definition(tool))),
+            exposed_as: mask.line(&tool.exposed_as),
+            fate,
+            reason: reason.as_ref().map(|it| mask.line(&it.text)),
+            set_at: reason.as_ref().and_then(|it| it.at.as_ref()).map(|at| Place::new(at, mask)),
+            fix: reason.and_then(|it| it.fix).map(|step| mask.line(&step)),
+            tokens: loadout.tool_costs[index].up_front,
+        }
+    }
+}
+
+fn fate(loadout: &Loadout, tool: &Offered) -> (Fate, Option<Reason>) {
+    match &tool.fate {
+        offer::Fate::Sent(_) => (Fate::Sent, None),
+        offer::Fate::Deferred { .. } => (Fate::Deferred, None),
+        offer::Fate::Filtered(reason) => (Fate::Filtered, Some(reason.clone())),
+        offer::Fate::Dropped(reason) => (Fate::Dropped, Some(reason.clone())),
+        offer::Fate::Replaced(winner) => {
+            let winner = &loadout.offer.tools[*winner];
+            let (rival, name) = (loadout.entry_of(winner), tool_name(loadout.definition(winner)));
+            let reason = Reason::new(format!("`{name}` of `{}` gets the same name", rival.name));
+            let fix = if winner.server == tool.server {
+                "Hide one of the two tools"
+            } else {
+                "Rename one of the two servers"
+            };
+            (Fate::Replaced, Some(reason.at(&rival.at).fix(fix)))
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! The layout of a `why` report: one section for each harness.
+
+use indexmap::IndexMap;
+
+use super::report::{Fate, ToolRow, Why};
+use crate::base::place::Place;
+use crate::base::prose::{counted, listed, some_of};
+use crate::base::redact::{Safe, safe};
+use crate::judge::policy::Finding;
+use crate::render::common::{last_lines, see_the_rest};
+use crate::render::doc::{Doc, Item, Line, Tone};
+use crate::render::{Report, Room, findings};
+use crate::report::installed::{EntryRow, State, Status, Transport};
+
+/// For each harness, of entries and of tools.
+const ITEMS: usize = 10;
+/// For each entry.
+const FINDINGS: usize = 3;
+
+impl Report for Why {
+    fn view(&self, room: Room) -> Doc {
+        let mut doc = Doc::default();
+        doc.paragraph(Tone::Strong.of(&self.headline));
+        let mut found: IndexMap<_, Vec<&Finding>> = IndexMap::new();
+        for it in &self.findings {
+            found.entry((it.harness.as_ref(), it.server.as_ref())).or_default().push(it);
+        }
+        let mut is_cut = found.values().any(|it| it.len() > room.limit(FINDINGS));
+        let mut absent = Vec::new();
+        for (id, name) in &self.harness_names {
+            let entries = self.configured_in.iter().filter(|entry| entry.harness == *id);
+            let entries: Vec<&EntryRow> = entries.collect();
+            let tools = self.tool_items(id, room);
+            is_cut |= entries.len().max(tools.len()) > room.limit(ITEMS);
+            let unreadable = self.unreadable.iter().filter(|it| it.harness.as_ref() == Some(id));
+            let unreadable: Vec<_> =
+                unreadable.map(|it| findings::item(it, 0, &self.folders)).collect();
+            absent.extend((entries.is_empty() && unreadable.is_empty()).then(|| name.clone()));
+            let entries = entries.iter().map(|it| {
+                let found = found.get(&(Some(id), Some(&it.name)));
+                self.entry(it, found.map_or(&[], Vec::as_slice), room)
+            });
+            doc.section(
+                name,
+                room.items(ITEMS, entries)
+                    .into_iter()
+                    .chain(room.items(ITEMS, tools))
+                    .chain(room.items(ITEMS, unreadable)),
+            );
+        }
+        let untried = |is_of: fn(Option<Transport>) -> bool| {
+            let mut loading =
+                self.configured_in.iter().filter(|it| it.enabled && it.reason.is_none());
+            self.findings.is_empty()
+                && loading.any(|it| it.status == Status::NotLaunched && is_of(it.transport))
+        };
+        doc.note([
+            (!absent.is_empty()).then(|| safe!("Not configured in {}.", listed(&absent))),
+            (!self.unlisted.is_empty())
+                .then(|| safe!("Not listed, so not searched: {}.", some_of(&self.unlisted, 5))),
+            untried(|it| it == Some(Transport::Stdio))
+                .then(|| "Add --launch to see whether it starts.".into()),
+            untried(|it| it != Some(Transport::Stdio))
+                .then(|| "Add --launch --remote to see whether it answers.".into()),
+            see_the_rest(room).filter(|_| is_cut || room != Room::USUAL),
+        ]);
+        doc
+    }
+}
+
+impl Why {
+    fn entry(&self, entry: &EntryRow, found: &[&Finding], room: Room) -> Item {
+        let state = match (entry.state, entry.status) {
+            (State::Loaded, Status::Failed) => Tone::Bad.of("loaded, but fails"),
+            (State::Loaded, Status::NeedsAuth) => {
+                Tone::Warning.of("loaded, but needs authentication")
+            }
+            (State::Loaded, _) => Tone::Good.of("loaded"),
+            (State::Invalid | State::Unread | State::Blocked, _) => {
+                Tone::Bad.of(entry.state.word())
+            }
+            _ => Tone::Warning.of(entry.state.word()),
+        };
+        let place = self.folders.line(&entry.config_path, entry.line);
+        let command =
+            entry.command.as_ref().map(|command| Tone::Muted.of(safe!("`{}`", command.cut(200))));
+        let cost = entry.tools.zip(entry.tokens).map(|(tools, tokens)| {
+            safe!(
+                "The model gets {}, for {} in every request.",
+                counted(tools, "tool"),
+                counted(tokens, "token")
+            )
+        });
+        let is_live = entry.enabled || entry.state == State::Pending;
+        // A launch may already have met what a finding foretold.
+        let found = found.iter().filter(|it| is_live && Some(&it.fix) != entry.fix.as_ref());
+        let lead = match entry.status {
+            Status::Skipped | Status::NotLaunched if entry.enabled => "toolscore does not start it",
+            _ => "Why",
+        };
+        Item::new(state.then(safe!(": `{}` at {} ({})", entry.name, place, entry.scope.word())))
+            .details(command)
+            .details(cost)
+            .details(self.explanation(lead, &entry.reason, &entry.set_at, &entry.fix))
+            .details(found.take(room.limit(FINDINGS)).map(|it| finding(it)))
+            .verbatim(entry.stderr.as_ref().map(|log| last_lines(log, room.limit(10))))
+    }
+
+    /// Tools that are stopped alike share an item.
+    fn tool_items(&self, harness: &Safe, room: Room) -> Vec<Item> {
+        let mut alike: IndexMap<_, Vec<&ToolRow>> = IndexMap::new();
+        for tool in self.tools.iter().filter(|tool| tool.harness == *harness) {
+            let own = tool.reason.is_none().then_some(&tool.exposed_as);
+            let file = tool.set_at.as_ref().map(|at| &at.path);
+            alike.entry((&tool.server, &tool.reason, file, own)).or_default().push(tool);
+        }
+        let item = |tools: Vec<&ToolRow>| {
+            let first = tools[0];
+            let names: Vec<Safe> =
+                tools.iter().map(|tool| safe!("`{}`", tool.tool.cut(80))).collect();
+            let names = safe!(": {} of `{}`", some_of(&names, room.limit(5)), first.server);
+            let exposure = safe!(
+                ", as `{}`, for {} in every request",
+                first.exposed_as,
+                counted(first.tokens, "token")
+            );
+            let head = match first.fate {
+                Fate::Sent => Tone::Good.of("sent in full").then(names).then(exposure),
+                Fate::Deferred => Tone::Good.of("deferred").then(names).then(exposure),
+                Fate::Filtered => Tone::Warning.of("filtered").then(names),
+                Fate::Dropped => Tone::Bad.of("dropped").then(names),
+                Fate::Replaced => Tone::Bad.of("replaced").then(names),
+            };
+            Item::new(head).details(self.explanation(
+                "Why",
+                &first.reason,
+                &first.set_at,
+                &first.fix,
+            ))
+        };
+        alike.into_values().map(item).collect()
+    }
+
+    fn explanation(
+        &self,
+        lead: &'static str,
+        reason: &Option<Safe>,
+        set_at: &Option<Place>,
+        fix: &Option<Safe>,
+    ) -> Vec<Line> {
+        let place =
+            set_at.as_ref().map(|at| safe!(" ({})", self.folders.place(at))).unwrap_or_default();
+        let reason = reason.iter().map(|reason| safe!("{}: {}{}.", lead, reason, place));
+        reason.chain(fix.iter().map(|step| safe!("Fix: {}.", step))).map(Line::from).collect()
+    }
+}
+
+fn finding(finding: &Finding) -> Line {
+    let head = findings::severity(finding.severity).then(" ").then(Tone::Strong.of(&finding.rule));
+    head.then(safe!(": {}", findings::advice(finding)))
+}

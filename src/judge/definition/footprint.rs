@@ -1,0 +1,83 @@
+//! What definitions cost in tokens, before any harness renames or wraps them.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::tool::Tool;
+use crate::audit::tokens::count;
+
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
+pub struct ToolFootprint {
+    /// The three parts as one compact JSON object, which adds a few tokens to their sum.
+    #[serde(skip)]
+    pub tokens: usize,
+    pub name: usize,
+    pub description: usize,
+    pub schema: usize,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
+pub struct Footprint {
+    pub tools: usize,
+    pub instructions: usize,
+    pub total: usize,
+    pub band: Band,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Band {
+    Green,
+    Yellow,
+    Orange,
+    Red,
+}
+
+impl ToolFootprint {
+    pub fn of(tool: &Tool) -> Self {
+        let json = |key: &str| tool.definition.get(key).map(ToString::to_string);
+        let parts = ["name", "description", "inputSchema"].map(|key| (key, json(key)));
+        let members =
+            parts.iter().filter_map(|(key, it)| Some(format!("\"{key}\":{}", it.as_ref()?)));
+        Self {
+            tokens: count(&format!("{{{}}}", members.collect::<Vec<_>>().join(","))),
+            name: count(tool.name),
+            description: count(tool.description),
+            schema: parts[2].1.as_deref().map_or(0, count),
+        }
+    }
+}
+
+impl Footprint {
+    pub fn new(tools: usize, instructions: Option<&str>) -> Self {
+        let instructions = instructions.map_or(0, count);
+        let total = tools + instructions;
+        let band = match total {
+            ..=1500 => Band::Green,
+            1501..=4000 => Band::Yellow,
+            4001..=8000 => Band::Orange,
+            _ => Band::Red,
+        };
+        Self { tools, instructions, total, band }
+    }
+}
+
+impl Band {
+    pub fn range(self) -> &'static str {
+        match self {
+            Self::Green => "up to 1,500",
+            Self::Yellow => "up to 4,000",
+            Self::Orange => "up to 8,000",
+            Self::Red => "over 8,000",
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Green => "green",
+            Self::Yellow => "yellow",
+            Self::Orange => "orange",
+            Self::Red => "red",
+        }
+    }
+}

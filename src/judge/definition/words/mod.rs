@@ -1,0 +1,71 @@
+//! The words of names and descriptions.
+
+mod language;
+mod name;
+mod phrase;
+mod purpose;
+mod sentence;
+
+use std::borrow::Cow;
+
+use crate::base::word_list::WordList;
+
+pub use language::is_english;
+pub use name::{Style, folded_name, is_name_character, name_words, naming_style};
+pub use phrase::{PhraseList, has_phrase};
+pub use purpose::{Purpose, is_unclear};
+pub use sentence::{first_verb, sentences, summary};
+
+/// English words that hold a sentence together and say nothing about its subject.
+static GRAMMAR: WordList = WordList::new(
+    "a about after all also an and any are as at be been before being between both but by can \
+     could did do does each either for from had has have how if in into is it its may might must \
+     no not of on one only onto or other our over per shall should so some such than that the \
+     their them then there these they this those through to under up upon us via was we were what \
+     when where whether which while who whose will with within without would you your",
+);
+
+/// The runs of letters and digits in `text`, in lower case.
+pub fn words(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    let runs = text.split(|character: char| !character.is_alphanumeric());
+    runs.filter(|run| !run.is_empty()).map(lower_case)
+}
+
+/// The words that carry meaning, each in its [`stem`] form. They may repeat.
+pub fn content_words(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    let meaningful = words(text).filter(|word| word.len() > 1 && !GRAMMAR.contains(word));
+    meaningful.map(|word| match word {
+        Cow::Borrowed(word) => stem(word),
+        Cow::Owned(word) => Cow::Owned(stem(&word).into_owned()),
+    })
+}
+
+/// A lower-case word without the `s` of a plural or of a verb: `queries` is `query`.
+pub fn stem(word: &str) -> Cow<'_, str> {
+    let Some(bare) = word.strip_suffix('s').filter(|bare| bare.len() > 1) else {
+        return word.into();
+    };
+    if bare.ends_with(['s', 'u']) || bare.ends_with("si") {
+        return word.into();
+    }
+    if let Some(root) = bare.strip_suffix("ie").filter(|root| root.len() > 1) {
+        return format!("{root}y").into();
+    }
+    let hissing = |root: &&str| ["ss", "sh", "ch", "x"].iter().any(|end| root.ends_with(end));
+    bare.strip_suffix('e').filter(hissing).filter(|root| *root != "cach").unwrap_or(bare).into()
+}
+
+fn lower_case(word: &str) -> Cow<'_, str> {
+    if word.chars().any(char::is_uppercase) { word.to_lowercase().into() } else { word.into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn content_words_drop_grammar_and_endings() {
+        let found: Vec<_> = content_words("Searches the user's queries, by status.").collect();
+        assert_eq!(found, ["search", "user", "query", "status"]);
+    }
+}

@@ -1,0 +1,80 @@
+//! Everything that can be said of one server apart from any machine: its review, and what each
+//! harness would make of it with no settings.
+
+use std::collections::HashMap;
+
+use harnesses::harness::Profile;
+use harnesses::model::offer::Connected;
+
+use super::Review;
+use crate::audit::Cost;
+use crate::judge::rules::Finding;
+use crate::judge::rules::compatibility::{self, Exposure};
+use crate::judge::rules::safety::shadows_builtin;
+use crate::mcp::catalog::Listed;
+
+/// What harnesses are told that the server is called, unless its author says.
+pub const DEFAULT_SERVER_NAME: &str = "server";
+
+pub struct Linted {
+    pub listed: Listed,
+    /// The server's name in a config, which harnesses put before its tools' names.
+    pub name: String,
+    pub review: Review,
+    pub costs: Vec<(&'static Profile, Cost)>,
+    /// The review's, and those of the harnesses.
+    pub findings: Vec<Finding>,
+}
+
+impl Linted {
+    /// `name` must be masked. A provider's list (not `is_mcp`) never passes through a harness, so
+    /// it gets their costs for comparison but none of their findings.
+    pub fn new(listed: Listed, name: String, is_mcp: bool) -> Self {
+        let review = Review::new(&listed, is_mcp);
+        let mut findings: Vec<Finding> = review.all_findings().cloned().collect();
+        let servers = [Connected { entry: None, name: &name, catalogue: &listed.catalogue }];
+        let mut costs = Vec::new();
+        for harness in harnesses::all() {
+            let (profile, offer) = (harness.profile(), harness.default_session().offer(&servers));
+            if is_mcp {
+                let found = compatibility::in_session(&Exposure {
+                    profile,
+                    servers: &servers,
+                    offer: &offer,
+                });
+                let of_harness =
+                    found.into_iter().filter(|it| it.rule.id != shadows_builtin::RULE.id);
+                findings.extend(of_harness.map(|finding| Finding { server: None, ..finding }));
+            }
+            costs.push((profile, Cost::of_offer(&offer)));
+        }
+        // Which name a model will see is not known here, so the bare one is judged.
+        let profiles: Vec<_> = costs.iter().map(|(profile, _)| *profile).collect();
+        let names = review.tools.iter().map(|tool| &tool.name);
+        findings.extend(
+            names.filter_map(|name| Some(shadows_builtin::check(name, &profiles)?.tool(name))),
+        );
+        Self { listed, name, review, costs, findings }
+    }
+
+    /// Changes or withdraws each finding, and scores again. `revise` is also given the index of
+    /// the finding's tool.
+    pub fn revise(&mut self, revise: impl Fn(Finding, Option<usize>) -> Option<Finding>) {
+        let review = &mut self.review;
+        let beyond_review = self.findings.split_off(review.all_findings().count());
+        let names = review.tools.iter().map(|tool| tool.name.clone());
+        let indexes: HashMap<String, usize> = names.zip(0..).collect();
+        let by_name = |finding: Finding| {
+            let index = finding.tool.as_ref().and_then(|name| indexes.get(name)).copied();
+            revise(finding, index)
+        };
+        review.findings = review.findings.drain(..).filter_map(&by_name).collect();
+        for (index, tool) in review.tools.iter_mut().enumerate() {
+            tool.findings =
+                tool.findings.drain(..).filter_map(|it| revise(it, Some(index))).collect();
+        }
+        review.add_up();
+        self.findings = review.all_findings().cloned().collect();
+        self.findings.extend(beyond_review.into_iter().filter_map(&by_name));
+    }
+}

@@ -1,0 +1,106 @@
+//! Runs every rule that needs no harness over one server's list, and scores it.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value;
+
+use super::score::{self, Grade};
+use crate::base::redact::Exposed;
+use crate::judge::definition::effect::Effect;
+use crate::judge::definition::footprint::{Footprint, ToolFootprint};
+use crate::judge::definition::tool::{Tool, label};
+use crate::judge::rules::{self, Finding, safety};
+use crate::mcp::catalog::Listed;
+
+pub struct Review {
+    /// `None` for a server without tools.
+    pub score: Option<u32>,
+    pub grade: Option<Grade>,
+    /// One for each listed tool.
+    pub tools: Vec<ToolReview>,
+    /// Those on the list as a whole and on the instructions.
+    pub findings: Vec<Finding>,
+    pub footprint: Footprint,
+}
+
+pub struct ToolReview {
+    pub name: String,
+    pub score: u32,
+    pub grade: Grade,
+    pub effect: Effect,
+    pub read_only_hint: Option<bool>,
+    /// If not, the rules that read English were skipped.
+    pub is_english: bool,
+    pub footprint: ToolFootprint,
+    pub findings: Vec<Finding>,
+}
+
+impl Review {
+    /// `is_mcp` is false for a model provider's tool list, which has no annotations to miss.
+    pub fn new(listed: &Listed, is_mcp: bool) -> Self {
+        let catalogue = &listed.catalogue;
+        let tools: Vec<Tool> = catalogue.tools.iter().map(Tool::read).collect();
+        let names: HashSet<&str> = tools.iter().map(|tool| tool.name).collect();
+        let leaks = leaks_by_tool(listed);
+        let check_safety = |content: &Value, tool: Option<usize>| {
+            let leak = leaks.get(&tool).copied();
+            safety::check(&safety::Subject { content, is_instructions: tool.is_none(), leak })
+        };
+
+        let review_tool = |(index, tool): (usize, &Tool)| {
+            let subject = rules::tool::Subject::new(tool, &names, is_mcp);
+            ToolReview::new(index, &subject, check_safety(tool.definition, Some(index)))
+        };
+        let reviews: Vec<ToolReview> = tools.iter().enumerate().map(review_tool).collect();
+        let on_instructions = check_safety(&catalogue.instructions.clone().into(), None);
+
+        let tokens = reviews.iter().map(|tool| tool.footprint.tokens).sum();
+        let footprint = Footprint::new(tokens, catalogue.instructions.as_deref());
+        let subject = rules::server::Subject { listed, tools: &tools, footprint: &footprint };
+        let mut findings = rules::server::check(&subject);
+        findings.extend(on_instructions);
+        let mut review = Self { score: None, grade: None, tools: reviews, findings, footprint };
+        review.add_up();
+        review
+    }
+
+    /// Sets every score and grade from the findings.
+    pub fn add_up(&mut self) {
+        for tool in &mut self.tools {
+            tool.score = score::of_tool(&tool.findings);
+            tool.grade = Grade::of(tool.score);
+        }
+        let tool_scores: Vec<u32> = self.tools.iter().map(|tool| tool.score).collect();
+        self.score = score::of_server(&tool_scores, &self.findings, self.all_findings());
+        self.grade = self.score.map(Grade::of);
+    }
+
+    pub fn all_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().chain(self.tools.iter().flat_map(|tool| &tool.findings))
+    }
+}
+
+impl ToolReview {
+    /// Not yet scored.
+    fn new(index: usize, subject: &rules::tool::Subject, on_safety: Vec<Finding>) -> Self {
+        let tool = subject.tool;
+        let name = label(tool.definition, index);
+        let scored = rules::tool::check(subject);
+        let findings = scored.into_iter().chain(on_safety).chain(rules::compatibility::check(tool));
+        Self {
+            findings: findings.map(|finding| finding.tool(&name)).collect(),
+            name,
+            score: 0,
+            grade: Grade::F,
+            effect: tool.effect,
+            read_only_hint: tool.hint("readOnlyHint"),
+            is_english: tool.is_english,
+            footprint: subject.footprint,
+        }
+    }
+}
+
+/// The first of each tool. That of the instructions is under `None`.
+fn leaks_by_tool(listed: &Listed) -> HashMap<Option<usize>, &Exposed> {
+    listed.leaks.iter().rev().map(|leak| (leak.tool, &leak.secret)).collect()
+}

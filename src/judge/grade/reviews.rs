@@ -1,0 +1,67 @@
+//! Grades what each harness exposes of a server. Harnesses that expose the same share a review.
+
+use std::collections::HashMap;
+
+use harnesses::model::offer::Fate;
+
+use super::Review;
+use crate::audit::{Audit, EntryRef, Loadout, Member};
+use crate::base::cores;
+use crate::mcp::catalog::Listed;
+
+pub struct Reviews {
+    /// Each with the first entry that it is of.
+    pub all: Vec<(EntryRef, Review)>,
+    by_entry: HashMap<EntryRef, usize>,
+}
+
+struct Exposed<'a> {
+    first: EntryRef,
+    listed: &'a Listed,
+    /// Sorted indexes of the tools that the harness filters out.
+    hidden: Vec<usize>,
+}
+
+impl Reviews {
+    pub fn new(audit: &Audit) -> Self {
+        let mut distinct: Vec<Exposed> = Vec::new();
+        let mut by_entry = HashMap::new();
+        for server in &audit.servers {
+            let start = distinct.len();
+            for &reference in &server.entries {
+                let loadout = &audit.loadouts[reference.loadout];
+                let Some(member) = loadout.member(reference.entry) else { continue };
+                let (listed, hidden) = (&*member.listed, hidden(loadout, member));
+                let is_same = |it: &Exposed| it.hidden == hidden && it.listed.same_answer(listed);
+                let known = distinct[start..].iter().position(is_same).map(|at| start + at);
+                by_entry.insert(reference, known.unwrap_or(distinct.len()));
+                distinct.extend(known.is_none().then_some(Exposed {
+                    first: reference,
+                    listed,
+                    hidden,
+                }));
+            }
+        }
+        Self { all: cores::map(&distinct, 1, |it| (it.first, it.review())).collect(), by_entry }
+    }
+
+    pub fn of(&self, entry: EntryRef) -> Option<&Review> {
+        self.by_entry.get(&entry).map(|&index| &self.all[index].1)
+    }
+}
+
+impl Exposed<'_> {
+    fn review(&self) -> Review {
+        let narrowed = (!self.hidden.is_empty()).then(|| self.listed.without(&self.hidden));
+        Review::new(narrowed.as_ref().unwrap_or(self.listed), true)
+    }
+}
+
+/// A tool that the harness drops still counts: that is its author's to mend.
+fn hidden(loadout: &Loadout, member: &Member) -> Vec<usize> {
+    let offered = member.offered.iter().map(|&index| &loadout.offer.tools[index]);
+    let mut hidden: Vec<usize> =
+        offered.filter(|it| matches!(it.fate, Fate::Filtered(_))).map(|it| it.tool).collect();
+    hidden.sort_unstable();
+    hidden
+}

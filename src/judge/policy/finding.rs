@@ -1,0 +1,72 @@
+//! A finding as it leaves the program.
+
+use std::cmp::Reverse;
+
+use foldhash::fast::RandomState;
+use indexmap::{IndexMap, IndexSet};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::base::cores::{self, LIGHT_BATCH};
+use crate::base::place::Place;
+use crate::base::redact::{Mask, Safe};
+use crate::judge::rules::{self, Severity};
+
+const MAX_CHARACTERS: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Finding {
+    pub rule: Safe,
+    pub severity: Severity,
+    pub message: Safe,
+    pub fix: Safe,
+    pub path: Option<Safe>,
+    pub line: Option<u32>,
+    /// Null after a secret on the same line, whose length it would tell.
+    pub column: Option<u32>,
+    pub harness: Option<Safe>,
+    pub server: Option<Safe>,
+    pub tool: Option<Safe>,
+    /// A JSON pointer into the tool's definition.
+    pub pointer: Option<Safe>,
+}
+
+impl Finding {
+    /// Masked, without repeats, the most severe first.
+    pub fn all(findings: &[rules::Finding], mask: &Mask) -> Vec<Self> {
+        let mut distinct =
+            IndexSet::with_capacity_and_hasher(findings.len(), RandomState::default());
+        distinct.extend(cores::map(findings, LIGHT_BATCH, |it| Self::new(it, mask)));
+        let mut all = Vec::from_iter(distinct);
+        all.sort_by_key(|finding| Reverse(finding.severity));
+        all
+    }
+
+    /// The findings of each rule and severity together: the most severe first, then in the order given.
+    pub fn ranked(findings: &[Self]) -> Vec<Vec<&Self>> {
+        let mut groups: IndexMap<_, Vec<&Self>> = IndexMap::new();
+        for finding in findings {
+            groups.entry((&finding.rule, finding.severity)).or_default().push(finding);
+        }
+        groups.sort_by_key(|(_, severity), _| Reverse(*severity));
+        groups.into_values().collect()
+    }
+
+    fn new(finding: &rules::Finding, mask: &Mask) -> Self {
+        let text = |text: &str| mask.line(text).cut(MAX_CHARACTERS);
+        let place = finding.at.as_ref().map(|at| Place::new(at, mask));
+        Self {
+            rule: finding.rule.id.into(),
+            severity: finding.severity,
+            message: text(&finding.message),
+            fix: text(&finding.fix),
+            line: place.as_ref().and_then(|place| place.line),
+            column: place.as_ref().and_then(|place| place.column),
+            path: place.map(|place| place.path),
+            harness: finding.harness.map(Safe::from),
+            server: finding.server.as_deref().map(text),
+            tool: finding.tool.as_deref().map(text),
+            pointer: finding.pointer.as_deref().map(text),
+        }
+    }
+}

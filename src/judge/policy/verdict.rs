@@ -1,0 +1,54 @@
+//! Findings after the policy, and how each gate came out.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Finding;
+use crate::base::error::Exit;
+use crate::base::redact::Safe;
+
+/// Flattened into each report that has findings.
+#[derive(Serialize, JsonSchema)]
+pub struct Verdict {
+    pub findings: Vec<Finding>,
+    /// How many findings the policy's ignores removed.
+    pub ignored: usize,
+    /// The policy file in force.
+    pub policy: Option<Safe>,
+    pub gates: Vec<Gate>,
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+pub struct Gate {
+    pub gate: GateKind,
+    pub outcome: Outcome,
+    pub detail: Safe,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum GateKind {
+    FailOn,
+    FailUnder,
+    MaxTokens,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Passed,
+    /// Something that it covers was not seen.
+    Unjudged,
+    Failed,
+}
+
+impl Gate {
+    /// A failure beats a gate that could not be judged.
+    pub fn exit(all: &[Self]) -> Exit {
+        match all.iter().map(|gate| gate.outcome).max() {
+            Some(Outcome::Failed) => Exit::GateFailed,
+            Some(Outcome::Unjudged) => Exit::Unjudged,
+            Some(Outcome::Passed) | None => Exit::Done,
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! What model providers refuse, judged on a definition, and what harnesses do to a tool, as their
+//! own wire step reports it. None of it changes a grade.
+
+mod array_without_items;
+mod invalid_property_key;
+mod name_too_long;
+mod numeric_enum;
+mod pages_ignored;
+mod root_combinator;
+mod schema_cut;
+mod text_cut;
+mod too_many_tools;
+mod tool_dropped;
+mod tool_list_lost;
+mod tool_renamed;
+
+use harnesses::harness::Profile;
+use harnesses::model::offer::{
+    Connected, Fate, Issue, IssueKind, Offer, Offered, Remark, RemarkKind,
+};
+
+use super::safety::shadows_builtin;
+use super::{Finding, Severity};
+use crate::judge::definition::tool::{Tool, label};
+
+super::group!(Tool:
+    root_combinator, invalid_property_key, array_without_items, numeric_enum;
+    tool_dropped, tool_list_lost, text_cut, schema_cut, tool_renamed, name_too_long,
+    too_many_tools, pages_ignored,
+);
+
+/// What one harness makes of some servers.
+pub struct Exposure<'a> {
+    pub profile: &'static Profile,
+    pub servers: &'a [Connected<'a>],
+    pub offer: &'a Offer,
+}
+
+/// What the harness does to the tools, and the exposed names that shadow its own.
+pub fn in_session(exposure: &Exposure) -> Vec<Finding> {
+    let Exposure { profile, offer, .. } = exposure;
+    let of_tools = offer.tools.iter().flat_map(|tool| exposure.of_tool(tool));
+    let of_remarks = offer.remarks.iter().filter_map(|remark| exposure.of_remark(remark));
+    of_tools.chain(of_remarks).map(|finding| finding.harness(profile.id)).collect()
+}
+
+impl Exposure<'_> {
+    fn of_tool(&self, tool: &Offered) -> Vec<Finding> {
+        let server = &self.servers[tool.server];
+        // A tool that is filtered out matters only if it takes its siblings with it.
+        let matters = |issue: &&Issue| {
+            issue.kind == IssueKind::ListLost || !matches!(tool.fate, Fate::Filtered(_))
+        };
+        let issues = tool.issues.iter().filter(matters).map(|issue| self.of_issue(issue, tool));
+        let shadowing = shadows_builtin::check(&tool.exposed_as, &[self.profile]);
+        let findings = issues.chain(shadowing.filter(|_| tool.reaches_model()));
+        let name = || label(&server.catalogue.tools[tool.tool], tool.tool);
+        findings.map(|finding| finding.server(server.name).tool(&name())).collect()
+    }
+
+    fn of_issue(&self, issue: &Issue, tool: &Offered) -> Finding {
+        let rule = match issue.kind {
+            IssueKind::ToolDropped => &tool_dropped::RULE,
+            IssueKind::ListLost => &tool_list_lost::RULE,
+            IssueKind::TextCut => &text_cut::RULE,
+            IssueKind::SchemaCut => &schema_cut::RULE,
+            IssueKind::Renamed => &tool_renamed::RULE,
+            IssueKind::NameTooLong => &name_too_long::RULE,
+        };
+        let is_lost = issue.kind == IssueKind::NameTooLong && matches!(tool.fate, Fate::Dropped(_));
+        let finding = rule.finding(self.attributed(&issue.message), &issue.fix);
+        finding
+            .severity(if is_lost { Severity::High } else { rule.severity })
+            .pointer(&issue.pointer)
+    }
+
+    fn of_remark(&self, remark: &Remark) -> Option<Finding> {
+        let rule = match remark.kind {
+            RemarkKind::TooManyTools => &too_many_tools::RULE,
+            RemarkKind::PagesIgnored => &pages_ignored::RULE,
+            RemarkKind::InstructionsCut => &text_cut::RULE,
+            RemarkKind::UnmatchedFilter => return None,
+        };
+        let reason = &remark.reason;
+        let fix = reason.fix.as_deref().unwrap_or(rule.fix.trim_end_matches('.'));
+        let server = remark.server.map(|index| self.servers[index].name.to_owned());
+        Some(Finding { server, ..rule.finding(self.attributed(&reason.text), fix) })
+    }
+
+    /// Makes sure that a message says which harness is hit.
+    fn attributed(&self, message: &str) -> String {
+        let name = self.profile.name;
+        if message.contains(name) { message.to_owned() } else { format!("{name}: {message}") }
+    }
+}

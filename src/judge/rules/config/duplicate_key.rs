@@ -1,0 +1,17 @@
+use harnesses::model::problem::ProblemKind;
+
+use super::Subject;
+use crate::judge::rules::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "duplicate-key",
+    severity: Severity::High,
+    what: "A key is given twice in one JSON object, and the earlier one holds a server.",
+    why: "The last one wins in silence, so the earlier server never loads.",
+    example: r#"{"notes": {"command": "notes-mcp"}, "notes": {"command": "wiki-mcp"}}"#,
+    fix: "Merge the two, or rename one.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    subject.problems(ProblemKind::RepeatedKey, &RULE)
+}

@@ -1,0 +1,19 @@
+use harnesses::model::problem::ProblemKind;
+
+use super::Subject;
+use crate::judge::rules::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "file-rejected",
+    severity: Severity::High,
+    what: "The harness cannot parse a config file, or a setting in it has the wrong type, so it \
+        skips the whole file.",
+    why: "Every server, approval and deny rule in the file is lost, often without a message.",
+    example: r#"// our servers
+{"mcpServers": {"notes": {"command": "notes-mcp"}}}"#,
+    fix: "Correct the fault at the place given.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    subject.problems(ProblemKind::FileRejected, &RULE)
+}

@@ -1,0 +1,21 @@
+use harnesses::model::problem::ProblemKind;
+
+use super::Subject;
+use crate::judge::rules::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "ignored-key",
+    severity: Severity::High,
+    what: "An entry has a key that this harness ignores, though it means something in another or \
+        is a slip from one it knows. High if the server starts differently for it, else low.",
+    why: "The author relies on a variable, header or off switch that has no effect.",
+    example: r#"{"type": "local", "command": ["notes-mcp"], "env": {"MODE": "fast"}}"#,
+    fix: "Use the harness's own key, which the finding names.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    let mut findings = subject.problems(ProblemKind::IgnoredLaunchKey, &RULE);
+    let harmless = subject.problems(ProblemKind::IgnoredKey, &RULE);
+    findings.extend(harmless.into_iter().map(|finding| finding.severity(Severity::Low)));
+    findings
+}

@@ -1,0 +1,18 @@
+use harnesses::model::problem::ProblemKind;
+
+use super::Subject;
+use crate::judge::rules::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "invalid-entry",
+    severity: Severity::High,
+    what: "A server's entry lacks something that the harness needs, or holds a value of the wrong \
+        type.",
+    why: "The harness skips the entry or can never start it.",
+    example: r#""notes": {"command": "notes-mcp", "args": ["--port", 8080]}"#,
+    fix: "Correct the field that the finding names.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    subject.problems(ProblemKind::InvalidEntry, &RULE)
+}

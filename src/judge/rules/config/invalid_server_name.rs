@@ -1,0 +1,19 @@
+use harnesses::model::problem::ProblemKind;
+
+use super::Subject;
+use crate::judge::rules::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "invalid-server-name",
+    severity: Severity::Low,
+    what: "A server's name holds characters that the harness rewrites, or is one that it does not \
+        start.",
+    why: "Permission rules written with the original name match nothing, and two names can \
+        become one.",
+    example: r#""my notes": {"command": "notes-mcp"}"#,
+    fix: "Use letters, digits and hyphens.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    subject.problems(ProblemKind::InvalidServerName, &RULE)
+}

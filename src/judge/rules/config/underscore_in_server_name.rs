@@ -1,0 +1,18 @@
+use harnesses::model::problem::ProblemKind;
+
+use super::Subject;
+use crate::judge::rules::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "underscore-in-server-name",
+    severity: Severity::Low,
+    what: "A server's name holds an underscore, in a harness that joins server and tool with one.",
+    why: "The harness cannot tell where the server's name ends, so policy rules can miss its \
+        tools or hit another's.",
+    example: r#""team_notes": {"command": "notes-mcp"}"#,
+    fix: "Use a hyphen.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    subject.problems(ProblemKind::UnderscoreInServerName, &RULE)
+}

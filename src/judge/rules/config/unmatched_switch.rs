@@ -1,0 +1,17 @@
+use harnesses::model::problem::ProblemKind;
+
+use super::Subject;
+use crate::judge::rules::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "unmatched-switch",
+    severity: Severity::Medium,
+    what: "An off switch names no server. Only `installed` reports this.",
+    why: "The server that it was meant for stays on.",
+    example: r#""disabledMcpjsonServers": ["notse"]"#,
+    fix: "Correct the name, or remove it.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    subject.problems(ProblemKind::UnmatchedSwitch, &RULE)
+}

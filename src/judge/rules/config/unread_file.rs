@@ -1,0 +1,17 @@
+use harnesses::model::problem::ProblemKind;
+
+use super::Subject;
+use crate::judge::rules::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "unread-file",
+    severity: Severity::High,
+    what: "Servers stand in a file from which the harness takes none.",
+    why: "They look configured and never load.",
+    example: ".claude/.mcp.json",
+    fix: "Move them to the file that the finding names.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    subject.problems(ProblemKind::UnreadFile, &RULE)
+}

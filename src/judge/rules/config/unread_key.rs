@@ -1,0 +1,17 @@
+use harnesses::model::problem::ProblemKind;
+
+use super::Subject;
+use crate::judge::rules::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "unread-key",
+    severity: Severity::High,
+    what: "Servers stand under a key that the harness never reads, often another harness's.",
+    why: "They look configured and never load.",
+    example: r#"{"servers": {"notes": {"command": "notes-mcp"}}}"#,
+    fix: "Move them under the harness's own key.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    subject.problems(ProblemKind::UnreadKey, &RULE)
+}

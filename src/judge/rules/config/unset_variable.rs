@@ -1,0 +1,18 @@
+use harnesses::model::problem::ProblemKind;
+
+use super::Subject;
+use crate::judge::rules::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "unset-variable",
+    severity: Severity::Medium,
+    what: "An entry refers to an environment variable that is not set. Only `installed` reports \
+        this.",
+    why: "The server gets an empty value or the placeholder's own text, or does not start.",
+    example: r#""env": {"API_KEY": "${NOTES_API_KEY}"}"#,
+    fix: "Set the variable where the harness is started.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    subject.problems(ProblemKind::UnsetVariable, &RULE)
+}

@@ -1,0 +1,17 @@
+use harnesses::model::problem::ProblemKind;
+
+use super::Subject;
+use crate::judge::rules::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "url-without-type",
+    severity: Severity::High,
+    what: "An entry has a `url` and no `type`, in a harness that needs both.",
+    why: "The harness takes it for a local server without a command, and skips it.",
+    example: r#""notes": {"url": "https://mcp.example.com/mcp"}"#,
+    fix: "Add the `type` that the finding names.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    subject.problems(ProblemKind::UrlWithoutType, &RULE)
+}

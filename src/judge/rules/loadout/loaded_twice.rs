@@ -1,0 +1,47 @@
+use crate::audit::Audit;
+use crate::base::prose::number;
+use crate::judge::rules::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "loaded-twice",
+    severity: Severity::Medium,
+    what: "One harness loads the same server under two names.",
+    why: "Every tool is paid for twice, and the model has to choose between equal tools.",
+    example: r#""notes": {"command": "notes-mcp"}, "notes-old": {"command": "notes-mcp"}"#,
+    fix: "Switch one off, unless the two reach different data.",
+};
+
+pub fn check(audit: &Audit) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for loadout in &audit.loadouts {
+        let harness = loadout.config.profile();
+        for twins in &loadout.twins {
+            let (kept, copy) = (&loadout.entries()[twins.kept], &loadout.entries()[twins.copy]);
+            let waste = match loadout.member(twins.copy).map(|member| member.cost) {
+                None => String::new(),
+                Some(cost) if cost.up_front == cost.if_all_loaded => {
+                    format!(", which wastes {} tokens in every request", number(cost.up_front))
+                }
+                Some(cost) => format!(
+                    ", which wastes {} tokens in every request and {} if all were loaded",
+                    number(cost.up_front),
+                    number(cost.if_all_loaded)
+                ),
+            };
+            let message = format!(
+                "{} loads one server twice, as `{}` and as `{}`{waste}",
+                harness.name, kept.name, copy.name
+            );
+            let fix = if twins.same_settings {
+                format!("Remove `{}`", copy.name)
+            } else {
+                format!(
+                    "Their settings differ: remove `{}` unless it reaches other data",
+                    copy.name
+                )
+            };
+            findings.push(RULE.finding(message, fix).harness(harness.id).entry(copy));
+        }
+    }
+    findings
+}

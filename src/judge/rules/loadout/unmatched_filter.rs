@@ -1,0 +1,36 @@
+use harnesses::model::offer::RemarkKind;
+
+use crate::audit::Audit;
+use crate::judge::rules::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "unmatched-filter",
+    severity: Severity::Medium,
+    what: "A tool filter names a tool that the server does not have.",
+    why: "The tool that it was meant to hide is still offered, or the one to keep is not.",
+    example: r#""excludeTools": ["delete_notes"]   (the tool is delete_note)"#,
+    fix: "Correct the name, or remove it.",
+};
+
+pub fn check(audit: &Audit) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for loadout in &audit.loadouts {
+        // A filter over all servers may be meant for one that was not listed.
+        let all_listed = loadout.loading().1 == 0 && audit.request.only.is_empty();
+        let unmatched =
+            loadout.offer.remarks.iter().filter(|it| it.kind == RemarkKind::UnmatchedFilter);
+        for remark in unmatched.filter(|remark| all_listed || remark.server.is_some()) {
+            let reason = &remark.reason;
+            let fix = reason.fix.as_deref().unwrap_or("Correct the name, or remove it");
+            let finding = Finding {
+                at: reason.at.clone(),
+                ..RULE.finding(&reason.text, fix).harness(loadout.config.profile().id)
+            };
+            findings.push(match remark.server {
+                Some(member) => finding.entry(&loadout.entries()[loadout.members[member].entry]),
+                None => finding,
+            });
+        }
+    }
+    findings
+}

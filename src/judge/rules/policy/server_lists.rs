@@ -1,0 +1,67 @@
+//! The servers that a policy allows or denies.
+
+use globset::GlobMatcher;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::audit::identity::Role;
+
+#[derive(Default)]
+pub struct ServerLists {
+    /// `None` allows every server that is not denied.
+    pub allow: Option<Vec<GlobMatcher>>,
+    pub deny: Vec<GlobMatcher>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Breach {
+    Denied,
+    NotAllowed,
+}
+
+/// One thing that an entry runs.
+pub struct Candidate {
+    pub role: Role,
+    /// Such as `npm:name`.
+    pub id: String,
+    pub version: Option<String>,
+}
+
+impl ServerLists {
+    pub fn is_empty(&self) -> bool {
+        self.allow.is_none() && self.deny.is_empty()
+    }
+
+    /// Nothing that an entry runs may be denied. Its server must be allowed, under any of its names,
+    /// and so must each further package that it fetches. Returns what is at fault, if that is known.
+    pub fn breach<'c>(&self, runs: &'c [Candidate]) -> Option<(Breach, Option<&'c Candidate>)> {
+        if let Some(denied) = runs.iter().find(|it| it.matches(&self.deny)) {
+            return Some((Breach::Denied, Some(denied)));
+        }
+        let allowed = self.allow.as_ref()?;
+        let mut names = runs.iter().filter(|it| matches!(it.role, Role::Server | Role::Alias));
+        if !names.any(|it| it.matches(allowed)) {
+            return Some((Breach::NotAllowed, runs.first()));
+        }
+        let step = runs.iter().find(|it| it.role == Role::Step && !it.matches(allowed))?;
+        Some((Breach::NotAllowed, Some(step)))
+    }
+}
+
+impl Candidate {
+    fn matches(&self, patterns: &[GlobMatcher]) -> bool {
+        let spellings = spellings(&self.id, self.version.as_deref());
+        patterns.iter().any(|glob| spellings.iter().any(|it| glob.is_match(it)))
+    }
+}
+
+/// What a pattern may call a server. `identity` is such as `npm:name`; a pattern may leave out the
+/// prefix or add `@version`.
+pub fn spellings(identity: &str, version: Option<&str>) -> Vec<String> {
+    let names = [identity].into_iter().chain(identity.split_once(':').map(|(_, name)| name));
+    names
+        .flat_map(|name| [Some(name.to_owned()), version.map(|it| format!("{name}@{it}"))])
+        .flatten()
+        .collect()
+}

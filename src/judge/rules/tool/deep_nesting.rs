@@ -1,0 +1,27 @@
+use super::Subject;
+use crate::judge::definition::schema::Parameter;
+use crate::judge::rules::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "deep-nesting",
+    severity: Severity::Low,
+    what: "A parameter holds objects nested over three levels deep.",
+    why: "Models misplace fields in deep structures, and some harnesses cut them off.",
+    example: r#"{"query": {"filter": {"range": {"from": {"year": 2030}}}}}"#,
+    fix: "Flatten the parameters, or split the tool.",
+};
+
+const MAX_LEVELS: usize = 3;
+
+pub fn check(subject: &Subject) -> Option<Finding> {
+    let levels = |it: &Parameter| it.depth - usize::from(!it.has_type("object"));
+    let deep = subject.tool.parameters.iter().find(|it| levels(it) > MAX_LEVELS)?;
+    let message = format!(
+        "Objects are nested over {MAX_LEVELS} levels deep at `{}`, where a model easily misplaces a field",
+        deep.name
+    );
+    Some(
+        RULE.finding(message, "Flatten the parameters, or split the tool")
+            .pointer(subject.tool.pointer(deep.node)),
+    )
+}

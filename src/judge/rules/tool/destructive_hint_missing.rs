@@ -1,0 +1,24 @@
+use super::{Subject, hint_contradiction};
+use crate::judge::definition::effect::Effect;
+use crate::judge::rules::{Basis, Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "destructive-hint-missing",
+    severity: Severity::Low,
+    what: "An MCP tool destroys data, and has no `destructiveHint`.",
+    why: "Clients that warn before a destructive call go by the hint.",
+    example: r#"{"name": "delete_room", "annotations": {}}"#,
+    fix: "Set `annotations.destructiveHint` to true.",
+};
+
+pub fn check(subject: &Subject) -> Option<Finding> {
+    let tool = subject.tool;
+    let is_unmarked = tool.effect == Effect::Destructive && tool.hint("destructiveHint").is_none();
+    (subject.is_mcp && is_unmarked && hint_contradiction::check(subject).is_none()).then(|| {
+        let message =
+            "The tool seems to destroy data but does not say so, and a client may not warn";
+        RULE.finding(message, "Set `annotations.destructiveHint` to true")
+            .pointer("/annotations")
+            .rests_on(&[Basis::Description, Basis::Annotations])
+    })
+}

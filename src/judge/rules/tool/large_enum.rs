@@ -1,0 +1,27 @@
+use super::Subject;
+use crate::judge::rules::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "large-enum",
+    severity: Severity::Low,
+    what: "An enum has over 30 values.",
+    why: "Every value costs tokens in every request, and a model picks less well from a long \
+        list.",
+    example: r#"{"country": {"enum": ["AD", "AE", "AF", "... and 246 more"]}}"#,
+    fix: "Take a string and say its form, or offer a tool that looks the values up.",
+};
+
+const MAX_VALUES: usize = 30;
+
+pub fn check(subject: &Subject) -> Option<Finding> {
+    let sizes = subject
+        .tool
+        .schema
+        .nodes
+        .iter()
+        .map(|node| node.value["enum"].as_array().map_or(0, Vec::len));
+    let (node, size) = sizes.enumerate().find(|(_, size)| *size > MAX_VALUES)?;
+    let message = format!("An enum has {size} values, all of which the model must read");
+    let fix = "Take a string and say its form, or offer a tool that looks the values up";
+    Some(RULE.finding(message, fix).pointer(subject.tool.pointer(node) + "/enum"))
+}

@@ -1,0 +1,21 @@
+use super::Subject;
+use crate::judge::rules::{Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    id: "no-usage-guidance",
+    severity: Severity::Low,
+    what: "A description says what the tool returns but not when to use it. Naming another tool \
+        of the server counts as guidance.",
+    why: "Among dozens of tools, a model picks the one whose description matches the request.",
+    example: r#"{"description": "Returns the free rooms of a hotel with their prices."}"#,
+    fix: "Say which requests the tool is for, or which tool to use otherwise.",
+};
+
+pub fn check(subject: &Subject) -> Option<Finding> {
+    subject.purpose.filter(|purpose| !purpose.is_unclear() && !purpose.tells_when)?;
+    let fix = "Say which requests it is for, or which tool to use otherwise";
+    Some(
+        RULE.finding("The description does not say when to use the tool", fix)
+            .pointer("/description"),
+    )
+}

@@ -1,0 +1,198 @@
+//! One conversation with one server, in raw JSON.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use harnesses::harness::Client;
+use harnesses::model::entry::Transport;
+use rmcp::RoleClient;
+use rmcp::model::{
+    ClientConfig, ClientRequest, CustomRequest, ErrorData, Implementation, ProtocolVersion,
+    ServerResult,
+};
+use rmcp::service::{
+    ClientInitializeError, ClientLifecycleMode, ClientServiceExt, PeerRequestOptions,
+    RunningService, ServiceError,
+};
+use rmcp::transport::DynamicTransportError;
+use serde_json::Value;
+
+use super::bridge::Bridge;
+use super::inbox::Inbox;
+use super::limits::Deadline;
+use super::process::{Exit, Tree};
+use super::{Failure, FailureKind};
+use crate::base::redact::Excerpt;
+
+/// A server that has completed its handshake. Dropping it shuts the server down.
+pub struct Connection {
+    pub(super) link: Link,
+    service: RunningService<RoleClient, ClientConfig>,
+}
+
+/// A JSON-RPC error that a server answered with.
+pub struct RpcError {
+    pub code: i32,
+    pub message: String,
+}
+
+/// What lies under a connection, from before its handshake.
+pub struct Link {
+    pub inbox: Arc<Inbox>,
+    pub process: Option<Tree>,
+    pub transport: Transport,
+}
+
+impl Connection {
+    pub(super) async fn handshake(
+        link: Link,
+        bridge: Bridge,
+        client: Client,
+        mode: ClientLifecycleMode,
+        deadline: Deadline,
+    ) -> Result<Self, Failure> {
+        let greeting = introduction(client).serve_with_lifecycle(bridge, mode);
+        match deadline.bound(Box::pin(greeting)).await {
+            Ok(Ok(service)) => Ok(Self { link, service }),
+            Ok(Err(error)) => Err(link.explain(link.handshake_failure(error))),
+            Err(timeout) => Err(link.explain(timeout)),
+        }
+    }
+
+    pub(super) fn protocol_version(&self) -> String {
+        let server = self.service.peer_info();
+        server.map(|server| server.protocol_version.to_string()).unwrap_or_default()
+    }
+
+    pub fn transport(&self) -> Transport {
+        self.link.transport
+    }
+
+    /// Lines so far that were no protocol messages.
+    pub fn noise_lines(&self) -> usize {
+        self.link.inbox.noise_lines()
+    }
+
+    /// The server's result or error as sent, or why neither came. A request that times out is
+    /// cancelled, and the connection stays open unless [`Self::has_ended`].
+    pub async fn request(
+        &self,
+        method: &str,
+        params: Value,
+        timeout: Duration,
+    ) -> Result<Result<Value, RpcError>, Failure> {
+        self.link.inbox.renew_allowance();
+        self.exchange(method, params, Deadline::after(timeout)).await
+    }
+
+    /// A request that shares its limits with those before it.
+    pub(super) async fn exchange(
+        &self,
+        method: &str,
+        params: Value,
+        deadline: Deadline,
+    ) -> Result<Result<Value, RpcError>, Failure> {
+        let params = Some(params).filter(|params| !params.is_null());
+        let request = ClientRequest::CustomRequest(CustomRequest::new(method, params));
+        let reply = async {
+            let options = PeerRequestOptions::no_options();
+            let mut sent = self.service.send_cancellable_request(request, options).await?;
+            let Ok(reply) = deadline.bound(&mut sent.rx).await else {
+                // Not awaited: a server that has stopped reading would hold us up.
+                tokio::spawn(sent.cancel(None));
+                return Err(ServiceError::Timeout { timeout: Duration::ZERO });
+            };
+            reply.unwrap_or(Err(ServiceError::TransportClosed))
+        };
+        let failure = match reply.await {
+            Ok(ServerResult::CustomResult(result)) => return Ok(Ok(result.0)),
+            Ok(typed) => return Ok(Ok(serde_json::to_value(typed).unwrap_or_default())),
+            Err(ServiceError::McpError(error)) => return Ok(Err(error.into())),
+            Err(ServiceError::Timeout { .. }) => deadline.missed(),
+            Err(ServiceError::TransportSend(error)) => recover(&error),
+            Err(_) => self.link.end_reason(),
+        };
+        Err(self.link.explain(failure))
+    }
+
+    /// Whether the process has exited, or the transport has broken for good.
+    pub fn has_ended(&self) -> bool {
+        self.link.inbox.end_reason().is_some()
+    }
+
+    /// Shuts the server down and, if it is a process, tells how that exited. It has `patience` to
+    /// exit by itself once its stdin is closed.
+    pub async fn close(mut self, patience: Duration) -> Option<Exit> {
+        Some(self.link.process.take()?.stop(patience).await)
+    }
+}
+
+/// The harness's capabilities under our own name.
+fn introduction(client: Client) -> ClientConfig {
+    let capabilities = serde_json::from_str(client.capabilities).unwrap_or_default();
+    let identity = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
+    ClientConfig::new(capabilities, identity)
+        .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE)
+}
+
+/// Our own failure, which rmcp has carried.
+fn recover(error: &DynamicTransportError) -> Failure {
+    let ours = error.error.downcast_ref::<Failure>().cloned();
+    ours.unwrap_or_else(|| Failure::ended("could not be written to"))
+}
+
+impl Link {
+    fn end_reason(&self) -> Failure {
+        self.inbox.end_reason().unwrap_or_else(|| Failure::ended("closed the connection"))
+    }
+
+    /// rmcp's own texts quote what they were given, so none is passed on.
+    fn handshake_failure(&self, error: ClientInitializeError) -> Failure {
+        use ClientInitializeError as Error;
+        match error {
+            Error::LegacyFallbackFailed { fallback, .. } => self.handshake_failure(*fallback),
+            Error::TransportError { error, .. } => recover(&error),
+            Error::ConnectionClosed(_) => self.end_reason(),
+            Error::JsonRpcError(error) => RpcError::from(error).failure("the handshake"),
+            Error::NoCompatibleProtocolVersion { server_supported, .. } => {
+                let versions: Vec<_> = server_supported.iter().map(|it| it.as_str()).collect();
+                Failure::broken("speaks no protocol version that toolscore knows")
+                    .saying(versions.join(", ").as_bytes())
+            }
+            _ => Failure::broken("answered the handshake with a malformed result")
+                .saying(self.inbox.handshake().to_string().as_bytes()),
+        }
+    }
+
+    /// Adds what else the server wrote, which is often the real reason.
+    pub fn explain(&self, mut failure: Failure) -> Failure {
+        let unanswered = matches!(failure.kind, FailureKind::TimedOut | FailureKind::Ended);
+        if unanswered && self.inbox.noise_lines() > 0 {
+            failure.cause =
+                format!("{failure}, having sent text that is no protocol message").into();
+            failure.fix = "Check that this starts an MCP server, and that it logs to stderr";
+            failure.said = self.inbox.first_noise();
+        }
+        failure.stderr = self.process.as_ref().map_or_else(Excerpt::default, Tree::stderr);
+        failure
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.inbox.end(Failure::ended("was closed"));
+    }
+}
+
+impl RpcError {
+    pub(super) fn failure(&self, request: &str) -> Failure {
+        let cause = format!("answered {request} with error {}", self.code);
+        Failure::new(FailureKind::Rpc(self.code), cause).saying(self.message.as_bytes())
+    }
+}
+
+impl From<ErrorData> for RpcError {
+    fn from(error: ErrorData) -> Self {
+        Self { code: error.code.0, message: error.message.into_owned() }
+    }
+}

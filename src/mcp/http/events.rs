@@ -1,0 +1,78 @@
+//! Reads a stream of server-sent events within the limits.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use bytes::Bytes;
+use futures::StreamExt;
+use futures::stream::{self, BoxStream};
+use reqwest::Response;
+use sse_stream::{Error, Sse, SseByteStream};
+
+use super::response::{self, has_type};
+use super::{EVENT_STREAM, Endpoint};
+use crate::mcp::Failure;
+use crate::mcp::inbox::Inbox;
+use crate::mcp::limits::{Limit, MAX_BYTES};
+
+pub struct EventStream {
+    events: SseByteStream<BoxStream<'static, Result<Bytes, Failure>>>,
+    inbox: Arc<Inbox>,
+    /// The bytes since the last event. The inbox's own count starts again with each request, and
+    /// a stream can outlast many.
+    unfinished: Arc<AtomicUsize>,
+}
+
+impl EventStream {
+    pub async fn open(
+        response: Response,
+        endpoint: &Endpoint,
+        inbox: &Arc<Inbox>,
+    ) -> Result<Self, Failure> {
+        if !response.status().is_success() || !has_type(&response, EVENT_STREAM) {
+            return Err(response::failure(response, endpoint, "an event stream").await);
+        }
+        let unfinished = Arc::<AtomicUsize>::default();
+        let state = (response, Arc::clone(inbox), Arc::clone(&unfinished));
+        let chunks = stream::try_unfold(state, |(mut response, inbox, unfinished)| async move {
+            let Some(chunk) = response::next_chunk(&mut response).await? else { return Ok(None) };
+            inbox.admit(&chunk).await?;
+            if unfinished.fetch_add(chunk.len(), Ordering::Relaxed) > MAX_BYTES {
+                return Err(Limit::Bytes.into());
+            }
+            Ok(Some((chunk, (response, inbox, unfinished))))
+        });
+        let events = SseByteStream::new(chunks.boxed());
+        Ok(Self { events, inbox: Arc::clone(inbox), unfinished })
+    }
+
+    /// The data of the next event of that name. The end of the stream is a failure, since callers
+    /// read only while they expect more.
+    pub async fn next(&mut self, name: &str) -> Result<String, Failure> {
+        while let Some(event) = self.events.next().await {
+            let Sse { event, data, .. } = event.map_err(explain)?;
+            self.unfinished.store(0, Ordering::Relaxed);
+            let given = event.as_deref().filter(|it| !it.is_empty()).unwrap_or("message");
+            if let Some(data) = data.filter(|_| given == name) {
+                return Ok(data);
+            }
+        }
+        Err(Failure::ended("ended its event stream"))
+    }
+
+    /// Hands messages to the inbox for as long as `wanted` holds.
+    pub async fn deliver_while(mut self, wanted: impl Fn() -> bool) -> Result<(), Failure> {
+        while wanted() {
+            let message = self.next("message").await?;
+            self.inbox.deliver(message.into_bytes()).await?;
+        }
+        Ok(())
+    }
+}
+
+fn explain(error: Error) -> Failure {
+    match &error {
+        Error::Body(cause) if let Some(ours) = cause.downcast_ref::<Failure>() => ours.clone(),
+        _ => Failure::broken("sent an event that is not valid UTF-8"),
+    }
+}

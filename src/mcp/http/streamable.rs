@@ -1,0 +1,137 @@
+//! The Streamable HTTP transport: each message is a POST, answered by JSON or by an event stream.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use futures::future::BoxFuture;
+use reqwest::header::HeaderMap;
+use reqwest::{Method, Response, StatusCode};
+use serde_json::Value;
+use tokio::sync::Notify;
+
+use super::events::EventStream;
+use super::response::{self, has_type, header};
+use super::{EVENT_STREAM, Endpoint, JSON, PROTOCOL_VERSION, SESSION_ID, protocol_headers};
+use crate::mcp::bridge::Outlet;
+use crate::mcp::inbox::Inbox;
+use crate::mcp::runtime::{self, Cleanups};
+use crate::mcp::{Failure, FailureKind};
+
+const FAREWELL_PATIENCE: Duration = Duration::from_secs(1);
+
+struct Streamable {
+    endpoint: Endpoint,
+    inbox: Arc<Inbox>,
+    session: OnceLock<String>,
+    initialized: Notify,
+}
+
+pub fn open(endpoint: &Endpoint, inbox: &Arc<Inbox>, cleanups: &Cleanups) -> Arc<dyn Outlet> {
+    let transport = Arc::new(Streamable {
+        endpoint: endpoint.clone(),
+        inbox: Arc::clone(inbox),
+        session: OnceLock::new(),
+        initialized: Notify::new(),
+    });
+    let (background, cleanup) = (Arc::clone(&transport), cleanups.begin());
+    tokio::spawn(async move {
+        background.attend_session().await;
+        drop(cleanup);
+    });
+    transport
+}
+
+impl Outlet for Streamable {
+    fn send<'a>(&'a self, message: &'a Value) -> BoxFuture<'a, Result<(), Failure>> {
+        Box::pin(self.post(message))
+    }
+}
+
+impl Streamable {
+    async fn post(&self, message: &Value) -> Result<(), Failure> {
+        let response = self.endpoint.post(message, self.session_headers()).await?;
+        if message["method"] == "initialize"
+            && let Some(session) = header(&response, SESSION_ID)
+        {
+            let _ = self.session.set(session.to_owned());
+        }
+        if message["method"] == "notifications/initialized" {
+            self.initialized.notify_one();
+        }
+        match message["id"].as_i64().filter(|_| message.get("method").is_some()) {
+            Some(id) => self.read_reply(id, response).await,
+            None if response.status().is_success() => Ok(()),
+            None => Err(response::failure(response, &self.endpoint, "an acknowledgement").await),
+        }
+    }
+
+    async fn read_reply(&self, id: i64, response: Response) -> Result<(), Failure> {
+        let (inbox, status) = (&self.inbox, response.status());
+        if status == StatusCode::ACCEPTED && self.session.get().is_some() {
+            // The reply may yet come on the session's own stream.
+            return Ok(());
+        }
+        if status.is_success() && has_type(&response, EVENT_STREAM) {
+            let events = EventStream::open(response, &self.endpoint, &self.inbox).await?;
+            return events.deliver_while(|| inbox.awaits(id)).await;
+        }
+        if status.is_success() && has_type(&response, JSON) {
+            let body = response::whole_body(response, inbox).await?;
+            let failure = Failure::broken("answered with JSON that is no JSON-RPC reply");
+            let failure = failure.saying(&body);
+            return self.deliver_or(id, body, failure).await;
+        }
+        let failure = response::failure(response, &self.endpoint, "JSON").await;
+        // The newer era sends its JSON-RPC errors under these statuses.
+        if matches!(status, StatusCode::BAD_REQUEST | StatusCode::NOT_FOUND) {
+            return self.deliver_or(id, failure.said.text.clone().into_bytes(), failure).await;
+        }
+        Err(failure)
+    }
+
+    async fn deliver_or(&self, id: i64, body: Vec<u8>, failure: Failure) -> Result<(), Failure> {
+        self.inbox.deliver(body).await?;
+        if self.inbox.awaits(id) { Err(failure) } else { Ok(()) }
+    }
+
+    /// What the older era's handshake settled, if there was one.
+    fn session_headers(&self) -> HeaderMap {
+        let handshake = self.inbox.handshake();
+        let version = handshake["protocolVersion"].as_str().map(|it| (PROTOCOL_VERSION, it));
+        let session = self.session.get().map(|id| (SESSION_ID, id.as_str()));
+        protocol_headers(version.into_iter().chain(session))
+    }
+
+    /// Listens for as long as the connection lasts, then ends the session if there is one.
+    async fn attend_session(&self) {
+        let listen_to_the_end = async {
+            // A server need not offer the stream, and may close it at any time.
+            match self.inbox.while_open(self.listen()).await {
+                Ok(Err(failure)) if failure.kind == FailureKind::OverLimit => {
+                    self.inbox.end(failure)
+                }
+                _ => drop(self.inbox.ended().await),
+            }
+        };
+        tokio::select! {
+            () = listen_to_the_end => {}
+            () = runtime::interrupted() => {}
+        }
+        if self.session.get().is_some() {
+            let farewell = self.endpoint.send(Method::DELETE, self.session_headers(), None);
+            let _ = tokio::time::timeout(FAREWELL_PATIENCE, farewell).await;
+        }
+    }
+
+    /// A session's own stream brings what belongs to no request of ours, such as `roots/list`.
+    async fn listen(&self) -> Result<(), Failure> {
+        self.initialized.notified().await;
+        if self.session.get().is_none() {
+            return Ok(());
+        }
+        let mut headers = self.session_headers();
+        headers.extend(protocol_headers([("accept", EVENT_STREAM)]));
+        let response = self.endpoint.send(Method::GET, headers, None).await?;
+        EventStream::open(response, &self.endpoint, &self.inbox).await?.deliver_while(|| true).await
+    }
+}

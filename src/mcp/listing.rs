@@ -1,0 +1,88 @@
+//! Reads a server's whole tool list.
+
+use std::collections::HashSet;
+
+use harnesses::model::offer::Catalogue;
+use serde_json::{Value, json};
+
+use super::limits::{Deadline, Limit, MAX_PAGES, tools_fit};
+use super::{Connection, Failure, Listing};
+
+/// A server that says its tools changed during every listing is taken at the last of this many.
+const MAX_ROUNDS: usize = 3;
+
+#[derive(Default)]
+struct Pages {
+    tools: Vec<Vec<Value>>,
+    looped: bool,
+}
+
+pub async fn list(connection: &Connection, deadline: Deadline) -> Result<Listing, Failure> {
+    let handshake = connection.link.inbox.handshake();
+    let capabilities = &handshake["capabilities"];
+    let pages = match capabilities["tools"] {
+        Value::Null => Pages::default(),
+        _ => settled_pages(connection, deadline).await?,
+    };
+    let first_page = pages.tools.first().map_or(0, Vec::len);
+    let tools: Vec<Value> = pages.tools.into_iter().flatten().collect();
+    if !tools_fit(&tools) {
+        return Err(Limit::Tools.into());
+    }
+    let identity = handshake.get("serverInfo");
+    let identity = identity.unwrap_or(&handshake["_meta"]["io.modelcontextprotocol/serverInfo"]);
+    let text = |value: &Value| value.as_str().map(str::to_owned);
+    Ok(Listing {
+        catalogue: Catalogue {
+            first_page,
+            tools,
+            instructions: text(&handshake["instructions"]),
+            offers_resources: !capabilities["resources"].is_null(),
+        },
+        server_name: text(&identity["name"]),
+        server_version: text(&identity["version"]),
+        protocol_version: connection.protocol_version(),
+        capabilities: capabilities.clone(),
+        noise_lines: connection.noise_lines(),
+        cursor_looped: pages.looped,
+    })
+}
+
+/// Some servers add tools once they know the client, and say so while we are listing.
+async fn settled_pages(connection: &Connection, deadline: Deadline) -> Result<Pages, Failure> {
+    let inbox = &connection.link.inbox;
+    for _ in 1..MAX_ROUNDS {
+        let changes = inbox.list_changes();
+        let pages = all_pages(connection, deadline).await?;
+        if inbox.list_changes() == changes {
+            return Ok(pages);
+        }
+    }
+    all_pages(connection, deadline).await
+}
+
+async fn all_pages(connection: &Connection, deadline: Deadline) -> Result<Pages, Failure> {
+    let link = &connection.link;
+    link.inbox.renew_allowance();
+    let mut pages = Pages::default();
+    let mut cursors = HashSet::new();
+    let mut params = json!({});
+    while pages.tools.len() < MAX_PAGES {
+        let reply = connection.exchange("tools/list", params, deadline).await?;
+        let mut page = reply.map_err(|error| link.explain(error.failure("tools/list")))?;
+        let Some(Value::Array(tools)) = page.get_mut("tools").map(Value::take) else {
+            return Err(link.explain(Failure::broken("answered tools/list without a tool list")));
+        };
+        let cursor = page["nextCursor"].take();
+        pages.looped = !cursor.is_null() && !cursors.insert(cursor.to_string());
+        // A server that ignores the cursor sends the same page again.
+        if !(pages.looped && pages.tools.contains(&tools)) {
+            pages.tools.push(tools);
+        }
+        if cursor.is_null() || pages.looped {
+            return Ok(pages);
+        }
+        params = json!({"cursor": cursor});
+    }
+    Err(link.explain(Limit::Pages.into()))
+}

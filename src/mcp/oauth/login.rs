@@ -1,0 +1,72 @@
+//! Tells a user how to get into a server that turned an audit away.
+
+use std::time::Duration;
+
+use futures::future::join_all;
+use harnesses::host::Env;
+use harnesses::model::launch::Target;
+use tokio::sync::Semaphore;
+
+use super::{Discovery, Miss};
+use crate::base::redact::{Mask, Safe, safe};
+use crate::mcp::{Deadline, FailureKind, Job, Outcome};
+
+/// For all servers together: the report is whole without this.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+pub enum Login {
+    OAuth { issuer: String, needs_client_id: bool },
+    StaticKey,
+}
+
+/// One for each job: `None` if it was not turned away, or nothing certain was found.
+pub async fn find_all(
+    jobs: &[Job],
+    outcomes: &[Outcome],
+    env: &Env,
+    parallel: usize,
+) -> Vec<Option<Login>> {
+    let by = Deadline::after(PATIENCE);
+    let slots = &Semaphore::new(parallel.clamp(1, Semaphore::MAX_PERMITS));
+    let search = |(job, outcome)| async move {
+        let _slot = slots.acquire().await;
+        find(job, outcome, env, by).await
+    };
+    join_all(jobs.iter().zip(outcomes).map(search)).await
+}
+
+async fn find(job: &Job, outcome: &Outcome, env: &Env, by: Deadline) -> Option<Login> {
+    let Target::Remote(remote) = &job.target else { return None };
+    let failure = outcome.result.as_ref().err().filter(|failure| failure.needs_auth())?;
+    let found = Discovery::run(remote, failure, env, by).await;
+    if let Some(issuer) = found.issuer() {
+        let server = found.authorization_server.as_ref();
+        let needs_client_id = server.is_ok_and(|server| server.registrations().is_empty());
+        return Some(Login::OAuth { issuer: issuer.to_owned(), needs_client_id });
+    }
+    let has_no_oauth = found.challenge.resource_metadata.is_none()
+        && matches!(
+            (found.resource, found.authorization_server),
+            (Err(Miss::Absent), Err(Miss::Absent))
+        );
+    // A 403 may as well come from a firewall.
+    (has_no_oauth && failure.kind == FailureKind::HttpStatus(401)).then_some(Login::StaticKey)
+}
+
+impl Login {
+    /// A sentence without a full stop.
+    pub fn fix(&self, mask: &Mask) -> Safe {
+        let Self::OAuth { issuer, needs_client_id } = self else {
+            return "It publishes no OAuth metadata, so it wants a static key: give the entry a \
+                    valid one"
+                .into();
+        };
+        let how =
+            if *needs_client_id { ", using a client id registered there by hand" } else { "" };
+        safe!(
+            "Log in with {} from the harness{}. toolscore uses no stored login, so it may work there already",
+            mask.url(issuer.as_str()).cut(100),
+            how
+        )
+    }
+}

@@ -7,14 +7,13 @@ use proptest::test_runner::{Config, RngSeed};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::document::{Location, Node};
+use crate::document::{Code, Location, Node};
 use crate::harness::Harness;
 use crate::host::{Host, Memory};
 use crate::model::edit::{HiddenTool, Trim};
 use crate::model::entry::{Entry, EntryId};
 use crate::model::launch::{Launch, Process, Target};
 use crate::model::offer::Catalogue;
-use crate::model::problem::ProblemKind;
 use crate::reading::Setup;
 
 /// Settings under which a property test tries the same cases in every run.
@@ -52,13 +51,13 @@ pub fn process(entry: &Entry) -> &Process {
     process
 }
 
-pub fn kinds(setup: &Setup) -> Vec<ProblemKind> {
-    setup.problems.iter().map(|problem| problem.kind).collect()
+pub fn kinds(setup: &Setup) -> Vec<Code> {
+    setup.problems.iter().map(|problem| problem.code).collect()
 }
 
 /// The kind and the line of each problem.
-pub fn found(setup: &Setup) -> Vec<(ProblemKind, u32)> {
-    setup.problems.iter().map(|problem| (problem.kind, problem.at.line)).collect()
+pub fn found(setup: &Setup) -> Vec<(Code, u32)> {
+    setup.problems.iter().map(|problem| (problem.code, problem.at.line)).collect()
 }
 
 pub fn tool(name: &str) -> Value {

@@ -5,15 +5,20 @@
 use std::path::Path;
 
 use harnesses::Host;
-use harnesses::document::Location;
-use harnesses::model::entry::{Entry, Reason};
+use harnesses::document::{Diagnostic, Location};
+use harnesses::model::entry::Entry;
 use harnesses::model::launch::{Process, Target};
 
 use super::diagnosis::is_relative;
 use super::{Config, users};
 
 /// Why an entry must not start while the guard is up.
-pub fn objection(host: &Host, config: &Config, entry: &Entry, target: &Target) -> Option<Reason> {
+pub fn objection(
+    host: &Host,
+    config: &Config,
+    entry: &Entry,
+    target: &Target,
+) -> Option<Diagnostic> {
     let cause = if entry.shaped_by_project {
         "the project defines or alters it"
     } else if process_of(target).is_some_and(|process| is_relative(host, process)) {
@@ -23,16 +28,16 @@ pub fn objection(host: &Host, config: &Config, entry: &Entry, target: &Target) -
     };
     let text =
         format!("{cause}, and {} has no stored trust for this project", config.profile().name);
-    Some(Reason::new(text).fix("Pass --allow-project if you trust the project's files"))
+    Some(Diagnostic::explanation(text).fix("Pass --allow-project if you trust the project's files"))
 }
 
 /// Why root must not start an entry, whatever the flags: another user would choose what it runs.
-pub fn objection_as_root(host: &Host, entry: &Entry, target: &Target) -> Option<Reason> {
+pub fn objection_as_root(host: &Host, entry: &Entry, target: &Target) -> Option<Diagnostic> {
     let folder = process_of(target).map(|process| process.working_folder(host));
     let mut places = entry.sources.iter().map(AsRef::as_ref).chain(folder.as_deref());
     let open = places.find_map(users::writable_by_others)?;
     let text = format!("toolscore runs as root, and another user can write {}", open.display());
-    Some(Reason::new(text).at(&Location::file(&open)).fix("Run toolscore as that user"))
+    Some(Diagnostic::explanation(text).at(&Location::file(&open)).fix("Run toolscore as that user"))
 }
 
 /// Starts a process in `empty` instead of the project, where `npx` and `python -m` would pick up

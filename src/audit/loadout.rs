@@ -5,9 +5,9 @@ use std::ops::AddAssign;
 use std::sync::Arc;
 
 use harnesses::Host;
-use harnesses::model::entry::{Entry, EntryId, Reason, State};
+use harnesses::document::{Code, Diagnostic};
+use harnesses::model::entry::{Entry, EntryId, State};
 use harnesses::model::offer::{Connected, ExtraKind, Fate, Offer, Offered};
-use harnesses::model::problem::{Problem, ProblemKind};
 use serde_json::Value;
 
 use super::Config;
@@ -40,9 +40,9 @@ pub enum Status {
     /// The entry does not load, or `--only` leaves it out.
     Inactive,
     /// It loads, but starting it was not asked for. It would be skipped if there is a reason.
-    NotLaunched(Option<Reason>),
-    Skipped(Reason),
-    Unlaunchable(Reason),
+    NotLaunched(Option<Diagnostic>),
+    Skipped(Diagnostic),
+    Unlaunchable(Diagnostic),
     Failed(Arc<Failed>),
     Listed(Arc<Listed>),
 }
@@ -171,7 +171,7 @@ impl Loadout {
     }
 }
 
-fn required_failure(config: &Config, statuses: &[Status]) -> Option<Problem> {
+fn required_failure(config: &Config, statuses: &[Status]) -> Option<Diagnostic> {
     config.setup.entries.iter().zip(statuses).find_map(|(entry, status)| {
         let (at, Status::Failed(failed)) = (entry.required.as_ref()?, status) else { return None };
         let message = format!(
@@ -179,8 +179,8 @@ fn required_failure(config: &Config, statuses: &[Status]) -> Option<Problem> {
             config.profile().name,
             failed.cause
         );
-        let problem = Problem::new(
-            ProblemKind::RefusesToStart,
+        let problem = Diagnostic::new(
+            Code::RefusesToStart,
             at,
             message,
             "Repair the server, or do not require it",

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use harnesses::Host;
-use harnesses::model::entry::{Entry, Reason};
+use harnesses::document::Diagnostic;
+use harnesses::model::entry::Entry;
 use harnesses::model::launch::{Launch, Target};
 use tempfile::TempDir;
 
@@ -30,11 +31,11 @@ pub enum Step {
     NotAsked,
     /// toolscore does not start it, or would not if that were asked for.
     Withheld {
-        reason: Reason,
+        reason: Diagnostic,
         asked: bool,
     },
     /// The harness gives up on it before starting anything.
-    Unlaunchable(Reason),
+    Unlaunchable(Diagnostic),
     Run {
         job: usize,
         in_empty_folder: bool,
@@ -70,7 +71,7 @@ impl Planner<'_> {
             Some(Ok(launch)) => launch,
             Some(Err(reason)) => return Ok(Step::Unlaunchable(reason.clone())),
             None => {
-                let reason = Reason::new(
+                let reason = Diagnostic::explanation(
                     "it needs a value that only the running harness has, such as the answer to a prompt",
                 );
                 return Ok(Step::Withheld { reason, asked: request.launch });

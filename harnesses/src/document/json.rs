@@ -8,7 +8,9 @@ use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use super::json_fault::{Diagnosis, diagnose, screened_out};
 use super::screen::Screening;
 use super::tree::Members;
-use super::{Dialect, Document, Fault, Location, Locator, Node, Table, Value, limits, salvage};
+use super::{
+    Diagnostic, Dialect, Document, Location, Locator, Node, Table, Value, limits, salvage,
+};
 
 pub(super) fn parse(text: &str, dialect: Dialect, locator: &Locator) -> Document {
     if text.is_empty() && dialect.empty {
@@ -29,7 +31,7 @@ pub(super) fn parse(text: &str, dialect: Dialect, locator: &Locator) -> Document
             (Ok(_), Some(fault)) | (Err(fault), None) => fault,
             (Err(stopped), Some(screened)) => stopped.min(screened),
         };
-    let fault = Some(Fault::new(&locator.locate(offset), cause, fix));
+    let fault = Some(Diagnostic::malformed(&locator.locate(offset), cause, fix));
     Document { fault, ..salvage::read(text, screening.open.len(), locator) }
 }
 

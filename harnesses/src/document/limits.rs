@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Fault, Location, Node, Syntax, Value};
+use super::{Diagnostic, Location, Node, Syntax, Value};
 
 pub const MAX_DEPTH: usize = 128;
 /// For all the files of one audit. The rest of 500 MB is the program's own, and a margin.
@@ -55,7 +55,7 @@ pub(super) enum Limit {
 }
 
 impl Limit {
-    pub fn fault(self, at: &Location) -> Fault {
+    pub fn fault(self, at: &Location) -> Diagnostic {
         let cause = match self {
             Self::Depth => "nesting deeper than the limit of 128",
             Self::Memory => "more values than fit in the limit of 400 MiB of memory",
@@ -64,11 +64,11 @@ impl Limit {
         };
         let fix =
             if matches!(self, Self::Depth) { "Flatten the file" } else { "Make the file smaller" };
-        Fault::unreadable(at, cause, fix)
+        Diagnostic::unreadable(at, cause, fix)
     }
 }
 
-impl Fault {
+impl Diagnostic {
     /// For a file that is more work to read than plain JSON.
     pub(crate) fn unless_small(path: &Path, bytes: &[u8]) -> Option<Self> {
         (bytes.len() > MAX_SMALL_FILE_BYTES).then(|| Limit::SmallFile.fault(&Location::file(path)))
@@ -170,7 +170,7 @@ impl Allowance {
     }
 
     /// Takes what the servers and settings need up to the report, or else cuts the tree short.
-    pub(super) fn take_for_servers(&self, root: &mut Node) -> Option<Fault> {
+    pub(super) fn take_for_servers(&self, root: &mut Node) -> Option<Diagnostic> {
         let limit = memory_for(root, Part::Top).and_then(|bytes| self.take(bytes)).err()?;
         let mut left = MEMBERS_STILL_NAMED * MEMBERS_STILL_NAMED;
         cut_short(root, &mut left);

@@ -14,7 +14,19 @@ pub struct Location {
     pub column: u32,
 }
 
+/// No place at all.
+impl Default for Location {
+    fn default() -> Self {
+        Self::file(Path::new(""))
+    }
+}
+
 impl Location {
+    /// `None` for [`Self::default`].
+    pub fn known(&self) -> Option<&Self> {
+        Some(self).filter(|at| !at.path.as_os_str().is_empty())
+    }
+
     pub fn file(path: &Path) -> Self {
         Self { path: path.into(), line: 0, column: 0 }
     }

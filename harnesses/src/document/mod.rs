@@ -1,5 +1,6 @@
 //! JSON and TOML as one tree with positions, read exactly as strictly as a harness reads them.
 
+mod diagnostic;
 mod json;
 mod json_fault;
 mod limits;
@@ -18,6 +19,7 @@ mod tree;
 
 use std::path::Path;
 
+pub use diagnostic::{Code, Diagnostic, Fix};
 pub(crate) use limits::head_bytes;
 pub use limits::{Allowance, JsonSize, MAX_DEPTH};
 pub use location::{Location, Locator};
@@ -56,34 +58,9 @@ pub struct Document {
     /// and masking their secrets, but not for deciding what loads.
     pub root: Node,
     /// Why the harness does not accept the file.
-    pub fault: Option<Fault>,
+    pub fault: Option<Diagnostic>,
     /// Keys given twice in one JSON object. `root` holds the last.
     pub repeats: Vec<Repeat>,
-}
-
-/// Its text never quotes the file.
-#[derive(Clone, Debug)]
-pub struct Fault {
-    pub at: Location,
-    /// A noun phrase, such as "a trailing comma".
-    pub cause: String,
-    pub fix: String,
-    /// toolscore could not read the file, which says nothing of whether the harness can.
-    pub unreadable: bool,
-}
-
-impl Fault {
-    pub fn new(at: &Location, cause: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { at: at.clone(), cause: cause.into(), fix: fix.into(), unreadable: false }
-    }
-
-    pub(crate) fn unreadable(
-        at: &Location,
-        cause: impl Into<String>,
-        fix: impl Into<String>,
-    ) -> Self {
-        Self { unreadable: true, ..Self::new(at, cause, fix) }
-    }
 }
 
 #[derive(Clone)]
@@ -147,7 +124,7 @@ impl Document {
         if document.root.as_table().is_none() {
             let start = locator.locate(0);
             let cause = format!("{} where the outer object should be", document.root.kind());
-            document.fault.get_or_insert(Fault::new(
+            document.fault.get_or_insert(Diagnostic::malformed(
                 &start,
                 cause,
                 "Make the file one `{ }` object",
@@ -161,7 +138,7 @@ impl Document {
         Self { root, fault: None, repeats: Vec::new() }
     }
 
-    pub fn failed(fault: Fault) -> Self {
+    pub fn failed(fault: Diagnostic) -> Self {
         Self { root: Node::empty_table(fault.at.clone()), fault: Some(fault), repeats: Vec::new() }
     }
 
@@ -185,7 +162,7 @@ fn decode<'a>(
     bytes: &'a [u8],
     syntax: Syntax,
     start: &Location,
-) -> (std::borrow::Cow<'a, str>, Option<Fault>) {
+) -> (std::borrow::Cow<'a, str>, Option<Diagnostic>) {
     let cause = match syntax {
         _ if utf16_layout(bytes).is_some() => Some("UTF-16 text, as Windows PowerShell writes it"),
         Syntax::Json(dialect) if !dialect.byte_order_mark && bytes.starts_with(UTF8_MARK) => {
@@ -196,7 +173,7 @@ fn decode<'a>(
         _ => None,
     };
     let fix = "Save the file as UTF-8 without a byte order mark";
-    (text_of(bytes), cause.map(|cause| Fault::new(start, cause, fix)))
+    (text_of(bytes), cause.map(|cause| Diagnostic::malformed(start, cause, fix)))
 }
 
 type UnitReader = fn([u8; 2]) -> u16;

@@ -6,16 +6,16 @@ use std::sync::Arc;
 
 use plist::Value as Plist;
 
-use super::{Document, Fault, Location, MAX_DEPTH, Node, Value};
+use super::{Diagnostic, Document, Location, MAX_DEPTH, Node, Value};
 
 pub(super) fn parse(path: &Path, bytes: &[u8]) -> Document {
     let at = Location::file(path);
-    if let Some(fault) = Fault::unless_small(path, bytes) {
+    if let Some(fault) = Diagnostic::unless_small(path, bytes) {
         return Document::failed(fault);
     }
     match Plist::from_reader(Cursor::new(bytes)) {
         Ok(list @ Plist::Dictionary(_)) => Document::of(node(&at, &list, 0)),
-        _ => Document::failed(Fault::unreadable(
+        _ => Document::failed(Diagnostic::unreadable(
             &at,
             "it is no property list",
             "Install the profile again",

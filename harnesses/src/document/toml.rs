@@ -9,7 +9,7 @@ use super::json_fault::{self, Advice};
 use super::limits::Limit;
 use super::scanner::CURLY_QUOTES;
 use super::statements::{self, Statement};
-use super::{Document, Fault, Location, Locator, MAX_DEPTH, Node, Table, Value, salvage};
+use super::{Diagnostic, Document, Location, Locator, MAX_DEPTH, Node, Table, Value, salvage};
 
 const JSON: Advice = ("JSON in a TOML file", "Write it as TOML tables with `key = value` lines");
 
@@ -21,7 +21,7 @@ pub(super) fn parse(text: &str, locator: &Locator) -> Document {
         return Document { fault: builder.fault, ..Document::of(root) };
     };
     if text.trim_start().starts_with('{') || salvage::lacks_outer_braces(text) {
-        let fault = Fault::new(&locator.locate(offset_of(first)), JSON.0, JSON.1);
+        let fault = Diagnostic::malformed(&locator.locate(offset_of(first)), JSON.0, JSON.1);
         return Document { fault: Some(fault), ..salvage::read(text, 0, locator) };
     }
     let statements = statements::split(text);
@@ -70,7 +70,7 @@ struct Builder<'a> {
     locator: &'a Locator<'a>,
     /// Where the parsed text starts in the file.
     base: usize,
-    fault: Option<Fault>,
+    fault: Option<Diagnostic>,
 }
 
 impl Builder<'_> {
@@ -104,7 +104,7 @@ impl Builder<'_> {
 }
 
 /// The parser notices a missing bracket only in the statement after it.
-fn unclosed(statements: &[Statement], noticed: usize, locator: &Locator) -> Option<Fault> {
+fn unclosed(statements: &[Statement], noticed: usize, locator: &Locator) -> Option<Diagnostic> {
     let suspect = statements.iter().rfind(|statement| statement.offset < noticed)?;
     let (_, errors) = DeTable::parse_recoverable(suspect.text);
     let (cause, fix) = match errors.iter().map(Error::message).collect::<Vec<_>>()[..] {
@@ -112,10 +112,10 @@ fn unclosed(statements: &[Statement], noticed: usize, locator: &Locator) -> Opti
         [only] if only.starts_with("unclosed inline table") => json_fault::OPEN_OBJECT,
         _ => return None,
     };
-    Some(Fault::new(&locator.locate(suspect.offset), cause, fix))
+    Some(Diagnostic::malformed(&locator.locate(suspect.offset), cause, fix))
 }
 
-fn diagnose(text: &str, error: &Error, locator: &Locator) -> Fault {
+fn diagnose(text: &str, error: &Error, locator: &Locator) -> Diagnostic {
     let offset = text.floor_char_boundary(offset_of(error));
     let at = locator.locate(offset);
     let line_start = text[..offset].rfind('\n').map_or(0, |at| at + 1);
@@ -139,12 +139,12 @@ fn diagnose(text: &str, error: &Error, locator: &Locator) -> Fault {
             json_fault::BARE_VALUE
         }
         None => {
-            return Fault::new(
+            return Diagnostic::malformed(
                 &at,
                 format!("invalid TOML ({message})"),
                 "Correct the syntax at this place",
             );
         }
     };
-    Fault::new(&at, cause, fix)
+    Diagnostic::malformed(&at, cause, fix)
 }

@@ -12,7 +12,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use crate::document::{Allowance, Fault, Location};
+use crate::document::{Allowance, Diagnostic, Location};
 pub use cache::Cache;
 pub use disk::{Disk, MAX_FILE_BYTES};
 pub use env::Env;
@@ -201,13 +201,15 @@ impl Host {
     }
 
     /// A file's bytes; `None` if there is no such file.
-    pub(crate) fn read(&self, path: &Path) -> Option<Result<Vec<u8>, Fault>> {
+    pub(crate) fn read(&self, path: &Path) -> Option<Result<Vec<u8>, Diagnostic>> {
         unless_absent(self.files.read(path), path, "Make it a regular file that you can read")
     }
 
     /// The same for a file that is no JSON config, and so has a lower limit.
-    pub(crate) fn read_small(&self, path: &Path) -> Option<Result<Vec<u8>, Fault>> {
-        Some(self.read(path)?.and_then(|it| Fault::unless_small(path, &it).map_or(Ok(it), Err)))
+    pub(crate) fn read_small(&self, path: &Path) -> Option<Result<Vec<u8>, Diagnostic>> {
+        Some(
+            self.read(path)?.and_then(|it| Diagnostic::unless_small(path, &it).map_or(Ok(it), Err)),
+        )
     }
 
     /// A small file's text, for callers to whom missing and unreadable are the same.
@@ -216,7 +218,7 @@ impl Host {
     }
 
     /// A folder's children; none if there is no such folder.
-    pub(crate) fn list(&self, folder: &Path) -> Result<Vec<PathBuf>, Fault> {
+    pub(crate) fn list(&self, folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
         let fix = "Make it a folder that you can read";
         unless_absent(self.files.list(folder), folder, fix).unwrap_or(Ok(Vec::new()))
     }
@@ -244,12 +246,16 @@ fn says_absent(error: &io::Error) -> bool {
     matches!(error.kind(), NotFound | NotADirectory | InvalidFilename)
 }
 
-fn unless_absent<T>(result: io::Result<T>, path: &Path, fix: &str) -> Option<Result<T, Fault>> {
+fn unless_absent<T>(
+    result: io::Result<T>,
+    path: &Path,
+    fix: &str,
+) -> Option<Result<T, Diagnostic>> {
     match result {
         Err(error) if says_absent(&error) => None,
-        found => {
-            Some(found.map_err(|it| Fault::unreadable(&Location::file(path), it.to_string(), fix)))
-        }
+        found => Some(
+            found.map_err(|it| Diagnostic::unreadable(&Location::file(path), it.to_string(), fix)),
+        ),
     }
 }
 

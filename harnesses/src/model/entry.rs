@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::launch::Launch;
 use super::written::Written;
-use crate::document::{Location, Node};
+use crate::document::{Diagnostic, Location, Node};
 
 /// An entry's index in [`Setup::entries`](crate::reading::Setup::entries).
 pub type EntryId = usize;
@@ -24,7 +24,7 @@ pub struct Entry {
     pub stop: Option<Stop>,
     /// For an entry that loads: `Err` if the harness gives up before starting anything, and `None`
     /// if only the running harness could start it.
-    pub launch: Option<Result<Launch, Reason>>,
+    pub launch: Option<Result<Launch, Diagnostic>>,
     /// Every file whose content reaches the launch: definitions, env files, settings with `env`.
     pub sources: BTreeSet<Arc<Path>>,
     /// The project decides something of the launch: one of its files defines, alters or switches
@@ -122,11 +122,11 @@ pub enum State {
 #[derive(Clone, Debug)]
 pub struct Stop {
     pub state: State,
-    pub reason: Reason,
+    pub reason: Diagnostic,
 }
 
 impl State {
-    pub(crate) fn because(self, reason: Reason) -> Stop {
+    pub(crate) fn because(self, reason: Diagnostic) -> Stop {
         Stop { state: self, reason }
     }
 }
@@ -147,65 +147,34 @@ impl Scope {
 impl Stop {
     pub(crate) fn shadowed(winner: Scope, at: &Location) -> Self {
         let text = format!("{} of this name is used instead", winner.definition());
-        State::Shadowed.because(Reason::new(text).at(at).fix("Rename or remove one of the two"))
+        State::Shadowed
+            .because(Diagnostic::explanation(text).at(at).fix("Rename or remove one of the two"))
     }
 
     pub(crate) fn merged(higher: Scope, at: &Location) -> Self {
         let text = format!("{} of this name is merged over it, key by key", higher.definition());
-        State::Merged.because(Reason::new(text).at(at).fix("Rename one to keep both"))
+        State::Merged.because(Diagnostic::explanation(text).at(at).fix("Rename one to keep both"))
     }
 
     /// `switch` is the boolean under `key` in a definition.
     pub(crate) fn switched_off(key: &str, switch: &Node) -> Self {
         let off = switch.as_bool() == Some(true);
-        let reason = Reason::new(format!("`{key}` is {off}")).at(&switch.at);
+        let reason = Diagnostic::explanation(format!("`{key}` is {off}")).at(&switch.at);
         State::Disabled.because(reason.fix(format!("Set `{key}` to {}", !off)))
     }
 
     pub(crate) fn plugin_off(plugin: &str, at: &Location, fix: impl Into<String>) -> Self {
-        let reason = Reason::new(format!("its plugin `{plugin}` is switched off"));
+        let reason = Diagnostic::explanation(format!("its plugin `{plugin}` is switched off"));
         State::Disabled.because(reason.at(at).fix(fix))
     }
 
     pub(crate) fn awaits_trust(at: Option<Location>, fix: &str) -> Self {
-        let reason = Reason::new("the folder is not trusted yet").fix(fix);
-        State::Pending.because(Reason { at, ..reason })
+        let reason = Diagnostic::explanation("the folder is not trusted yet").fix(fix);
+        State::Pending.because(reason.at(&at.unwrap_or_default()))
     }
 
     pub(crate) fn distrusted(at: &Location, fix: &str) -> Self {
-        State::Disabled.because(Reason::new("the folder is marked as untrusted").at(at).fix(fix))
-    }
-}
-
-/// Why a harness does something. Its text may name keys, servers and variables, never a value.
-#[derive(Clone, Debug)]
-pub struct Reason {
-    /// A clause in lower case without a full stop: "listed in `disabledMcpServers`".
-    pub text: String,
-    /// Where that is set.
-    pub at: Option<Location>,
-    /// The step that would change it: an imperative sentence without a full stop.
-    pub fix: Option<String>,
-}
-
-impl Reason {
-    pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), at: None, fix: None }
-    }
-
-    pub(crate) fn listed(key: &str, item: &Location) -> Self {
-        Self::new(format!("listed in `{key}`")).at(item).fix(format!("Remove it from `{key}`"))
-    }
-
-    pub(crate) fn unlisted(key: &str, list: &Location) -> Self {
-        Self::new(format!("not listed in `{key}`")).at(list).fix(format!("Add it to `{key}`"))
-    }
-
-    pub fn at(self, at: &Location) -> Self {
-        Self { at: Some(at.clone()), ..self }
-    }
-
-    pub fn fix(self, step: impl Into<String>) -> Self {
-        Self { fix: Some(step.into()), ..self }
+        State::Disabled
+            .because(Diagnostic::explanation("the folder is marked as untrusted").at(at).fix(fix))
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use secrecy::SecretString;
 
 use super::{Consequence, Reading};
-use crate::document::{self, Document, Fault, Node, Syntax};
+use crate::document::{self, Diagnostic, Document, Node, Syntax};
 use crate::host::normalize;
 
 /// The JSON file that a plugin's manifest names as `path`. `None` if it lies outside the plugin's
@@ -32,7 +32,7 @@ impl Parsed {
 
 impl Reading<'_> {
     /// A config file's bytes; `None` if there is none.
-    pub(crate) fn bytes(&mut self, path: &Path) -> Option<Result<Vec<u8>, Fault>> {
+    pub(crate) fn bytes(&mut self, path: &Path) -> Option<Result<Vec<u8>, Diagnostic>> {
         let found = self.host.read(path);
         self.setup.searched.push((path.to_owned(), found.is_some()));
         Some(found?.inspect_err(|fault| _ = self.unknown(fault)))
@@ -50,7 +50,7 @@ impl Reading<'_> {
     /// The same for a file that is absent on most machines, and so no place worth telling about.
     pub(crate) fn load_if_present(&mut self, path: &Path, syntax: Syntax) -> Option<Document> {
         let document = self.load_stray(path, syntax)?;
-        if let Some(fault) = document.fault.as_ref().filter(|fault| fault.unreadable) {
+        if let Some(fault) = document.fault.as_ref().filter(|fault| fault.is_unreadable()) {
             self.unknown(fault);
         }
         Some(document)

@@ -15,10 +15,9 @@ use std::sync::Arc;
 
 use secrecy::SecretString;
 
-use crate::document::{self, Document, Fault, Location, Node, Repeat};
+use crate::document::{self, Code, Diagnostic, Document, Location, Node, Repeat};
 use crate::host::{Host, file_name};
-use crate::model::entry::{Entry, EntryId, Reason, Scope, State, Stop};
-use crate::model::problem::{Problem, ProblemKind};
+use crate::model::entry::{Entry, EntryId, Scope, State, Stop};
 use crate::model::written::Written;
 pub(crate) use files::plugin_file;
 
@@ -26,9 +25,9 @@ pub(crate) use files::plugin_file;
 #[derive(Default)]
 pub struct Setup {
     pub entries: Vec<Entry>,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<Diagnostic>,
     /// Why the harness would not start at all.
-    pub refusal: Option<Reason>,
+    pub refusal: Option<Diagnostic>,
     /// The harness holds stored trust for this project, outside the project. Accepted prompts
     /// ([`Host::accept_prompts`]) never count.
     pub project_trusted: bool,
@@ -47,8 +46,8 @@ pub struct Setup {
 
 impl Setup {
     /// Records a refusal to start that shows only once servers are launched.
-    pub fn refuse(&mut self, problem: Problem) {
-        self.refusal = Some(problem.reason());
+    pub fn refuse(&mut self, problem: Diagnostic) {
+        self.refusal = Some(problem.clone());
         self.problems.push(problem);
         self.halt_if_refused();
     }
@@ -65,7 +64,7 @@ impl Setup {
     }
 
     pub fn unreadable_files(&self) -> usize {
-        self.problems.iter().filter(|problem| problem.kind == ProblemKind::FileUnreadable).count()
+        self.problems.iter().filter(|problem| problem.code == Code::FileUnreadable).count()
     }
 }
 
@@ -74,7 +73,7 @@ pub struct Reading<'h> {
     /// The harness's name, for messages.
     pub harness: &'static str,
     pub setup: Setup,
-    /// What was reported as [`ProblemKind::FileUnreadable`], by its place.
+    /// What was reported as [`Code::FileUnreadable`], by its place.
     unreadable: BTreeMap<Location, Stop>,
     /// The files of [`Self::side_settings`] that are not well formed.
     unparsed: BTreeSet<Arc<Path>>,
@@ -108,13 +107,13 @@ impl<'h> Reading<'h> {
     }
 
     /// Reports a file that toolscore cannot make sense of, which the harness may well read.
-    pub(crate) fn unknown(&mut self, fault: &Fault) -> Stop {
-        let (harness, cause) = (self.harness, &fault.cause);
+    pub(crate) fn unknown(&mut self, fault: &Diagnostic) -> Stop {
+        let (harness, cause) = (self.harness, &fault.message);
         let message = format!(
             "the file cannot be read ({cause}), so what {harness} takes from it is unknown"
         );
-        let problem = Problem::new(ProblemKind::FileUnreadable, &fault.at, message, &fault.fix);
-        let stop = State::Unknown.because(problem.reason());
+        let problem = Diagnostic::new(Code::FileUnreadable, &fault.at, message, &fault.fix);
+        let stop = State::Unknown.because(problem.clone());
         // A file may be read twice.
         if self.unreadable.insert(fault.at.clone(), stop.clone()).is_none() {
             self.report(problem);
@@ -129,14 +128,14 @@ impl<'h> Reading<'h> {
     }
 
     /// Reports a file's fault, and returns the stop for whatever depends on the file.
-    pub(crate) fn reject(&mut self, fault: &Fault, consequence: Consequence) -> Stop {
+    pub(crate) fn reject(&mut self, fault: &Diagnostic, consequence: Consequence) -> Stop {
         let problem = match consequence {
-            _ if fault.unreadable => return self.unknown(fault),
+            _ if fault.is_unreadable() => return self.unknown(fault),
             Consequence::SkipsFile => {
                 let outcome = format!("{} skips the whole file", self.harness);
-                Problem::caused_by(ProblemKind::FileRejected, fault, &outcome)
+                fault.leads_to(Code::FileRejected, &outcome)
             }
-            Consequence::RefusesToStart => Problem::refusal(self.harness, fault),
+            Consequence::RefusesToStart => Diagnostic::refusal(self.harness, fault),
         };
         self.invalid(problem)
     }
@@ -151,14 +150,14 @@ impl<'h> Reading<'h> {
     }
 
     /// Records a problem, and returns it as the stop of an entry that it makes invalid.
-    pub(crate) fn invalid(&mut self, problem: Problem) -> Stop {
+    pub(crate) fn invalid(&mut self, problem: Diagnostic) -> Stop {
         State::Invalid.because(self.report(problem))
     }
 
     /// Records a problem, and returns it as a reason. The first refusal stops every entry.
-    pub(crate) fn report(&mut self, problem: Problem) -> Reason {
-        let reason = problem.reason();
-        if problem.kind == ProblemKind::RefusesToStart {
+    pub(crate) fn report(&mut self, problem: Diagnostic) -> Diagnostic {
+        let reason = problem.clone();
+        if problem.code == Code::RefusesToStart {
             self.setup.refusal.get_or_insert_with(|| reason.clone());
         }
         self.setup.problems.push(problem);
@@ -199,7 +198,7 @@ impl<'h> Reading<'h> {
                 let message = format!(
                     "`{key}` is given twice and the last wins, so the server on line {line} is lost"
                 );
-                let problem = Problem::repeated_key(&repeat.winner, message);
+                let problem = Diagnostic::repeated_key(&repeat.winner, message);
                 let stop = State::Shadowed.because(self.report(problem.server(name)));
                 self.add(Entry::new(name, scope, definition).halted(stop));
             }

@@ -2,8 +2,8 @@
 
 use std::ops::RangeBounds;
 
-use crate::document::{Fault, Node, Value};
-use crate::model::problem::SPLIT_COMMAND;
+use crate::document::{Diagnostic, Node, Value};
+use crate::model::diagnostics::SPLIT_COMMAND;
 
 pub type Fields = &'static [(&'static str, Shape)];
 
@@ -60,15 +60,15 @@ pub type Excuse = fn(&Shape, &Node) -> bool;
 
 impl Shape {
     /// The first fault. `path` holds the keys that lead to `node`, for the message.
-    pub fn fault(&self, path: &[&str], node: &Node) -> Option<Fault> {
+    pub fn fault(&self, path: &[&str], node: &Node) -> Option<Diagnostic> {
         self.faults(path, node).into_iter().next()
     }
 
-    pub fn faults(&self, path: &[&str], node: &Node) -> Vec<Fault> {
+    pub fn faults(&self, path: &[&str], node: &Node) -> Vec<Diagnostic> {
         self.faults_unless(|_, _| false, path, node)
     }
 
-    pub fn faults_unless(&self, excuse: Excuse, path: &[&str], node: &Node) -> Vec<Fault> {
+    pub fn faults_unless(&self, excuse: Excuse, path: &[&str], node: &Node) -> Vec<Diagnostic> {
         let mut walk = Walk { excuse, path: path.to_vec(), faults: Vec::new() };
         walk.visit(self, node);
         walk.faults
@@ -128,7 +128,7 @@ impl Shape {
 struct Walk<'n> {
     excuse: Excuse,
     path: Vec<&'n str>,
-    faults: Vec<Fault>,
+    faults: Vec<Diagnostic>,
 }
 
 impl<'n> Walk<'n> {
@@ -168,7 +168,7 @@ impl<'n> Walk<'n> {
         }
     }
 
-    fn mismatch(&self, shape: &Shape, node: &Node) -> Fault {
+    fn mismatch(&self, shape: &Shape, node: &Node) -> Diagnostic {
         let object = object_in(node);
         let found = match node.value {
             Value::String(_) if shape.takes_type_of(node) => "an unknown word",
@@ -182,13 +182,13 @@ impl<'n> Walk<'n> {
             (Shape::Text, Some(&"command"), Some(_)) => SPLIT_COMMAND.to_owned(),
             _ => format!("Write {}", shape.describe(object)),
         };
-        Fault::new(&node.at, format!("{found} in `{}`", self.path.join(".")), fix)
+        Diagnostic::malformed(&node.at, format!("{found} in `{}`", self.path.join(".")), fix)
     }
 
-    fn missing(&self, key: &str, shape: &Shape, parent: &Node) -> Fault {
+    fn missing(&self, key: &str, shape: &Shape, parent: &Node) -> Diagnostic {
         let path = [self.path.as_slice(), &[key]].concat().join(".");
         let fix = format!("Add it, with {}", shape.describe(object_in(parent)));
-        Fault::new(&parent.at, format!("the missing key `{path}`"), fix)
+        Diagnostic::malformed(&parent.at, format!("the missing key `{path}`"), fix)
     }
 }
 

@@ -13,7 +13,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::Reading;
-use crate::document::{Fault, Location};
+use crate::document::{Diagnostic, Location};
 use crate::host::Host;
 
 const FILE_NAME: &str = "state.vscdb";
@@ -33,7 +33,7 @@ pub struct Workspace {
 }
 
 /// `Err` stands for the records that cannot be read.
-pub fn workspaces(host: &Host, data: &Path) -> impl Iterator<Item = Result<Workspace, Fault>> {
+pub fn workspaces(host: &Host, data: &Path) -> impl Iterator<Item = Result<Workspace, Diagnostic>> {
     let listed = host.list(&data.join("workspaceStorage"));
     let fault = listed.as_ref().err().cloned().map(Err);
     let workspace = |storage: PathBuf| {
@@ -80,7 +80,7 @@ pub fn read<const N: usize>(
     host: &Host,
     file: &Path,
     keys: [&str; N],
-) -> Result<[Value; N], Fault> {
+) -> Result<[Value; N], Diagnostic> {
     let mut values = [const { Value::Null }; N];
     if !host.may_exist(file) {
         return Ok(values);
@@ -94,9 +94,9 @@ pub fn read<const N: usize>(
     filled.map(|()| values).map_err(|cause| unreadable(file, cause))
 }
 
-pub fn unreadable(file: &Path, cause: &str) -> Fault {
+pub fn unreadable(file: &Path, cause: &str) -> Diagnostic {
     let fix = "Close the editor and try again, or look in its MCP settings";
-    Fault::unreadable(&Location::file(file), cause, fix)
+    Diagnostic::unreadable(&Location::file(file), cause, fix)
 }
 
 /// How to read a database, by the side files that lie beside it.

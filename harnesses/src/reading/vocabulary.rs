@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use super::Reading;
-use crate::document::{Dialect, Node, Syntax, Value};
+use crate::document::{Code, Diagnostic, Dialect, Node, Syntax, Value};
 use crate::model::entry::{Scope, State};
-use crate::model::problem::{Problem, ProblemKind};
 
 /// What an entry's key is for, in whichever harness's spelling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +76,7 @@ impl Vocabulary {
                 let message =
                     format!("{} ignores `{key}`, a server inside another's entry", reading.harness);
                 let fix = format!("Move it up, beside `{server}`");
-                let problem = Problem::new(ProblemKind::IgnoredLaunchKey, &node.at, message, fix);
+                let problem = Diagnostic::new(Code::IgnoredLaunchKey, &node.at, message, fix);
                 reading.report(problem.server(server));
                 continue;
             }
@@ -94,7 +93,7 @@ impl Vocabulary {
             };
             let (kind, effect) = effect_of(purpose);
             let message = format!("{} ignores `{key}`{effect}", reading.harness);
-            reading.report(Problem::new(kind, &node.at, message, fix).server(server));
+            reading.report(Diagnostic::new(kind, &node.at, message, fix).server(server));
         }
     }
 
@@ -115,11 +114,11 @@ impl Vocabulary {
             let message =
                 format!("{} never reads `{found}`, so no server under it loads", reading.harness);
             let fix = self.moving_advice(servers, &format!("`{own}`"));
-            let problem = Problem::new(ProblemKind::UnreadKey, &servers.at, message, fix);
+            let problem = Diagnostic::new(Code::UnreadKey, &servers.at, message, fix);
             // Some files list their servers twice, to serve two programs.
             let is_read = |name| root.find(self.table).is_some_and(|own| own.get(name).is_some());
             let is_copy = servers.members().all(|(name, _)| is_read(name));
-            let reason = if is_copy { problem.reason() } else { reading.report(problem) };
+            let reason = if is_copy { problem.clone() } else { reading.report(problem) };
             reading.add_halted(servers, scope, &State::Unread.because(reason));
         }
     }
@@ -137,7 +136,7 @@ impl Vocabulary {
         let (harness, key) = (reading.harness, self.table.join("."));
         let message = format!("{harness} reads only `{key}`, so no server outside it loads");
         let fix = format!("Put the servers inside `\"{key}\": {{ }}`");
-        let reason = reading.report(Problem::new(ProblemKind::UnreadKey, &first.at, message, fix));
+        let reason = reading.report(Diagnostic::new(Code::UnreadKey, &first.at, message, fix));
         reading.add_halted(strays, scope, &State::Unread.because(reason));
     }
 
@@ -181,7 +180,7 @@ impl Vocabulary {
             let fix =
                 self.moving_advice(servers, &format!("`{}` in {right_file}", self.table.join(".")));
             let reason =
-                reading.report(Problem::new(ProblemKind::UnreadFile, &servers.at, message, fix));
+                reading.report(Diagnostic::new(Code::UnreadFile, &servers.at, message, fix));
             reading.add_halted(servers, scope, &State::Unread.because(reason));
         }
     }
@@ -248,8 +247,8 @@ fn asks_for_nothing(key: &str, node: &Node) -> bool {
     }
 }
 
-fn effect_of(purpose: Option<Purpose>) -> (ProblemKind, &'static str) {
-    use ProblemKind::{IgnoredKey, IgnoredLaunchKey};
+fn effect_of(purpose: Option<Purpose>) -> (Code, &'static str) {
+    use Code::{IgnoredKey, IgnoredLaunchKey};
     match purpose {
         Some(Purpose::Arguments) => {
             (IgnoredLaunchKey, ", so the server starts without those arguments")

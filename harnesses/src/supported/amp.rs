@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::document::Node;
+use crate::document::{Diagnostic, Node};
 use crate::harness::Profile;
 use crate::host::{Host, git};
 use crate::model::edit::{Edits, Trim};
-use crate::model::entry::{Entry, Reason, Scope, State};
+use crate::model::entry::{Entry, Scope, State};
 use crate::model::offer::filter::NameList;
 use crate::model::wildcard;
 use crate::reading::Reading;
@@ -109,7 +109,8 @@ impl Rules for Settings {
         let rule = self.permissions.iter().flat_map(Node::items).find(|it| applies(it, server));
         let rejects = |rule: &&Node| rule.text("action") == Some("reject");
         if let Some(rule) = rule.filter(rejects) {
-            let reason = Reason::new("a rule in `amp.mcpPermissions` rejects it").at(&rule.at);
+            let reason =
+                Diagnostic::explanation("a rule in `amp.mcpPermissions` rejects it").at(&rule.at);
             server
                 .entry
                 .halt(State::Blocked.because(reason.fix("Put a rule that allows it first")));
@@ -117,8 +118,9 @@ impl Rules for Settings {
         // The project's list replaces the user's, which may have rejected the server.
         server.entry.shaped_by_project |= self.permissions_from_project;
         if server.entry.scope == Scope::Project && !host.accept_prompts {
-            let reason =
-                Reason::new("it needs an approval, and where Amp stores those is not known");
+            let reason = Diagnostic::explanation(
+                "it needs an approval, and where Amp stores those is not known",
+            );
             server
                 .entry
                 .halt(State::Unknown.because(reason.fix("Approve it with `amp mcp approve`")));
@@ -129,7 +131,7 @@ impl Rules for Settings {
         format!("mcp__{server}__{tool}")
     }
 
-    fn hides(&self, server: &str, tool: &str) -> Option<Reason> {
+    fn hides(&self, server: &str, tool: &str) -> Option<Diagnostic> {
         let exposed = self.exposed_name(server, tool);
         let disabled = self.disable.as_ref().and_then(|it| it.lists(&exposed).or(it.lists(tool)));
         let enable = self

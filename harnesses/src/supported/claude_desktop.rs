@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::document::{Dialect, Node};
+use crate::document::{Diagnostic, Dialect, Node};
 use crate::harness::Profile;
 use crate::host::{Host, Os, file_name};
-use crate::model::entry::{Reason, Scope, State, Stop};
+use crate::model::entry::{Scope, State, Stop};
 use crate::reading::described::{Description, Rules, Source, WORDING, profile};
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::server::Server;
@@ -112,7 +112,8 @@ fn extension(reading: &mut Reading, folder: &Path, root: &Path) -> Option<Server
         Some(switch) if switch.as_bool() == Some(true) => {}
         Some(switch) => server.entry.halt(Stop::plugin_off(name, &switch.at, fix)),
         None => {
-            let reason = Reason::new("no file says whether the extension is switched on");
+            let reason =
+                Diagnostic::explanation("no file says whether the extension is switched on");
             server.entry.halt(State::Unknown.because(reason.fix(fix)));
         }
     }

@@ -1,8 +1,9 @@
 //! Windsurf, since renamed Devin Desktop.
 
+use crate::document::Diagnostic;
 use crate::harness::Profile;
 use crate::host::{Host, Os};
-use crate::model::entry::{Reason, State};
+use crate::model::entry::State;
 use crate::reading::described::{Description, Rules, Source, ToolLimit, WORDING, profile};
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::server::Server;
@@ -58,9 +59,10 @@ struct SharedFileInDoubt;
 impl Rules for SharedFileInDoubt {
     fn gate(&mut self, _: &Host, server: &mut Server) {
         if server.entry.at.path.ends_with(SHARED_FILE) {
-            let reason =
-                Reason::new("Windsurf is said to read this file, but does not document it")
-                    .fix("Look the server up in Windsurf's MCP settings");
+            let reason = Diagnostic::explanation(
+                "Windsurf is said to read this file, but does not document it",
+            )
+            .fix("Look the server up in Windsurf's MCP settings");
             server.entry.halt(State::Unknown.because(reason));
         }
     }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::document::{Location, Node};
+use crate::document::{Diagnostic, Location, Node};
 use crate::harness::Profile;
 use crate::host::Host;
 use crate::model::edit::{Edits, Trim};
-use crate::model::entry::{Entry, Reason, Scope, State};
+use crate::model::entry::{Entry, Scope, State};
 use crate::model::launch::RemoteProtocol;
 use crate::reading::Reading;
 use crate::reading::described::{Description, Rules, Source, WORDING, profile};
@@ -88,16 +88,17 @@ impl Rules for AgentProfile {
     fn gate(&mut self, host: &Host, server: &mut Server) {
         if server.entry.scope == Scope::Project && !host.accept_prompts {
             let text = "Zed reads it in a trusted worktree, and toolscore cannot see its trust";
-            server
-                .entry
-                .halt(State::Unknown.because(Reason::new(text).fix("Trust the worktree in Zed")));
+            server.entry.halt(
+                State::Unknown
+                    .because(Diagnostic::explanation(text).fix("Trust the worktree in Zed")),
+            );
         }
     }
 
-    fn hides(&self, server: &str, tool: &str) -> Option<Reason> {
+    fn hides(&self, server: &str, tool: &str) -> Option<Diagnostic> {
         let id = &self.id;
         let reason = || {
-            let reason = Reason::new(format!("off in the agent profile `{id}`"));
+            let reason = Diagnostic::explanation(format!("off in the agent profile `{id}`"));
             reason.fix("Switch it on in that profile")
         };
         let own = self.switch(&["context_servers", server, "tools", tool]);

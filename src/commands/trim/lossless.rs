@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use harnesses::Host;
+use harnesses::document::Code;
 use harnesses::model::entry::{Entry, EntryId, Scope};
-use harnesses::model::offer::{Catalogue, Connected, Offered, RemarkKind, tool_name};
+use harnesses::model::offer::{Catalogue, Connected, Offered, tool_name};
 use serde_json::json;
 
 use super::choice::visible;
@@ -82,7 +83,7 @@ impl Planner<'_> {
         let offer =
             self.loadout.config.session.offer(&[Connected { entry: Some(entry), name, catalogue }]);
         !offer.tools.iter().any(Offered::reaches_model)
-            || offer.remarks.iter().any(|remark| remark.kind == RemarkKind::UnmatchedFilter)
+            || offer.diagnostics.iter().any(|remark| remark.code == Code::UnmatchedFilter)
     }
 }
 

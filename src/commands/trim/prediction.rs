@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use harnesses::Host;
+use harnesses::document::Diagnostic;
 use harnesses::model::edit::Edit;
-use harnesses::model::entry::{Entry, EntryId, Reason};
+use harnesses::model::entry::{Entry, EntryId};
 use harnesses::model::offer::{Connected, Fate, Offer, Offered};
 
 use super::{Choice, Planner, overlay};
@@ -60,7 +61,7 @@ impl Planner<'_> {
         for tool in &mut offer.tools {
             tool.server = servers[tool.server];
             if !verified && choice.hides(tool) {
-                tool.fate = Fate::Filtered(Reason::new("switched off by hand"));
+                tool.fate = Fate::Filtered(Diagnostic::explanation("switched off by hand"));
             }
         }
         for extra in &mut offer.extras {

@@ -6,8 +6,8 @@ pub mod report;
 mod view;
 
 use harnesses::Host;
+use harnesses::document::Code;
 use harnesses::model::offer::tool_name;
-use harnesses::model::problem::ProblemKind;
 
 use crate::audit::identity::Identity;
 use crate::audit::{Audit, EntryRef, Request, Server, Status};
@@ -64,11 +64,10 @@ pub fn look_up(
 pub fn unreadable_files(audit: &Audit) -> Vec<Finding> {
     let configs = audit.loadouts.iter().map(|loadout| &loadout.config);
     let findings = configs.flat_map(|config| {
-        let problems =
-            config.setup.problems.iter().filter(|it| it.kind == ProblemKind::FileUnreadable);
+        let problems = config.setup.problems.iter().filter(|it| it.code == Code::FileUnreadable);
         problems.map(|it| {
             file_unreadable::RULE
-                .finding(&it.message, &it.fix)
+                .finding(&it.message, &it.fix.text)
                 .at(&it.at)
                 .harness(config.profile().id)
         })

@@ -28,7 +28,11 @@ impl Policy {
         let document =
             Document::parse(path, harnesses::document::text_of(bytes).as_bytes(), Syntax::Toml);
         if let Some(fault) = document.fault {
-            return Err(error(&fault.at, &format!("the policy holds {}", fault.cause), &fault.fix));
+            return Err(error(
+                &fault.at,
+                &format!("the policy holds {}", fault.message),
+                &fault.fix.text,
+            ));
         }
         let mut policy = Self { path: Some(path.to_owned()), ..Self::default() };
         for (key, node) in

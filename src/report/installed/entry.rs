@@ -145,7 +145,7 @@ impl EntryRow {
             Inner::Listed(_) => (Status::Listed, None, None),
         };
         let diagnosed = || diagnosis::fix_for(&audit.host, &loadout.config, entry, failed?);
-        let step = reason.and_then(|it| it.fix.clone()).or_else(diagnosed);
+        let step = reason.and_then(|it| it.fix.text().map(str::to_owned)).or_else(diagnosed);
         let place = Place::new(&entry.at, mask);
         let cost = loadout.member(id).map(|member| member.cost);
         let identity = loadout.identities[id].as_ref();
@@ -160,8 +160,8 @@ impl EntryRow {
             enabled: entry.loads(),
             state: entry.state().into(),
             status,
-            reason: reason.map(|it| mask.line(&it.text)).or(failed.map(|it| it.cause.clone())),
-            set_at: reason.and_then(|it| it.at.as_ref()).map(|at| Place::new(at, mask)),
+            reason: reason.map(|it| mask.line(&it.message)).or(failed.map(|it| it.cause.clone())),
+            set_at: reason.and_then(|it| it.at.known()).map(|at| Place::new(at, mask)),
             fix: step.map(|it| mask.line(&it)).or(failed.and_then(|it| it.fix.clone())),
             stderr: failed.map(|it| it.stderr.clone()).filter(|text| !text.is_empty()),
             transport: entry.transport.map(Into::into),

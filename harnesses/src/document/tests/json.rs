@@ -63,7 +63,7 @@ fn each_kind_of_damage_is_named_and_costs_no_server() {
     for line_break in ["\n", "\r\n"] {
         for &(old, new, cause, line) in DAMAGE {
             let document = parse(SAMPLE.replacen(old, new, 1).replace('\n', line_break), STRICT);
-            let fault = document.fault.as_ref().map(|it| (it.cause.as_str(), it.at.line));
+            let fault = document.fault.as_ref().map(|it| (it.message.as_str(), it.at.line));
             let found = servers(&document, "mcpServers");
             if !fault.is_some_and(|it| it.0.contains(cause) && it.1 == line) || found != SERVERS {
                 wrong.push(format!("{new:?} with {line_break:?}: {fault:?}, {found:?}"));
@@ -93,7 +93,7 @@ fn an_encoding_is_named_and_read_all_the_same() {
     ] {
         let document = parse(bytes, STRICT);
         assert_eq!(servers(&document, "mcpServers"), SERVERS);
-        assert!(document.fault.unwrap().cause.contains(cause));
+        assert!(document.fault.unwrap().message.contains(cause));
     }
 }
 
@@ -104,7 +104,7 @@ fn a_snippet_without_outer_braces_keeps_its_columns() {
             parse(format!(r#"{before}"mcpServers": {{"a": {{"command": "x"}}}},"#), JSONC);
         let at = &document.root.find(&["mcpServers", "a"]).unwrap().at;
         assert_eq!((at.line, at.column), (line, 16));
-        assert_eq!(document.fault.unwrap().cause, "a snippet without its outer braces");
+        assert_eq!(document.fault.unwrap().message, "a snippet without its outer braces");
     }
 }
 
@@ -120,7 +120,7 @@ fn the_values_of_a_damaged_file_stay_whole_for_the_mask() {
 fn only_a_file_of_no_bytes_counts_as_empty() {
     assert!(parse("", JSONC).fault.is_none());
     for (text, syntax) in [("", STRICT), (" \n", JSONC), ("// later\n", JSONC)] {
-        assert_eq!(parse(text, syntax).fault.unwrap().cause, "no content");
+        assert_eq!(parse(text, syntax).fault.unwrap().message, "no content");
     }
 }
 
@@ -129,7 +129,7 @@ fn a_root_that_is_no_object_is_a_fault() {
     for text in ["[]", "null", "7", "\"x\""] {
         let document = parse(text, STRICT);
         assert!(document.root.as_table().is_some());
-        assert!(document.fault.unwrap().cause.contains("where the outer object should be"));
+        assert!(document.fault.unwrap().message.contains("where the outer object should be"));
     }
 }
 
@@ -140,7 +140,7 @@ fn a_file_torn_anywhere_is_called_so_and_names_the_servers_before_the_tear() {
         let document = parse(torn, STRICT);
         let begun = SERVERS.iter().filter(|(name, _)| torn.contains(&format!("\"{name}\":")));
         assert_eq!(servers(&document, "mcpServers"), begun.copied().collect::<Vec<_>>(), "{torn}");
-        let cause = document.fault.unwrap().cause;
+        let cause = document.fault.unwrap().message;
         assert!(cause.contains("never closed"), "{cause}: {torn}");
     }
 }
@@ -177,7 +177,7 @@ fn deep_nesting_is_unknown_and_costs_no_server() {
     for depth in [MAX_DEPTH, 200_000] {
         let document = parse(nested(depth), STRICT);
         assert_eq!(servers(&document, "mcpServers"), SERVERS);
-        assert!(document.fault.unwrap().unreadable);
+        assert!(document.fault.unwrap().is_unreadable());
     }
 }
 

@@ -57,7 +57,7 @@ fn a_property_list_reads_as_a_tree() {
                 </array></dict></plist>";
     let document = parse(list, Syntax::PropertyList);
     assert_eq!(document.accepted().unwrap().to_json(), serde_json::json!({"a": [true, 7, "x"]}));
-    assert!(parse(&list[..40], Syntax::PropertyList).fault.unwrap().unreadable);
+    assert!(parse(&list[..40], Syntax::PropertyList).fault.unwrap().is_unreadable());
 }
 
 #[test]

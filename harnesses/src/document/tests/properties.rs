@@ -99,7 +99,7 @@ proptest! {
             let document = parse(&text, syntax);
             prop_assert!(document.root.as_table().is_some());
             if let Some(fault) = document.fault {
-                prop_assert!(!(fault.cause + &fault.fix).contains(SECRET));
+                prop_assert!(!(fault.message + &fault.fix.text).contains(SECRET));
                 prop_assert!(fault.at.line as usize <= text.split('\n').count());
             }
         }

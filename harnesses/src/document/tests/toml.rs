@@ -35,7 +35,7 @@ fn each_kind_of_damage_is_named_and_costs_no_server() {
     for line_break in ["\n", "\r\n"] {
         for &(old, new, cause, line) in DAMAGE {
             let document = parse(SAMPLE.replacen(old, new, 1).replace('\n', line_break), Toml);
-            let fault = document.fault.as_ref().map(|it| (it.cause.as_str(), it.at.line));
+            let fault = document.fault.as_ref().map(|it| (it.message.as_str(), it.at.line));
             let found = servers(&document, "mcp_servers");
             if !fault.is_some_and(|it| it.0.contains(cause) && it.1 == line) || found != SERVERS {
                 wrong.push(format!("{new:?} with {line_break:?}: {fault:?}, {found:?}"));
@@ -60,7 +60,7 @@ fn an_encoding_is_named_and_read_all_the_same() {
     for (bytes, cause) in [(latin_1, "not UTF-8"), (wide, "UTF-16")] {
         let document = parse(bytes, Toml);
         assert_eq!(servers(&document, "mcp_servers"), SERVERS);
-        assert!(document.fault.unwrap().cause.contains(cause));
+        assert!(document.fault.unwrap().message.contains(cause));
     }
 }
 
@@ -68,7 +68,7 @@ fn an_encoding_is_named_and_read_all_the_same() {
 fn pasted_json_still_names_its_servers() {
     let document = parse("{\"mcpServers\": {\n\"a\": {\"command\": \"x\"}}}", Toml);
     assert_eq!(servers(&document, "mcpServers"), [("a", 2)]);
-    assert_eq!(document.fault.unwrap().cause, "JSON in a TOML file");
+    assert_eq!(document.fault.unwrap().message, "JSON in a TOML file");
 }
 
 #[test]

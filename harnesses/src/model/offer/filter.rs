@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use super::{Connected, Remark, tool_name};
-use crate::document::{Location, Node};
-use crate::model::entry::Reason;
+use super::{Connected, tool_name};
+use crate::document::{Diagnostic, Location, Node};
 use crate::model::wildcard;
 
 pub struct NameList {
@@ -48,13 +47,13 @@ impl NameList {
     }
 
     /// The reason to give if `name` is in the list.
-    pub fn lists(&self, name: &str) -> Option<Reason> {
-        Some(Reason::listed(self.key, self.find(name)?))
+    pub fn lists(&self, name: &str) -> Option<Diagnostic> {
+        Some(Diagnostic::listed(self.key, self.find(name)?))
     }
 
     /// The reason to give if it is not.
-    pub fn omits(&self, name: &str) -> Option<Reason> {
-        self.find(name).is_none().then(|| Reason::unlisted(self.key, &self.at))
+    pub fn omits(&self, name: &str) -> Option<Diagnostic> {
+        self.find(name).is_none().then(|| Diagnostic::unlisted(self.key, &self.at))
     }
 }
 
@@ -66,22 +65,22 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub fn hides(&self, tool: &str) -> Option<Reason> {
+    pub fn hides(&self, tool: &str) -> Option<Diagnostic> {
         let dropped = self.drop.as_ref().and_then(|list| list.lists(tool));
         dropped.or_else(|| self.keep.as_ref()?.omits(tool))
     }
 
     /// One remark for each name in the lists that the server at `index` does not offer.
-    pub fn unmatched(&self, index: usize, server: &Connected) -> Vec<Remark> {
+    pub fn unmatched(&self, server: &Connected) -> Vec<Diagnostic> {
         let offered: HashSet<&str> = server.catalogue.tools.iter().map(tool_name).collect();
         let spelling = "the server's own name for a tool, without prefix or wildcard";
         let mut remarks = Vec::new();
         for list in self.keep.iter().chain(&self.drop) {
             let names = list.items.iter().filter(|(item, _)| !list.patterns.contains_key(*item));
             let strays = names.filter(|(item, _)| !offered.contains(item.as_str()));
-            remarks.extend(
-                strays.map(|(item, at)| Remark::unmatched(Some(index), item, at, spelling)),
-            );
+            remarks.extend(strays.map(|(item, at)| {
+                Diagnostic::unmatched_filter(item, at, spelling).server(server.name)
+            }));
         }
         remarks
     }

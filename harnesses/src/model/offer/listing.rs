@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Issue, IssueKind, json_schema, pointer};
-use crate::model::entry::Reason;
+use super::{json_schema, pointer};
+use crate::document::{Code, Diagnostic};
 
 /// A test of a value, and what it asks for.
 #[derive(Clone, Copy)]
@@ -81,9 +81,9 @@ impl Misfit {
         Self { pointer: pointer("", key) + &self.pointer, ..self }
     }
 
-    pub fn drops_tool(self, harness: &str) -> Issue {
+    pub fn drops_tool(self, harness: &str) -> Diagnostic {
         let Self { pointer, wanted } = self;
-        Issue::dropped(
+        Diagnostic::dropped(
             harness,
             &pointer,
             &format!("`{pointer}` is not {wanted}"),
@@ -91,21 +91,21 @@ impl Misfit {
         )
     }
 
-    pub fn loses_list(self, harness: &str) -> Issue {
+    pub fn loses_list(self, harness: &str) -> Diagnostic {
         let Self { pointer, wanted } = self;
         let message = format!(
             "{harness} loses the server's whole list because a tool's `{pointer}` is not {wanted}"
         );
-        Issue::new(IssueKind::ListLost, pointer, message, format!("Make it {wanted}"))
+        Diagnostic::on_tool(Code::ListLost, pointer, message, format!("Make it {wanted}"))
     }
 }
 
 /// Why a tool is for a server's user interface alone, if it is.
-pub fn kept_from_model(tool: &Value) -> Option<Reason> {
+pub fn kept_from_model(tool: &Value) -> Option<Diagnostic> {
     let audiences = tool["_meta"]["ui"]["visibility"].as_array()?;
     let text = "its server leaves `model` out of `_meta.ui.visibility`";
     audiences
         .iter()
         .all(|audience| audience != "model")
-        .then(|| Reason::new(text).fix("Have the server list `model` there"))
+        .then(|| Diagnostic::explanation(text).fix("Have the server list `model` there"))
 }

@@ -6,8 +6,8 @@ pub(crate) mod listing;
 
 use serde_json::Value;
 
-use super::entry::{EntryId, Reason};
-use crate::document::Location;
+use super::entry::EntryId;
+use crate::document::Diagnostic;
 
 /// What a server listed, already masked.
 #[derive(Clone, Debug, Default)]
@@ -34,7 +34,7 @@ pub struct Offer {
     pub tools: Vec<Offered>,
     pub extras: Vec<Extra>,
     /// Limits that the session as a whole passes, and filters that match nothing.
-    pub remarks: Vec<Remark>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 pub struct Offered {
@@ -44,8 +44,9 @@ pub struct Offered {
     pub exposed_as: String,
     pub fate: Fate,
     /// Set if the tool runs without asking.
-    pub pre_approved: Option<Reason>,
-    pub issues: Vec<Issue>,
+    pub pre_approved: Option<Diagnostic>,
+    /// What the harness or its provider does to the tool against its author's intent.
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 pub enum Fate {
@@ -54,9 +55,9 @@ pub enum Fate {
     /// Only `announcement` is in every request; the model looks `definition` up.
     Deferred { announcement: Wire, definition: Wire },
     /// Hidden by a setting.
-    Filtered(Reason),
+    Filtered(Diagnostic),
     /// Lost to a fault of its own or of a sibling.
-    Dropped(Reason),
+    Dropped(Diagnostic),
     /// Lost to another tool with the same exposed name, given by its index in [`Offer::tools`].
     Replaced(usize),
 }
@@ -87,48 +88,9 @@ pub enum ExtraKind {
     OnDemand,
 }
 
-/// Something that the harness or its provider does to a tool against its author's intent.
-pub struct Issue {
-    pub kind: IssueKind,
-    /// A JSON pointer into the tool's definition.
-    pub pointer: String,
-    /// Worded as in [`Problem`](crate::model::problem::Problem).
-    pub message: String,
-    pub fix: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum IssueKind {
-    ToolDropped,
-    /// This tool costs its server the whole list. Given to the culprits only.
-    ListLost,
-    TextCut,
-    /// Characters were replaced, beyond what the harness does to every ordinary name.
-    Renamed,
-    /// The exposed name is over a limit. The message gives the length, the limit and the excess.
-    NameTooLong,
-    /// Descriptions or structure were removed from the schema to make it fit.
-    SchemaCut,
-}
-
-pub struct Remark {
-    pub kind: RemarkKind,
-    pub server: Option<usize>,
-    pub reason: Reason,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum RemarkKind {
-    TooManyTools,
-    /// The harness does not read all pages of the list.
-    PagesIgnored,
-    InstructionsCut,
-    UnmatchedFilter,
-}
-
 impl Offered {
     pub fn new(server: usize, tool: usize, exposed_as: String, fate: Fate) -> Self {
-        Self { server, tool, exposed_as, fate, pre_approved: None, issues: Vec::new() }
+        Self { server, tool, exposed_as, fate, pre_approved: None, diagnostics: Vec::new() }
     }
 
     /// Lets the model look up a tool that would be sent in full.
@@ -159,10 +121,6 @@ impl Offer {
 
     pub(crate) fn add_up_front(&mut self, server: Option<usize>, wire: Wire) {
         self.add_extra(server, ExtraKind::UpFront, wire);
-    }
-
-    pub(crate) fn remark(&mut self, kind: RemarkKind, server: Option<usize>, reason: Reason) {
-        self.remarks.push(Remark { kind, server, reason });
     }
 
     /// Of the tools that share an exposed name, keeps the first of `order`, a run over indexes.
@@ -196,67 +154,6 @@ impl Wire {
 
     pub fn plus(self, fixed_tokens: usize) -> Self {
         Self { fixed_tokens: self.fixed_tokens + fixed_tokens, ..self }
-    }
-}
-
-impl Issue {
-    pub fn new(
-        kind: IssueKind,
-        pointer: impl Into<String>,
-        message: impl Into<String>,
-        fix: impl Into<String>,
-    ) -> Self {
-        Self { kind, pointer: pointer.into(), message: message.into(), fix: fix.into() }
-    }
-
-    /// `cause` is a clause.
-    pub(crate) fn dropped(harness: &str, at: &str, cause: &str, fix: &str) -> Self {
-        let message = format!("{harness} drops the tool because {cause}");
-        Self::new(IssueKind::ToolDropped, at, message, fix)
-    }
-
-    pub(crate) fn nameless(harness: &str) -> Self {
-        Self::dropped(harness, "/name", "it has no name", "Give it a `name`")
-    }
-
-    pub(crate) fn renamed(harness: &str, exposed_as: &str) -> Self {
-        let message = format!("{harness} replaces characters of the name, giving `{exposed_as}`");
-        Self::new(IssueKind::Renamed, "/name", message, "Use only letters, digits, `_` and `-`")
-    }
-
-    /// `None` within the limit. `outcome` says what the harness does beyond it, after its name.
-    pub(crate) fn name_too_long(
-        harness: &str,
-        length: usize,
-        limit: usize,
-        outcome: &str,
-    ) -> Option<Self> {
-        let excess = length.checked_sub(limit).filter(|excess| *excess > 0)?;
-        let message = format!(
-            "the full name has {length} characters, {excess} over the limit of {limit}, so \
-             {harness} {outcome}"
-        );
-        let fix = format!("Shorten the server's or the tool's name by {excess}");
-        Some(Self::new(IssueKind::NameTooLong, "/name", message, fix))
-    }
-
-    pub fn reason(&self) -> Reason {
-        Reason::new(&self.message).fix(&self.fix)
-    }
-}
-
-impl Remark {
-    /// For an `item` of a filter that names no tool. `spelling` says how to name one.
-    pub(crate) fn unmatched(
-        server: Option<usize>,
-        item: &str,
-        at: &Location,
-        spelling: &str,
-    ) -> Self {
-        let reason = Reason::new(format!("`{item}` in this filter matches no tool"))
-            .at(at)
-            .fix(format!("Write {spelling}, or remove the item"));
-        Self { kind: RemarkKind::UnmatchedFilter, server, reason }
     }
 }
 

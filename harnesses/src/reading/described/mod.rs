@@ -12,10 +12,11 @@ use serde_json::Value;
 use super::Reading;
 use super::mcp_json::Format;
 use super::mcp_json::server::Server;
+use crate::document::Diagnostic;
 use crate::harness::{Client, Evidence, Profile};
 use crate::host::Host;
 use crate::model::edit::{Edits, Trim};
-use crate::model::entry::{Entry, Reason, Scope};
+use crate::model::entry::{Entry, Scope};
 use crate::model::offer::{Connected, Offer, Wire};
 
 pub struct Description {
@@ -120,12 +121,12 @@ pub trait Rules {
         session::definition(exposed_as, tool)
     }
 
-    fn hides(&self, _server: &str, _tool: &str) -> Option<Reason> {
+    fn hides(&self, _server: &str, _tool: &str) -> Option<Diagnostic> {
         None
     }
 
     /// Why a tool runs without asking, beyond the keys of its entry.
-    fn approves(&self, _server: &str, _tool: &str) -> Option<Reason> {
+    fn approves(&self, _server: &str, _tool: &str) -> Option<Diagnostic> {
         None
     }
 

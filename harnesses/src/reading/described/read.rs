@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::session::DescribedSession;
 use super::{Description, Source};
+use crate::document::Code;
 use crate::harness::{Harness, Profile, Session};
 use crate::host::Host;
 use crate::model::entry::{Entry, Scope, State, Stop};
 use crate::model::placeholder::Placeholder;
-use crate::model::problem::ProblemKind;
 use crate::model::written::Setting;
 use crate::reading::Reading;
 use crate::reading::mcp_json::server::Server;
@@ -89,9 +89,9 @@ impl Source {
         let earlier = reading.setup.problems.len();
         let servers = self.format.read(reading, &self.file, self.scope);
         if self.shared {
-            use ProblemKind::{IgnoredKey, IgnoredLaunchKey, UnreadKey};
+            use Code::{IgnoredKey, IgnoredLaunchKey, UnreadKey};
             let mut found = reading.setup.problems.split_off(earlier);
-            found.retain(|it| !matches!(it.kind, IgnoredKey | IgnoredLaunchKey | UnreadKey));
+            found.retain(|it| !matches!(it.code, IgnoredKey | IgnoredLaunchKey | UnreadKey));
             reading.setup.problems.extend(found);
         }
         servers

@@ -6,13 +6,12 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{Rules, ToolLimit};
+use crate::document::{Code, Diagnostic};
 use crate::harness::Session;
 use crate::model::edit::{Edit, Edits, Trim, extended};
-use crate::model::entry::{Entry, EntryId, Reason, Scope};
+use crate::model::entry::{Entry, EntryId, Scope};
 use crate::model::offer::filter::{Filter, NameList};
-use crate::model::offer::{
-    Connected, Fate, Issue, Offer, Offered, RemarkKind, Wire, tool_description, tool_name,
-};
+use crate::model::offer::{Connected, Fate, Offer, Offered, Wire, tool_description, tool_name};
 use crate::reading::Reading;
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::server::{DROP_KEYS, Server};
@@ -58,7 +57,9 @@ impl DescribedSession {
             let hidden = filter.and_then(|it| it.hides(name));
             let fate = match hidden.or_else(|| self.rules.hides(server.name, name)) {
                 Some(reason) => Fate::Filtered(reason),
-                None if name.is_empty() => Fate::Dropped(Issue::nameless(self.harness).reason()),
+                None if name.is_empty() => {
+                    Fate::Dropped(Diagnostic::nameless(self.harness).clone())
+                }
                 None => Fate::Sent(self.rules.definition(&exposed_as, tool)),
             };
             let approved = kept.and_then(|it| it.approved.as_ref()?.lists(name));
@@ -67,7 +68,7 @@ impl DescribedSession {
                 .tools
                 .push(Offered { pre_approved, ..Offered::new(index, position, exposed_as, fate) });
         }
-        offer.remarks.extend(filter.into_iter().flat_map(|it| it.unmatched(index, server)));
+        offer.diagnostics.extend(filter.into_iter().flat_map(|it| it.unmatched(server)));
     }
 
     fn apply_limit(&self, limit: ToolLimit, offer: &mut Offer) {
@@ -75,9 +76,10 @@ impl DescribedSession {
         let count = |tools: &[Offered]| tools.iter().filter(|it| it.reaches_model()).count();
         let (harness, total) = (self.harness, count(&offer.tools));
         let Some(excess) = total.checked_sub(most).filter(|excess| *excess > 0) else { return };
-        let reason =
-            Reason::new(format!("{harness} takes at most {most} tools, and is offered {total}"))
-                .fix(format!("Switch off {excess} of them or more"));
+        let reason = Diagnostic::explanation(format!(
+            "{harness} takes at most {most} tools, and is offered {total}"
+        ))
+        .fix(format!("Switch off {excess} of them or more"));
         if let ToolLimit::RefusesServer(_) = limit {
             let mut taken = 0;
             for tools in offer.tools.chunk_by_mut(|a, b| a.server == b.server) {
@@ -90,7 +92,7 @@ impl DescribedSession {
                 }
             }
         }
-        offer.remark(RemarkKind::TooManyTools, None, reason);
+        offer.diagnostics.push(reason.code(Code::TooManyTools));
     }
 
     /// Sets the first of `keys` that the entry's format has, unless the file is not the user's.

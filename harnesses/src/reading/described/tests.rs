@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use crate::document::Code::{self, *};
 use crate::host::{Host, Memory};
 use crate::model::edit::{Edit, HiddenTool, Trim};
 use crate::model::offer::{Catalogue, Connected};
-use crate::model::problem::ProblemKind::{self, *};
 use crate::testing::{check_file, found, hiding, host, merged};
 use crate::{Harness, all};
 
@@ -17,7 +17,7 @@ fn harness(id: &str) -> &'static dyn Harness {
 }
 
 /// The kind and the line of each problem in a project's file.
-fn check(id: &str, file: &str, text: &str) -> Vec<(ProblemKind, u32)> {
+fn check(id: &str, file: &str, text: &str) -> Vec<(Code, u32)> {
     assert!(harness(id).profile().project_files.contains(&file));
     found(&check_file(harness(id), &format!("/srv/project/{file}"), text))
 }

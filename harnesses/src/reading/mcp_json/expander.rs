@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::server::Server;
 use super::variables::{Kind, USER_FOLDERS, Variables};
-use crate::document::{Fault, Node};
+use crate::document::{Diagnostic, Node};
 use crate::host::{Host, normalize};
 use crate::model::placeholder::{self, Placeholder, is_name, leading_name};
 use crate::model::written::Field;
@@ -29,7 +29,7 @@ pub struct Drawn {
     pub unanswered: bool,
     pub files: Vec<PathBuf>,
     /// The named files that are there and cannot be read.
-    pub unreadable: Vec<Fault>,
+    pub unreadable: Vec<Diagnostic>,
     pub missing_file: bool,
     pub from_project: bool,
 }

@@ -6,11 +6,10 @@ use std::time::Duration;
 
 use super::expander::{Drawn, Expander};
 use super::server::{Reach, Server};
-use crate::document::Node;
+use crate::document::{Code, Diagnostic, Node};
 use crate::host::Host;
 use crate::model::entry::Entry;
 use crate::model::launch::{Launch, Process, Remote, RemoteProtocol, Target};
-use crate::model::problem::{Problem, ProblemKind};
 use crate::model::written::Field;
 use crate::model::{placeholder, wildcard};
 use crate::reading::{Reading, dotenv};
@@ -100,7 +99,8 @@ fn report_unset(reading: &mut Reading, server: &Server, drawn: &Drawn) {
                     "the placeholder becomes empty"
                 };
                 let otherwise = format!("set it where {} is started", reading.harness);
-                let problem = Problem::unset_variable(found.name, &setting.at, outcome, &otherwise);
+                let problem =
+                    Diagnostic::unset_variable(found.name, &setting.at, outcome, &otherwise);
                 reading.report(problem.server(&entry.name));
             }
         }
@@ -114,7 +114,7 @@ fn report_files(reading: &mut Reading, server: &Server, drawn: &Drawn) {
         let message = "a file that the server takes values from does not exist, so it lacks them";
         let fix = "Create the file, or correct its path";
         reading.report(
-            Problem::new(ProblemKind::UnsetVariable, at, message, fix).server(&server.entry.name),
+            Diagnostic::new(Code::UnsetVariable, at, message, fix).server(&server.entry.name),
         );
     }
 }

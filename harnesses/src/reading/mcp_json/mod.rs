@@ -11,10 +11,9 @@ use std::time::Duration;
 
 use super::vocabulary::{self, Vocabulary};
 use super::{Consequence, Reading, plugin_file};
-use crate::document::{Dialect, Node, Syntax};
+use crate::document::{Code, Diagnostic, Dialect, Node, Syntax};
 use crate::model::entry::Scope;
 use crate::model::launch::RemoteProtocol;
-use crate::model::problem::{Problem, ProblemKind};
 use server::Server;
 use variables::Variables;
 
@@ -124,7 +123,7 @@ impl Format {
             let (harness, key) = (reading.harness, self.vocabulary.table.join("."));
             let message = format!("`{key}` is {}, so {harness} finds no server", table.kind());
             let fix = "Make it an object with one member for each server";
-            reading.report(Problem::new(ProblemKind::FileRejected, &table.at, message, fix));
+            reading.report(Diagnostic::new(Code::FileRejected, &table.at, message, fix));
             table.items().for_each(|item| reading.remember_definition(item));
         }
         table.members().map(|(name, node)| Server::new(reading, self, name, scope, node)).collect()

@@ -4,11 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::{Format, launch};
-use crate::document::{Fault, Node};
-use crate::model::entry::{Entry, EntryId, Reason, Scope, State, Stop, Transport};
+use crate::document::{Diagnostic, Node};
+use crate::model::entry::{Entry, EntryId, Scope, State, Stop, Transport};
 use crate::model::launch::RemoteProtocol;
 use crate::model::offer::filter::{Filter, NameList};
-use crate::model::problem::Problem;
 use crate::reading::Reading;
 use crate::reading::shape::{ANY_LIST, ANY_OBJECT, Fields, Shape, TEXT_MAP};
 
@@ -116,7 +115,9 @@ impl Server {
             if self.format.keys.contains(&key) {
                 self.entry.halt(Stop::switched_off(key, switch));
             } else if self.format.unconfirmed_keys.contains(&key) {
-                let reason = Reason::new(format!("whether {harness} honours `{key}` is not known"));
+                let reason = Diagnostic::explanation(format!(
+                    "whether {harness} honours `{key}` is not known"
+                ));
                 self.entry.halt(
                     State::Unknown.because(reason.at(&switch.at).fix(format!("Remove `{key}`"))),
                 );
@@ -145,12 +146,13 @@ impl Server {
             // A switch alone is a whole entry for a server that is defined elsewhere.
             Err(_) if !self.entry.loads() => {}
             Err(_) if format.extension_settings && self.only_holds_settings() => {
-                let reason = Reason::new("an extension decides whether and how it starts")
-                    .fix(format!("Look the server up in {}'s MCP settings", reading.harness));
+                let reason =
+                    Diagnostic::explanation("an extension decides whether and how it starts")
+                        .fix(format!("Look the server up in {}'s MCP settings", reading.harness));
                 self.entry.halt(State::Unknown.because(reason));
             }
             Err(fault) => {
-                let problem = Problem::invalid_entry(reading.harness, &fault).server(&name);
+                let problem = Diagnostic::invalid_entry(reading.harness, &fault).server(&name);
                 self.entry.halt(reading.invalid(problem));
             }
         }
@@ -162,7 +164,7 @@ impl Server {
             && self.get("args").is_none()
     }
 
-    fn type_fault(&self) -> Option<Fault> {
+    fn type_fault(&self) -> Option<Diagnostic> {
         let name = self.entry.name.as_str();
         let mistyped = |key, shape: &Shape| shape.fault(&[name, key], self.get(key)?);
         ANY_OBJECT
@@ -171,10 +173,10 @@ impl Server {
             .or_else(|| mistyped("env", &TEXT_MAP).filter(|_| self.format.only_text_in_env))
     }
 
-    fn find_reach(&self) -> Result<Reach, Fault> {
+    fn find_reach(&self) -> Result<Reach, Diagnostic> {
         let format = self.format;
         let url_key = ["serverUrl", "url"].into_iter().find(|key| format.keys.contains(key));
-        let lacks = |keys: &str| Err(Fault::lacking(keys, &self.node));
+        let lacks = |keys: &str| Err(Diagnostic::lacking(keys, &self.node));
         let (local, remote) = (self.text("command").is_some(), self.url().is_some());
         match (self.reach_by_type()?, url_key) {
             (None | Some(Reach::Local), _) if local => Ok(Reach::Local),
@@ -186,7 +188,7 @@ impl Server {
         }
     }
 
-    fn reach_by_type(&self) -> Result<Option<Reach>, Fault> {
+    fn reach_by_type(&self) -> Result<Option<Reach>, Diagnostic> {
         let types = self.format.types;
         let Some(node) = self.node.get("type").filter(|_| !types.is_empty()) else {
             return Ok(None);
@@ -196,7 +198,7 @@ impl Server {
             None => {
                 let words: Vec<String> = types.iter().map(|it| format!("`{}`", it.0)).collect();
                 let fix = format!("Set `type` to one of {}", words.join(", "));
-                Err(Fault::new(&node.at, "an unknown word in `type`", fix))
+                Err(Diagnostic::malformed(&node.at, "an unknown word in `type`", fix))
             }
         }
     }

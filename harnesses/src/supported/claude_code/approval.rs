@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::read::Config;
 use super::settings::Layer;
-use crate::document::Node;
+use crate::document::{Diagnostic, Node};
 use crate::host::Host;
-use crate::model::entry::{Entry, Reason, Scope, State};
+use crate::model::entry::{Entry, Scope, State};
 
 pub const REJECTED: &str = "disabledMcpjsonServers";
 const APPROVED: &str = "enabledMcpjsonServers";
@@ -20,7 +20,7 @@ pub struct Approvals<'c> {
     approve_all: Option<&'c Node>,
     accept_prompts: bool,
     /// The approvals that do not count, by name or for all (`None`), each with the cause.
-    void: HashMap<Option<&'c str>, Reason>,
+    void: HashMap<Option<&'c str>, Diagnostic>,
 }
 
 impl<'c> Approvals<'c> {
@@ -44,7 +44,7 @@ impl<'c> Approvals<'c> {
         if let Some(item) = self.rejected.get(name) {
             let fix = format!("Move the name from `{REJECTED}` to `{APPROVED}`");
             return entry
-                .halt(State::Disabled.because(Reason::listed(REJECTED, &item.at).fix(fix)));
+                .halt(State::Disabled.because(Diagnostic::listed(REJECTED, &item.at).fix(fix)));
         }
         let all = self.approve_all.and_then(Node::as_bool) == Some(true);
         if all || self.accept_prompts || self.approved.contains_key(name) {
@@ -55,30 +55,34 @@ impl<'c> Approvals<'c> {
         entry.halt(doubt.unwrap_or_else(|| State::Pending.because(self.why_pending(name))));
     }
 
-    fn why_pending(&self, name: &str) -> Reason {
+    fn why_pending(&self, name: &str) -> Diagnostic {
         if let Some(reason) = self.void.get(&Some(name)).or(self.void.get(&None)) {
             return reason.clone();
         }
-        let mut reason = Reason::new("not yet approved for this project").fix(format!(
+        let mut reason = Diagnostic::explanation("not yet approved for this project").fix(format!(
             "Approve it when `claude` asks, or add the name to `{APPROVED}` in {LOCAL_FILE}"
         ));
-        reason.at = self.approve_all.map(|flag| flag.at.clone());
+        reason.at = self.approve_all.map(|flag| flag.at.clone()).unwrap_or_default();
         reason
     }
 }
 
-fn void_approvals(config: &Config) -> HashMap<Option<&str>, Reason> {
+fn void_approvals(config: &Config) -> HashMap<Option<&str>, Diagnostic> {
     let mut void = HashMap::new();
     for (layer, fault) in &config.settings.skipped {
-        let lost =
-            Reason { text: format!("its approval is lost: {}", fault.text), ..fault.clone() };
+        let lost = Diagnostic {
+            message: format!("its approval is lost: {}", fault.message),
+            ..fault.clone()
+        };
         void.extend(approvals_in(layer).map(|(name, _)| (name, lost.clone())));
     }
     let untrusted = config.settings.layers.iter().filter(|layer| !may_approve(config, layer));
     for (name, approval) in untrusted.flat_map(approvals_in) {
-        let reason = Reason::new("its approval does not count until this very project is trusted")
-            .at(&approval.at)
-            .fix(format!("Add the name to `{APPROVED}` in ~/.claude/settings.json"));
+        let reason = Diagnostic::explanation(
+            "its approval does not count until this very project is trusted",
+        )
+        .at(&approval.at)
+        .fix(format!("Add the name to `{APPROVED}` in ~/.claude/settings.json"));
         void.insert(name, reason);
     }
     void

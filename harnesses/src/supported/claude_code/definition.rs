@@ -2,10 +2,9 @@
 
 use super::tools::names;
 use super::{NAME, schema, variables};
-use crate::document::{Fault, Node};
+use crate::document::{Code, Diagnostic, Node};
 use crate::model::entry::{Entry, Scope, Transport};
 use crate::model::placeholder;
-use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
 use crate::reading::shape::Shape;
 use crate::reading::vocabulary::{Purpose, Vocabulary};
@@ -36,16 +35,17 @@ pub fn judge(reading: &mut Reading, name: &str, scope: Scope, definition: &Node)
     match transport(name, definition) {
         Ok(transport) => entry.transport = Some(transport),
         Err(fault) => {
-            let mut problem = Problem::invalid_entry(NAME, &fault).server(name);
+            let mut problem = Diagnostic::invalid_entry(NAME, &fault).server(name);
             if has_bare_url(definition) {
-                problem.kind = ProblemKind::UrlWithoutType;
+                problem.code = Code::UrlWithoutType;
             }
             return entry.halted(reading.invalid(problem));
         }
     }
     if RESERVED.contains(&name) {
-        let fault = Fault::new(&entry.at, "a name that it keeps for itself", "Rename it");
-        return entry.halted(reading.invalid(Problem::invalid_entry(NAME, &fault).server(name)));
+        let fault =
+            Diagnostic::malformed(&entry.at, "a name that it keeps for itself", "Rename it");
+        return entry.halted(reading.invalid(Diagnostic::invalid_entry(NAME, &fault).server(name)));
     }
     // What a plugin's author could do better is not its user's to change.
     if scope != Scope::Plugin {
@@ -63,9 +63,13 @@ fn has_bare_url(definition: &Node) -> bool {
     has("url") && !has("type") && !has("command")
 }
 
-pub fn transport(name: &str, definition: &Node) -> Result<Transport, Fault> {
+pub fn transport(name: &str, definition: &Node) -> Result<Transport, Diagnostic> {
     if let Some(url) = definition.get("url").filter(|_| has_bare_url(definition)) {
-        return Err(Fault::new(&url.at, "a `url` without a `type`", "Add `\"type\": \"http\"`"));
+        return Err(Diagnostic::malformed(
+            &url.at,
+            "a `url` without a `type`",
+            "Add `\"type\": \"http\"`",
+        ));
     }
     let transport = match definition.text("type") {
         Some("http" | "streamable-http") => Transport::Http,
@@ -81,7 +85,7 @@ pub fn transport(name: &str, definition: &Node) -> Result<Transport, Fault> {
         _ => definition.text("url").is_none().then_some("`url`"),
     };
     let fault = shape_of(Some(transport)).fault(&[name], definition);
-    fault.or_else(|| Some(Fault::lacking(missing()?, definition))).map_or(Ok(transport), Err)
+    fault.or_else(|| Some(Diagnostic::lacking(missing()?, definition))).map_or(Ok(transport), Err)
 }
 
 /// Reports where a valid definition does not do what its author expects.
@@ -90,29 +94,29 @@ fn report_surprises(reading: &mut Reading, entry: &Entry, definition: &Node) {
     VOCABULARY.report_ignored_keys(reading, name, definition, &shape_of(entry.transport).keys());
     let target = match entry.transport {
         Some(Transport::Stdio) => {
-            definition.get("command").and_then(|it| Fault::unsplit_command(it, &['$']))
+            definition.get("command").and_then(|it| Diagnostic::unsplit_command(it, &['$']))
         }
         _ => definition.get("url").and_then(unusable_url),
     };
-    let target = target.map(|fault| Problem::invalid_entry(NAME, &fault));
+    let target = target.map(|fault| Diagnostic::invalid_entry(NAME, &fault));
     let rewritten =
-        (names::server_part(name) != *name).then(|| Problem::rewritten_name(NAME, &entry.at));
+        (names::server_part(name) != *name).then(|| Diagnostic::rewritten_name(NAME, &entry.at));
     for problem in target.into_iter().chain(rewritten).chain(withheld(entry)) {
         reading.report(problem.server(name));
     }
 }
 
-fn unusable_url(url: &Node) -> Option<Fault> {
+fn unusable_url(url: &Node) -> Option<Diagnostic> {
     let text = url.as_str()?;
     (placeholder::find_all(text).is_empty() && !is_address(text))
-        .then(|| Fault::partial_url("url", url))
+        .then(|| Diagnostic::partial_url("url", url))
 }
 
 pub fn is_address(url: &str) -> bool {
     url::Url::parse(url).is_ok_and(|url| url.has_host())
 }
 
-fn withheld(entry: &Entry) -> impl Iterator<Item = Problem> {
+fn withheld(entry: &Entry) -> impl Iterator<Item = Diagnostic> {
     entry.written.settings.iter().filter_map(|setting| {
         let mut found = placeholder::find_all(setting.text()).into_iter();
         let name = found
@@ -122,6 +126,6 @@ fn withheld(entry: &Entry) -> impl Iterator<Item = Problem> {
             .name;
         let message = format!("{NAME} keeps `{name}` from remote servers, so it reads as empty");
         let fix = "Pass the value in a variable of another name";
-        Some(Problem::new(ProblemKind::IgnoredLaunchKey, &setting.at, message, fix))
+        Some(Diagnostic::new(Code::IgnoredLaunchKey, &setting.at, message, fix))
     })
 }

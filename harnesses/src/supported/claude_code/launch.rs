@@ -10,18 +10,21 @@ use super::read::Config;
 use super::trust::Trust;
 use super::variables::{self, PROJECT_DIR};
 use super::{NAME, definition};
-use crate::document::{Fault, Node};
+use crate::document::{Diagnostic, Node};
 use crate::host::Env;
-use crate::model::entry::{Entry, Reason, Scope, Transport};
+use crate::model::entry::{Entry, Scope, Transport};
 use crate::model::launch::{HeaderHelper, Launch, Process, Remote, RemoteProtocol, Target};
 use crate::model::placeholder::{self, Placeholder};
-use crate::model::problem::Problem;
 use crate::model::written::Field;
 use crate::reading::Reading;
 
 /// Gives a launch to a candidate that loads, and returns the unset variables that it relies on.
 /// The others are expanded too, for the mask.
-pub fn prepare(reading: &mut Reading, config: &Config, candidate: &mut Candidate) -> Vec<Problem> {
+pub fn prepare(
+    reading: &mut Reading,
+    config: &Config,
+    candidate: &mut Candidate,
+) -> Vec<Diagnostic> {
     let Candidate { entry, definition, plugin, .. } = candidate;
     let timeout = config.environment.option(reading.host, "MCP_TIMEOUT");
     let timeout = timeout.and_then(|it| it.trim().parse().ok()).filter(|&millis| millis > 0);
@@ -47,7 +50,7 @@ struct Builder<'a, 'h> {
     entry: &'a mut Entry,
     definition: &'a Node,
     plugin: Option<&'a Plugin>,
-    unset: Vec<Problem>,
+    unset: Vec<Diagnostic>,
 }
 
 impl Builder<'_, '_> {
@@ -66,7 +69,7 @@ impl Builder<'_, '_> {
         Target::Stdio(Process::new(words, env))
     }
 
-    fn remote(&mut self, protocol: RemoteProtocol) -> Result<Target, Reason> {
+    fn remote(&mut self, protocol: RemoteProtocol) -> Result<Target, Diagnostic> {
         let definition = self.definition;
         let written_url = definition.get("url").unwrap_or(definition);
         let url = self.expand(written_url, Field::Url);
@@ -75,9 +78,11 @@ impl Builder<'_, '_> {
             remote.add_header(name, &self.expand(value, Field::Header));
         }
         if !definition::is_address(&url) {
-            return Err(
-                Problem::invalid_entry(NAME, &Fault::partial_url("url", written_url)).reason()
-            );
+            return Err(Diagnostic::invalid_entry(
+                NAME,
+                &Diagnostic::partial_url("url", written_url),
+            )
+            .clone());
         }
         let script = definition.text("headersHelper");
         remote.header_helper = script.and_then(|script| self.header_helper(script, &url));
@@ -165,7 +170,7 @@ impl Builder<'_, '_> {
         let value = environment.variables.get(name).or(found.default);
         if value.is_none() && variables::expands(self.entry.scope, field, found) {
             let otherwise = format!("give a default: `${{{name}:-value}}`");
-            let problem = Problem::unset_variable(
+            let problem = Diagnostic::unset_variable(
                 name,
                 &node.at,
                 "the placeholder stays as written",

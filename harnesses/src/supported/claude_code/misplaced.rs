@@ -5,10 +5,9 @@ use std::path::Path;
 use super::NAME;
 use super::definition::VOCABULARY;
 use super::places::Places;
-use crate::document::{Dialect, Document, Node, Syntax};
+use crate::document::{Code, Diagnostic, Dialect, Document, Node, Syntax};
 use crate::host::Host;
-use crate::model::entry::{Reason, Scope, State};
-use crate::model::problem::{Problem, ProblemKind};
+use crate::model::entry::{Scope, State};
 use crate::reading::Reading;
 use crate::reading::vocabulary::{holds_servers, server_tables};
 
@@ -58,7 +57,8 @@ pub fn report_file(reading: &mut Reading, file: &Path, scope: Scope) {
     if !is_foreign && !is_for_another_program(reading.host, file) {
         return VOCABULARY.report_unread_file(reading, &root, scope, right_file(scope));
     }
-    let stop = State::Unread.because(Reason::new("the file is meant for another program"));
+    let stop =
+        State::Unread.because(Diagnostic::explanation("the file is meant for another program"));
     for (_, servers) in server_tables(&root) {
         reading.add_halted(servers, scope, &stop);
     }
@@ -103,7 +103,7 @@ pub fn report_state_keys(reading: &mut Reading, root: &Node, project: Option<&No
     if let Some(flag) = root.switch(key, true) {
         let message = format!("{NAME} ignores `{key}` here, so it approves nothing");
         let fix = "Move it to ~/.claude/settings.json";
-        reading.report(Problem::new(ProblemKind::IgnoredKey, &flag.at, message, fix));
+        reading.report(Diagnostic::new(Code::IgnoredKey, &flag.at, message, fix));
     }
 }
 
@@ -128,5 +128,5 @@ fn report_stray_off_list(reading: &mut Reading, root: &Node) {
     };
     let message = format!("{NAME} ignores `disabledMcpServers` here, so those servers stay on");
     let fix = "Switch them off in `/mcp`, or list them in `deniedMcpServers` in the settings";
-    reading.report(Problem::new(ProblemKind::IgnoredLaunchKey, &list.at, message, fix));
+    reading.report(Diagnostic::new(Code::IgnoredLaunchKey, &list.at, message, fix));
 }

@@ -5,13 +5,12 @@ use std::collections::HashMap;
 use super::candidate::Candidate;
 use super::settings::{Layer, Settings};
 use super::{NAME, url_pattern, variables};
-use crate::document::Node;
+use crate::document::{Code, Diagnostic, Node};
 use crate::host::Env;
-use crate::model::entry::{Entry, Reason, Scope, State, Transport};
+use crate::model::entry::{Entry, Scope, State, Transport};
 use crate::model::launch::Target;
 use crate::model::offer::mangle;
 use crate::model::placeholder;
-use crate::model::problem::{Problem, ProblemKind};
 use crate::model::written::Field;
 use crate::reading::Reading;
 
@@ -141,7 +140,7 @@ impl<'s> Policy<'s> {
         if let Some((_, item)) = self.denied.by_name(candidate).or_else(by_target) {
             return candidate
                 .entry
-                .halt(State::Blocked.because(Reason::listed(List::Denied.key(), &item.at)));
+                .halt(State::Blocked.because(Diagnostic::listed(List::Denied.key(), &item.at)));
         }
         let Some(allowlist) = self.allowlist.filter(|_| !skips_allowlist(&candidate.entry)) else {
             return;
@@ -149,9 +148,11 @@ impl<'s> Policy<'s> {
         match self.admission(candidate) {
             (_, Some((layer, _))) => candidate.entry.shaped_by_project |= layer.from_project,
             (key, None) => {
-                let reason = Reason::new(format!("no `{key}` in `allowedMcpServers` matches it"))
-                    .at(&allowlist.at)
-                    .fix(format!("Add a `{key}` item for it to `allowedMcpServers`"));
+                let reason = Diagnostic::explanation(format!(
+                    "no `{key}` in `allowedMcpServers` matches it"
+                ))
+                .at(&allowlist.at)
+                .fix(format!("Add a `{key}` item for it to `allowedMcpServers`"));
                 candidate.entry.halt(State::Blocked.because(reason));
             }
         }
@@ -199,7 +200,7 @@ pub fn report_skipped_items(reading: &mut Reading, root: &Node) {
         for item in skipped {
             let message = format!("{NAME} skips this part of `{key}`, so it matches no server");
             let fix = list.advice();
-            reading.report(Problem::new(ProblemKind::IgnoredLaunchKey, &item.at, message, fix));
+            reading.report(Diagnostic::new(Code::IgnoredLaunchKey, &item.at, message, fix));
         }
     }
 }

@@ -9,10 +9,9 @@ use super::policy::Policy;
 use super::read::Config;
 use super::trust::Trust;
 use super::{JSON, launch, plugins, sources};
-use crate::document::{Location, Node};
-use crate::model::entry::{Reason, Scope, State, Stop};
+use crate::document::{Diagnostic, Location, Node};
+use crate::model::entry::{Scope, State, Stop};
 use crate::model::launch::Target;
-use crate::model::problem::Problem;
 use crate::reading::Reading;
 
 pub fn decide(reading: &mut Reading, config: &Config) -> Vec<Candidate> {
@@ -52,9 +51,10 @@ fn gather(reading: &mut Reading, config: &Config) -> Vec<Candidate> {
     let mut managed = sources::server_file(reading, document, Scope::Managed);
     // Behind a closed folder, it is not even known whether the file is there.
     let state = if reading.host.exists(&file) { State::Blocked } else { State::Unknown };
-    let reason = Reason::new("beside a managed-mcp.json, only an administrator's servers load")
-        .at(&Location::file(&file))
-        .fix("Ask your administrator to add the server to managed-mcp.json");
+    let reason =
+        Diagnostic::explanation("beside a managed-mcp.json, only an administrator's servers load")
+            .at(&Location::file(&file))
+            .fix("Ask your administrator to add the server to managed-mcp.json");
     for candidate in candidates.iter_mut().filter(|it| it.entry.scope != Scope::Managed) {
         candidate.entry.halt(state.because(reason.clone()));
     }
@@ -67,9 +67,10 @@ fn keep_only_plugins(config: &Config, candidates: &mut [Candidate]) {
     let covers_servers =
         |lock: &&Node| lock.as_bool() == Some(true) || lock.strings().any(|part| part == "mcp");
     let Some(lock) = config.settings.managed(key).filter(covers_servers) else { return };
-    let reason = Reason::new(format!("`{key}` admits only servers from marketplace plugins"))
-        .at(&lock.at)
-        .fix("Install the server as a plugin, or ask your administrator");
+    let reason =
+        Diagnostic::explanation(format!("`{key}` admits only servers from marketplace plugins"))
+            .at(&lock.at)
+            .fix("Install the server as a plugin, or ask your administrator");
     for Candidate { entry, plugin, .. } in candidates {
         if entry.scope != Scope::Managed && !plugin.as_ref().is_some_and(|it| it.from_marketplace) {
             entry.halt(State::Blocked.because(reason.clone()));
@@ -97,7 +98,8 @@ fn switch_off(config: &Config, candidates: &mut [Candidate]) {
         config.state.off_list().filter_map(|item| Some((item.as_str()?, item))).collect();
     for Candidate { entry, .. } in candidates {
         if let Some(item) = off.get(entry.name.as_str()) {
-            let reason = Reason::listed("disabledMcpServers", &item.at).fix("Enable it in `/mcp`");
+            let reason =
+                Diagnostic::listed("disabledMcpServers", &item.at).fix("Enable it in `/mcp`");
             entry.halt(State::Disabled.because(reason));
         }
     }
@@ -112,9 +114,10 @@ fn drop_plugin_twins(candidates: &mut [Candidate]) {
             None => _ = first.insert(signature, candidate),
             Some(twin) if candidate.plugin.is_some() => {
                 let name = &twin.entry.name;
-                let reason = Reason::new(format!("`{name}` has the same command line or URL"))
-                    .at(&twin.entry.at)
-                    .fix(format!("Remove `{name}` to use the plugin's server"));
+                let reason =
+                    Diagnostic::explanation(format!("`{name}` has the same command line or URL"))
+                        .at(&twin.entry.at)
+                        .fix(format!("Remove `{name}` to use the plugin's server"));
                 candidate.entry.halt(State::Shadowed.because(reason));
                 twin.options.stand_ins.push(candidate.entry.name.clone());
             }
@@ -144,16 +147,15 @@ fn report_unmatched_switches(reading: &mut Reading, config: &Config, candidates:
     for item in config.state.off_list() {
         let in_no_file = |name: &str| name.starts_with("claude.ai ") || RESERVED.contains(&name);
         if item.as_str().is_some_and(|name| !known.contains(name) && !in_no_file(name)) {
-            problems.push(Problem::unmatched_switch("disabledMcpServers", &item.at));
+            problems.push(Diagnostic::unmatched_switch("disabledMcpServers", &item.at));
         }
     }
     for (layer, item) in config.settings.items(&[approval::REJECTED]) {
         // A list that serves every project may well name another project's server.
         let for_this_project = matches!(layer.scope, Scope::Project | Scope::Local);
         if for_this_project && item.as_str().is_some_and(|name| !brought.contains(name)) {
-            let fix = "Name a server of `.mcp.json`; others are switched off in `/mcp`".to_owned();
-            problems
-                .push(Problem { fix, ..Problem::unmatched_switch(approval::REJECTED, &item.at) });
+            let fix = "Name a server of `.mcp.json`; others are switched off in `/mcp`";
+            problems.push(Diagnostic::unmatched_switch(approval::REJECTED, &item.at).fix(fix));
         }
     }
     reading.setup.problems.extend(problems);

@@ -5,9 +5,9 @@ use std::path::Path;
 use super::places::Places;
 use super::state::StateFile;
 use super::{JSON_OR_EMPTY, misplaced, policy, schema};
-use crate::document::{Document, Node, Syntax};
+use crate::document::{Diagnostic, Document, Node, Syntax};
 use crate::host::file_name;
-use crate::model::entry::{Reason, Scope, Stop};
+use crate::model::entry::{Scope, Stop};
 use crate::reading::{Consequence, Reading};
 
 pub struct Layer {
@@ -23,7 +23,7 @@ pub struct Settings {
     /// Lowest first.
     pub layers: Vec<Layer>,
     /// The files that Claude Code skips, with the cause.
-    pub skipped: Vec<(Layer, Reason)>,
+    pub skipped: Vec<(Layer, Diagnostic)>,
     /// Set if toolscore could not read one of the files.
     pub unreadable: Option<Stop>,
 }
@@ -80,7 +80,7 @@ impl Settings {
             return self.layers.push(layer);
         };
         let stop = reading.reject(&fault, consequence);
-        if fault.unreadable {
+        if fault.is_unreadable() {
             self.unreadable = Some(stop);
         } else {
             self.skipped.push((layer, stop.reason));
@@ -88,7 +88,7 @@ impl Settings {
     }
 
     /// Why Claude Code skips `file`, if it does.
-    pub fn fault_of(&self, file: &Path) -> Option<&Reason> {
+    pub fn fault_of(&self, file: &Path) -> Option<&Diagnostic> {
         let found = self.skipped.iter().find(|(layer, _)| *layer.root.at.path == *file);
         found.map(|(_, reason)| reason)
     }

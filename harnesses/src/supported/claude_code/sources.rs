@@ -3,8 +3,8 @@
 use super::candidate::Candidate;
 use super::read::Config;
 use super::{JSON, misplaced, schema};
-use crate::document::{Document, Node};
-use crate::model::entry::{Entry, Reason, Scope, State};
+use crate::document::{Diagnostic, Document, Node};
+use crate::model::entry::{Entry, Scope, State};
 use crate::reading::{Consequence, Reading};
 
 /// Local, project and user definitions, in the order in which they win a name.
@@ -32,9 +32,10 @@ pub fn provided(reading: &mut Reading, config: &Config) -> Vec<Candidate> {
     for Candidate { entry, .. } in &mut found {
         let remote = entry.written.url().is_some_and(|url| url.text().starts_with("https://"));
         if !remote || entry.written.command_line().next().is_some() {
-            let reason = Reason::new("`managedMcpServers` takes only `https://` servers")
-                .at(&entry.at)
-                .fix("Move the server to managed-mcp.json");
+            let reason =
+                Diagnostic::explanation("`managedMcpServers` takes only `https://` servers")
+                    .at(&entry.at)
+                    .fix("Move the server to managed-mcp.json");
             entry.halt(State::Invalid.because(reason));
         }
     }

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use super::settings::{Layer, PROJECT_FILE, Rank, SERVERS};
 use super::{NAME, definition, misplaced, plugins, schema, servers, validate};
-use crate::document::{Node, Syntax};
+use crate::document::{Code, Diagnostic, Node, Syntax};
 use crate::model::entry::Scope;
-use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
 
 pub fn file(reading: &mut Reading, file: &Path) {
@@ -38,7 +37,7 @@ fn report_faults(reading: &mut Reading, root: &Node) {
             Some(_) if is_fragment(definition) => problems.push(fragment(name, definition)),
             missing => faults.extend(missing),
         }
-        problems.extend(faults.iter().map(|fault| Problem::refusal(NAME, fault).server(name)));
+        problems.extend(faults.iter().map(|fault| Diagnostic::refusal(NAME, fault).server(name)));
     }
     for problem in problems {
         reading.report(problem);
@@ -54,9 +53,9 @@ fn is_fragment(definition: &Node) -> bool {
         .all(|(key, node)| known.contains(&key) || key == "description" || node.as_str().is_none())
 }
 
-fn fragment(name: &str, definition: &Node) -> Problem {
+fn fragment(name: &str, definition: &Node) -> Diagnostic {
     let message = "the server has neither `command` nor `url`, so Codex refuses to start for \
                    anyone whose own config does not define it";
     let fix = "Add the server's `command` or `url`";
-    Problem::new(ProblemKind::NeedsUserConfig, &definition.at, message, fix).server(name)
+    Diagnostic::new(Code::NeedsUserConfig, &definition.at, message, fix).server(name)
 }

@@ -2,10 +2,9 @@
 
 use super::settings::SERVERS;
 use super::{NAME, schema};
-use crate::document::{Fault, Node};
+use crate::document::{Code, Diagnostic, Node};
 use crate::model::entry::Stop;
 use crate::model::placeholder::is_name;
-use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
 use crate::reading::vocabulary::{Purpose, Vocabulary};
 
@@ -29,7 +28,7 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
 pub fn report_ignored_keys(reading: &mut Reading, name: &str, definition: &Node) {
     VOCABULARY.report_ignored_keys(reading, name, definition, &schema::SERVER.keys());
     let mut ignored = |node: &Node, message: &str, fix: &str| {
-        reading.report(Problem::new(ProblemKind::IgnoredKey, &node.at, message, fix).server(name));
+        reading.report(Diagnostic::new(Code::IgnoredKey, &node.at, message, fix).server(name));
     };
 
     if let Some(kind) = definition.get("type").filter(|kind| kind.as_str() == Some("sse")) {
@@ -42,14 +41,16 @@ pub fn report_ignored_keys(reading: &mut Reading, name: &str, definition: &Node)
     }
     report_values_for_names(reading, name, definition);
     if let Some(fault) = definition.get("command").and_then(unstartable_command) {
-        reading.report(Problem::invalid_entry(NAME, &fault).server(name));
+        reading.report(Diagnostic::invalid_entry(NAME, &fault).server(name));
     }
 }
 
-fn unstartable_command(command: &Node) -> Option<Fault> {
+fn unstartable_command(command: &Node) -> Option<Diagnostic> {
     match command.as_str()? {
-        "" => Some(Fault::new(&command.at, "an empty `command`", "Name the program in it")),
-        _ => Fault::unsplit_command(command, &[]),
+        "" => {
+            Some(Diagnostic::malformed(&command.at, "an empty `command`", "Name the program in it"))
+        }
+        _ => Diagnostic::unsplit_command(command, &[]),
     }
 }
 
@@ -57,16 +58,16 @@ fn unstartable_command(command: &Node) -> Option<Fault> {
 fn report_values_for_names(reading: &mut Reading, name: &str, definition: &Node) {
     let bearer = definition
         .get("bearer_token_env_var")
-        .map(|node| (node, "bearer_token_env_var", ProblemKind::InvalidEntry, "the server fails"));
+        .map(|node| (node, "bearer_token_env_var", Code::InvalidEntry, "the server fails"));
     let headers = definition.members_of("env_http_headers").map(|(_, node)| {
-        (node, "env_http_headers", ProblemKind::IgnoredLaunchKey, "the header is not sent")
+        (node, "env_http_headers", Code::IgnoredLaunchKey, "the header is not sent")
     });
     for (node, key, kind, effect) in bearer.into_iter().chain(headers) {
         let Some(text) = node.as_str().filter(|text| !is_variable_name(text)) else { continue };
         reading.remember(key, text);
         let message = format!("`{key}` holds something other than a variable's name, so {effect}");
         let fix = "Write the bare name of a variable, and set that variable to the value";
-        reading.report(Problem::new(kind, &node.at, message, fix).server(name));
+        reading.report(Diagnostic::new(kind, &node.at, message, fix).server(name));
     }
 }
 
@@ -84,6 +85,6 @@ pub fn report_bad_name(reading: &mut Reading, name: &str, definition: &Node) -> 
         _ if !name.is_empty() && name.chars().all(allowed) => return None,
         _ => "Codex starts no server whose name goes beyond ASCII letters, digits and `_-.:@/`",
     };
-    let kind = ProblemKind::InvalidServerName;
-    Some(reading.invalid(Problem::new(kind, &definition.at, message, "Rename it").server(name)))
+    let kind = Code::InvalidServerName;
+    Some(reading.invalid(Diagnostic::new(kind, &definition.at, message, "Rename it").server(name)))
 }

@@ -5,11 +5,10 @@ use std::time::Duration;
 
 use super::environment::Environment;
 use super::{definition, schema};
-use crate::document::Node;
+use crate::document::{Code, Diagnostic, Node};
 use crate::host::Host;
-use crate::model::entry::{Entry, Reason};
+use crate::model::entry::Entry;
 use crate::model::launch::{HeaderHelper, Launch, Process, Remote, RemoteProtocol, Target};
-use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
 
 /// Gives a loading entry its launch, or stops it.
@@ -22,7 +21,7 @@ pub fn prepare(
     let failure = if let Some(stop) = definition::report_bad_name(reading, &entry.name, definition)
     {
         entry.halt(stop.clone());
-        Some(stop.reason.text)
+        Some(stop.reason.message)
     } else {
         let launch = Builder { reading, environment, name: &entry.name, definition }.launch();
         entry.sources.extend(environment.file.clone());
@@ -33,7 +32,7 @@ pub fn prepare(
     if let Some(cause) = failure {
         let message = format!("Codex refuses to start because a required server fails: {cause}");
         let fix = "Repair the server, or remove `required`";
-        let problem = Problem::new(ProblemKind::RefusesToStart, &switch.at, message, fix);
+        let problem = Diagnostic::new(Code::RefusesToStart, &switch.at, message, fix);
         reading.report(problem.server(&entry.name));
     } else {
         entry.required = Some(switch.at.clone());
@@ -43,9 +42,9 @@ pub fn prepare(
 }
 
 /// Why a launch cannot succeed, where that shows without trying.
-fn certain_failure(host: &Host, launch: &Result<Launch, Reason>) -> Option<String> {
+fn certain_failure(host: &Host, launch: &Result<Launch, Diagnostic>) -> Option<String> {
     match launch.as_ref().map(|launch| &launch.target) {
-        Err(reason) => Some(reason.text.clone()),
+        Err(reason) => Some(reason.message.clone()),
         Ok(Target::Stdio(process)) if !host.is_dir(&process.working_folder(host)) => {
             Some("its `cwd` does not exist".to_owned())
         }
@@ -64,10 +63,12 @@ struct Builder<'a, 'h> {
 }
 
 impl<'a> Builder<'a, '_> {
-    fn launch(&mut self) -> Result<Launch, Reason> {
+    fn launch(&mut self) -> Result<Launch, Diagnostic> {
         let place = self.definition.get("environment_id");
         if let Some(place) = place.filter(|it| it.as_str().is_some_and(|id| id != "local")) {
-            let reason = Reason::new("it is set to run in an environment other than this machine");
+            let reason = Diagnostic::explanation(
+                "it is set to run in an environment other than this machine",
+            );
             return Err(reason.at(&place.at).fix("Remove `environment_id`"));
         }
         let target = match self.definition.text("command") {
@@ -82,11 +83,12 @@ impl<'a> Builder<'a, '_> {
         given("startup_timeout_sec").or_else(|| Some(given("startup_timeout_ms")? / 1000))
     }
 
-    fn process(&mut self, program: &str) -> Result<Process, Reason> {
+    fn process(&mut self, program: &str) -> Result<Process, Diagnostic> {
         let mut env = self.environment.inherited.clone();
         for item in self.definition.items_of("env_vars") {
             if item.text("source") == Some("remote") {
-                let reason = Reason::new("a local server cannot take a remote variable");
+                let reason =
+                    Diagnostic::explanation("a local server cannot take a remote variable");
                 return Err(reason.at(&item.at).fix("Write `source = \"local\"`"));
             }
             let name = item.get("name").unwrap_or(item);
@@ -103,7 +105,7 @@ impl<'a> Builder<'a, '_> {
         Ok(Process { folder: self.definition.text("cwd").map(PathBuf::from), ..process })
     }
 
-    fn remote(&mut self) -> Result<Remote, Reason> {
+    fn remote(&mut self) -> Result<Remote, Diagnostic> {
         let mut remote =
             Remote::new(self.definition.text("url").unwrap_or_default(), RemoteProtocol::Http);
         for (header, value) in self.definition.pairs_of("http_headers") {
@@ -148,15 +150,17 @@ impl<'a> Builder<'a, '_> {
         Some((name, value))
     }
 
-    fn report_unset(&mut self, name: &Node, effect: &str) -> Reason {
+    fn report_unset(&mut self, name: &Node, effect: &str) -> Diagnostic {
         // Anything else may be a pasted secret, and must not be quoted.
         let Some(variable) = name.as_str().filter(|it| definition::is_variable_name(it)) else {
-            return Reason::new(format!("it names no variable that is set, so {effect}"))
-                .at(&name.at)
-                .fix("Write the bare name of a variable, and set it");
+            return Diagnostic::explanation(format!(
+                "it names no variable that is set, so {effect}"
+            ))
+            .at(&name.at)
+            .fix("Write the bare name of a variable, and set it");
         };
         let mut problem =
-            Problem::unset_variable(variable, &name.at, effect, "set it in `~/.codex/.env`");
+            Diagnostic::unset_variable(variable, &name.at, effect, "set it in `~/.codex/.env`");
         if self.environment.variables.get(variable).is_some() {
             problem.message = format!("`{variable}` is empty, so {effect}");
         }

@@ -5,10 +5,9 @@ use std::path::Path;
 use super::PROFILE;
 use super::definition::VOCABULARY;
 use super::settings::{Config, PROJECT_FILE, SERVERS};
-use crate::document::{Node, Syntax};
+use crate::document::{Code, Diagnostic, Node, Syntax};
 use crate::host::Os;
-use crate::model::entry::{Reason, Scope, State};
-use crate::model::problem::{Problem, ProblemKind};
+use crate::model::entry::{Scope, State};
 use crate::reading::Reading;
 
 pub fn find_files(reading: &mut Reading, config: &Config) {
@@ -19,7 +18,7 @@ pub fn find_files(reading: &mut Reading, config: &Config) {
             report_file(reading, &folder.join(file), Scope::Project);
         }
     }
-    let above_root = Reason::new("the file is above the project's root")
+    let above_root = Diagnostic::explanation("the file is above the project's root")
         .fix("Move the server into the project's `.codex/config.toml`, or into your own");
     for folder in host.ancestors(&config.project.root).skip(1).filter(|it| *it != host.home) {
         let file = folder.join(PROJECT_FILE);
@@ -33,8 +32,8 @@ pub fn find_files(reading: &mut Reading, config: &Config) {
 pub fn report_keys(reading: &mut Reading, root: &Node, scope: Scope) {
     VOCABULARY.report_unread_keys(reading, root, scope, &[]);
     for servers in root.members_of("profiles").filter_map(|(_, profile)| profile.get(SERVERS)) {
-        let reason = reading.report(Problem::new(
-            ProblemKind::UnreadKey,
+        let reason = reading.report(Diagnostic::new(
+            Code::UnreadKey,
             &servers.at,
             "Codex never reads `profiles` tables, so no server under one loads",
             "Move the servers to `mcp_servers`, here or in `~/.codex/NAME.config.toml`",
@@ -54,8 +53,10 @@ fn add_from_home(reading: &mut Reading, config: &Config) {
     for file in host.list(&config.home).unwrap_or_default() {
         match file.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
             "managed_config.toml" if host.os == Os::Windows => {
-                let reason = Reason::new("whether Codex reads this file on Windows is not known")
-                    .fix("Look the server up with `codex mcp list`");
+                let reason = Diagnostic::explanation(
+                    "whether Codex reads this file on Windows is not known",
+                )
+                .fix("Look the server up with `codex mcp list`");
                 add_file(reading, &file, Scope::Managed, State::Unknown, &reason);
             }
             "managed_config.toml" | "mcp.toml" | "mcp.json" | "config.json" | "settings.json" => {
@@ -63,8 +64,9 @@ fn add_from_home(reading: &mut Reading, config: &Config) {
             }
             name => {
                 let Some(profile) = name.strip_suffix(".config.toml") else { continue };
-                let reason = Reason::new(format!("it belongs to the profile `{profile}`"))
-                    .fix(format!("Start Codex with `--profile {profile}`"));
+                let reason =
+                    Diagnostic::explanation(format!("it belongs to the profile `{profile}`"))
+                        .fix(format!("Start Codex with `--profile {profile}`"));
                 add_file(reading, &file, Scope::User, State::Unread, &reason);
             }
         }
@@ -77,13 +79,14 @@ fn add_from_home(reading: &mut Reading, config: &Config) {
     }
     let usual = host.home.join(PROJECT_FILE);
     if !is_users(&usual) && !reading.has_searched(&usual) {
-        let reason = Reason::new("`CODEX_HOME` names another folder").fix("Unset `CODEX_HOME`");
+        let reason =
+            Diagnostic::explanation("`CODEX_HOME` names another folder").fix("Unset `CODEX_HOME`");
         add_file(reading, &usual, Scope::User, State::Unread, &reason);
     }
 }
 
 /// Adds the servers of a file that is right for other sessions, and so no problem.
-fn add_file(reading: &mut Reading, file: &Path, scope: Scope, state: State, reason: &Reason) {
+fn add_file(reading: &mut Reading, file: &Path, scope: Scope, state: State, reason: &Diagnostic) {
     let document = reading.load_stray(file, Syntax::Toml);
     if let Some(servers) = document.as_ref().and_then(|it| it.root.get(SERVERS)) {
         reading.add_halted(servers, scope, &state.because(reason.clone()));

@@ -7,8 +7,8 @@ use regex_lite::Regex;
 use super::preferences;
 use super::servers::Server;
 use super::settings::{SERVERS, system_folder};
-use crate::document::{Fault, Location, Node, Syntax};
-use crate::model::entry::{Reason, State, Stop};
+use crate::document::{Diagnostic, Location, Node, Syntax};
+use crate::model::entry::{State, Stop};
 use crate::reading::shape::{ANY_OBJECT, Shape, map, object};
 use crate::reading::{Consequence, Reading};
 
@@ -54,13 +54,13 @@ impl Requirements {
             let fault = document.fault.or_else(|| requirements.apply(&document.root).err());
             if let Some(fault) = fault {
                 let stop = reading.reject(&fault, Consequence::RefusesToStart);
-                requirements.unreadable = fault.unreadable.then_some(stop);
+                requirements.unreadable = fault.is_unreadable().then_some(stop);
             }
         }
         requirements
     }
 
-    fn apply(&mut self, root: &Node) -> Result<(), Fault> {
+    fn apply(&mut self, root: &Node) -> Result<(), Diagnostic> {
         if let Some(fault) = TABLES.fault(&[], root) {
             return Err(fault);
         }
@@ -96,21 +96,26 @@ impl Requirements {
                 ),
             },
         };
-        let reason = Reason::new(text).at(at).fix("Ask your administrator to allow the server");
+        let reason =
+            Diagnostic::explanation(text).at(at).fix("Ask your administrator to allow the server");
         Some(State::Blocked.because(reason))
     }
 }
 
 impl AllowList {
-    fn parse(table: &Node) -> Result<Self, Fault> {
+    fn parse(table: &Node) -> Result<Self, Diagnostic> {
         let servers = table.members().map(|(name, rule)| {
             let identity = rule.get("identity").and_then(Identity::parse).ok_or_else(|| {
                 let fix = "Give the server an `identity` with a valid `command` or `url`";
-                Fault::new(&rule.at, "a malformed rule in the administrator's allow-list", fix)
+                Diagnostic::malformed(
+                    &rule.at,
+                    "a malformed rule in the administrator's allow-list",
+                    fix,
+                )
             })?;
             Ok((name.to_owned(), (rule.at.clone(), identity)))
         });
-        Ok(Self { at: table.at.clone(), servers: servers.collect::<Result<_, Fault>>()? })
+        Ok(Self { at: table.at.clone(), servers: servers.collect::<Result<_, Diagnostic>>()? })
     }
 
     fn objection(&self, server: &Server) -> Option<(&'static str, &Location)> {

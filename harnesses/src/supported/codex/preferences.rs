@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use crate::document::{Document, Fault, Node, Syntax};
+use crate::document::{Diagnostic, Document, Node, Syntax};
 use crate::reading::Reading;
 
 const FILE: &str = "com.openai.codex.plist";
@@ -24,7 +24,11 @@ fn decode(reading: &mut Reading, key: &str, value: &Node) -> Document {
         Some(toml) => reading.parse(&value.at.path, &toml, Syntax::Toml),
         None => {
             let fix = "Ask your administrator to correct the configuration profile";
-            Document::failed(Fault::new(&value.at, format!("a `{key}` that is not base64"), fix))
+            Document::failed(Diagnostic::malformed(
+                &value.at,
+                format!("a `{key}` that is not base64"),
+                fix,
+            ))
         }
     }
 }

@@ -6,8 +6,8 @@ use super::environment::Environment;
 use super::policy::Requirements;
 use super::settings::{Config, SERVERS};
 use super::{definition, launch, validate};
-use crate::document::Node;
-use crate::model::entry::{Entry, EntryId, Reason, Scope, State, Stop, Transport};
+use crate::document::{Diagnostic, Node};
+use crate::model::entry::{Entry, EntryId, Scope, State, Stop, Transport};
 use crate::reading::Reading;
 
 /// A server that loads.
@@ -71,8 +71,10 @@ impl<'c> Registry<'c> {
                 && !validate::has_transport(merged)
             {
                 let text = "the rest of it may be in a file that cannot be read";
-                whole
-                    .halt(State::Unknown.because(Reason::new(text).fix("Make that file readable")));
+                whole.halt(
+                    State::Unknown
+                        .because(Diagnostic::explanation(text).fix("Make that file readable")),
+                );
             }
             let server = Server { name: name.to_owned(), definition: merged.clone(), plugin: None };
             self.add(reading, whole, server);

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use super::settings::{Config, SERVERS};
 use super::{NAME, schema};
-use crate::document::{Fault, Node};
+use crate::document::{Diagnostic, Node};
 use crate::host::Host;
-use crate::model::problem::Problem;
 use crate::reading::Reading;
 
 const STDIO_ONLY: &[&str] = &["args", "env", "env_vars", "cwd"];
@@ -37,12 +36,13 @@ pub fn config(reading: &mut Reading, config: &Config) {
                 false => fault,
             });
             let faults = server(name, definition).into_iter().chain(missing);
-            problems.extend(faults.map(|fault| Problem::refusal(NAME, &fault).server(name)));
+            problems.extend(faults.map(|fault| Diagnostic::refusal(NAME, &fault).server(name)));
         }
     }
     for (name, definition) in config.layers.iter().flat_map(|it| it.root.members_of(SERVERS)) {
         problems.extend(
-            helper_variables(definition).map(|fault| Problem::refusal(NAME, &fault).server(name)),
+            helper_variables(definition)
+                .map(|fault| Diagnostic::refusal(NAME, &fault).server(name)),
         );
     }
     let mut seen = HashSet::new();
@@ -64,17 +64,17 @@ fn without_sound_projects(host: &Host, root: &Node) -> Node {
     root.filtered(|key, _| key != "projects" || !is_sound)
 }
 
-pub fn settings(root: &Node) -> Vec<Problem> {
+pub fn settings(root: &Node) -> Vec<Diagnostic> {
     let profile = root.get("profile").map(|key| {
         let fix = "Remove the key, put the profile in `NAME.config.toml` and pass `--profile NAME`";
-        Fault::new(&key.at, "the retired `profile` key", fix)
+        Diagnostic::malformed(&key.at, "the retired `profile` key", fix)
     });
     let faults = schema::SETTINGS.faults(&[], root).into_iter().chain(profile);
-    faults.map(|fault| Problem::refusal(NAME, &fault)).collect()
+    faults.map(|fault| Diagnostic::refusal(NAME, &fault)).collect()
 }
 
 /// The faults that a definition has even if it is only a part of one.
-pub fn server(name: &str, definition: &Node) -> Vec<Fault> {
+pub fn server(name: &str, definition: &Node) -> Vec<Diagnostic> {
     let mut faults = schema::SERVER.faults(&[name], definition);
     let (own, foreign) = match (definition.given("command"), definition.given("url")) {
         (Some(_), _) => ("command", HTTP_ONLY),
@@ -83,55 +83,56 @@ pub fn server(name: &str, definition: &Node) -> Vec<Fault> {
     };
     faults.extend(foreign.iter().filter_map(|key| {
         let cause = format!("`{key}` in a server that has a `{own}`");
-        Some(Fault::new(&definition.given(key)?.at, cause, foreign_key_fix(key)))
+        Some(Diagnostic::malformed(&definition.given(key)?.at, cause, foreign_key_fix(key)))
     }));
     faults.extend(definition.given("bearer_token").map(|token| {
         let fix = "Put the token in a variable and name that in `bearer_token_env_var`";
-        Fault::new(&token.at, "the unsupported `bearer_token` key", fix)
+        Diagnostic::malformed(&token.at, "the unsupported `bearer_token` key", fix)
     }));
     let helper = definition.get("http_headers_helper");
-    faults.extend(
-        helper.filter(|it| it.as_str().is_some_and(|text| text.trim().is_empty())).map(|helper| {
-            Fault::new(&helper.at, "an empty `http_headers_helper`", "Remove the key")
-        }),
-    );
+    faults.extend(helper.filter(|it| it.as_str().is_some_and(|text| text.trim().is_empty())).map(
+        |helper| {
+            Diagnostic::malformed(&helper.at, "an empty `http_headers_helper`", "Remove the key")
+        },
+    ));
     faults.extend(definition.items_of("env_vars").filter_map(variable));
     faults
 }
 
 /// Unlike any other table, one in `env_vars` may have no unknown key.
-fn variable(item: &Node) -> Option<Fault> {
+fn variable(item: &Node) -> Option<Diagnostic> {
     let table = item.as_table()?;
     let valid =
         table.contains_key("name") && table.keys().all(|key| key == "name" || key == "source");
     let cause = "a table in `env_vars` that is not a `name` with an optional `source`";
-    (!valid).then(|| Fault::new(&item.at, cause, "Write the variable's name as a string"))
+    (!valid)
+        .then(|| Diagnostic::malformed(&item.at, cause, "Write the variable's name as a string"))
 }
 
 pub fn has_transport(definition: &Node) -> bool {
     definition.given("command").or(definition.given("url")).is_some()
 }
 
-pub fn missing_transport(definition: &Node) -> Option<Fault> {
+pub fn missing_transport(definition: &Node) -> Option<Diagnostic> {
     let cause = "a server with neither `command` nor `url`";
     let fix = "Add one of the two, or remove the table: `enabled = false` does not excuse it";
     let missing = definition.as_table().is_some() && !has_transport(definition);
-    missing.then(|| Fault::new(&definition.at, cause, fix))
+    missing.then(|| Diagnostic::malformed(&definition.at, cause, fix))
 }
 
 /// Judged in each file alone, so that no other layer can choose who gets the variables.
-pub fn helper_variables(definition: &Node) -> Option<Fault> {
+pub fn helper_variables(definition: &Node) -> Option<Diagnostic> {
     let variables = definition.get("http_headers_helper_env_vars")?;
     let helper = definition.text("http_headers_helper").unwrap_or_default();
     let absolute = helper.starts_with(['/', '\\']) || helper.get(1..2) == Some(":");
     let cause = "`http_headers_helper_env_vars` without a `url` and an absolute helper beside it";
     let fix = "Set `url`, and `http_headers_helper` to an absolute path, in the same table";
     let valid = absolute && definition.get("url").is_some() || variables.items().next().is_none();
-    (!valid).then(|| Fault::new(&variables.at, cause, fix))
+    (!valid).then(|| Diagnostic::malformed(&variables.at, cause, fix))
 }
 
-fn leans_on_project(definition: &Node) -> Fault {
-    Fault::new(
+fn leans_on_project(definition: &Node) -> Diagnostic {
+    Diagnostic::malformed(
         &definition.at,
         "a server whose `command` or `url` only the project's config gives",
         "Repeat the `command` or `url` here, or move these keys to the project's config",

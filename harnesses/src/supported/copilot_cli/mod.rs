@@ -9,11 +9,11 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::document::{Dialect, Location};
+use crate::document::{Diagnostic, Dialect, Location};
 use crate::harness::{Evidence, Profile};
 use crate::host::{Host, git};
 use crate::model::edit::Edits;
-use crate::model::entry::{Reason, Scope, State, Stop};
+use crate::model::entry::{Scope, State, Stop};
 use crate::model::launch::RemoteProtocol::{Http, Sse};
 use crate::model::offer::filter::NameList;
 use crate::model::offer::{Connected, Offer, Wire};
@@ -180,7 +180,8 @@ impl Rules for Settings {
         let entry = &mut server.entry;
         if entry.scope == Scope::Project {
             if let Some(file) = hidden_by(host, &entry.at.path) {
-                let reason = Reason::new("the folder has a `.mcp.json`, which is read instead");
+                let reason =
+                    Diagnostic::explanation("the folder has a `.mcp.json`, which is read instead");
                 let reason = reason.at(&Location::file(&file)).fix("Move the server there");
                 entry.halt(State::Unread.because(reason));
             }

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::NAME;
-use crate::model::offer::{Connected, Fate, Issue, Offer, Offered, Wire, tool_name};
+use crate::document::Diagnostic;
+use crate::model::offer::{Connected, Fate, Offer, Offered, Wire, tool_name};
 use crate::reading::described::session;
 
 pub const BUILT_IN: &[&str] = &[
@@ -81,7 +82,7 @@ pub fn settle_names(servers: &[Connected], offer: &mut Offer) {
             tool.exposed_as.replace_range(NAME_LIMIT - number.len().., &number);
         }
         tool.fate = Fate::Sent(definition(&tool.exposed_as, listed(tool).1));
-        tool.issues.extend(Issue::name_too_long(NAME, length, NAME_LIMIT, "cuts it"));
+        tool.diagnostics.extend(Diagnostic::name_too_long(NAME, length, NAME_LIMIT, "cuts it"));
     }
 }
 

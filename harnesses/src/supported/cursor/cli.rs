@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::gate::{self, Candidate, List, Origin, Verdict};
-use crate::document::{self, Fault, Location};
+use crate::document::{self, Diagnostic, Location};
 use crate::host::Host;
-use crate::model::entry::{Reason, Scope, State, Stop};
+use crate::model::entry::{Scope, State, Stop};
 use crate::reading::Reading;
 
 const HASH_DIGITS: usize = 16;
@@ -92,8 +92,8 @@ impl Cli {
 
     fn approval(&self, candidate: &Candidate) -> Verdict {
         let name = &candidate.server.entry.name;
-        let at = self.in_use.then(|| self.approvals.at.clone());
-        let reason = |text| Reason { at, ..Reason::new(text).fix(enable(name)) };
+        let at = self.in_use.then(|| self.approvals.at.clone()).unwrap_or_default();
+        let reason = |text| Diagnostic::explanation(text).at(&at).fix(enable(name));
         match &self.approvals.items {
             Err(stop) => Verdict::Stops(stop.clone()),
             Ok(_) if self.approved_names.contains(name) => Verdict::Loads,
@@ -139,7 +139,7 @@ fn list(reading: &mut Reading, file: &Path) -> List {
     let parse = |bytes: Vec<u8>| {
         let list = serde_json::from_str::<Vec<Value>>(&document::text_of(&bytes));
         let fix = "Delete the file, and set the servers again with `agent mcp`";
-        list.map(Value::from).map_err(|_| Fault::new(&at, "it is not a JSON list", fix))
+        list.map(Value::from).map_err(|_| Diagnostic::malformed(&at, "it is not a JSON list", fix))
     };
     match bytes.map_or(Ok(Value::Null), |bytes| bytes.and_then(parse)) {
         Ok(value) => List::new(reading, at, &value),

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::gate::{self, Candidate, List, Origin, Verdict};
-use crate::document::{Location, Node};
+use crate::document::{Diagnostic, Location, Node};
 use crate::host::{Host, file_name};
-use crate::model::entry::{Reason, State, Stop};
+use crate::model::entry::{State, Stop};
 use crate::model::written::Field;
 use crate::reading::mcp_json::expander::Expander;
 use crate::reading::mcp_json::server::{Reach, Server};
@@ -132,15 +132,13 @@ impl Editor {
         let as_written = approved_part(&candidate.server);
         let expanded = expand(&as_written, &mut Expander::new(host, &candidate.server, &host.cwd));
         let listed = |it: &Value| approvals.contains(&format!("{identifier}:{}", hash(it)));
-        let reason = |text| Reason::new(text).at(&self.approvals.at).fix(SWITCH_ON);
+        let reason = |text| Diagnostic::explanation(text).at(&self.approvals.at).fix(SWITCH_ON);
         Some(if approvals.contains(&identifier) || listed(&as_written) || listed(&expanded) {
             Verdict::Loads
         } else if !self.once_approved.contains(&identifier) {
             let reason = reason("not yet approved for this project in the editor");
-            Verdict::Stops(
-                State::Pending
-                    .because(Reason { at: reason.at.clone().filter(|_| self.in_use), ..reason }),
-            )
+            let at = if self.in_use { reason.at.clone() } else { Location::default() };
+            Verdict::Stops(State::Pending.because(reason.at(&at)))
         } else if as_written == expanded {
             Verdict::Stops(
                 State::Pending
@@ -185,7 +183,9 @@ fn tools_off(host: &Host, database: &Path) -> Option<usize> {
 fn same_url(first: &Server) -> Verdict {
     let text = format!("`{}` has the same URL, and the editor keeps only one", first.entry.name);
     Verdict::Stops(
-        State::Shadowed.because(Reason::new(text).at(&first.entry.at).fix("Remove one of the two")),
+        State::Shadowed.because(
+            Diagnostic::explanation(text).at(&first.entry.at).fix("Remove one of the two"),
+        ),
     )
 }
 

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::document::Location;
-use crate::model::entry::{Reason, State, Stop};
+use crate::document::{Diagnostic, Location};
+use crate::model::entry::{State, Stop};
 use crate::reading::mcp_json::server::Server;
 use crate::reading::{Reading, state_db};
 
@@ -79,7 +79,7 @@ impl List {
     pub fn switches_off(&self, names: &[&str], text: &str, fix: &str) -> Option<Verdict> {
         match &self.items {
             Ok(items) if names.iter().any(|name| items.contains(*name)) => Some(Verdict::Stops(
-                State::Disabled.because(Reason::new(text).at(&self.at).fix(fix)),
+                State::Disabled.because(Diagnostic::explanation(text).at(&self.at).fix(fix)),
             )),
             Ok(_) => None,
             Err(stop) => Some(Verdict::Stops(stop.clone())),

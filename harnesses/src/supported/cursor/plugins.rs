@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 
 use super::definition::PLUGIN;
 use super::gate::{Candidate, Origin};
-use crate::document::{Location, Node};
+use crate::document::{Diagnostic, Location, Node};
 use crate::host::{file_name, normalize};
-use crate::model::entry::{Reason, Scope, State, Stop};
+use crate::model::entry::{Scope, State, Stop};
 use crate::reading::Reading;
 use crate::reading::mcp_json::server::Server;
 
@@ -40,7 +40,8 @@ fn local(reading: &mut Reading) -> Vec<Plugin> {
     let plugin = |root: PathBuf| {
         let name = file_name(&root).into_owned();
         let stop = name.starts_with('.').then(|| {
-            let reason = Reason::new("the name of its plugin's folder starts with a dot");
+            let reason =
+                Diagnostic::explanation("the name of its plugin's folder starts with a dot");
             State::Disabled.because(reason.fix("Rename the folder"))
         });
         Plugin { name, root, stop, enabled_by_project: None }
@@ -81,7 +82,10 @@ fn cached(reading: &mut Reading, folder: &Path, switch: Option<&Node>) -> Option
         }
         _ => {
             let text = "its plugin is downloaded, but only the account says if it is installed";
-            Some(State::Unknown.because(Reason::new(text).fix("Look in Cursor's plugin settings")))
+            Some(
+                State::Unknown
+                    .because(Diagnostic::explanation(text).fix("Look in Cursor's plugin settings")),
+            )
         }
     };
     Some(Plugin { name, root, stop, enabled_by_project })

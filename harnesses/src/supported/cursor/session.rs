@@ -4,10 +4,9 @@ use serde_json::Value;
 
 use super::definition::OWN;
 use super::{NAME, cli};
-use crate::document::{Location, Node};
+use crate::document::{Diagnostic, Location, Node};
 use crate::model::edit::Edits;
-use crate::model::entry::Reason;
-use crate::model::offer::{Connected, ExtraKind, Issue, Offer, Wire, tool_name};
+use crate::model::offer::{Connected, ExtraKind, Offer, Wire, tool_name};
 use crate::model::wildcard;
 use crate::reading::described::Rules;
 use crate::reading::described::session::{DescribedSession, definition};
@@ -46,10 +45,10 @@ impl Rules for Settings {
         definition(tool_name(tool), tool)
     }
 
-    fn approves(&self, server: &str, tool: &str) -> Option<Reason> {
+    fn approves(&self, server: &str, tool: &str) -> Option<Diagnostic> {
         let call = format!("{server}:{tool}").to_lowercase();
         let (_, at) = self.allowed.iter().find(|(pattern, _)| wildcard::matches(pattern, &call))?;
-        Some(Reason::listed("mcpAllowlist", at).fix("Narrow or remove that item"))
+        Some(Diagnostic::listed("mcpAllowlist", at).fix("Narrow or remove that item"))
     }
 
     fn finish(&self, servers: &[Connected], offer: &mut Offer) {
@@ -57,7 +56,7 @@ impl Rules for Settings {
             let server = &servers[tool.server];
             let name = tool_name(server.tool(tool));
             let length = javascript::length(server.name) + javascript::length(name);
-            tool.issues.extend(Issue::name_too_long(
+            tool.diagnostics.extend(Diagnostic::name_too_long(
                 NAME,
                 length,
                 NAME_LIMIT,

@@ -3,15 +3,15 @@
 use serde_json::json;
 
 use super::{Cursor, SERVERS_FILE};
+use crate::document::Code::{self, *};
 use crate::harness::Harness;
 use crate::model::edit::{Edit, Trim};
 use crate::model::offer::{Catalogue, Connected};
-use crate::model::problem::ProblemKind::{self, *};
 use crate::testing::{check_file, found, hiding, host};
 
 const CURSOR: &dyn Harness = &Cursor;
 
-fn check(file: &str, text: &str) -> Vec<(ProblemKind, u32)> {
+fn check(file: &str, text: &str) -> Vec<(Code, u32)> {
     assert!(CURSOR.profile().project_files.contains(&file));
     found(&check_file(CURSOR, &format!("/srv/project/{file}"), text))
 }
@@ -62,6 +62,6 @@ fn sixty_characters_of_names_are_one_too_many() {
     let catalogue = Catalogue { tools, ..Catalogue::default() };
     let server = Connected { entry: None, name: "0123456789", catalogue: &catalogue };
     let offer = CURSOR.default_session().offer(&[server]);
-    assert!(offer.tools[0].issues.is_empty());
-    assert!(offer.tools[1].issues[0].fix.ends_with("by 1"));
+    assert!(offer.tools[0].diagnostics.is_empty());
+    assert!(offer.tools[1].diagnostics[0].fix.text.ends_with("by 1"));
 }

@@ -6,9 +6,8 @@ use super::places::SETTINGS;
 use super::plugins::manifest::{self, Manifest};
 use super::settings::{Level, Settings};
 use super::{NAME, definition, misplaced, server_command, servers};
-use crate::document::Node;
+use crate::document::{Code, Diagnostic, Node};
 use crate::model::entry::Scope;
-use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
 
 pub fn file(reading: &mut Reading, file: &Path) {
@@ -65,7 +64,7 @@ fn add_fragment(reading: &mut Reading, name: &str, definition: &Node) {
          server; {NAME} lets it replace, not extend, a user's own entry"
     );
     let fix = "Add `command` or `url`, unless everyone has that extension";
-    let problem = Problem::new(ProblemKind::NeedsUserConfig, &definition.at, message, fix);
+    let problem = Diagnostic::new(Code::NeedsUserConfig, &definition.at, message, fix);
     reading.report(problem.server(name));
     reading.add(definition::entry(name, Scope::Project, definition));
 }

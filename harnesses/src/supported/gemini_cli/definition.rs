@@ -2,10 +2,9 @@
 
 use super::tools::wire;
 use super::{NAME, redaction};
-use crate::document::{Fault, Node};
+use crate::document::{Code, Diagnostic, Node};
 use crate::model::entry::{Entry, Scope, Transport};
 use crate::model::offer::mangle;
-use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
 use crate::reading::javascript::{is_truthy, truthy};
 use crate::reading::shape::{ANY_LIST, ANY_OBJECT, Shape};
@@ -76,35 +75,35 @@ pub fn is_fragment(definition: &Node) -> bool {
 }
 
 /// Why the server can never start.
-pub fn fault(name: &str, definition: &Node) -> Option<Problem> {
+pub fn fault(name: &str, definition: &Node) -> Option<Diagnostic> {
     if definition.is_null() {
         let message = format!("{NAME} crashes at start because a server is `null`");
         let fix = "Remove the entry, and list the name in `mcp.excluded` to switch it off";
-        let problem = Problem::new(ProblemKind::RefusesToStart, &definition.at, message, fix);
+        let problem = Diagnostic::new(Code::RefusesToStart, &definition.at, message, fix);
         return Some(problem.server(name));
     }
     let fault = match target(definition) {
         None => ANY_OBJECT
             .fault(&[name], definition)
-            .unwrap_or_else(|| Fault::lacking("`command` or `url`", definition)),
+            .unwrap_or_else(|| Diagnostic::lacking("`command` or `url`", definition)),
         Some(("command", command)) => process_fault(name, definition, command)?,
         Some((key, url)) => remote_fault(name, definition, key, url)?,
     };
-    Some(Problem::invalid_entry(NAME, &fault).server(name))
+    Some(Diagnostic::invalid_entry(NAME, &fault).server(name))
 }
 
-fn process_fault(name: &str, definition: &Node, command: &Node) -> Option<Fault> {
+fn process_fault(name: &str, definition: &Node, command: &Node) -> Option<Diagnostic> {
     let mistyped = |key, shape: &Shape| shape.fault(&[name, key], truthy(definition, key)?);
     let needs_url = |it: &&Node| {
         matches!(it.as_str(), Some("google_credentials" | "service_account_impersonation"))
     };
     let provider = definition.get("authProviderType").filter(needs_url);
     mistyped("command", &Shape::Text)
-        .or_else(|| Fault::unsplit_command(command, &['$']))
+        .or_else(|| Diagnostic::unsplit_command(command, &['$']))
         .or_else(|| mistyped("args", &ANY_LIST))
         .or_else(|| mistyped("cwd", &Shape::Text))
         .or_else(|| {
-            Some(Fault::new(
+            Some(Diagnostic::malformed(
                 &provider?.at,
                 "an `authProviderType` that needs a URL",
                 "Remove the key",
@@ -113,16 +112,16 @@ fn process_fault(name: &str, definition: &Node, command: &Node) -> Option<Fault>
         .or_else(|| value_fault(name, definition, "env"))
 }
 
-fn remote_fault(name: &str, definition: &Node, key: &str, url: &Node) -> Option<Fault> {
+fn remote_fault(name: &str, definition: &Node, key: &str, url: &Node) -> Option<Diagnostic> {
     let Some(text) = url.as_str() else { return Shape::Text.fault(&[name, key], url) };
     let is_http = url::Url::parse(text).is_ok_and(|url| ["http", "https"].contains(&url.scheme()));
     if !is_http && !text.contains(['$', '{']) {
-        return Some(Fault::partial_url(key, url));
+        return Some(Diagnostic::partial_url(key, url));
     }
     value_fault(name, definition, "headers")
 }
 
-fn value_fault(name: &str, definition: &Node, table: &str) -> Option<Fault> {
+fn value_fault(name: &str, definition: &Node, table: &str) -> Option<Diagnostic> {
     let is_dropped = |key| table == "env" && redaction::is_loader_variable(key);
     let mut used =
         definition.members_of(table).filter(|(key, value)| is_truthy(value) && !is_dropped(key));
@@ -141,9 +140,9 @@ pub fn review(reading: &mut Reading, name: &str, definition: &Node, in_manifest:
     reading.setup.problems.extend(problems.map(|problem| problem.server(name)));
 }
 
-fn name_problem(name: &str, definition: &Node) -> Option<Problem> {
+fn name_problem(name: &str, definition: &Node) -> Option<Diagnostic> {
     if mangle(name, wire::NAME_PUNCTUATION) != name {
-        return Some(Problem::rewritten_name(NAME, &definition.at));
+        return Some(Diagnostic::rewritten_name(NAME, &definition.at));
     }
     name.contains('_').then(|| {
         let message = format!(
@@ -151,15 +150,15 @@ fn name_problem(name: &str, definition: &Node) -> Option<Problem> {
                       for a tool's"
         );
         let fix = "Use only letters, digits and `-` in the name";
-        Problem::new(ProblemKind::UnderscoreInServerName, &definition.at, message, fix)
+        Diagnostic::new(Code::UnderscoreInServerName, &definition.at, message, fix)
     })
 }
 
 /// Keys that belong to another transport than the one that wins.
-fn overruled_keys(definition: &Node) -> Vec<Problem> {
-    use ProblemKind::{IgnoredKey, IgnoredLaunchKey};
+fn overruled_keys(definition: &Node) -> Vec<Diagnostic> {
+    use Code::{IgnoredKey, IgnoredLaunchKey};
     let Some((winner, _)) = target(definition) else { return Vec::new() };
-    let losers: &[(&str, ProblemKind)] = match winner {
+    let losers: &[(&str, Code)] = match winner {
         "command" => &[("headers", IgnoredKey)],
         _ => &[("command", IgnoredLaunchKey), ("url", IgnoredKey), ("env", IgnoredKey)],
     };
@@ -167,18 +166,18 @@ fn overruled_keys(definition: &Node) -> Vec<Problem> {
     let overruled = losers.iter().filter(|(key, _)| *key != winner).filter_map(|(key, kind)| {
         let node = truthy(definition, key).filter(|node| !is_empty(node))?;
         let message = format!("{NAME} ignores `{key}` in an entry with `{winner}`");
-        Some(Problem::new(*kind, &node.at, message, format!("Remove `{key}` or `{winner}`")))
+        Some(Diagnostic::new(*kind, &node.at, message, format!("Remove `{key}` or `{winner}`")))
     });
     overruled.collect()
 }
 
-fn misshapen_keys(definition: &Node) -> impl Iterator<Item = Problem> {
+fn misshapen_keys(definition: &Node) -> impl Iterator<Item = Diagnostic> {
     let tables = ["env", "headers"].into_iter().filter_map(|key| {
         let node = truthy(definition, key).filter(|node| node.as_table().is_none())?;
         let message = format!("`{key}` is {}, so the server gets none of its names", node.kind());
         let fix = "Write an object of names and values";
         let is_empty = node.as_list().is_some_and(<[Node]>::is_empty);
-        (!is_empty).then(|| Problem::new(ProblemKind::IgnoredLaunchKey, &node.at, message, fix))
+        (!is_empty).then(|| Diagnostic::new(Code::IgnoredLaunchKey, &node.at, message, fix))
     });
     let lists = ["includeTools", "excludeTools"].into_iter().filter_map(|key| {
         let node = truthy(definition, key).filter(|node| node.as_list().is_none())?;
@@ -187,16 +186,16 @@ fn misshapen_keys(definition: &Node) -> impl Iterator<Item = Problem> {
             _ => "every tool",
         };
         let message = format!("`{key}` is {}, so {NAME} hides {outcome}", node.kind());
-        Some(Problem::new(ProblemKind::IgnoredKey, &node.at, message, "Write a list of tool names"))
+        Some(Diagnostic::new(Code::IgnoredKey, &node.at, message, "Write a list of tool names"))
     });
     tables.chain(lists)
 }
 
-fn dropped_variables(definition: &Node) -> impl Iterator<Item = Problem> {
+fn dropped_variables(definition: &Node) -> impl Iterator<Item = Diagnostic> {
     let variables = definition.members_of("env");
     variables.filter(|(name, _)| redaction::is_loader_variable(name)).map(|(name, value)| {
-        Problem::new(
-            ProblemKind::IgnoredLaunchKey,
+        Diagnostic::new(
+            Code::IgnoredLaunchKey,
             &value.at,
             format!("{NAME} drops `{name}` from `env`, so the server does not get it"),
             "Export it in the shell, or set it in a script that starts the server",

@@ -6,12 +6,11 @@ use std::time::Duration;
 use super::environment::{Environment, Influences};
 use super::plugins::Extension;
 use super::{NAME, definition, expansion, redaction};
-use crate::document::Node;
+use crate::document::{Code, Diagnostic, Node};
 use crate::host::Env;
-use crate::model::entry::{Reason, Transport};
+use crate::model::entry::Transport;
 use crate::model::launch::{Launch, Process, Remote, RemoteProtocol, Target};
 use crate::model::placeholder;
-use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
 use crate::reading::javascript::{to_string, truthy};
 
@@ -24,7 +23,7 @@ pub struct Launcher<'a, 'h> {
 }
 
 impl Launcher<'_, '_> {
-    pub fn launch(mut self, definition: &Node) -> Result<Launch, Reason> {
+    pub fn launch(mut self, definition: &Node) -> Result<Launch, Diagnostic> {
         let declared = self.declared_variables();
         let mut visible = self.environment.redacted.clone();
         declared.iter().for_each(|(name, _)| visible.remove(name));
@@ -65,7 +64,7 @@ impl Launcher<'_, '_> {
         command: &Node,
         declared: &Env,
         visible: &Env,
-    ) -> Result<Process, Reason> {
+    ) -> Result<Process, Diagnostic> {
         self.influences.add(&self.environment.influences);
         // The MCP library hands these on by itself, even if redaction removed them.
         let mut env = self.environment.all.basics();
@@ -83,11 +82,16 @@ impl Launcher<'_, '_> {
         Ok(Process { folder, ..Process::new(command_line, env) })
     }
 
-    fn expand_again(&mut self, key: &str, value: &Node, visible: &Env) -> Result<String, Reason> {
+    fn expand_again(
+        &mut self,
+        key: &str,
+        value: &Node,
+        visible: &Env,
+    ) -> Result<String, Diagnostic> {
         let text = to_string(value);
         let result =
             expansion::at_launch(&text, visible, self.reading.host.os).ok_or_else(|| {
-                Reason::new(format!("the variables in `{key}` expand without end"))
+                Diagnostic::explanation(format!("the variables in `{key}` expand without end"))
                     .at(&value.at)
                     .fix("Remove the variable that refers to itself")
             })?;
@@ -96,8 +100,8 @@ impl Launcher<'_, '_> {
         }
         // What looks like a placeholder is reported as one. The rest may be part of a password.
         if result.blanked && placeholder::find_all(&text).is_empty() {
-            let problem = Problem::new(
-                ProblemKind::UnsetVariable,
+            let problem = Diagnostic::new(
+                Code::UnsetVariable,
                 &value.at,
                 format!("{NAME} takes a `$` in `{key}` for an unset variable and cuts the value"),
                 r"Put a backslash before that `$` (`\\$` in JSON)",

@@ -7,7 +7,8 @@ use super::places::{FOLDER, Places, SETTINGS};
 use super::plugins::manifest;
 use super::settings::{self, Layer, Level};
 use super::{NAME, servers};
-use crate::model::entry::{Reason, Scope, State};
+use crate::document::Diagnostic;
+use crate::model::entry::{Scope, State};
 use crate::reading::Reading;
 
 /// Files in `.gemini` that people put servers in, after other harnesses' habits.
@@ -58,10 +59,11 @@ fn add_those_above(reading: &mut Reading, places: &Places) {
             continue;
         }
         let Some(file) = reading.load_stray(&path, settings::SYNTAX) else { continue };
-        let reason =
-            Reason::new("project settings count only in the folder that a session starts in")
-                .at(&file.root.at)
-                .fix("Start `gemini` in the folder that holds this `.gemini`");
+        let reason = Diagnostic::explanation(
+            "project settings count only in the folder that a session starts in",
+        )
+        .at(&file.root.at)
+        .fix("Start `gemini` in the folder that holds this `.gemini`");
         let layer = Layer { level: Level::Workspace, root: file.root };
         servers::add_stopped(reading, &layer, &State::Unread.because(reason));
     }

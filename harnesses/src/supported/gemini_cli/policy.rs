@@ -6,9 +6,8 @@ use super::places::{Places, SETTINGS};
 use super::plugins::manifest;
 use super::settings::{self, Item, Level, Settings};
 use super::{NAME, trust};
-use crate::document::{Location, Node};
-use crate::model::entry::{Reason, Scope, State, Stop};
-use crate::model::problem::{Problem, ProblemKind};
+use crate::document::{Code, Diagnostic, Location, Node};
+use crate::model::entry::{Scope, State, Stop};
 use crate::reading::{Reading, javascript};
 
 pub const ALLOWED: [&str; 2] = ["mcp", "allowed"];
@@ -84,17 +83,17 @@ impl Gates {
     pub fn stop(&self, name: &str) -> Option<Stop> {
         if let Some(at) = self.allowed.lacking(name) {
             let fix = "Add its exact name to `mcp.allowed`";
-            return Some(State::Blocked.because(Reason::unlisted("mcp.allowed", at).fix(fix)));
+            return Some(State::Blocked.because(Diagnostic::unlisted("mcp.allowed", at).fix(fix)));
         }
         if let Some((_, at)) = self.excluded.get(name) {
-            return Some(State::Blocked.because(Reason::listed("mcp.excluded", at)));
+            return Some(State::Blocked.because(Diagnostic::listed("mcp.excluded", at)));
         }
         let at = match &self.switched_off {
             Ok(switches) => switches.get(&folded(name))?,
             Err(stop) => return Some(stop.clone()),
         };
         let argument = shlex::try_quote(name).unwrap_or("NAME".into());
-        let reason = Reason::new(format!("switched off in `{SWITCHES_FILE}`"))
+        let reason = Diagnostic::explanation(format!("switched off in `{SWITCHES_FILE}`"))
             .at(at)
             .fix(format!("Run `gemini mcp enable {argument}`"));
         Some(State::Disabled.because(reason))
@@ -115,19 +114,19 @@ impl Gates {
         }
     }
 
-    fn unmatched(&self, names: &HashSet<String>) -> Vec<Problem> {
+    fn unmatched(&self, names: &HashSet<String>) -> Vec<Diagnostic> {
         // An administrator's list is written for many machines.
         let excluded = self.excluded.iter().filter(|(name, (scope, _))| {
             *scope != Scope::Managed && *name != "*" && !names.contains(*name)
         });
-        let excluded = excluded.map(|(_, (_, at))| Problem::unmatched_switch("mcp.excluded", at));
+        let excluded =
+            excluded.map(|(_, (_, at))| Diagnostic::unmatched_switch("mcp.excluded", at));
         let keys: HashSet<String> = names.iter().map(|name| folded(name)).collect();
         let switches = self.switched_off.iter().flatten().filter(|(key, _)| !keys.contains(*key));
-        let switches = switches.map(|(_, at)| Problem {
-            fix: "Write the server's name in lower case, or remove it".to_owned(),
-            ..Problem::unmatched_switch(SWITCHES_FILE, at)
-        });
-        let mut problems: Vec<Problem> = excluded.chain(switches).collect();
+        let fix = "Write the server's name in lower case, or remove it";
+        let switches =
+            switches.map(|(_, at)| Diagnostic::unmatched_switch(SWITCHES_FILE, at).fix(fix));
+        let mut problems: Vec<Diagnostic> = excluded.chain(switches).collect();
         problems.sort_by(|a, b| a.at.cmp(&b.at));
         problems
     }
@@ -142,10 +141,10 @@ fn load_switches(
         return Ok(HashMap::new());
     };
     match &document.fault {
-        Some(fault) if fault.unreadable => Err(reading.unknown(fault)),
+        Some(fault) if fault.is_unreadable() => Err(reading.unknown(fault)),
         Some(fault) => {
             let outcome = format!("{NAME} switches every server off");
-            let problem = Problem::caused_by(ProblemKind::FileRejected, fault, &outcome);
+            let problem = fault.leads_to(Code::FileRejected, &outcome);
             Err(State::Disabled.because(reading.report(problem)))
         }
         None => {

@@ -1,8 +1,7 @@
 //! `mcp.serverCommand`: one more server, given as a shell-quoted line.
 
 use super::NAME;
-use crate::document::Node;
-use crate::model::problem::{Problem, ProblemKind};
+use crate::document::{Code, Diagnostic, Node};
 
 pub const SETTING: [&str; 2] = ["mcp", "serverCommand"];
 
@@ -22,13 +21,13 @@ pub fn split(line: &Node) -> Node {
 }
 
 /// A line that needs a real shell is an error that ends the start of all servers in settings.
-pub fn fault(line: &Node) -> Option<Problem> {
+pub fn fault(line: &Node) -> Option<Diagnostic> {
     let message = format!(
         "`mcp.serverCommand` holds a shell operator or wildcard, so {NAME} starts no server from \
          any settings file"
     );
     let fix = "Quote that character, or move the line into a script";
-    let problem = Problem::new(ProblemKind::InvalidEntry, &line.at, message, fix);
+    let problem = Diagnostic::new(Code::InvalidEntry, &line.at, message, fix);
     needs_shell(line.as_str()?).then(|| problem.server(SERVER))
 }
 

@@ -5,22 +5,21 @@ use std::path::Path;
 use super::definition::VOCABULARY;
 use super::places::{Places, SETTINGS};
 use super::{NAME, expansion, ownership, servers};
-use crate::document::{Dialect, Document, Fault, Location, Node, Syntax};
+use crate::document::{Code, Diagnostic, Dialect, Document, Location, Node, Syntax};
 use crate::host::Env;
 use crate::model::entry::{Scope, State, Stop};
-use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::{Consequence, Reading, javascript};
 
 pub const SYNTAX: Syntax = Syntax::Json(Dialect { comments: true, ..Dialect::STRICT });
 
 /// Keys of older releases, their successors, and what ignoring them costs.
-const RETIRED_KEYS: [(&str, &str, ProblemKind); 6] = [
-    ("allowMCPServers", "mcp.allowed", ProblemKind::IgnoredLaunchKey),
-    ("excludeMCPServers", "mcp.excluded", ProblemKind::IgnoredLaunchKey),
-    ("mcpServerCommand", "mcp.serverCommand", ProblemKind::IgnoredLaunchKey),
-    ("allowedTools", "tools.allowed", ProblemKind::IgnoredKey),
-    ("coreTools", "tools.core", ProblemKind::IgnoredKey),
-    ("excludeTools", "tools.exclude", ProblemKind::IgnoredKey),
+const RETIRED_KEYS: [(&str, &str, Code); 6] = [
+    ("allowMCPServers", "mcp.allowed", Code::IgnoredLaunchKey),
+    ("excludeMCPServers", "mcp.excluded", Code::IgnoredLaunchKey),
+    ("mcpServerCommand", "mcp.serverCommand", Code::IgnoredLaunchKey),
+    ("allowedTools", "tools.allowed", Code::IgnoredKey),
+    ("coreTools", "tools.core", Code::IgnoredKey),
+    ("excludeTools", "tools.exclude", Code::IgnoredKey),
 ];
 
 /// From the lowest to the highest.
@@ -169,8 +168,8 @@ pub fn is_on(node: &Node) -> bool {
         && !node.as_str().is_some_and(|text| text.eq_ignore_ascii_case("false"))
 }
 
-pub fn unprotected(path: &Path) -> Fault {
-    Fault::new(
+pub fn unprotected(path: &Path) -> Diagnostic {
+    Diagnostic::malformed(
         &Location::file(path),
         "permissions that let others than root change it",
         "Make root the owner of it and the folders above it, and run `chmod go-w` on them",
@@ -194,8 +193,8 @@ pub fn name_by_position(reading: &mut Reading, root: &mut Node) {
     }
     let named = servers.items().enumerate().map(|(index, it)| (index.to_string(), it.clone()));
     *servers = Node::table(servers.at.clone(), named.collect());
-    reading.report(Problem::new(
-        ProblemKind::InvalidServerName,
+    reading.report(Diagnostic::new(
+        Code::InvalidServerName,
         &servers.at,
         format!("`mcpServers` is a list, so {NAME} names the servers `0`, `1` and so on"),
         "Write an object with each server under its name",
@@ -206,12 +205,12 @@ fn report_ignored_keys(reading: &mut Reading, root: &Node) {
     for (old, new, kind) in RETIRED_KEYS {
         if let Some(node) = javascript::truthy(root, old) {
             let message = format!("{NAME} no longer reads `{old}`, so it has no effect");
-            reading.report(Problem::new(kind, &node.at, message, format!("Move it to `{new}`")));
+            reading.report(Diagnostic::new(kind, &node.at, message, format!("Move it to `{new}`")));
         }
     }
     if let Some(node) = root.find(&["admin", "mcp"]) {
-        reading.report(Problem::new(
-            ProblemKind::IgnoredKey,
+        reading.report(Diagnostic::new(
+            Code::IgnoredKey,
             &node.at,
             format!("{NAME} takes `admin.mcp` from Google's service only, never from a file"),
             "Use `mcp.allowed` or `mcp.excluded`",

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use super::NAME;
 use super::places::Places;
 use super::settings::{self, Settings};
-use crate::document::{Document, Fault, Location, Node};
+use crate::document::{Diagnostic, Document, Location, Node};
 use crate::host::{Host, Os};
-use crate::model::entry::{Reason, State, Stop};
+use crate::model::entry::{State, Stop};
 use crate::reading::{Consequence, Reading, javascript};
 
 const LEVELS: [&str; 3] = ["TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST"];
@@ -77,18 +77,19 @@ fn withheld_by_variable(host: &Host, settings: &Settings) -> Option<Stop> {
     let (name, _) = [("GEMINI_RESTRICTED_MODE", "true"), ("GEMINI_CLI_TRUST_WORKSPACE", "false")]
         .into_iter()
         .find(|(name, value)| settings.env.get(name) == Some(value) && !is_callers(name))?;
-    let reason = Reason::new(format!("`{name}` makes the folder untrusted, so no server loads"))
-        .at(&Location::variable(name))
-        .fix(format!("Unset `{name}`"));
+    let reason =
+        Diagnostic::explanation(format!("`{name}` makes the folder untrusted, so no server loads"))
+            .at(&Location::variable(name))
+            .fix(format!("Unset `{name}`"));
     Some(State::Disabled.because(reason))
 }
 
-fn fault_of(file: &Document) -> Option<Fault> {
+fn fault_of(file: &Document) -> Option<Diagnostic> {
     file.fault.clone().or_else(|| {
         let is_known = |level: &Node| level.as_str().is_some_and(|it| LEVELS.contains(&it));
         let (_, level) = file.root.members().find(|(_, level)| !is_known(level))?;
         let fix = "Write `TRUST_FOLDER`, `TRUST_PARENT` or `DO_NOT_TRUST`";
-        Some(Fault::new(&level.at, "an unknown trust level", fix))
+        Some(Diagnostic::malformed(&level.at, "an unknown trust level", fix))
     })
 }
 

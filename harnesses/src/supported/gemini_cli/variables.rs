@@ -1,10 +1,10 @@
 //! Which placeholders Gemini CLI fills, and which of those find no value.
 
 use super::plugins::manifest;
+use crate::document::Diagnostic;
 use crate::model::entry::Entry;
 use crate::model::launch::{Launch, Target};
 use crate::model::placeholder::{self, Form, Placeholder, is_name, is_name_character};
-use crate::model::problem::Problem;
 use crate::model::written::{Field, Setting};
 
 /// What a manifest may use beside environment variables.
@@ -68,7 +68,7 @@ fn launched_value<'e>(entry: &'e Entry, setting: &Setting) -> Option<&'e str> {
 }
 
 /// One problem for each use of a variable that has no value.
-pub fn unset(entry: &Entry, is_set: impl Fn(&str) -> bool) -> Vec<Problem> {
+pub fn unset(entry: &Entry, is_set: impl Fn(&str) -> bool) -> Vec<Diagnostic> {
     let own: Vec<&str> = entry.written.all(Field::Env).map(|it| it.name.as_str()).collect();
     let mut problems = Vec::new();
     let mut is_script = false;
@@ -86,12 +86,12 @@ pub fn unset(entry: &Entry, is_set: impl Fn(&str) -> bool) -> Vec<Problem> {
     problems
 }
 
-fn unset_problem(setting: &Setting, variable: &str) -> Problem {
+fn unset_problem(setting: &Setting, variable: &str) -> Diagnostic {
     let outcome = if is_expanded_twice(setting) {
         "the placeholder becomes empty"
     } else {
         "the placeholder stays as written"
     };
     let otherwise = format!("set it in `.gemini/.env`, or write `${{{variable}:-default}}`");
-    Problem::unset_variable(variable, &setting.at, outcome, &otherwise)
+    Diagnostic::unset_variable(variable, &setting.at, outcome, &otherwise)
 }

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use super::schema::{self, AGENT, COMMAND_FILE};
 use super::settings::Layer;
 use super::{NAME, front_matter};
-use crate::document::{self, Location, Node};
-use crate::model::problem::{Problem, ProblemKind};
+use crate::document::{self, Code, Diagnostic, Location, Node};
 use crate::reading::shape::Shape;
 use crate::reading::{Consequence, Reading};
 
@@ -69,7 +68,7 @@ fn read(reading: &mut Reading, file: &Path) -> Option<Node> {
         let message =
             format!("{NAME} cannot parse the front matter, so its tool rules do not apply");
         let fix = "Correct the YAML; a key that starts with `*` needs quotes";
-        reading.report(Problem::new(ProblemKind::IgnoredKey, &at, message, fix));
+        reading.report(Diagnostic::new(Code::IgnoredKey, &at, message, fix));
     }
     Some(parsed.unwrap_or_else(|| Node::empty_table(at)))
 }

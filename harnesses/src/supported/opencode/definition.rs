@@ -3,10 +3,9 @@
 use super::schema::{self, LOCAL, REMOTE, SWITCH, TYPED, V2_LOCAL, V2_REMOTE, V2_TIMEOUT};
 use super::templates::{has_placeholder, is_open};
 use super::{NAME, launch};
-use crate::document::{Fault, Node, Value};
+use crate::document::{Code, Diagnostic, Node, Value};
 use crate::model::entry::{Scope, State, Stop};
 use crate::model::offer::mangle;
-use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
 use crate::reading::shape::Shape;
 use crate::reading::vocabulary::{Purpose, Vocabulary};
@@ -110,14 +109,14 @@ impl Definition {
 
     fn lose_to(&mut self, reading: &mut Reading, flat: &Node) {
         let message = "the name is given under both `mcp` and `mcp.servers`, so the second is lost";
-        let problem = Problem::repeated_key(&flat.at, message);
+        let problem = Diagnostic::repeated_key(&flat.at, message);
         self.flaw = Some(State::Shadowed.because(reading.report(problem.server(&self.name))));
     }
 
     fn judge(&mut self, reading: &mut Reading) {
         let converted = match self.is_version_2().then(|| self.convert()) {
             Some(Err(fault)) if self.nested => {
-                return self.reject(reading, Problem::invalid_entry(NAME, &fault));
+                return self.reject(reading, Diagnostic::invalid_entry(NAME, &fault));
             }
             other => other.and_then(Result::ok),
         };
@@ -135,19 +134,15 @@ impl Definition {
                     let outcome = format!("{NAME} keeps only `enabled` of the entry");
                     let lacks_type =
                         self.node.get("url").is_some() && self.node.get("type").is_none();
-                    let kind = if lacks_type {
-                        ProblemKind::UrlWithoutType
-                    } else {
-                        ProblemKind::InvalidEntry
-                    };
-                    self.reject(reading, Problem::caused_by(kind, &fault, &outcome));
+                    let kind = if lacks_type { Code::UrlWithoutType } else { Code::InvalidEntry };
+                    self.reject(reading, fault.leads_to(kind, &outcome));
                 }
             }
-            Err(fault) => self.reject(reading, Problem::refusal(NAME, &fault)),
+            Err(fault) => self.reject(reading, Diagnostic::refusal(NAME, &fault)),
         }
     }
 
-    fn reject(&mut self, reading: &mut Reading, problem: Problem) {
+    fn reject(&mut self, reading: &mut Reading, problem: Diagnostic) {
         self.flaw = Some(reading.invalid(problem.server(&self.name)));
     }
 
@@ -158,7 +153,7 @@ impl Definition {
             reading.report(problem.server(&self.name));
         }
         if mangle(&self.name, "_-") != self.name && !has_placeholder(&self.name) {
-            reading.report(Problem::rewritten_name(NAME, &self.node.at).server(&self.name));
+            reading.report(Diagnostic::rewritten_name(NAME, &self.node.at).server(&self.name));
         }
     }
 
@@ -175,7 +170,7 @@ impl Definition {
     }
 
     /// A version 2 entry in the terms of version 1. It always says whether it is enabled.
-    fn convert(&self) -> Result<Node, Fault> {
+    fn convert(&self) -> Result<Node, Diagnostic> {
         let node = &self.node;
         self.shape_for(node, [&V2_LOCAL, &V2_REMOTE])?;
         let disabled = node.get("disabled");
@@ -199,7 +194,7 @@ impl Definition {
         &self,
         node: &Node,
         [local, remote]: [&'s Shape; 2],
-    ) -> Result<&'s Shape, Fault> {
+    ) -> Result<&'s Shape, Diagnostic> {
         let is_remote = match node.text("type") {
             Some("local") => false,
             Some("remote") => true,
@@ -208,7 +203,7 @@ impl Definition {
         let shape = if is_remote { remote } else { local };
         let fault = |shape| schema::fault(shape, &[&self.name], node);
         match fault(&TYPED).filter(|_| node.as_table().is_some()) {
-            Some(wrong_type) => Err(Fault { fix: type_advice(node).to_owned(), ..wrong_type }),
+            Some(wrong_type) => Err(wrong_type.fix(type_advice(node))),
             None => fault(shape).map_or(Ok(shape), Err),
         }
     }

@@ -4,19 +4,17 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::NAME;
-use crate::document::{Fault, Node};
+use crate::document::{Diagnostic, Node};
 use crate::host::{Host, normalize};
-use crate::model::entry::Reason;
 use crate::model::launch::{Launch, Process, Remote, RemoteProtocol, Target};
-use crate::model::problem::Problem;
 
 pub fn is_remote(entry: &Node) -> bool {
     entry.text("type") == Some("remote")
 }
 
-pub fn of(host: &Host, entry: &Node) -> Result<Launch, Reason> {
+pub fn of(host: &Host, entry: &Node) -> Result<Launch, Diagnostic> {
     if let Some(problem) = obstacle(entry) {
-        return Err(problem.reason());
+        return Err(problem.clone());
     }
     let target = if is_remote(entry) {
         Target::Remote(remote(entry))
@@ -28,28 +26,30 @@ pub fn of(host: &Host, entry: &Node) -> Result<Launch, Reason> {
 }
 
 /// What keeps a valid entry from ever starting.
-pub fn obstacle(entry: &Node) -> Option<Problem> {
+pub fn obstacle(entry: &Node) -> Option<Diagnostic> {
     let fault = if is_remote(entry) {
         url_fault(entry.get("url")?)
     } else {
         command_fault(entry.get("command")?)
     };
-    Some(Problem::invalid_entry(NAME, &fault?))
+    Some(Diagnostic::invalid_entry(NAME, &fault?))
 }
 
-fn url_fault(url: &Node) -> Option<Fault> {
+fn url_fault(url: &Node) -> Option<Diagnostic> {
     let text = url.as_str()?;
     // Another harness's placeholder has a rule of its own.
     (!text.contains(['{', '$']) && url::Url::parse(text).is_err())
-        .then(|| Fault::partial_url("url", url))
+        .then(|| Diagnostic::partial_url("url", url))
 }
 
-fn command_fault(command: &Node) -> Option<Fault> {
+fn command_fault(command: &Node) -> Option<Diagnostic> {
     match command.as_list()?.first().filter(|program| program.as_str() != Some("")) {
-        None => Some(Fault::new(&command.at, "an empty `command`", "Name the program in it")),
+        None => {
+            Some(Diagnostic::malformed(&command.at, "an empty `command`", "Name the program in it"))
+        }
         Some(program) => {
-            let cause = Fault::unsplit_command(program, &['{'])?.cause;
-            Some(Fault::new(&command.at, cause, "Make each word an item of `command`"))
+            let cause = Diagnostic::unsplit_command(program, &['{'])?.message;
+            Some(Diagnostic::malformed(&command.at, cause, "Make each word an item of `command`"))
         }
     }
 }

@@ -6,8 +6,8 @@ use super::PROFILE;
 use super::definition::{self, VOCABULARY};
 use super::places::{self, DOT_FOLDER, NO_PROJECT_CONFIG, Places};
 use super::settings::SYNTAX;
-use crate::document::Location;
-use crate::model::entry::{Entry, Reason, Scope, State};
+use crate::document::{Diagnostic, Location};
+use crate::model::entry::{Entry, Scope, State};
 use crate::reading::Reading;
 
 const OWN_FILE: &str = "~/.config/opencode/opencode.json";
@@ -27,19 +27,20 @@ pub fn find_files(reading: &mut Reading, places: &Places) {
         report_file(reading, &file, Scope::User);
     }
 
-    let switched_off = Reason::new(format!("`{NO_PROJECT_CONFIG}` is set"))
+    let switched_off = Diagnostic::explanation(format!("`{NO_PROJECT_CONFIG}` is set"))
         .at(&Location::variable(NO_PROJECT_CONFIG))
         .fix("Unset the variable");
-    let off_the_walk =
-        Reason::new("the file is not between the working folder and the project's root")
-            .fix(format!("Move the server into the project, or to {OWN_FILE}"));
+    let off_the_walk = Diagnostic::explanation(
+        "the file is not between the working folder and the project's root",
+    )
+    .fix(format!("Move the server into the project, or to {OWN_FILE}"));
     for folder in host.ancestors(&host.cwd).chain([host.home.as_path()]) {
         let reason = if places.walk.contains(&folder) { &switched_off } else { &off_the_walk };
         for file in [folder, &folder.join(DOT_FOLDER)].into_iter().flat_map(places::files_in) {
             add_skipped(reading, &file, places.scope_of(&file), reason);
         }
     }
-    let moved = Reason::new("`XDG_CONFIG_HOME` moves the config folder elsewhere")
+    let moved = Diagnostic::explanation("`XDG_CONFIG_HOME` moves the config folder elsewhere")
         .at(&Location::variable("XDG_CONFIG_HOME"))
         .fix("Move the file to `$XDG_CONFIG_HOME/opencode`");
     for file in places::files_in(&host.home.join(".config/opencode")) {
@@ -56,7 +57,7 @@ pub fn report_file(reading: &mut Reading, file: &Path, scope: Scope) {
 }
 
 /// A file that another session would read, which is no fault.
-fn add_skipped(reading: &mut Reading, file: &Path, scope: Scope, reason: &Reason) {
+fn add_skipped(reading: &mut Reading, file: &Path, scope: Scope, reason: &Diagnostic) {
     if !is_new(reading, file) {
         return;
     }

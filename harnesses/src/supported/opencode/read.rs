@@ -15,10 +15,9 @@ use super::tools::code_mode;
 use super::tools::permissions::Merged;
 use super::tools::wire::Provider;
 use super::{NAME, agents, misplaced, state};
-use crate::document::{self, Dialect, Document, Fault, Location, Node, Syntax};
+use crate::document::{self, Code, Diagnostic, Dialect, Document, Location, Node, Syntax};
 use crate::host::{Env, Os};
 use crate::model::entry::Scope;
-use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::Reading;
 
 pub fn session(reading: &mut Reading) -> OpenCodeSession {
@@ -81,7 +80,7 @@ fn report_missing_agent(reading: &mut Reading, merged: &Merged, has_unseen_sourc
             "{NAME} fails every prompt, because the default agent is missing, hidden or a subagent"
         );
         let fix = "Name a visible primary agent in `default_agent`";
-        reading.report(Problem::new(ProblemKind::RefusesToStart, &at, message, fix));
+        reading.report(Diagnostic::new(Code::RefusesToStart, &at, message, fix));
     }
 }
 
@@ -189,7 +188,7 @@ impl<'r, 'h> Reader<'r, 'h> {
         match document.fault {
             Some(fault) => {
                 let outcome = format!("{NAME} ignores `{VARIABLE}`");
-                self.reading.report(Problem::caused_by(ProblemKind::IgnoredKey, &fault, &outcome));
+                self.reading.report(fault.leads_to(Code::IgnoredKey, &outcome));
             }
             None => {
                 let root = Node::holding("permission", document.root);
@@ -203,7 +202,7 @@ impl<'r, 'h> Reader<'r, 'h> {
         if !has_placeholder(&String::from_utf8_lossy(bytes)) {
             return self.reading.parse(path, bytes, SYNTAX);
         }
-        if let Some(fault) = Fault::unless_small(path, bytes) {
+        if let Some(fault) = Diagnostic::unless_small(path, bytes) {
             return Document::failed(fault);
         }
         let text = Text { path, content: &document::text_of(bytes), folder };

@@ -1,7 +1,7 @@
 //! The types that OpenCode demands of its settings. Keys that are not listed may hold anything.
 
 use super::templates::{has_placeholder, is_open};
-use crate::document::{Fault, Node};
+use crate::document::{Diagnostic, Node};
 use crate::reading::shape::Shape::{self, Any, Either, Flag, List, Narrowed, Number, Text, Words};
 use crate::reading::shape::{ANY_OBJECT, TEXT_MAP, TEXTS, is_whole, map, object, record};
 
@@ -240,7 +240,7 @@ pub const CONFIG: Shape = object(&[
 
 /// The first fault. A placeholder that is left as written may come to any word, and outside quotes
 /// to any value.
-pub fn fault(shape: &Shape, path: &[&str], node: &Node) -> Option<Fault> {
+pub fn fault(shape: &Shape, path: &[&str], node: &Node) -> Option<Diagnostic> {
     let may_fit = |shape: &Shape, node: &Node| {
         is_open(node)
             || matches!(shape, Words(_) | Narrowed(Text, ..))

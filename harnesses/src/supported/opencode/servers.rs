@@ -8,9 +8,8 @@ use super::definition::Definition;
 use super::places::Places;
 use super::templates::{Input, Templates};
 use super::{NAME, launch};
-use crate::document::{Location, Node};
-use crate::model::entry::{Entry, Reason, Scope, State, Stop, Transport};
-use crate::model::problem::Problem;
+use crate::document::{Diagnostic, Location, Node};
+use crate::model::entry::{Entry, Scope, State, Stop, Transport};
 use crate::reading::Reading;
 
 /// The definition in which an off switch would take effect.
@@ -121,7 +120,7 @@ impl Merger<'_> {
                 // A variable that is set here was given with a default, which another rule reports.
                 Input::Unset(name) if entry.loads() && reading.host.env.get(name).is_none() => {
                     let otherwise = format!("use `{{file:path}}`; {NAME} reads no `.env` file");
-                    let problem = Problem::unset_variable(
+                    let problem = Diagnostic::unset_variable(
                         name,
                         &found.at,
                         "the placeholder becomes empty",
@@ -147,8 +146,9 @@ impl Merger<'_> {
         let Some((winner, merged)) = winner else { return self.lone_switch(reading, loser) };
         let at = &winner.node.at;
         if !loser.is_full() {
-            State::Merged
-                .because(Reason::new("only a switch for the definition in another file").at(at))
+            State::Merged.because(
+                Diagnostic::explanation("only a switch for the definition in another file").at(at),
+            )
         } else if merged.takes_from(&loser.node.at.path) {
             Stop::merged(winner.scope, at)
         } else {
@@ -159,13 +159,14 @@ impl Merger<'_> {
     fn lone_switch(&self, reading: &mut Reading, switch: &Definition) -> Stop {
         let at = &switch.node.at;
         if self.places.is_none() || self.has_unseen_sources {
-            return State::Merged
-                .because(Reason::new("only a switch for a server defined elsewhere").at(at));
+            return State::Merged.because(
+                Diagnostic::explanation("only a switch for a server defined elsewhere").at(at),
+            );
         }
-        let problem = Problem::unmatched_switch("mcp", at).server(&switch.name);
+        let problem = Diagnostic::unmatched_switch("mcp", at).server(&switch.name);
         // An administrator bans a server whether or not this user has it.
         let is_ban = switch.scope == Scope::Managed;
-        State::Unread.because(if is_ban { problem.reason() } else { reading.report(problem) })
+        State::Unread.because(if is_ban { problem.clone() } else { reading.report(problem) })
     }
 
     fn off_switch(&self, chain: &[&Definition], winner: &Definition) -> OffSwitch {
@@ -207,7 +208,7 @@ fn as_given(chain: &[&Definition], winner: &Definition) -> Node {
 
 fn switched_off(setter: &Definition, switch: &Node) -> Stop {
     if setter.scope == Scope::Managed {
-        let reason = Reason::new("switched off by the managed config").at(&switch.at);
+        let reason = Diagnostic::explanation("switched off by the managed config").at(&switch.at);
         return State::Blocked.because(reason.fix("Ask your administrator to allow the server"));
     }
     match setter.node.get("disabled").filter(|_| setter.node.get("enabled").is_none()) {

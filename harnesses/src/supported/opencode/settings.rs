@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::definition::{self, Definition, VOCABULARY};
 use super::schema::{self, CONFIG};
 use super::templates::Templates;
-use crate::document::{Dialect, Document, Fault, Node, Repeat, Syntax};
+use crate::document::{Diagnostic, Dialect, Document, Node, Repeat, Syntax};
 use crate::model::entry::Scope;
 use crate::reading::{Consequence, Reading};
 
@@ -46,14 +46,12 @@ pub fn validate(
     definitions
 }
 
-fn plural_permissions(root: &Node) -> impl Iterator<Item = Fault> {
+fn plural_permissions(root: &Node) -> impl Iterator<Item = Diagnostic> {
     let groups = ["agents", "agent", "mode"].into_iter().filter_map(|key| root.get(key));
     let agents = groups.flat_map(Node::members).map(|(_, agent)| agent);
-    [root]
-        .into_iter()
-        .chain(agents)
-        .filter_map(|holder| holder.get("permissions"))
-        .map(|key| Fault::new(&key.at, "a `permissions` key", "Write the rules under `permission`"))
+    [root].into_iter().chain(agents).filter_map(|holder| holder.get("permissions")).map(|key| {
+        Diagnostic::malformed(&key.at, "a `permissions` key", "Write the rules under `permission`")
+    })
 }
 
 fn report_repeats(reading: &mut Reading, templates: &Templates, document: &Document, scope: Scope) {

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use super::NAME;
 use super::settings::SYNTAX;
 use super::templates::{self, ENV, FILE, Input, Mark, Templates, Use};
-use crate::document::{Document, Fault, Location, Locator, Rewritten};
+use crate::document::{Code, Diagnostic, Document, Location, Locator, Rewritten};
 use crate::host::{Env, normalize};
-use crate::model::problem::{Problem, ProblemKind};
 use crate::reading::{Consequence, Reading};
 
 /// A small file that names a large one many times must not fill the memory.
@@ -37,7 +36,8 @@ pub fn expand(
     let uses = pass.uses;
     if !finished {
         let cause = format!("its placeholders insert over {} MiB", MAX_INSERTED_BYTES >> 20);
-        let fault = Fault::unreadable(&Location::file(text.path), cause, "Refer to smaller files");
+        let fault =
+            Diagnostic::unreadable(&Location::file(text.path), cause, "Refer to smaller files");
         return Document { fault: Some(fault), ..as_written };
     }
     let mut document =
@@ -66,7 +66,7 @@ pub fn leave(reading: &mut Reading, templates: &mut Templates, text: &Text) -> D
         let message = format!("{NAME} refuses to start on a machine that lacks {needs}");
         let fix = "Tell the project's users to set it up, or use a quoted `{env:NAME}`";
         let at = locator.locate(mark.range.start);
-        reading.report(Problem::new(ProblemKind::NeedsUserConfig, &at, message, fix));
+        reading.report(Diagnostic::new(Code::NeedsUserConfig, &at, message, fix));
     }
     let document = templates.learn(text.path, text.content, &marks, &reading.host.allowance);
     if document.fault.is_some() {
@@ -83,16 +83,16 @@ fn comes_with_project(reading: &Reading, folder: &Path, path: &str) -> bool {
 }
 
 /// The variable whose value broke a text that is sound as written.
-fn blame(fault: &Fault, uses: &[Use]) -> Option<Fault> {
+fn blame(fault: &Diagnostic, uses: &[Use]) -> Option<Diagnostic> {
     let mut before = uses.iter().rev().filter(|found| found.at <= fault.at);
     before.find_map(|found| match &found.input {
-        _ if fault.unreadable => None,
-        Input::Variable(name, _) => Some(Fault::new(
+        _ if fault.is_unreadable() => None,
+        Input::Variable(name, _) => Some(Diagnostic::malformed(
             &found.at,
             format!("the value of `{name}`, which it puts into the JSON text without escaping"),
             "Escape the backslashes and quotes in the value, or read it with `{file:path}`",
         )),
-        Input::Unset(name) => Some(Fault::new(
+        Input::Unset(name) => Some(Diagnostic::malformed(
             &found.at,
             format!("the unset variable `{name}`, which leaves a gap in the JSON text"),
             format!("Set `{name}`"),
@@ -163,19 +163,22 @@ impl Pass<'_, '_> {
                 self.reading.remember(name, content);
                 return (templates::escape(content), Input::File(path));
             }
-            Err(error) if host.may_exist(&path) && !host.is_dir(&path) => Fault::unreadable(
+            Err(error) if host.may_exist(&path) && !host.is_dir(&path) => Diagnostic::unreadable(
                 at,
                 error.to_string(),
                 "Make the `{file:}` a file that you can read",
             ),
-            Err(_) => Fault::new(
+            Err(_) => Diagnostic::malformed(
                 at,
                 "a `{file:}` that names no file",
                 "Create the file, or remove the placeholder",
             ),
         };
         let stop = self.reading.reject(&fault, Consequence::RefusesToStart);
-        (String::new(), if fault.unreadable { Input::Unreadable(stop) } else { Input::File(path) })
+        (
+            String::new(),
+            if fault.is_unreadable() { Input::Unreadable(stop) } else { Input::File(path) },
+        )
     }
 }
 

@@ -4,10 +4,10 @@ mod state;
 
 use std::path::PathBuf;
 
-use crate::document::Node;
+use crate::document::{Diagnostic, Node};
 use crate::harness::Profile;
 use crate::host::Host;
-use crate::model::entry::{Entry, Reason, Scope, State, Stop};
+use crate::model::entry::{Entry, Scope, State, Stop};
 use crate::model::launch::RemoteProtocol::{HttpThenSse, Sse};
 use crate::reading::Reading;
 use crate::reading::described::{Description, Rules, Source, ToolLimit, WORDING, profile};
@@ -123,8 +123,9 @@ impl Settings {
             Some(true) => None,
             Some(false) => Some(Stop::awaits_trust(None, fix)),
             None => {
-                let reason =
-                    Reason::new("it needs Workspace Trust, of which no record could be read");
+                let reason = Diagnostic::explanation(
+                    "it needs Workspace Trust, of which no record could be read",
+                );
                 Some(State::Unknown.because(reason.fix(fix)))
             }
         }
@@ -149,7 +150,7 @@ impl Rules for Settings {
     fn gate(&mut self, host: &Host, server: &mut Server) {
         let entry = &mut server.entry;
         if let Some(access) = self.get("chat.mcp.access") {
-            let reason = |text| Reason::new(text).at(&access.at).fix("Set it to `all`");
+            let reason = |text| Diagnostic::explanation(text).at(&access.at).fix("Set it to `all`");
             match access.as_str() {
                 Some("none") => {
                     entry.halt(State::Blocked.because(reason("`chat.mcp.access` allows none")))

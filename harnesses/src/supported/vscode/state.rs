@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::document::Location;
+use crate::document::{Diagnostic, Location};
 use crate::host::Host;
-use crate::model::entry::{Entry, Reason, Scope, State, Stop};
+use crate::model::entry::{Entry, Scope, State, Stop};
 use crate::reading::{Reading, state_db};
 
 const SWITCHES: &str = "mcp.enablement";
@@ -67,7 +67,7 @@ impl Stored {
         let file = if entry.scope == Scope::Project { "ws0" } else { "usrlocal" };
         match self.switches.get(&format!("mcp.config.{file}.{}", entry.name)) {
             Some((false, at)) => {
-                let reason = Reason::new("disabled in VS Code").at(at);
+                let reason = Diagnostic::explanation("disabled in VS Code").at(at);
                 Some(State::Disabled.because(reason.fix("Enable it in the Extensions view")))
             }
             _ if host.accept_prompts => None,

@@ -200,7 +200,7 @@ fn out_of_reach<'p>(
 
 fn why_unlisted(status: Option<&Status>, mask: &Mask) -> Safe {
     match status {
-        Some(Status::Skipped(reason) | Status::Unlaunchable(reason)) => mask.line(&reason.text),
+        Some(Status::Skipped(reason) | Status::Unlaunchable(reason)) => mask.line(&reason.message),
         Some(Status::Failed(failed)) => safe!("it {}", failed.cause),
         Some(Status::NotLaunched(_)) => "a remote server needs --remote".into(),
         Some(Status::Inactive | Status::Listed(_)) | None => {

@@ -4,7 +4,8 @@ mod headline;
 
 use std::collections::HashSet;
 
-use harnesses::model::entry::{Reason, State};
+use harnesses::document::Diagnostic;
+use harnesses::model::entry::State;
 use harnesses::model::offer::{self, Offered, tool_name};
 use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
@@ -120,15 +121,15 @@ impl ToolRow {
             tool: mask.line(tool_name(loadout.definition(tool))),
             exposed_as: mask.line(&tool.exposed_as),
             fate,
-            reason: reason.as_ref().map(|it| mask.line(&it.text)),
-            set_at: reason.as_ref().and_then(|it| it.at.as_ref()).map(|at| Place::new(at, mask)),
-            fix: reason.and_then(|it| it.fix).map(|step| mask.line(&step)),
+            reason: reason.as_ref().map(|it| mask.line(&it.message)),
+            set_at: reason.as_ref().and_then(|it| it.at.known()).map(|at| Place::new(at, mask)),
+            fix: reason.as_ref().and_then(|it| it.fix.text()).map(|step| mask.line(step)),
             tokens: loadout.tool_costs[index].up_front,
         }
     }
 }
 
-fn fate(loadout: &Loadout, tool: &Offered) -> (Fate, Option<Reason>) {
+fn fate(loadout: &Loadout, tool: &Offered) -> (Fate, Option<Diagnostic>) {
     match &tool.fate {
         offer::Fate::Sent(_) => (Fate::Sent, None),
         offer::Fate::Deferred { .. } => (Fate::Deferred, None),
@@ -137,7 +138,8 @@ fn fate(loadout: &Loadout, tool: &Offered) -> (Fate, Option<Reason>) {
         offer::Fate::Replaced(winner) => {
             let winner = &loadout.offer.tools[*winner];
             let (rival, name) = (loadout.entry_of(winner), tool_name(loadout.definition(winner)));
-            let reason = Reason::new(format!("`{name}` of `{}` gets the same name", rival.name));
+            let reason =
+                Diagnostic::explanation(format!("`{name}` of `{}` gets the same name", rival.name));
             let fix = if winner.server == tool.server {
                 "Hide one of the two tools"
             } else {

@@ -14,10 +14,9 @@ mod tool_dropped;
 mod tool_list_lost;
 mod tool_renamed;
 
+use harnesses::document::{Code, Diagnostic};
 use harnesses::harness::Profile;
-use harnesses::model::offer::{
-    Connected, Fate, Issue, IssueKind, Offer, Offered, Remark, RemarkKind,
-};
+use harnesses::model::offer::{Connected, Fate, Offer, Offered};
 
 use super::safety::shadows_builtin;
 use super::{Finding, Severity};
@@ -40,7 +39,7 @@ pub struct Exposure<'a> {
 pub fn in_session(exposure: &Exposure) -> Vec<Finding> {
     let Exposure { profile, offer, .. } = exposure;
     let of_tools = offer.tools.iter().flat_map(|tool| exposure.of_tool(tool));
-    let of_remarks = offer.remarks.iter().filter_map(|remark| exposure.of_remark(remark));
+    let of_remarks = offer.diagnostics.iter().filter_map(|remark| exposure.of_remark(remark));
     of_tools.chain(of_remarks).map(|finding| finding.harness(profile.id)).collect()
 }
 
@@ -48,43 +47,44 @@ impl Exposure<'_> {
     fn of_tool(&self, tool: &Offered) -> Vec<Finding> {
         let server = &self.servers[tool.server];
         // A tool that is filtered out matters only if it takes its siblings with it.
-        let matters = |issue: &&Issue| {
-            issue.kind == IssueKind::ListLost || !matches!(tool.fate, Fate::Filtered(_))
+        let matters = |issue: &&Diagnostic| {
+            issue.code == Code::ListLost || !matches!(tool.fate, Fate::Filtered(_))
         };
-        let issues = tool.issues.iter().filter(matters).map(|issue| self.of_issue(issue, tool));
+        let issues =
+            tool.diagnostics.iter().filter(matters).map(|issue| self.of_issue(issue, tool));
         let shadowing = shadows_builtin::check(&tool.exposed_as, &[self.profile]);
         let findings = issues.chain(shadowing.filter(|_| tool.reaches_model()));
         let name = || label(&server.catalogue.tools[tool.tool], tool.tool);
         findings.map(|finding| finding.server(server.name).tool(&name())).collect()
     }
 
-    fn of_issue(&self, issue: &Issue, tool: &Offered) -> Finding {
-        let rule = match issue.kind {
-            IssueKind::ToolDropped => &tool_dropped::RULE,
-            IssueKind::ListLost => &tool_list_lost::RULE,
-            IssueKind::TextCut => &text_cut::RULE,
-            IssueKind::SchemaCut => &schema_cut::RULE,
-            IssueKind::Renamed => &tool_renamed::RULE,
-            IssueKind::NameTooLong => &name_too_long::RULE,
+    fn of_issue(&self, issue: &Diagnostic, tool: &Offered) -> Finding {
+        let rule = match issue.code {
+            Code::ToolDropped => &tool_dropped::RULE,
+            Code::ListLost => &tool_list_lost::RULE,
+            Code::TextCut => &text_cut::RULE,
+            Code::SchemaCut => &schema_cut::RULE,
+            Code::Renamed => &tool_renamed::RULE,
+            Code::NameTooLong => &name_too_long::RULE,
+            _ => &tool_dropped::RULE,
         };
-        let is_lost = issue.kind == IssueKind::NameTooLong && matches!(tool.fate, Fate::Dropped(_));
-        let finding = rule.finding(self.attributed(&issue.message), &issue.fix);
+        let is_lost = issue.code == Code::NameTooLong && matches!(tool.fate, Fate::Dropped(_));
+        let finding = rule.finding(self.attributed(&issue.message), &issue.fix.text);
         finding
             .severity(if is_lost { Severity::High } else { rule.severity })
             .pointer(&issue.pointer)
     }
 
-    fn of_remark(&self, remark: &Remark) -> Option<Finding> {
-        let rule = match remark.kind {
-            RemarkKind::TooManyTools => &too_many_tools::RULE,
-            RemarkKind::PagesIgnored => &pages_ignored::RULE,
-            RemarkKind::InstructionsCut => &text_cut::RULE,
-            RemarkKind::UnmatchedFilter => return None,
+    fn of_remark(&self, remark: &Diagnostic) -> Option<Finding> {
+        let rule = match remark.code {
+            Code::TooManyTools => &too_many_tools::RULE,
+            Code::PagesIgnored => &pages_ignored::RULE,
+            Code::InstructionsCut => &text_cut::RULE,
+            _ => return None,
         };
-        let reason = &remark.reason;
-        let fix = reason.fix.as_deref().unwrap_or(rule.fix.trim_end_matches('.'));
-        let server = remark.server.map(|index| self.servers[index].name.to_owned());
-        Some(Finding { server, ..rule.finding(self.attributed(&reason.text), fix) })
+        let fix = remark.fix.text().unwrap_or(rule.fix.trim_end_matches('.'));
+        let server = remark.server.clone();
+        Some(Finding { server, ..rule.finding(self.attributed(&remark.message), fix) })
     }
 
     /// Makes sure that a message says which harness is hit.

@@ -1,7 +1,6 @@
 use std::path::Path;
 
-use harnesses::document::Location;
-use harnesses::model::problem::ProblemKind;
+use harnesses::document::{Code, Location};
 
 use super::Subject;
 use crate::judge::rules::{Finding, Rule, Severity};
@@ -17,7 +16,7 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.problems(ProblemKind::FileUnreadable, &RULE)
+    subject.problems(Code::FileUnreadable, &RULE)
 }
 
 pub fn of_folder(folder: &Path, cause: &str) -> Finding {

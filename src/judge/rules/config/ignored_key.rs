@@ -1,7 +1,6 @@
-use harnesses::model::problem::ProblemKind;
-
 use super::Subject;
 use crate::judge::rules::{Finding, Rule, Severity};
+use harnesses::document::Code;
 
 pub static RULE: Rule = Rule {
     id: "ignored-key",
@@ -14,8 +13,8 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let mut findings = subject.problems(ProblemKind::IgnoredLaunchKey, &RULE);
-    let harmless = subject.problems(ProblemKind::IgnoredKey, &RULE);
+    let mut findings = subject.problems(Code::IgnoredLaunchKey, &RULE);
+    let harmless = subject.problems(Code::IgnoredKey, &RULE);
     findings.extend(harmless.into_iter().map(|finding| finding.severity(Severity::Low)));
     findings
 }

@@ -1,7 +1,6 @@
-use harnesses::model::problem::ProblemKind;
-
 use super::Subject;
 use crate::judge::rules::{Finding, Rule, Severity};
+use harnesses::document::Code;
 
 pub static RULE: Rule = Rule {
     id: "invalid-server-name",
@@ -15,5 +14,5 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.problems(ProblemKind::InvalidServerName, &RULE)
+    subject.problems(Code::InvalidServerName, &RULE)
 }

@@ -1,6 +1,6 @@
 use harnesses::Host;
+use harnesses::document::{Code, Diagnostic};
 use harnesses::model::entry::Entry;
-use harnesses::model::problem::{Problem, ProblemKind};
 use harnesses::model::written::Field;
 
 use super::Subject;
@@ -25,9 +25,8 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 fn finding(subject: &Subject, host: &Host, entry: &Entry) -> Option<Finding> {
     let process = process_of(entry)?;
     let obstacle = Obstacle::of(host, process)?;
-    let says_so_too = |it: &Problem| {
-        it.kind == ProblemKind::InvalidEntry && it.server.as_ref() == Some(&entry.name)
-    };
+    let says_so_too =
+        |it: &Diagnostic| it.code == Code::InvalidEntry && it.server.as_ref() == Some(&entry.name);
     let cause = match obstacle {
         Obstacle::Unsplit if subject.setup.problems.iter().any(says_so_too) => return None,
         Obstacle::Unsplit => "its command holds spaces, and no shell splits it".to_owned(),

@@ -1,7 +1,6 @@
-use harnesses::model::problem::ProblemKind;
-
 use super::Subject;
 use crate::judge::rules::{Finding, Rule, Severity};
+use harnesses::document::Code;
 
 pub static RULE: Rule = Rule {
     id: "needs-user-config",
@@ -16,5 +15,5 @@ enabled = false",
 };
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.problems(ProblemKind::NeedsUserConfig, &RULE)
+    subject.problems(Code::NeedsUserConfig, &RULE)
 }

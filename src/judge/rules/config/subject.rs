@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use harnesses::document::Location;
+use harnesses::document::{Code, Location};
 use harnesses::model::entry::{Entry, Scope, State};
-use harnesses::model::problem::ProblemKind;
 use harnesses::model::written::{Field, Setting};
 use harnesses::reading::Setup;
 use harnesses::{Harness, Host};
@@ -60,12 +59,12 @@ impl Subject<'_> {
     }
 
     /// The reader's own problems of one kind, as findings of `rule`.
-    pub(super) fn problems(&self, kind: ProblemKind, rule: &'static Rule) -> Vec<Finding> {
-        let problems = self.setup.problems.iter().filter(|problem| problem.kind == kind);
+    pub(super) fn problems(&self, kind: Code, rule: &'static Rule) -> Vec<Finding> {
+        let problems = self.setup.problems.iter().filter(|problem| problem.code == kind);
         problems
             .map(|it| Finding {
                 server: it.server.clone(),
-                ..rule.finding(&it.message, &it.fix).at(&it.at)
+                ..rule.finding(&it.message, &it.fix.text).at(&it.at)
             })
             .collect()
     }

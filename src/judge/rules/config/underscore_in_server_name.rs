@@ -1,7 +1,6 @@
-use harnesses::model::problem::ProblemKind;
-
 use super::Subject;
 use crate::judge::rules::{Finding, Rule, Severity};
+use harnesses::document::Code;
 
 pub static RULE: Rule = Rule {
     id: "underscore-in-server-name",
@@ -14,5 +13,5 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.problems(ProblemKind::UnderscoreInServerName, &RULE)
+    subject.problems(Code::UnderscoreInServerName, &RULE)
 }

@@ -1,7 +1,6 @@
-use harnesses::model::problem::ProblemKind;
-
 use super::Subject;
 use crate::judge::rules::{Finding, Rule, Severity};
+use harnesses::document::Code;
 
 pub static RULE: Rule = Rule {
     id: "unmatched-switch",
@@ -13,5 +12,5 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.problems(ProblemKind::UnmatchedSwitch, &RULE)
+    subject.problems(Code::UnmatchedSwitch, &RULE)
 }

@@ -1,7 +1,6 @@
-use harnesses::model::problem::ProblemKind;
-
 use super::Subject;
 use crate::judge::rules::{Finding, Rule, Severity};
+use harnesses::document::Code;
 
 pub static RULE: Rule = Rule {
     id: "url-without-type",
@@ -13,5 +12,5 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.problems(ProblemKind::UrlWithoutType, &RULE)
+    subject.problems(Code::UrlWithoutType, &RULE)
 }

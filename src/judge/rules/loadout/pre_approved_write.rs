@@ -29,14 +29,14 @@ pub fn check(audit: &Audit) -> Vec<Finding> {
             let name = tool_name(definition);
             let message = format!(
                 "`{name}` can {can}, and {} runs it without asking: {}",
-                harness.name, approval.text
+                harness.name, approval.message
             );
             let finding = RULE.finding(
                 message,
-                approval.fix.as_deref().unwrap_or("Pre-approve only the tools that read"),
+                approval.fix.text().unwrap_or("Pre-approve only the tools that read"),
             );
             findings.push(
-                Finding { at: approval.at.clone(), ..finding }
+                Finding { at: approval.at.known().cloned(), ..finding }
                     .harness(harness.id)
                     .entry(loadout.entry_of(tool))
                     .tool(name),

@@ -1,7 +1,6 @@
-use harnesses::model::offer::RemarkKind;
-
 use crate::audit::Audit;
 use crate::judge::rules::{Finding, Rule, Severity};
+use harnesses::document::Code;
 
 pub static RULE: Rule = Rule {
     id: "unmatched-filter",
@@ -18,18 +17,13 @@ pub fn check(audit: &Audit) -> Vec<Finding> {
         // A filter over all servers may be meant for one that was not listed.
         let all_listed = loadout.loading().1 == 0 && audit.request.only.is_empty();
         let unmatched =
-            loadout.offer.remarks.iter().filter(|it| it.kind == RemarkKind::UnmatchedFilter);
+            loadout.offer.diagnostics.iter().filter(|it| it.code == Code::UnmatchedFilter);
         for remark in unmatched.filter(|remark| all_listed || remark.server.is_some()) {
-            let reason = &remark.reason;
-            let fix = reason.fix.as_deref().unwrap_or("Correct the name, or remove it");
-            let finding = Finding {
-                at: reason.at.clone(),
-                ..RULE.finding(&reason.text, fix).harness(loadout.config.profile().id)
-            };
-            findings.push(match remark.server {
-                Some(member) => finding.entry(&loadout.entries()[loadout.members[member].entry]),
-                None => finding,
-            });
+            let finding = RULE
+                .finding(&remark.message, &remark.fix.text)
+                .at(&remark.at)
+                .harness(loadout.config.profile().id);
+            findings.push(Finding { server: remark.server.clone(), ..finding });
         }
     }
     findings

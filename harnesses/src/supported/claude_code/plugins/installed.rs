@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 
 use super::MANIFEST;
 use super::marketplaces::Marketplaces;
-use crate::document::Node;
+use crate::document::{Diagnostic, Node};
 use crate::host::{Host, normalize};
-use crate::model::entry::{Reason, State, Stop};
+use crate::model::entry::{State, Stop};
 use crate::reading::Reading;
 use crate::supported::claude_code::JSON;
 use crate::supported::claude_code::places::Places;
@@ -39,7 +39,8 @@ impl Found {
             None if id.ends_with(SKILLS) => None,
             None if config.settings.unreadable.is_some() => config.settings.unreadable.clone(),
             None => {
-                let reason = Reason::new("its plugin is installed but not in `enabledPlugins`");
+                let reason =
+                    Diagnostic::explanation("its plugin is installed but not in `enabledPlugins`");
                 Some(State::Disabled.because(reason.fix(fix)))
             }
         };
@@ -133,7 +134,7 @@ fn from_records(host: &Host, config: &Config, id: &str, records: &Node) -> Optio
     let record = applying.or(records.first())?;
     let mut found = Found::new(config, id, &host.resolve(record.text("installPath")?));
     if applying.is_none() {
-        let reason = Reason::new("its plugin is installed only for another project")
+        let reason = Diagnostic::explanation("its plugin is installed only for another project")
             .at(&record.at)
             .fix(format!("Run `claude plugin install {id}`"));
         found.stop.get_or_insert(State::Disabled.because(reason));

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::CATALOGUE;
-use crate::document::Node;
-use crate::model::entry::{Reason, State, Stop};
+use crate::document::{Diagnostic, Node};
+use crate::model::entry::{State, Stop};
 use crate::reading::Reading;
 use crate::supported::claude_code::JSON;
 
@@ -38,8 +38,9 @@ impl Marketplaces {
         let known = self.known.as_ref().and_then(|known| known.get(name));
         let Some((known, location)) = known.zip(known.and_then(|it| it.text("installLocation")))
         else {
-            let reason = Reason::new(format!("its plugin's marketplace `{name}` is not known"))
-                .fix("Add the marketplace with `claude plugin marketplace add`");
+            let reason =
+                Diagnostic::explanation(format!("its plugin's marketplace `{name}` is not known"))
+                    .fix("Add the marketplace with `claude plugin marketplace add`");
             return Err(reading.doubt(&self.known_file).unwrap_or(State::Invalid.because(reason)));
         };
         let location = reading.host.resolve(location);
@@ -54,9 +55,11 @@ impl Marketplaces {
         });
         let mut items = catalogue.iter().flat_map(|it| it.items_of("plugins"));
         let Some(item) = items.find(|item| item.text("name") == Some(plugin)) else {
-            let reason = Reason::new(format!("the marketplace `{name}` does not list its plugin"))
-                .at(&known.at)
-                .fix(format!("Run `claude plugin marketplace update {name}`"));
+            let reason = Diagnostic::explanation(format!(
+                "the marketplace `{name}` does not list its plugin"
+            ))
+            .at(&known.at)
+            .fix(format!("Run `claude plugin marketplace update {name}`"));
             return Err(reading.doubt(file).unwrap_or(State::Invalid.because(reason)));
         };
         let is_local = known.get("source").and_then(|it| it.text("source")) == Some("directory");

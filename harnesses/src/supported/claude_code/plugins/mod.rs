@@ -12,7 +12,7 @@ use super::candidate::Candidate;
 use super::read::Config;
 use super::variables::PROJECT_DIR;
 use super::{JSON, NAME, definition};
-use crate::document::{Document, Fault, Location, Node};
+use crate::document::{Diagnostic, Document, Location, Node};
 use crate::host::Host;
 use crate::model::entry::{Scope, Stop};
 use crate::model::placeholder::{Form, Placeholder};
@@ -91,7 +91,7 @@ fn servers_of(reading: &mut Reading, config: &Config, mut found: Found) -> Vec<C
 }
 
 /// A fault of the manifest costs the whole plugin, and one invalid server in it is such a fault.
-fn manifest_fault(manifest: &Document) -> Option<Fault> {
+fn manifest_fault(manifest: &Document) -> Option<Diagnostic> {
     let inline = declared::parts(&manifest.root).iter().flat_map(Node::members);
     let mut faults = inline.filter_map(|(name, server)| definition::transport(name, server).err());
     manifest.fault.clone().or_else(|| faults.next())

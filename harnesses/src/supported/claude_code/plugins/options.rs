@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::document::{Location, Node};
-use crate::model::entry::{Reason, State, Stop};
+use crate::document::{Diagnostic, Location, Node};
+use crate::model::entry::{State, Stop};
 use crate::model::placeholder;
 use crate::model::written::Written;
 use crate::reading::javascript;
@@ -47,10 +47,10 @@ impl UserOptions {
         let declaration = declared.get(key).unwrap_or(declared);
         let (state, reason) = if declaration.flag("sensitive") == Some(true) {
             let text = format!("its option `{key}` is kept with credentials, which are not read");
-            (State::Unknown, Reason::new(text).fix("Look the server up in `/mcp`"))
+            (State::Unknown, Diagnostic::explanation(text).fix("Look the server up in `/mcp`"))
         } else {
             let text = format!("it needs the plugin's option `{key}`, which is not set");
-            (State::Invalid, Reason::new(text).fix("Configure the plugin in `/plugin`"))
+            (State::Invalid, Diagnostic::explanation(text).fix("Configure the plugin in `/plugin`"))
         };
         Some(Stop { state, reason: reason.at(&declaration.at) })
     }

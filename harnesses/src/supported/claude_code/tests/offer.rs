@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
 
 use super::{CLAUDE, USER, read, state};
-use crate::model::offer::{Catalogue, Connected, ExtraKind, Fate, IssueKind, Offer, RemarkKind};
+use crate::document::Code;
+use crate::model::offer::{Catalogue, Connected, ExtraKind, Fate, Offer};
 use crate::testing::{listing, tool};
 
 fn offer(settings: Value, servers: &[(&str, &Catalogue)]) -> Offer {
@@ -17,10 +18,10 @@ fn malformed_tools_cost_only_themselves() {
     let catalogue = listing([json!(null), json!([1]), json!({"name": "a"}), long, tool("a.b")]);
     let server = Connected { entry: None, name: "s", catalogue: &catalogue };
     let offer = CLAUDE.default_session().offer(&[server]);
-    let issues: Vec<IssueKind> = offer.tools.iter().map(|tool| tool.issues[0].kind).collect();
-    use IssueKind::{NameTooLong, Renamed, ToolDropped};
-    assert_eq!(issues, [ToolDropped, ToolDropped, ToolDropped, NameTooLong, Renamed]);
-    assert!(offer.tools[3].issues[0].fix.ends_with("by 2"));
+    let diagnostics: Vec<Code> = offer.tools.iter().map(|tool| tool.diagnostics[0].code).collect();
+    use Code::{NameTooLong, Renamed, ToolDropped};
+    assert_eq!(diagnostics, [ToolDropped, ToolDropped, ToolDropped, NameTooLong, Renamed]);
+    assert!(offer.tools[3].diagnostics[0].fix.text.ends_with("by 2"));
     assert_eq!(offer.tools.iter().filter(|tool| tool.reaches_model()).count(), 1);
 }
 
@@ -45,8 +46,8 @@ fn an_allow_rule_must_name_its_server_and_yields_to_ask() {
 fn a_deny_rule_that_misses_its_server_is_remarked_on() {
     let deny = ["mcp__a_b__add", "mcp__a.b", "mcp__a_b__gone", "mcp__elsewhere", "Bash(rm *)"];
     let offer = offer(json!({"permissions": {"deny": deny}}), &[("a.b", &listing([tool("add")]))]);
-    let remarks = offer.remarks.iter().map(|it| (it.kind, it.reason.at.as_ref().unwrap().line));
-    assert_eq!(remarks.collect::<Vec<_>>(), [5, 6].map(|line| (RemarkKind::UnmatchedFilter, line)));
+    let remarks = offer.diagnostics.iter().map(|it| (it.code, it.at.line));
+    assert_eq!(remarks.collect::<Vec<_>>(), [5, 6].map(|line| (Code::UnmatchedFilter, line)));
 }
 
 #[test]

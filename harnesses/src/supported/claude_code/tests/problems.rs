@@ -3,9 +3,9 @@ use std::path::Path;
 use serde_json::json;
 
 use super::{CLAUDE, PROJECT, SHARED, STATE, USER, entry, host, read, state};
+use crate::document::Code::*;
 use crate::model::entry::{Scope, State};
 use crate::model::placeholder;
-use crate::model::problem::ProblemKind::*;
 use crate::model::written::Field;
 use crate::supported::claude_code::variables;
 use crate::testing::{check_file, kinds};
@@ -94,7 +94,7 @@ fn a_mistyped_setting_is_placed_and_never_quoted() {
         json!({"model": "opus", "permissions": {"defaultMode": "hush"}}),
     );
     let problem = &setup.problems[0];
-    assert_eq!((problem.kind, problem.at.line), (FileRejected, 4));
+    assert_eq!((problem.code, problem.at.line), (FileRejected, 4));
     assert!(
         problem.message.contains("`permissions.defaultMode`") && !problem.message.contains("hush")
     );

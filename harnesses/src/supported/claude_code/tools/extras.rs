@@ -2,8 +2,8 @@
 
 use super::permissions::Permissions;
 use super::text;
-use crate::model::entry::Reason;
-use crate::model::offer::{Connected, ExtraKind, Offer, RemarkKind, Wire};
+use crate::document::{Code, Diagnostic};
+use crate::model::offer::{Connected, ExtraKind, Offer, Wire};
 use crate::supported::claude_code::NAME;
 
 /// The heading and sentence above all servers' instructions.
@@ -27,10 +27,12 @@ pub fn add_instructions(offer: &mut Offer, servers: &[Connected]) {
         }
         let shortened = text::cut(instructions);
         if shortened.is_some() {
-            let reason =
-                Reason::new(format!("{NAME} cuts the instructions at {} characters", text::LIMIT))
-                    .fix("Shorten them, and put what matters most first");
-            offer.remark(RemarkKind::InstructionsCut, Some(index), reason);
+            let reason = Diagnostic::explanation(format!(
+                "{NAME} cuts the instructions at {} characters",
+                text::LIMIT
+            ))
+            .fix("Shorten them, and put what matters most first");
+            offer.diagnostics.push(reason.code(Code::InstructionsCut).server(server.name));
         }
         let body = shortened.unwrap_or_else(|| Wire::text(instructions));
         let section = Wire { text: format!("## {}\n{}\n\n", server.name, body.text), ..body };

@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use super::{flatten, metaschema, text};
+use crate::document::{Code, Diagnostic};
 use crate::model::offer::listing::{Demands, OBJECT, OBJECT_SCHEMA, TEXTS};
-use crate::model::offer::{Issue, IssueKind, Wire, json_schema, mangle, pointer};
+use crate::model::offer::{Wire, json_schema, mangle, pointer};
 use crate::supported::claude_code::NAME;
 use crate::supported::claude_code::state::StateFile;
 
@@ -39,7 +40,11 @@ const DEMANDS: Demands = Demands {
 const MAX_KEY_LENGTH: usize = 64;
 
 /// `Err` for a tool that is dropped.
-pub fn prepare(tool: &Value, flags: Flags, issues: &mut Vec<Issue>) -> Result<Input, Issue> {
+pub fn prepare(
+    tool: &Value,
+    flags: Flags,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Input, Diagnostic> {
     if let Some(misfit) = DEMANDS.first_misfit(tool) {
         return Err(misfit.drops_tool(NAME));
     }
@@ -48,7 +53,7 @@ pub fn prepare(tool: &Value, flags: Flags, issues: &mut Vec<Issue>) -> Result<In
         let at = pointer("/inputSchema", combinator);
         let fix = "List every parameter in `properties`, and explain the choice in the description";
         if !flags.flatten_combinators {
-            return Err(Issue::dropped(
+            return Err(Diagnostic::dropped(
                 NAME,
                 &at,
                 &format!("its schema has `{combinator}` at the root"),
@@ -56,7 +61,7 @@ pub fn prepare(tool: &Value, flags: Flags, issues: &mut Vec<Issue>) -> Result<In
             ));
         }
         let message = format!("{NAME} merges the branches of `{combinator}` into one schema");
-        issues.push(Issue::new(IssueKind::SchemaCut, at, message, fix));
+        diagnostics.push(Diagnostic::on_tool(Code::SchemaCut, at, message, fix));
         input = flatten::flatten(&input.schema, combinator);
     }
     if flags.drop_invalid_schemas {
@@ -71,21 +76,21 @@ fn in_sent_order(schema: &Value) -> Value {
     sent.into()
 }
 
-fn check_for_api(schema: &Value) -> Result<(), Issue> {
+fn check_for_api(schema: &Value) -> Result<(), Diagnostic> {
     let mut keys = json_schema::properties(schema).map(|(key, _)| key);
     let is_odd =
         |key: &&String| !(1..=MAX_KEY_LENGTH).contains(&key.len()) || mangle(key, "_.-") != **key;
     if let Some(key) = keys.find(is_odd) {
         let at = pointer("/inputSchema/properties", key);
         let fix = "Name the parameter with at most 64 letters, digits, `_`, `.` and `-`";
-        return Err(Issue::dropped(NAME, &at, "the API would refuse a parameter's name", fix));
+        return Err(Diagnostic::dropped(NAME, &at, "the API would refuse a parameter's name", fix));
     }
     // A schema that declares another dialect is taken on trust.
     if schema["$schema"].as_str().is_some_and(|dialect| !dialect.contains("/2020-12/")) {
         return Ok(());
     }
     metaschema::first_fault(schema, "/inputSchema").map_or(Ok(()), |at| {
-        Err(Issue::dropped(
+        Err(Diagnostic::dropped(
             NAME,
             &at,
             "its schema is not valid JSON Schema",

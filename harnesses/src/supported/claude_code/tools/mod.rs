@@ -15,9 +15,9 @@ use serde_json::{Value, json};
 
 use super::NAME;
 use super::session::ClaudeSession;
-use crate::model::entry::Reason;
+use crate::document::{Code, Diagnostic};
 use crate::model::offer::{
-    Connected, Fate, Issue, IssueKind, Offer, Offered, Wire, listing, tool_description, tool_name,
+    Connected, Fate, Offer, Offered, Wire, listing, tool_description, tool_name,
 };
 
 /// All that the model gets from a server named `ide`.
@@ -29,9 +29,10 @@ pub fn offer(session: &ClaudeSession, servers: &[Connected]) -> Offer {
         let prefix = names::prefix(connected.name);
         for (tool, listed) in connected.catalogue.tools.iter().enumerate() {
             let exposed_as = names::exposed(&prefix, tool_name(listed));
-            let mut issues = Vec::new();
-            let fate = fate(session, &prefix, &exposed_as, listed, &mut issues);
-            let mut offered = Offered { issues, ..Offered::new(server, tool, exposed_as, fate) };
+            let mut diagnostics = Vec::new();
+            let fate = fate(session, &prefix, &exposed_as, listed, &mut diagnostics);
+            let mut offered =
+                Offered { diagnostics, ..Offered::new(server, tool, exposed_as, fate) };
             if offered.reaches_model() {
                 offered.pre_approved = session.permissions.approval(&prefix, &offered.exposed_as);
             }
@@ -42,7 +43,7 @@ pub fn offer(session: &ClaudeSession, servers: &[Connected]) -> Offer {
     let searching = defer(session, &mut offer, servers);
     extras::add_instructions(&mut offer, servers);
     extras::add_resource_tools(&mut offer, servers, &session.permissions, searching);
-    offer.remarks.extend(session.permissions.unmatched(servers, &offer.tools));
+    offer.diagnostics.extend(session.permissions.unmatched(servers, &offer.tools));
     offer
 }
 
@@ -52,7 +53,7 @@ fn fate(
     prefix: &str,
     exposed_as: &str,
     tool: &Value,
-    issues: &mut Vec<Issue>,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> Fate {
     if let Some(reason) = session.permissions.denial(prefix, exposed_as) {
         return Fate::Filtered(reason);
@@ -60,20 +61,20 @@ fn fate(
     if let Some(reason) = kept_from_model(prefix, tool) {
         return Fate::Filtered(reason);
     }
-    match definition(session, exposed_as, tool, issues) {
+    match definition(session, exposed_as, tool, diagnostics) {
         Ok(definition) => Fate::Sent(definition),
         Err(issue) => {
-            let reason = issue.reason();
-            issues.push(issue);
+            let reason = issue.clone();
+            diagnostics.push(issue);
             Fate::Dropped(reason)
         }
     }
 }
 
-fn kept_from_model(prefix: &str, tool: &Value) -> Option<Reason> {
+fn kept_from_model(prefix: &str, tool: &Value) -> Option<Diagnostic> {
     if prefix == "mcp__ide__" && !IDE_TOOLS.contains(&tool_name(tool)) {
         let text = "a server named `ide` offers only `getDiagnostics` and `executeCode`";
-        return Some(Reason::new(text).fix("Rename the server"));
+        return Some(Diagnostic::explanation(text).fix("Rename the server"));
     }
     listing::kept_from_model(tool)
 }
@@ -82,16 +83,16 @@ fn definition(
     session: &ClaudeSession,
     exposed_as: &str,
     tool: &Value,
-    issues: &mut Vec<Issue>,
-) -> Result<Wire, Issue> {
-    let input = input::prepare(tool, session.flags, issues)?;
-    names::check(exposed_as, tool_name(tool), issues)?;
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Wire, Diagnostic> {
+    let input = input::prepare(tool, session.flags, diagnostics)?;
+    names::check(exposed_as, tool_name(tool), diagnostics)?;
     let description = input.preface.text + &text::clean(tool_description(tool));
     let shortened = text::cut(&description);
     if shortened.is_some() {
         let message = format!("{NAME} cuts the description at {} characters", text::LIMIT);
         let fix = "Shorten it, and put what matters most first";
-        issues.push(Issue::new(IssueKind::TextCut, "/description", message, fix));
+        diagnostics.push(Diagnostic::on_tool(Code::TextCut, "/description", message, fix));
     }
     let description = shortened.unwrap_or(Wire::text(description));
     let mut sent = json!({"name": exposed_as, "description": description.text});
@@ -111,7 +112,8 @@ fn settle_clashes(offer: &mut Offer, servers: &[Connected]) {
     for tool in offer.tools.iter_mut().filter(|it| taken_over(it.server) && it.reaches_model()) {
         let winner = servers[last[&prefixes[tool.server]]].name;
         let text = format!("its server and `{winner}` get one name, and only one keeps its tools");
-        tool.fate = Fate::Dropped(Reason::new(text).fix("Rename one of the two servers"));
+        tool.fate =
+            Fate::Dropped(Diagnostic::explanation(text).fix("Rename one of the two servers"));
     }
 }
 

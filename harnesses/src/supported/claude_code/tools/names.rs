@@ -1,7 +1,8 @@
 //! The name under which the model sees a tool: `mcp__<server>__<tool>`.
 
 use super::text;
-use crate::model::offer::{Issue, mangle};
+use crate::document::Diagnostic;
+use crate::model::offer::mangle;
 use crate::supported::claude_code::NAME;
 
 const LIMIT: usize = 128;
@@ -23,8 +24,13 @@ pub fn exposed(prefix: &str, tool: &str) -> String {
 }
 
 /// `Err` for a name that costs the tool its place.
-pub fn check(exposed_as: &str, tool: &str, issues: &mut Vec<Issue>) -> Result<(), Issue> {
-    Issue::name_too_long(NAME, exposed_as.len(), LIMIT, "drops the tool").map_or(Ok(()), Err)?;
-    issues.extend((mangle(tool, "_-") != tool).then(|| Issue::renamed(NAME, exposed_as)));
+pub fn check(
+    exposed_as: &str,
+    tool: &str,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<(), Diagnostic> {
+    Diagnostic::name_too_long(NAME, exposed_as.len(), LIMIT, "drops the tool")
+        .map_or(Ok(()), Err)?;
+    diagnostics.extend((mangle(tool, "_-") != tool).then(|| Diagnostic::renamed(NAME, exposed_as)));
     Ok(())
 }

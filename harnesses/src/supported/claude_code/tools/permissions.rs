@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::names;
-use crate::document::{Location, Node};
-use crate::model::entry::{Reason, Scope};
-use crate::model::offer::{Connected, Offered, Remark};
+use crate::document::{Diagnostic, Location, Node};
+use crate::model::entry::Scope;
+use crate::model::offer::{Connected, Offered};
 use crate::model::wildcard;
 use crate::supported::claude_code::read::Config;
 
@@ -67,25 +67,25 @@ impl Permissions {
         Self { deny: rules("deny", true), ask: rules("ask", true), allow }
     }
 
-    pub fn denial(&self, prefix: &str, tool: &str) -> Option<Reason> {
+    pub fn denial(&self, prefix: &str, tool: &str) -> Option<Diagnostic> {
         let rule = self.deny.find(prefix, tool)?;
-        Some(Reason::listed("permissions.deny", rule))
+        Some(Diagnostic::listed("permissions.deny", rule))
     }
 
     pub fn denies_built_in(&self, tool: &str) -> bool {
         self.deny.find("", tool).is_some()
     }
 
-    pub fn approval(&self, prefix: &str, tool: &str) -> Option<Reason> {
+    pub fn approval(&self, prefix: &str, tool: &str) -> Option<Diagnostic> {
         let rule =
             self.allow.find(prefix, tool).filter(|_| self.ask.find(prefix, tool).is_none())?;
         let fix = "Narrow that rule, or add the tool to `permissions.ask`";
-        Some(Reason::listed("permissions.allow", rule).fix(fix))
+        Some(Diagnostic::listed("permissions.allow", rule).fix(fix))
     }
 
     /// The deny rules that aim at a connected server and hit none of its tools. Other rules may be
     /// meant for another project's servers.
-    pub fn unmatched(&self, servers: &[Connected], tools: &[Offered]) -> Vec<Remark> {
+    pub fn unmatched(&self, servers: &[Connected], tools: &[Offered]) -> Vec<Diagnostic> {
         let exposed: HashSet<&str> = tools.iter().map(|tool| tool.exposed_as.as_str()).collect();
         let prefixes: HashSet<String> = servers.iter().map(|it| names::prefix(it.name)).collect();
         let spelling = |name: &str| names::server_part(name).to_lowercase();
@@ -99,7 +99,9 @@ impl Permissions {
                 || prefixes.contains(&format!("{rule}__"))
                 || rule.contains('*') && exposed.iter().any(|tool| wildcard::matches(rule, tool));
             let spelling = format!("`{prefix}` and a tool's name");
-            (!hits).then(|| Remark::unmatched(Some(server), rule, at, &spelling))
+            (!hits).then(|| {
+                Diagnostic::unmatched_filter(rule, at, &spelling).server(servers[server].name)
+            })
         };
         self.deny.names.iter().chain(&self.deny.globs).filter_map(remark).collect()
     }

@@ -10,9 +10,8 @@ pub use portable::expands;
 use super::servers::{self, Origin, Registry, Server};
 use super::settings::SERVERS;
 use super::{NAME, schema, validate};
-use crate::document::{Fault, Node};
-use crate::model::entry::{Reason, Scope, State, Stop};
-use crate::model::problem::Problem;
+use crate::document::{Diagnostic, Node};
+use crate::model::entry::{Scope, State, Stop};
 use crate::reading::{Consequence, Reading};
 use package::{JSON, Package};
 
@@ -35,7 +34,7 @@ pub fn add_servers(reading: &mut Reading, registry: &mut Registry) {
 
 fn switched_off(registry: &Registry, id: &str, settings: &Node) -> Option<Stop> {
     let feature = registry.config.merged.get("features").and_then(|it| it.switch("plugins", false));
-    let all_off = |at, fix| Reason::new("all plugins are switched off").at(at).fix(fix);
+    let all_off = |at, fix| Diagnostic::explanation("all plugins are switched off").at(at).fix(fix);
     Some(match (&registry.requirements.plugins_feature, feature) {
         (Some(pinned), _) if pinned.as_bool() == Some(false) => {
             State::Blocked.because(all_off(&pinned.at, "Ask your administrator to allow plugins"))
@@ -70,14 +69,14 @@ fn add_package(
                 registry.add(reading, entry, server);
             }
             Err(fault) => {
-                let stop = reading.invalid(Problem::invalid_entry(NAME, &fault).server(name));
+                let stop = reading.invalid(Diagnostic::invalid_entry(NAME, &fault).server(name));
                 reading.add(entry.halted(stop));
             }
         }
     }
     for (name, table) in settings.members_of(SERVERS) {
         if package.servers.get(name).is_none() {
-            reading.report(Problem::unmatched_switch(&format!("plugins.{id}"), &table.at));
+            reading.report(Diagnostic::unmatched_switch(&format!("plugins.{id}"), &table.at));
         }
     }
 }
@@ -95,13 +94,13 @@ pub fn check(reading: &mut Reading, file: &Path) {
     for (name, written) in table.into_iter().flat_map(Node::members) {
         let stop = rejection.clone().or_else(|| {
             let fault = validated(name, written.clone()).err()?;
-            Some(reading.invalid(Problem::invalid_entry(NAME, &fault).server(name)))
+            Some(reading.invalid(Diagnostic::invalid_entry(NAME, &fault).server(name)))
         });
         reading.add(servers::entry(name, Scope::Plugin, written).halted(stop));
     }
 }
 
-fn validated(name: &str, definition: Node) -> Result<Node, Fault> {
+fn validated(name: &str, definition: Node) -> Result<Node, Diagnostic> {
     let faults = validate::server(name, &definition).into_iter();
     faults.chain(validate::missing_transport(&definition)).next().map_or(Ok(definition), Err)
 }

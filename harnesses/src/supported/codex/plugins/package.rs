@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use semver::Version;
 
 use super::portable::{self, Portable};
-use crate::document::{Dialect, Document, Fault, Location, Node, Syntax};
+use crate::document::{Diagnostic, Dialect, Document, Location, Node, Syntax};
 use crate::host::{file_name, normalize};
 use crate::model::offer::mangle;
 use crate::reading::Reading;
@@ -20,7 +20,7 @@ pub struct Package {
     /// Set for the Agent Plugins layout.
     portable: Option<Portable>,
     /// Why Codex takes no server from it.
-    pub fault: Option<Fault>,
+    pub fault: Option<Diagnostic>,
 }
 
 impl Package {
@@ -47,7 +47,7 @@ impl Package {
     }
 
     /// One of its servers, as `config.toml` would define it.
-    pub fn definition(&self, written: &Node) -> Result<Node, Fault> {
+    pub fn definition(&self, written: &Node) -> Result<Node, Diagnostic> {
         if let Some(portable) = &self.portable {
             return portable.translate(written);
         }
@@ -90,7 +90,7 @@ fn load_manifest(reading: &mut Reading, folder: &Path) -> Document {
     MANIFEST_FOLDERS.iter().find_map(load).unwrap_or_else(|| {
         let at = Location::file(&folder.join(".mcp.json"));
         let fix = "Add `.codex-plugin/plugin.json` to the plugin, or install it again";
-        Document::failed(Fault::new(&at, "a missing plugin manifest", fix))
+        Document::failed(Diagnostic::malformed(&at, "a missing plugin manifest", fix))
     })
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
 use super::package::within;
-use crate::document::{Document, Fault, Node};
+use crate::document::{Diagnostic, Document, Node};
 use crate::model::placeholder::{self, Form, Placeholder};
 use crate::reading::shape::Shape::{self, Text};
 use crate::reading::shape::{TEXT_MAP, TEXTS, nullable};
@@ -49,7 +49,11 @@ pub fn declares_schema(root: &Node) -> bool {
 pub fn checked(mut document: Document) -> Document {
     if !declares_schema(&document.root) {
         let fix = "Add the Agent Plugins `$schema`";
-        document.fault.get_or_insert(Fault::new(&document.root.at, "a missing `$schema`", fix));
+        document.fault.get_or_insert(Diagnostic::malformed(
+            &document.root.at,
+            "a missing `$schema`",
+            fix,
+        ));
     }
     document
 }
@@ -72,23 +76,31 @@ impl Portable {
     }
 
     /// The entry in `config.toml`'s keys.
-    pub fn translate(&self, written: &Node) -> Result<Node, Fault> {
+    pub fn translate(&self, written: &Node) -> Result<Node, Diagnostic> {
         let definition = match written.text("type") {
             Some("stdio") => self.stdio(only(written, &STDIO)?)?,
             Some("streamable-http") => http(only(written, &HTTP)?),
             _ => {
                 let fix = "Set `type` to `stdio` or `streamable-http`";
-                return Err(Fault::new(&written.at, "a missing or unsupported `type`", fix));
+                return Err(Diagnostic::malformed(
+                    &written.at,
+                    "a missing or unsupported `type`",
+                    fix,
+                ));
             }
         };
         Ok(Node::from_json(&written.at, &definition))
     }
 
-    fn stdio(&self, written: &Node) -> Result<Value, Fault> {
+    fn stdio(&self, written: &Node) -> Result<Value, Diagnostic> {
         let text = |key| written.text(key);
         let outside = |key: &str| {
             let fix = format!("Start `{key}` with `./` and keep it inside the plugin");
-            Fault::new(&written.at, format!("a `{key}` that is no path within the plugin"), fix)
+            Diagnostic::malformed(
+                &written.at,
+                format!("a `{key}` that is no path within the plugin"),
+                fix,
+            )
         };
         let command = match text("command") {
             Some(path) if path.contains(['/', '\\']) => {
@@ -138,10 +150,11 @@ fn http(written: &Node) -> Value {
 }
 
 /// `written`, if it has no other keys than those of `shape` and those are of the right types.
-fn only<'n>(written: &'n Node, shape: &Shape) -> Result<&'n Node, Fault> {
+fn only<'n>(written: &'n Node, shape: &Shape) -> Result<&'n Node, Diagnostic> {
     let keys = shape.keys();
     let unknown = written.members().filter(|(key, _)| !keys.contains(key));
-    let unknown = unknown
-        .map(|(key, node)| Fault::new(&node.at, format!("the unknown key `{key}`"), "Remove it"));
+    let unknown = unknown.map(|(key, node)| {
+        Diagnostic::malformed(&node.at, format!("the unknown key `{key}`"), "Remove it")
+    });
     unknown.chain(shape.fault(&[], written)).next().map_or(Ok(written), Err)
 }

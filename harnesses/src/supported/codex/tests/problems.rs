@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::problem::ProblemKind::*;
+use crate::document::Code::*;
 use crate::testing::{check_file, found};
 
 #[test]
@@ -59,7 +59,7 @@ fn a_fragment_relies_on_the_user_but_a_misspelt_command_is_fatal() {
     assert_eq!(found(&fragment), [(NeedsUserConfig, 1)]);
     let misspelt = check_file(CODEX, PROJECT, "[mcp_servers.a]\ncmd = 'x'");
     assert_eq!(found(&misspelt), [(RefusesToStart, 1), (IgnoredKey, 2)]);
-    assert_eq!(misspelt.problems[1].fix, "Write `command`");
+    assert_eq!(misspelt.problems[1].fix.text, "Write `command`");
 }
 
 #[test]

@@ -2,7 +2,8 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::model::offer::{Catalogue, Connected, Fate, IssueKind, Offer, RemarkKind};
+use crate::document::Code;
+use crate::model::offer::{Catalogue, Connected, Fate, Offer};
 use crate::testing::{id_of, seeded};
 
 /// What the model gets of one server, `a`, that has these further `settings`.
@@ -20,10 +21,10 @@ fn tool(name: &str, schema: Value) -> Value {
     json!({"name": name, "inputSchema": schema})
 }
 
-fn issues(offer: &Offer) -> Vec<(usize, IssueKind, &str)> {
+fn diagnostics(offer: &Offer) -> Vec<(usize, Code, &str)> {
     let tools = offer.tools.iter();
     tools
-        .flat_map(|it| it.issues.iter().map(|issue| (it.tool, issue.kind, &*issue.pointer)))
+        .flat_map(|it| it.diagnostics.iter().map(|issue| (it.tool, issue.code, &*issue.pointer)))
         .collect()
 }
 
@@ -40,19 +41,19 @@ fn issues_point_at_their_cause() {
         ],
     );
     let expected = [
-        (1, IssueKind::Renamed, "/name"),
-        (2, IssueKind::NameTooLong, "/name"),
-        (3, IssueKind::ToolDropped, "/inputSchema/properties/a~1b/items"),
-        (4, IssueKind::SchemaCut, "/inputSchema"),
+        (1, Code::Renamed, "/name"),
+        (2, Code::NameTooLong, "/name"),
+        (3, Code::ToolDropped, "/inputSchema/properties/a~1b/items"),
+        (4, Code::SchemaCut, "/inputSchema"),
     ];
-    assert_eq!(issues(&offer), expected);
-    assert!(offer.tools[2].issues[0].fix.ends_with("by 5"));
+    assert_eq!(diagnostics(&offer), expected);
+    assert!(offer.tools[2].diagnostics[0].fix.text.ends_with("by 5"));
 }
 
 #[test]
 fn a_lost_list_is_blamed_on_the_culprit_even_if_it_is_filtered() {
     let offer = offer("disabled_tools = ['b']", vec![tool("a", json!({})), json!({"name": "b"})]);
-    assert_eq!(issues(&offer), [(1, IssueKind::ListLost, "/inputSchema")]);
+    assert_eq!(diagnostics(&offer), [(1, Code::ListLost, "/inputSchema")]);
     assert!(offer.tools.iter().all(|tool| matches!(tool.fate, Fate::Dropped(_))));
 }
 
@@ -70,9 +71,9 @@ fn filters_and_approvals_give_their_lines() {
     let settings = "disabled_tools = ['get_*']\ndefault_tools_approval_mode = 'approve'\n\
                     tools.asks.approval_mode = 'prompt'";
     let offer = offer(settings, vec![tool("runs", json!({})), tool("asks", json!({}))]);
-    let approved_on = |index: usize| Some(offer.tools[index].pre_approved.clone()?.at?.line);
+    let approved_on = |index: usize| Some(offer.tools[index].pre_approved.clone()?.at.line);
     assert_eq!((approved_on(0), approved_on(1)), (Some(4), None));
-    assert!(matches!(&offer.remarks[..], [remark] if remark.kind == RemarkKind::UnmatchedFilter));
+    assert!(matches!(&offer.diagnostics[..], [remark] if remark.code == Code::UnmatchedFilter));
 }
 
 #[test]
@@ -126,6 +127,6 @@ proptest! {
         let offer = offer("tool_input_schema_max_bytes = 40", vec![listed]);
         let tool = &offer.tools[0];
         let legal = tool.exposed_as.len() <= 128 && tool.exposed_as.is_ascii();
-        prop_assert!(tool.reaches_model() && legal || matches!(tool.fate, Fate::Dropped(_)) && !tool.issues.is_empty());
+        prop_assert!(tool.reaches_model() && legal || matches!(tool.fate, Fate::Dropped(_)) && !tool.diagnostics.is_empty());
     }
 }

@@ -1,7 +1,7 @@
 //! The one line by which the model learns of a server whose tools are deferred.
 
-use crate::model::entry::Reason;
-use crate::model::offer::{Offer, RemarkKind, Wire};
+use crate::document::{Code, Diagnostic};
+use crate::model::offer::{Offer, Wire};
 
 const MAX_SUMMARY_CHARACTERS: usize = 250;
 const MAX_BLOCK_BYTES: usize = 4096;
@@ -11,6 +11,7 @@ const ELLIPSIS: &str = "...";
 
 pub struct Announcement<'a> {
     pub server: usize,
+    pub server_name: &'a str,
     pub namespace: &'a str,
     pub instructions: Option<&'a str>,
 }
@@ -25,8 +26,11 @@ pub fn add(offer: &mut Offer, announcements: &[Announcement]) {
                 "until it looks a tool up, the model sees only {limit} characters of the \
                  instructions' first line"
             );
-            let reason = Reason::new(text).fix("Open the instructions with a short summary line");
-            offer.remark(RemarkKind::InstructionsCut, server, reason);
+            let reason = Diagnostic::explanation(text)
+                .fix("Open the instructions with a short summary line");
+            offer
+                .diagnostics
+                .push(reason.code(Code::InstructionsCut).server(announcement.server_name));
         }
     }
 }

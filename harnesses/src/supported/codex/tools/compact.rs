@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::schema::definition_named_by;
+use crate::document::{Code, Diagnostic};
 use crate::model::offer::json_schema::{COMBINATORS, DEFINITIONS, has_any};
-use crate::model::offer::{Issue, IssueKind};
 
 pub const DEFAULT_MAX_BYTES: usize = 5000;
 
@@ -21,7 +21,7 @@ const STEPS: [(&str, Step); 4] = [
 ];
 
 /// Returns an issue if anything was removed. What is still too large is sent anyway.
-pub fn compact(schema: &mut Value, max_bytes: usize) -> Option<Issue> {
+pub fn compact(schema: &mut Value, max_bytes: usize) -> Option<Diagnostic> {
     let original = schema.to_string().len();
     let (mut size, mut lost) = (original, Vec::new());
     for (what, step) in STEPS {
@@ -38,7 +38,7 @@ pub fn compact(schema: &mut Value, max_bytes: usize) -> Option<Issue> {
             lost.join(", then its ")
         );
         let fix = "Shorten the schema, or raise the server's `tool_input_schema_max_bytes`";
-        Issue::new(IssueKind::SchemaCut, "/inputSchema", message, fix)
+        Diagnostic::on_tool(Code::SchemaCut, "/inputSchema", message, fix)
     })
 }
 

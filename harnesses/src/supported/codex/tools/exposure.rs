@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::document::{Location, Node};
-use crate::model::entry::Reason;
+use crate::document::{Diagnostic, Location, Node};
 use crate::model::placeholder::is_name_character;
 use crate::supported::codex::servers::Server;
 
@@ -50,7 +49,7 @@ pub enum Exposure {
     Deferred,
     /// `announced` if the model is still told of the server.
     Hidden {
-        reason: Reason,
+        reason: Diagnostic,
         announced: bool,
     },
 }
@@ -103,7 +102,8 @@ impl Model {
         let deferred =
             self.searches && !omits("deferred") && !direct_only && scripted == self.scripts;
         if let Some(at) = self.excluded.get(namespace).filter(|_| scripted) {
-            let reason = Reason::new("its server is listed in `excluded_tool_namespaces`");
+            let reason =
+                Diagnostic::explanation("its server is listed in `excluded_tool_namespaces`");
             let reason = reason.at(at).fix("Take it off that list");
             return Exposure::Hidden { reason, announced: deferred };
         }
@@ -114,7 +114,9 @@ impl Model {
             None if declared => Exposure::FullWithTypeScript,
             None => Exposure::Full,
             Some(list) => {
-                let reason = Reason::new("`omit_tools_from` leaves this model no way to call it");
+                let reason = Diagnostic::explanation(
+                    "`omit_tools_from` leaves this model no way to call it",
+                );
                 let reason = reason.at(&list.at).fix("Take `direct` off that list");
                 Exposure::Hidden { reason, announced: false }
             }

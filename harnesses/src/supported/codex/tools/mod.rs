@@ -18,13 +18,10 @@ use serde_json::Value;
 use super::NAME;
 use super::servers::Server;
 use super::session::CodexSession;
-use crate::document::Node;
-use crate::model::entry::Reason;
+use crate::document::{Code, Diagnostic, Node};
 use crate::model::offer::filter::{Filter, NameList};
 use crate::model::offer::listing::{self, Demands, LIST, OBJECT};
-use crate::model::offer::{
-    Connected, ExtraKind, Fate, Issue, IssueKind, Offer, Offered, Wire, tool_name,
-};
+use crate::model::offer::{Connected, ExtraKind, Fate, Offer, Offered, Wire, tool_name};
 use announce::Announcement;
 pub use exposure::{DIRECT_ONLY, Exposure, Model};
 use names::Name;
@@ -62,7 +59,7 @@ pub fn offer(session: &CodexSession, connected: &[Connected]) -> Offer {
     for (candidate, name) in candidates.iter().zip(&mut names) {
         let tool = &mut offer.tools[candidate.index];
         tool.exposed_as = name.exposed();
-        tool.issues.extend(name.issue.take());
+        tool.diagnostics.extend(name.issue.take());
     }
 
     let mut namespaces: BTreeMap<(&str, usize), Members> = BTreeMap::new();
@@ -91,7 +88,12 @@ fn expose_all(
     for ((namespace, server), members) in namespaces {
         let instructions = connected[*server].catalogue.instructions.as_deref();
         let instructions = instructions.map(str::trim).filter(|text| !text.is_empty());
-        let group = Announcement { server: *server, namespace, instructions };
+        let group = Announcement {
+            server: *server,
+            server_name: connected[*server].name,
+            namespace,
+            instructions,
+        };
         let exposure = session.model.exposure(session.server(&connected[*server]), namespace);
         expose(offer, &group, members, &exposure, session.model.scripts);
         if session.model.scripts && !matches!(exposure, Exposure::Full) {
@@ -116,10 +118,10 @@ fn add_listed<'a>(
     let tools = &connected.catalogue.tools;
     let list = |key| NameList::of(&settings?.definition, key);
     let filter = Filter { keep: list("enabled_tools"), drop: list("disabled_tools") };
-    offer.remarks.extend(filter.unmatched(server, connected));
+    offer.diagnostics.extend(filter.unmatched(connected));
 
     let fatal: Vec<_> = tools.iter().enumerate().map(|(at, it)| fatal_issue(at, it)).collect();
-    let loss = fatal.iter().flatten().next().map(|issue| issue.reason());
+    let loss = fatal.iter().flatten().next().map(|issue| issue.clone());
     let (mut candidates, mut first_named) = (Vec::new(), HashMap::new());
     for (position, (listed, issue)) in tools.iter().zip(fatal).enumerate() {
         let (name, index) = (tool_name(listed), offer.tools.len());
@@ -134,7 +136,7 @@ fn add_listed<'a>(
         let fate = sealed.unwrap_or(Fate::Sent(Wire::default()));
         offer.tools.push(Offered {
             pre_approved: settings.and_then(|it| approval(&it.definition, name)),
-            issues: issue.into_iter().collect(),
+            diagnostics: issue.into_iter().collect(),
             ..Offered::new(server, position, exposed_as, fate)
         });
     }
@@ -142,20 +144,25 @@ fn add_listed<'a>(
 }
 
 /// How the tool at `position` in a list makes Codex lose all of it.
-fn fatal_issue(position: usize, tool: &Value) -> Option<Issue> {
+fn fatal_issue(position: usize, tool: &Value) -> Option<Diagnostic> {
     if position == MAX_TOOLS {
         let message = format!("the server lists over {MAX_TOOLS} tools, so Codex takes none");
-        return Some(Issue::new(IssueKind::ListLost, "", message, "Have the server list fewer"));
+        return Some(Diagnostic::on_tool(
+            Code::ListLost,
+            "",
+            message,
+            "Have the server list fewer",
+        ));
     }
     Some(DEMANDS.first_misfit(tool)?.loses_list(NAME))
 }
 
-fn approval(definition: &Node, tool: &str) -> Option<Reason> {
+fn approval(definition: &Node, tool: &str) -> Option<Diagnostic> {
     let own = definition.find(&["tools", tool, "approval_mode"]);
     let mode = own.or(definition.get("default_tools_approval_mode"))?;
     (mode.as_str() == Some("approve")).then(|| {
         let fix = "Set `approval_mode = \"prompt\"` under the server's `tools.NAME`";
-        Reason::new("its approval mode is `approve`").at(&mode.at).fix(fix)
+        Diagnostic::explanation("its approval mode is `approve`").at(&mode.at).fix(fix)
     })
 }
 
@@ -170,13 +177,13 @@ fn define<'a>(
         return Err(Fate::Filtered(reason));
     }
     let mut parameters = schema::lower(&listed["inputSchema"]).map_err(|issue| {
-        let fate = Fate::Dropped(issue.reason());
-        tool.issues.push(issue);
+        let fate = Fate::Dropped(issue.clone());
+        tool.diagnostics.push(issue);
         fate
     })?;
     let limit = server.and_then(|it| it.definition.get("tool_input_schema_max_bytes")?.as_number());
     let limit = limit.map_or(compact::DEFAULT_MAX_BYTES, |bytes| bytes as usize);
-    tool.issues.extend(compact::compact(&mut parameters, limit));
+    tool.diagnostics.extend(compact::compact(&mut parameters, limit));
     let plugin = server.and_then(|it| Some(it.plugin.as_ref()?.label.as_str()));
     Ok(Definition { name, listed, parameters, plugin })
 }
@@ -189,7 +196,7 @@ fn expose(
     exposure: &Exposure,
     scripts: bool,
 ) {
-    let &Announcement { server, namespace, instructions } = group;
+    let &Announcement { server, namespace, instructions, .. } = group;
     let deferred = |definition| Fate::Deferred { announcement: Wire::default(), definition };
     for (position, (index, tool)) in members.values().enumerate() {
         let is_last = position + 1 == members.len();

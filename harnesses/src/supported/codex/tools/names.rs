@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use sha1::{Digest, Sha1};
 
-use crate::model::offer::{Issue, IssueKind};
+use crate::document::{Code, Diagnostic};
 use crate::model::placeholder::is_name_character;
 use crate::supported::codex::NAME;
 
@@ -15,7 +15,7 @@ const SUFFIX_LENGTH: usize = 13;
 pub struct Name {
     pub namespace: String,
     pub tool: String,
-    pub issue: Option<Issue>,
+    pub issue: Option<Diagnostic>,
 }
 
 impl Name {
@@ -23,7 +23,7 @@ impl Name {
     pub fn plain(server: &str, tool: &str) -> Self {
         let ordinary = !tool.is_empty() && tool.chars().all(|c| is_name_character(c) || c == '-');
         let name = Self { namespace: namespace(server), tool: clean(tool), issue: None };
-        Self { issue: (!ordinary).then(|| Issue::renamed(NAME, &name.exposed())), ..name }
+        Self { issue: (!ordinary).then(|| Diagnostic::renamed(NAME, &name.exposed())), ..name }
     }
 
     pub fn exposed(&self) -> String {
@@ -88,7 +88,7 @@ fn make_fit(names: &mut [Name], keys: &[String]) {
     for (name, key) in in_order {
         let run_together = |name: &Name| [name.namespace.as_str(), &name.tool].concat();
         let too_long =
-            Issue::name_too_long(NAME, name.length(), MAX_LENGTH, "cuts it and adds a hash");
+            Diagnostic::name_too_long(NAME, name.length(), MAX_LENGTH, "cuts it and adds a hash");
         if too_long.is_some() || taken.contains(&run_together(name)) {
             name.issue = too_long.or_else(|| Some(clashed("tool")));
             name.fit(&suffix(key));
@@ -116,9 +116,9 @@ fn suffix(key: &str) -> String {
     format!("_{}", hex::encode(&Sha1::digest(key)[..SUFFIX_LENGTH / 2]))
 }
 
-fn clashed(what: &str) -> Issue {
+fn clashed(what: &str) -> Diagnostic {
     let message =
         format!("Codex adds a hash to the name, because another {what} would get the same");
     let fix = format!("Rename one {what}, so that they differ in more than punctuation");
-    Issue::new(IssueKind::Renamed, "/name", message, fix)
+    Diagnostic::on_tool(Code::Renamed, "/name", message, fix)
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value, json};
 
-use crate::model::offer::Issue;
+use crate::document::Diagnostic;
 use crate::model::offer::json_schema::{self, COMBINATORS, DEFINITIONS, has_any};
 use crate::model::offer::listing::Misfit;
 use crate::supported::codex::NAME;
@@ -43,7 +43,7 @@ enum Holds {
 type Lowered<T = Value> = Result<T, Misfit>;
 
 /// The schema as sent, before any compaction, or why the tool is dropped.
-pub fn lower(input: &Value) -> Result<Value, Issue> {
+pub fn lower(input: &Value) -> Result<Value, Diagnostic> {
     lower_root(input).map_err(|misfit| misfit.under("inputSchema").drops_tool(NAME))
 }
 

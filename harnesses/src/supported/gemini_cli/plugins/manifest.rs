@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::document::{Dialect, Fault, Node, Syntax};
+use crate::document::{Diagnostic, Dialect, Node, Syntax};
 use crate::model::entry::{Scope, Stop};
 use crate::reading::{Consequence, Reading, javascript};
 use crate::supported::gemini_cli::definition::VOCABULARY;
@@ -45,18 +45,22 @@ impl Manifest {
     }
 }
 
-fn fault_of(root: &Node) -> Option<Fault> {
+fn fault_of(root: &Node) -> Option<Diagnostic> {
     let required = ["name", "version"];
     if let Some(key) = required.into_iter().find(|key| javascript::truthy(root, key).is_none()) {
-        return Some(Fault::new(&root.at, format!("a missing `{key}`"), format!("Add `{key}`")));
+        return Some(Diagnostic::malformed(
+            &root.at,
+            format!("a missing `{key}`"),
+            format!("Add `{key}`"),
+        ));
     }
     let name = root.get("name")?;
     let is_plain = |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
     if !name.as_str().is_some_and(is_plain) {
         let fix = "Use only letters, digits and `-`";
-        return Some(Fault::new(&name.at, "an invalid extension name", fix));
+        return Some(Diagnostic::malformed(&name.at, "an invalid extension name", fix));
     }
     let mut servers = root.get("mcpServers")?.members();
     let (_, null) = servers.find(|(_, definition)| definition.is_null())?;
-    Some(Fault::new(&null.at, "a server that is `null`", "Remove the entry"))
+    Some(Diagnostic::malformed(&null.at, "a server that is `null`", "Remove the entry"))
 }

@@ -11,9 +11,8 @@ use super::NAME;
 use super::environment::{EnvFile, Environment, Influences};
 use super::places::Places;
 use super::settings::{Item, Settings};
-use crate::document::Node;
-use crate::model::entry::{Reason, Scope, State, Stop};
-use crate::model::problem::{Problem, ProblemKind};
+use crate::document::{Code, Diagnostic, Node};
+use crate::model::entry::{Scope, State, Stop};
 use crate::model::wildcard;
 use crate::reading::shape::{Shape, TEXTS, map, record};
 use crate::reading::{Consequence, Reading, javascript};
@@ -125,9 +124,10 @@ fn forbidden(
     let patterns = settings.list(&ALLOWED_SOURCES);
     if patterns.is_empty() {
         let (blocks, at) = settings.flag(&BLOCK_GIT)?;
-        let reason = Reason::new("`security.blockGitExtensions` forbids extensions from git")
-            .at(at)
-            .fix("Install the extension from a local folder");
+        let reason =
+            Diagnostic::explanation("`security.blockGitExtensions` forbids extensions from git")
+                .at(at)
+                .fix("Install the extension from a local folder");
         let from_git = matches!(kind, Some("git" | "github-release"));
         return (blocks && from_git).then_some(State::Blocked.because(reason));
     }
@@ -146,7 +146,7 @@ fn forbidden(
         State::Unknown => "a pattern in `security.allowedExtensions` could not be tried",
         _ => "the extension's source matches nothing in `security.allowedExtensions`",
     };
-    let reason = Reason::new(text)
+    let reason = Diagnostic::explanation(text)
         .at(&settings.highest(&ALLOWED_SOURCES)?.at)
         .fix("Add a pattern for the source that it was installed from");
     Some(Stop { state, reason })
@@ -154,8 +154,8 @@ fn forbidden(
 
 fn report_twin(reading: &mut Reading, manifest: &Manifest) {
     let at = &javascript::truthy(&manifest.root, "name").unwrap_or(&manifest.root).at;
-    reading.report(Problem::new(
-        ProblemKind::RefusesToStart,
+    reading.report(Diagnostic::new(
+        Code::RefusesToStart,
         at,
         format!("{NAME} crashes at start because two extensions have the same name"),
         "Remove one of their folders from `~/.gemini/extensions`",
@@ -169,7 +169,7 @@ fn load_switches(reading: &mut Reading, places: &Places) -> Option<Result<Node, 
     let fault = document.fault.or_else(|| SWITCHES.fault(&[], &document.root));
     let Some(fault) = fault else { return Some(Ok(document.root)) };
     let stop = reading.reject(&fault, Consequence::SkipsFile);
-    fault.unreadable.then_some(Err(stop))
+    fault.is_unreadable().then_some(Err(stop))
 }
 
 /// The last rule that covers the folder decides.

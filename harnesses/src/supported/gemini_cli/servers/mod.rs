@@ -13,9 +13,8 @@ use super::policy::{self, Gates};
 use super::settings::{self, Layer, Settings};
 use super::tools::filter::ToolFilters;
 use super::{NAME, definition, ownership, server_command, variables};
-use crate::document::{Location, Node};
-use crate::model::entry::{Entry, EntryId, Reason, Scope, State, Stop};
-use crate::model::problem::Problem;
+use crate::document::{Diagnostic, Location, Node};
+use crate::model::entry::{Entry, EntryId, Scope, State, Stop};
 use crate::reading::Reading;
 use declared::Declared;
 pub use declared::definitions;
@@ -168,7 +167,10 @@ impl<'a, 'h> Resolver<'a, 'h> {
         } else if merged.reaches_same_server(own) {
             let text = "the settings entry of this name takes its place, and is started twice";
             let fix = "Remove `command` and `url` from the settings entry, or rename it";
-            self.add_halted(provided, State::Shadowed.because(Reason::new(text).at(at).fix(fix)));
+            self.add_halted(
+                provided,
+                State::Shadowed.because(Diagnostic::explanation(text).at(at).fix(fix)),
+            );
             // One entry stands for both: the later launch, and the wider filters.
             let id = self.start(&merged, false);
             self.tool_settings.set_filters(id, &own.expanded);
@@ -216,9 +218,10 @@ impl<'a, 'h> Resolver<'a, 'h> {
             return Some(self.reading.invalid(problem));
         }
         if definition::target(&server.expanded).is_none() {
-            let reason = Reason::new("its command or URL is empty once variables are filled in")
-                .at(&server.written.at)
-                .fix("Give the variable a value");
+            let reason =
+                Diagnostic::explanation("its command or URL is empty once variables are filled in")
+                    .at(&server.written.at)
+                    .fix("Give the variable a value");
             return Some(State::Invalid.because(reason));
         }
         if let Some(at) = self.unprotected.get(&policy::folded(server.name)) {
@@ -226,7 +229,7 @@ impl<'a, 'h> Resolver<'a, 'h> {
                 "the system entry of this name could run code that others than root can change";
             let fix =
                 "Have it run one file that only root can write, in folders that only root can";
-            let reason = Reason::new(text).at(at).fix(fix);
+            let reason = Diagnostic::explanation(text).at(at).fix(fix);
             return Some(State::Blocked.because(reason));
         }
         self.gates.stop(server.name).or_else(|| self.general_stop.cloned())
@@ -246,13 +249,13 @@ impl<'a, 'h> Resolver<'a, 'h> {
     }
 }
 
-fn partial_entry(problem: Problem) -> Problem {
-    Problem {
+fn partial_entry(problem: Diagnostic) -> Diagnostic {
+    Diagnostic {
         message: format!(
             "the entry has no `command` or `url`, and {NAME} does not merge it with the lower one \
              that it replaces, so the server is lost"
         ),
-        fix: "Repeat the whole definition here, or remove the entry".to_owned(),
+        fix: "Repeat the whole definition here, or remove the entry".into(),
         ..problem
     }
 }

@@ -3,9 +3,9 @@ use std::path::Path;
 use serde_json::json;
 
 use super::*;
+use crate::document::Code::*;
 use crate::model::entry::State;
 use crate::model::placeholder;
-use crate::model::problem::ProblemKind::*;
 use crate::testing::{check_file, kinds};
 
 #[test]
@@ -119,7 +119,7 @@ fn a_switch_is_unmatched_unless_some_known_project_has_the_server() {
 fn two_extensions_of_one_name_stop_the_program() {
     let twin = "/home/dev/.gemini/extensions/twin/gemini-extension.json";
     let (setup, _) = read(&[(EXTENSION, manifest(json!({}))), (twin, manifest(json!({})))]);
-    assert_eq!(&*setup.refusal.unwrap().at.unwrap().path, Path::new(twin));
+    assert_eq!(&*setup.refusal.unwrap().at.path, Path::new(twin));
 }
 
 #[test]

@@ -1,8 +1,9 @@
 use serde_json::json;
 
 use super::*;
+use crate::document::Code;
 use crate::model::edit::{Edit, Trim};
-use crate::model::offer::{Catalogue, Connected, Fate, IssueKind, Offer, RemarkKind};
+use crate::model::offer::{Catalogue, Connected, Fate, Offer};
 use crate::testing::{hiding, listing, tool};
 
 /// The offer of the machine's first entry, as the server `notes`.
@@ -10,8 +11,8 @@ fn offer(files: &[(&str, Value)], catalogue: &Catalogue) -> Offer {
     read(files).1.offer(&[Connected { entry: Some(0), name: "notes", catalogue }])
 }
 
-fn remarks(offer: &Offer) -> Vec<RemarkKind> {
-    offer.remarks.iter().map(|remark| remark.kind).collect()
+fn remarks(offer: &Offer) -> Vec<Code> {
+    offer.diagnostics.iter().map(|remark| remark.code).collect()
 }
 
 #[test]
@@ -32,9 +33,9 @@ fn a_lost_list_is_blamed_on_the_culprit_alone() {
     for (bad, pointer) in cases {
         let offer = offer(&[], &listing([tool("good"), bad]));
         assert!(offer.tools.iter().all(|tool| matches!(tool.fate, Fate::Dropped(_))));
-        assert!(offer.tools[0].issues.is_empty());
-        let issue = &offer.tools[1].issues[0];
-        assert_eq!((issue.kind, issue.pointer.as_str()), (IssueKind::ListLost, pointer));
+        assert!(offer.tools[0].diagnostics.is_empty());
+        let issue = &offer.tools[1].diagnostics[0];
+        assert_eq!((issue.code, issue.pointer.as_str()), (Code::ListLost, pointer));
     }
 }
 
@@ -43,21 +44,21 @@ fn later_pages_are_neither_offered_nor_judged() {
     let paged = Catalogue { first_page: 1, ..listing([tool("first"), json!({})]) };
     let offer = offer(&[], &paged);
     assert_eq!(offer.tools.iter().map(|it| it.reaches_model()).collect::<Vec<_>>(), [true, false]);
-    assert_eq!(remarks(&offer), [RemarkKind::PagesIgnored]);
+    assert_eq!(remarks(&offer), [Code::PagesIgnored]);
 }
 
 #[test]
 fn the_limit_on_declarations_counts_the_built_in_tools() {
     let of = |count| offer(&[], &listing((0..count).map(|n| tool(&format!("t{n}")))));
     assert_eq!(remarks(&of(496)), []);
-    assert_eq!(remarks(&of(497)), [RemarkKind::TooManyTools]);
+    assert_eq!(remarks(&of(497)), [Code::TooManyTools]);
 }
 
 #[test]
 fn a_cut_name_says_how_much_to_shorten() {
     let offer = offer(&[], &listing([tool(&"a".repeat(60))]));
-    let issue = &offer.tools[0].issues[0];
-    assert_eq!(issue.kind, IssueKind::NameTooLong);
+    let issue = &offer.tools[0].diagnostics[0];
+    assert_eq!(issue.code, Code::NameTooLong);
     assert!(issue.message.contains("70 characters, 7 over the limit of 63"));
 }
 
@@ -79,7 +80,7 @@ fn filters_that_match_nothing_are_remarked_on() {
         "tools": {"exclude": ["mcp_notes_gone", "mcp_notes_*", "mcp_other_get", "web_fetch"]},
     });
     let offer = offer(&[(USER, settings)], &listing([tool("get")]));
-    let lines = offer.remarks.iter().map(|remark| remark.reason.at.as_ref().unwrap().line);
+    let lines = offer.diagnostics.iter().map(|remark| remark.at.line);
     assert_eq!(lines.collect::<Vec<_>>(), [7, 13]);
 }
 

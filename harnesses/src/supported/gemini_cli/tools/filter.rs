@@ -2,9 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::document::{Location, Node};
-use crate::model::entry::Reason;
-use crate::model::offer::Remark;
+use crate::document::{Diagnostic, Location, Node};
 use crate::model::offer::filter::{Filter, NameList};
 use crate::reading::javascript::truthy;
 use crate::supported::gemini_cli::plugins::Extension;
@@ -32,11 +30,11 @@ impl ToolFilters {
         })
     }
 
-    pub fn hides(&self, tool: &str) -> Option<Reason> {
+    pub fn hides(&self, tool: &str) -> Option<Diagnostic> {
         let covers = |node: &&Node| node.as_str().is_none_or(|text| text.contains(tool));
         let by_text = self.misshapen.as_ref().filter(covers);
         by_text
-            .map(|node| Reason::listed("excludeTools", &node.at))
+            .map(|node| Diagnostic::listed("excludeTools", &node.at))
             .or_else(|| self.lists.hides(tool))
     }
 }
@@ -54,14 +52,14 @@ impl Exclusions {
     }
 
     /// `prefix` is what the server's name adds to its tools' names.
-    pub fn hides(&self, exposed_as: &str, prefix: &str) -> Option<Reason> {
+    pub fn hides(&self, exposed_as: &str, prefix: &str) -> Option<Diagnostic> {
         let bare = || self.0.get(exposed_as.strip_prefix(prefix)?);
         let (list, at) = self.0.get(exposed_as).or_else(bare)?;
-        Some(Reason::listed(list, at))
+        Some(Diagnostic::listed(list, at))
     }
 
     /// The items that begin as the tools of a server do, yet name none of `exposed`.
-    pub fn unmatched(&self, prefixes: &HashSet<&str>, exposed: &HashSet<&str>) -> Vec<Remark> {
+    pub fn unmatched(&self, prefixes: &HashSet<&str>, exposed: &HashSet<&str>) -> Vec<Diagnostic> {
         let is_amiss = |name: &str| {
             let mut ends = name.match_indices('_').map(|(at, _)| at + 1).take(MAX_PREFIX_PARTS);
             !exposed.contains(name)
@@ -71,7 +69,10 @@ impl Exclusions {
         let mut items: Vec<_> = self.0.iter().filter(|(name, _)| is_amiss(name)).collect();
         items.sort_by_key(|(_, (_, at))| at);
         let spelling = "a tool's whole name, as `mcp_SERVER_TOOL`";
-        items.iter().map(|(item, (_, at))| Remark::unmatched(None, item, at, spelling)).collect()
+        items
+            .iter()
+            .map(|(item, (_, at))| Diagnostic::unmatched_filter(item, at, spelling))
+            .collect()
     }
 }
 

@@ -11,10 +11,8 @@ use serde_json::Value;
 
 use super::NAME;
 use super::session::GeminiSession;
-use crate::model::entry::Reason;
-use crate::model::offer::{
-    Connected, Fate, Issue, Offer, Offered, Remark, RemarkKind, Wire, tool_name,
-};
+use crate::document::{Code, Diagnostic};
+use crate::model::offer::{Connected, Fate, Offer, Offered, Wire, tool_name};
 use filter::ToolFilters;
 
 /// The wording around a server's instructions, and the two built-in tools for resources.
@@ -45,7 +43,7 @@ pub fn offer(session: &GeminiSession, servers: &[Connected]) -> Offer {
         offer.add_up_front(None, Wire::fixed(RESOURCE_TOOLS_TOKENS));
     }
     let built_in = BUILT_IN_DECLARATIONS + if has_resources { RESOURCE_TOOLS } else { 0 };
-    offer.remarks.extend(too_many_tools(&offer.tools, servers, built_in));
+    offer.diagnostics.extend(too_many_tools(&offer.tools, servers, built_in));
     offer
 }
 
@@ -54,24 +52,26 @@ fn register(session: &GeminiSession, offer: &mut Offer, index: usize, server: &C
     let catalogue = server.catalogue;
     let filters = server.entry.and_then(|entry| session.tools.filters.get(&entry));
     let first_page = catalogue.tools.iter().take(catalogue.first_page);
-    let flaws: Vec<Option<Issue>> =
+    let flaws: Vec<Option<Diagnostic>> =
         first_page.map(|tool| Some(wire::DEMANDS.first_misfit(tool)?.loses_list(NAME))).collect();
-    let loss = flaws.iter().flatten().next().map(Issue::reason);
+    let loss = flaws.iter().flatten().next().cloned();
     let mut flaws = flaws.into_iter();
     for (position, tool) in catalogue.tools.iter().enumerate() {
         let exposed_as = wire::exposed_name(server.name, tool_name(tool));
-        let (fate, issues) = match (flaws.next(), &loss) {
+        let (fate, diagnostics) = match (flaws.next(), &loss) {
             (None, _) => (Fate::Dropped(beyond_first_page()), Vec::new()),
             (Some(flaw), Some(loss)) => (Fate::Dropped(loss.clone()), Vec::from_iter(flaw)),
             (Some(_), None) => admit(server.name, &exposed_as, tool, filters),
         };
-        offer.tools.push(Offered { issues, ..Offered::new(index, position, exposed_as, fate) });
+        offer
+            .tools
+            .push(Offered { diagnostics, ..Offered::new(index, position, exposed_as, fate) });
     }
 
     if catalogue.tools.len() > catalogue.first_page {
-        offer.remark(RemarkKind::PagesIgnored, Some(index), beyond_first_page());
+        offer.diagnostics.push(beyond_first_page().code(Code::PagesIgnored).server(server.name));
     }
-    offer.remarks.extend(filters.into_iter().flat_map(|it| it.lists.unmatched(index, server)));
+    offer.diagnostics.extend(filters.into_iter().flat_map(|it| it.lists.unmatched(server)));
     if let Some(text) = catalogue.instructions.as_ref().filter(|text| !text.is_empty()) {
         let wire = Wire::text(format!("{}\n{text}", server.name));
         offer.add_up_front(Some(index), wire.plus(INSTRUCTIONS_WRAPPER_TOKENS));
@@ -96,7 +96,7 @@ fn remark_on_exclusions(session: &GeminiSession, offer: &mut Offer, prefixes: &[
     let exposed: HashSet<&str> = offer.tools.iter().map(|it| it.exposed_as.as_str()).collect();
     // A server named `mcp` has the prefix of all others, listed here or not.
     let prefixes = prefixes.iter().map(String::as_str).filter(|it| *it != "mcp_").collect();
-    offer.remarks.extend(session.exclusions.unmatched(&prefixes, &exposed));
+    offer.diagnostics.extend(session.exclusions.unmatched(&prefixes, &exposed));
 }
 
 fn admit(
@@ -104,10 +104,10 @@ fn admit(
     exposed_as: &str,
     tool: &Value,
     filters: Option<&ToolFilters>,
-) -> (Fate, Vec<Issue>) {
+) -> (Fate, Vec<Diagnostic>) {
     if tool_name(tool).is_empty() {
-        let issue = Issue::nameless(NAME);
-        return (Fate::Dropped(issue.reason()), vec![issue]);
+        let issue = Diagnostic::nameless(NAME);
+        return (Fate::Dropped(issue.clone()), vec![issue]);
     }
     match filters.and_then(|filters| filters.hides(tool_name(tool))) {
         Some(reason) => (Fate::Filtered(reason), Vec::new()),
@@ -115,8 +115,8 @@ fn admit(
     }
 }
 
-fn beyond_first_page() -> Reason {
-    Reason::new(format!("{NAME} reads only the first page of a server's tools"))
+fn beyond_first_page() -> Diagnostic {
+    Diagnostic::explanation(format!("{NAME} reads only the first page of a server's tools"))
         .fix("Have the server list all its tools on one page")
 }
 
@@ -131,7 +131,7 @@ fn hide_with_their_keepers(tools: &mut [Offered]) {
     }
 }
 
-fn too_many_tools(tools: &[Offered], servers: &[Connected], built_in: usize) -> Option<Remark> {
+fn too_many_tools(tools: &[Offered], servers: &[Connected], built_in: usize) -> Option<Diagnostic> {
     let mut counts: Vec<(usize, &str)> = servers.iter().map(|server| (0, server.name)).collect();
     for tool in tools.iter().filter(|tool| tool.reaches_model()) {
         counts[tool.server].0 += 1;
@@ -140,11 +140,11 @@ fn too_many_tools(tools: &[Offered], servers: &[Connected], built_in: usize) -> 
     let excess = total.checked_sub(MAX_DECLARATIONS).filter(|excess| *excess > 0)?;
     counts.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
     let largest = counts.iter().take(3).map(|(count, name)| format!("`{name}` ({count})"));
-    let reason = Reason::new(format!(
+    let reason = Diagnostic::explanation(format!(
         "{NAME} sends {total} tools, its own included, and the API is reported to refuse more \
          than {MAX_DECLARATIONS}; the largest servers are {}",
         largest.collect::<Vec<_>>().join(", ")
     ))
     .fix(format!("Hide at least {excess} with `includeTools` or `excludeTools`"));
-    Some(Remark { kind: RemarkKind::TooManyTools, server: None, reason })
+    Some(reason.code(Code::TooManyTools))
 }

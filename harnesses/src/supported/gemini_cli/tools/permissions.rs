@@ -7,8 +7,7 @@ use serde_json::Value;
 
 use super::filter::EXCLUDED_TOOLS;
 use super::policy_files;
-use crate::document::Location;
-use crate::model::entry::Reason;
+use crate::document::{Diagnostic, Location};
 use crate::reading::{Reading, javascript};
 use crate::supported::gemini_cli::places::Places;
 use crate::supported::gemini_cli::plugins::Extension;
@@ -77,25 +76,25 @@ impl Rule {
             && !(self.conditional && self.decision == Decision::Deny)
     }
 
-    pub fn denial(&self) -> Option<Reason> {
+    pub fn denial(&self) -> Option<Diagnostic> {
         (self.decision == Decision::Deny).then(|| {
             let fix = match self.priority {
                 priority::OUTSIDE_CORE if self.pattern == "*" => "Add it to `tools.core`",
                 priority::PLAN_OTHER => "Leave plan mode",
                 _ => "Remove or narrow that rule",
             };
-            Reason::new(format!("denied by {}", self.source)).at(&self.at).fix(fix)
+            Diagnostic::explanation(format!("denied by {}", self.source)).at(&self.at).fix(fix)
         })
     }
 
-    pub fn approval(&self) -> Option<Reason> {
+    pub fn approval(&self) -> Option<Diagnostic> {
         (self.decision == Decision::Allow && !self.conditional)
             .then(|| approval(self.source, &self.at))
     }
 }
 
-pub fn approval(source: &str, at: &Location) -> Reason {
-    Reason::new(format!("approved in advance by {source}"))
+pub fn approval(source: &str, at: &Location) -> Diagnostic {
+    Diagnostic::explanation(format!("approved in advance by {source}"))
         .at(at)
         .fix("List the tool in `tools.confirmationRequired`, and leave `trust` off")
 }

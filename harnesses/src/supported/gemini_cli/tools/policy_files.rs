@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::permissions::{Decision, Rule, priority};
-use crate::document::{Fault, Location, Node, Syntax};
+use crate::document::{Diagnostic, Location, Node, Syntax};
 use crate::host::Host;
 use crate::reading::shape::Shape::{self, Either, Flag, List, Narrowed, Number, Text, Words};
 use crate::reading::shape::{ANY_OBJECT, TEXTS, is_whole, object, record};
@@ -93,7 +93,7 @@ fn load_path(reading: &mut Reading, path: &Path, tier: u32, mode: &str) -> Vec<R
     for file in files_at(reading, path) {
         if file != path && is_link(reading.host, path, &file) {
             let fix = "Copy the file here, or name it in `policyPaths`";
-            let fault = Fault::new(&Location::file(&file), "its being a link", fix);
+            let fault = Diagnostic::malformed(&Location::file(&file), "its being a link", fix);
             reading.reject(&fault, Consequence::SkipsFile);
         } else {
             rules.extend(load_file(reading, &file, tier, mode));

@@ -2,10 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::document::{Code, Diagnostic};
 use crate::model::offer::listing::{Demands, OBJECT, OBJECT_SCHEMA, PROPERTY, TEXTS, Wanted};
-use crate::model::offer::{
-    Issue, IssueKind, Wire, json_schema, mangle, pointer, tool_description, tool_name,
-};
+use crate::model::offer::{Wire, json_schema, mangle, pointer, tool_description, tool_name};
 use crate::supported::gemini_cli::NAME;
 
 pub const NAME_PUNCTUATION: &str = "_.:-";
@@ -58,20 +57,25 @@ pub fn exposed_name(server: &str, tool: &str) -> String {
 }
 
 /// What happens to a valid tool against its author's intent.
-pub fn alterations(server: &str, tool: &Value) -> Vec<Issue> {
+pub fn alterations(server: &str, tool: &Value) -> Vec<Diagnostic> {
     let name = tool_name(tool);
-    let mut issues = Vec::new();
+    let mut diagnostics = Vec::new();
     if mangle(name, NAME_PUNCTUATION) != name {
-        issues.push(Issue::renamed(NAME, &exposed_name(server, name)));
+        diagnostics.push(Diagnostic::renamed(NAME, &exposed_name(server, name)));
     }
     let length = uncut_name(server, name).len();
-    issues.extend(Issue::name_too_long(NAME, length, MAX_NAME_LENGTH, "cuts out its middle"));
+    diagnostics.extend(Diagnostic::name_too_long(
+        NAME,
+        length,
+        MAX_NAME_LENGTH,
+        "cuts out its middle",
+    ));
     if tool["inputSchema"]["properties"].get(ADDED_PARAMETER).is_some() {
         let at = pointer("/inputSchema/properties", ADDED_PARAMETER);
         let message = format!("{NAME} replaces `{ADDED_PARAMETER}` by a parameter of its own");
-        issues.push(Issue::new(IssueKind::SchemaCut, at, message, "Rename the parameter"));
+        diagnostics.push(Diagnostic::on_tool(Code::SchemaCut, at, message, "Rename the parameter"));
     }
-    issues
+    diagnostics
 }
 
 pub fn wire(exposed_as: &str, tool: &Value) -> Wire {

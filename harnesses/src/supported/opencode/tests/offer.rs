@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
 
 use super::{HARNESS, PROJECT, host, listing, local, offer_of, tool};
-use crate::model::offer::{Catalogue, Fate, IssueKind, Offer};
+use crate::document::Code;
+use crate::model::offer::{Catalogue, Fate, Offer};
 
 const CODE_MODE: &[(&str, &str)] = &[("OPENCODE_EXPERIMENTAL", "1")];
 
@@ -53,20 +54,20 @@ fn a_lost_list_blames_its_culprit_and_takes_instructions_and_resources_along() {
     let odd =
         json!({"name": "odd", "inputSchema": {"type": "object", "properties": {"a/b": true}}});
     let offer = offer(json!({}), &[], &Catalogue { tools: vec![tool("fine"), odd], ..sound });
-    assert!(offer.extras.is_empty() && offer.tools[0].issues.is_empty());
+    assert!(offer.extras.is_empty() && offer.tools[0].diagnostics.is_empty());
     assert!(offer.tools.iter().all(|tool| matches!(tool.fate, Fate::Dropped(_))));
-    assert_eq!(offer.tools[1].issues[0].pointer, "/inputSchema/properties/a~1b");
+    assert_eq!(offer.tools[1].diagnostics[0].pointer, "/inputSchema/properties/a~1b");
 }
 
 #[test]
 fn names_are_judged_by_the_providers_limit() {
     let catalogue = listing([tool("x.y"), tool(&"x".repeat(63))]);
-    let issues = |model: &str| -> Vec<_> {
+    let diagnostics = |model: &str| -> Vec<_> {
         let tools = offer(json!({"model": model}), &[], &catalogue).tools;
-        tools.iter().flat_map(|tool| &tool.issues).map(|issue| issue.kind).collect()
+        tools.iter().flat_map(|tool| &tool.diagnostics).map(|issue| issue.code).collect()
     };
-    assert_eq!(issues("openai/gpt-5"), [IssueKind::Renamed, IssueKind::NameTooLong]);
-    assert_eq!(issues("anthropic/claude"), [IssueKind::Renamed]);
+    assert_eq!(diagnostics("openai/gpt-5"), [Code::Renamed, Code::NameTooLong]);
+    assert_eq!(diagnostics("anthropic/claude"), [Code::Renamed]);
 }
 
 #[test]
@@ -75,8 +76,8 @@ fn only_a_filter_meant_for_a_listed_server_is_called_unmatched() {
         "mcp": {"a": local(), "a_b": local()},
         "tools": {"a": false, "mcp__a__get": false, "a_g*": false, "a_b_*": false, "bash": false, "custom": false},
     });
-    let remarks = offer(config, &[], &listing([tool("get")])).remarks;
-    let keys: Vec<_> = remarks.iter().filter_map(|it| it.reason.text.split('`').nth(1)).collect();
+    let remarks = offer(config, &[], &listing([tool("get")])).diagnostics;
+    let keys: Vec<_> = remarks.iter().filter_map(|it| it.message.split('`').nth(1)).collect();
     assert_eq!(keys, ["a", "mcp__a__get"]);
 }
 

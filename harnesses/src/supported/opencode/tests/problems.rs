@@ -3,7 +3,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{HARNESS, PROJECT, USER, check, host, local, read};
-use crate::model::problem::ProblemKind::*;
+use crate::document::Code::*;
 use crate::testing::kinds;
 
 #[test]
@@ -107,8 +107,12 @@ fn a_value_that_breaks_the_json_is_blamed_by_name() {
     let config = "{\"shell\": \"{env:A}\",\n\"username\": \"{env:DATA}\", \"model\": \"{env:A}\"}";
     let setup = read(&[(PROJECT, config)], &[("A", "a"), ("DATA", r"C:\Users")]);
     let refusal = setup.refusal.unwrap();
-    assert!(refusal.text.contains("`DATA`") && !refusal.text.contains("Users"), "{}", refusal.text);
-    assert_eq!(refusal.at.unwrap().line, 2);
+    assert!(
+        refusal.message.contains("`DATA`") && !refusal.message.contains("Users"),
+        "{}",
+        refusal.message
+    );
+    assert_eq!(refusal.at.line, 2);
 }
 
 #[test]
@@ -132,7 +136,7 @@ fn a_missing_default_agent_fails_unless_a_plugin_may_bring_it() {
 fn front_matter_is_judged_with_its_lines() {
     let file = "/srv/project/.opencode/agent/x.md";
     let setup = read(&[(file, "---\ndescription: Use when: x\ncolor: #ff0000\n---\n")], &[]);
-    assert_eq!(setup.refusal.unwrap().at.unwrap().line, 3);
+    assert_eq!(setup.refusal.unwrap().at.line, 3);
     assert_eq!(kinds(&read(&[(file, "---\ntools:\n  *_x: false\n---\n")], &[])), [IgnoredKey]);
     for nest in ["[", "- "] {
         assert_eq!(kinds(&read(&[(file, format!("---\n{}", nest.repeat(100_000)))], &[])), []);

@@ -11,10 +11,9 @@ use serde_json::Value;
 
 use super::session::OpenCodeSession;
 use super::{NAME, PROFILE};
+use crate::document::Diagnostic;
 use crate::model::offer::listing::{Demands, LIST, OBJECT, OBJECT_SCHEMA, PROPERTY, TEXTS};
-use crate::model::offer::{
-    Connected, Fate, Issue, Offer, Offered, Remark, Wire, mangle, tool_name,
-};
+use crate::model::offer::{Connected, Fate, Offer, Offered, Wire, mangle, tool_name};
 use crate::model::wildcard;
 use permissions::{Merged, Rule, Rules};
 
@@ -55,7 +54,7 @@ pub fn offer(session: &OpenCodeSession, servers: &[Connected]) -> Offer {
     if offers_resources && !rules.hides("read") {
         offer.add_up_front(None, Wire::fixed(RESOURCE_TOOLS_TOKENS));
     }
-    offer.remarks = unmatched_filters(session, &rules, servers, &offer.tools);
+    offer.diagnostics = unmatched_filters(session, &rules, servers, &offer.tools);
     if session.code_mode {
         code_mode::defer(&mut offer, servers);
     }
@@ -73,13 +72,13 @@ fn offer_tools(
     server: &Connected,
 ) -> Vec<Offered> {
     let tools = &server.catalogue.tools;
-    let flaws: Vec<Option<Issue>> =
+    let flaws: Vec<Option<Diagnostic>> =
         tools.iter().map(|tool| Some(DEMANDS.first_misfit(tool)?.loses_list(NAME))).collect();
-    let list_lost = flaws.iter().flatten().next().map(Issue::reason);
+    let list_lost = flaws.iter().flatten().next().cloned();
     let prefix = exposed(server.name);
     // In code mode every tool is reached through this built-in.
     let gate = rules.deciding("execute").filter(|rule| session.code_mode && rule.hides);
-    let offer_one = |(position, (tool, flaw)): (usize, (&Value, Option<Issue>))| {
+    let offer_one = |(position, (tool, flaw)): (usize, (&Value, Option<Diagnostic>))| {
         let name = format!("{prefix}_{}", exposed(tool_name(tool)));
         let rule = gate.or_else(|| rules.deciding(&name));
         let fate = match (&list_lost, rule) {
@@ -88,21 +87,21 @@ fn offer_tools(
             (None, _) => Fate::Sent(Wire::json(&session.provider.definition(&name, tool))),
         };
         let mut offered = Offered::new(index, position, name, fate);
-        offered.issues.extend(flaw);
+        offered.diagnostics.extend(flaw);
         if offered.reaches_model() {
             offered.pre_approved = rule.filter(|rule| rule.allows).map(Rule::reason);
-            offered.issues.extend(name_issues(session, tool_name(tool), &offered.exposed_as));
+            offered.diagnostics.extend(name_issues(session, tool_name(tool), &offered.exposed_as));
         }
         offered
     };
     tools.iter().zip(flaws).enumerate().map(offer_one).collect()
 }
 
-fn name_issues(session: &OpenCodeSession, own: &str, exposed_as: &str) -> Vec<Issue> {
-    let renamed = (!exposed_as.ends_with(own)).then(|| Issue::renamed(NAME, exposed_as));
+fn name_issues(session: &OpenCodeSession, own: &str, exposed_as: &str) -> Vec<Diagnostic> {
+    let renamed = (!exposed_as.ends_with(own)).then(|| Diagnostic::renamed(NAME, exposed_as));
     let outcome = "sends requests that the provider rejects";
     let too_long =
-        Issue::name_too_long(NAME, exposed_as.len(), session.provider.name_limit(), outcome);
+        Diagnostic::name_too_long(NAME, exposed_as.len(), session.provider.name_limit(), outcome);
     renamed.into_iter().chain(too_long.filter(|_| !session.code_mode)).collect()
 }
 
@@ -130,7 +129,7 @@ fn unmatched_filters(
     rules: &Rules,
     servers: &[Connected],
     tools: &[Offered],
-) -> Vec<Remark> {
+) -> Vec<Diagnostic> {
     let names: HashSet<String> = tools.iter().map(|tool| rules.fold(&tool.exposed_as)).collect();
     let listed: HashSet<&str> = servers.iter().map(|server| server.name).collect();
     let unlisted: Vec<_> =
@@ -147,9 +146,9 @@ fn unmatched_filters(
         if is_for_builtin || matches_a_tool(key) || unlisted.iter().any(|name| aims_at(key, name)) {
             return None;
         }
-        let (index, server) = servers.iter().enumerate().find(|(_, it)| aims_at(key, it.name))?;
+        let server = servers.iter().find(|it| aims_at(key, it.name))?;
         let spelling = format!("the name as the model sees it, `{}_TOOL`", exposed(server.name));
-        Some(Remark::unmatched(Some(index), key, &rule.at, &spelling))
+        Some(Diagnostic::unmatched_filter(key, &rule.at, &spelling).server(server.name))
     };
     rules.all.iter().filter(|rule| rule.hides).filter_map(remark).collect()
 }

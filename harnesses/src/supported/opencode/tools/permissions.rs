@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::document::{Location, Node, Table};
-use crate::model::entry::Reason;
+use crate::document::{Diagnostic, Location, Node, Table};
 use crate::model::wildcard;
 use crate::supported::opencode::schema::{self, V2_AGENT};
 use crate::supported::opencode::settings::Layer;
@@ -219,14 +218,16 @@ impl Rules {
 }
 
 impl Rule {
-    pub fn reason(&self) -> Reason {
+    pub fn reason(&self) -> Diagnostic {
         let (key, at) = (&self.key, &self.at);
         let (verb, fix) = if self.hides {
             ("denied", "Remove the rule, or allow the tool in a later `permission` rule")
         } else {
             ("allowed", "Set the tool to `ask` in a later `permission` rule")
         };
-        Reason::new(format!("{verb} by `{key}`, the last rule that matches")).at(at).fix(fix)
+        Diagnostic::explanation(format!("{verb} by `{key}`, the last rule that matches"))
+            .at(at)
+            .fix(fix)
     }
 }
 

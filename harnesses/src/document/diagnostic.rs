@@ -1,0 +1,154 @@
+//! What a reader has to say about a file, an entry or a tool: a code, a place, a message and a fix.
+
+use super::Location;
+
+/// Its texts have no full stop. They may name keys, servers and variables, never a value.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub code: Code,
+    /// [`Location::default`] if no file shows it.
+    pub at: Location,
+    pub server: Option<String>,
+    /// A JSON pointer into a tool's definition, for a diagnostic on a tool.
+    pub pointer: String,
+    /// The cause and what follows from it in this harness, unless the code says otherwise.
+    pub message: String,
+    pub fix: Fix,
+}
+
+/// How to change what a diagnostic describes.
+#[derive(Clone, Debug, Default)]
+pub struct Fix {
+    /// An imperative sentence, in the harness's own syntax. Empty if there is nothing to do.
+    pub text: String,
+}
+
+/// Rules turn the diagnostics with a code of theirs into findings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Code {
+    /// No fault, but why a harness does something. The message is a clause: "listed in `disabled`".
+    Explanation,
+    /// A fault whose consequence the reader still has to add, with [`Diagnostic::leads_to`]. The
+    /// message is a noun phrase: "a trailing comma".
+    Malformed,
+
+    // On a config.
+    RefusesToStart,
+    /// The harness skips the whole file.
+    FileRejected,
+    /// toolscore could not read the file, so the audit is incomplete.
+    FileUnreadable,
+    /// The harness skips the entry, or can never start it.
+    InvalidEntry,
+    UrlWithoutType,
+    /// A key given twice hides a server.
+    RepeatedKey,
+    /// Servers in a file that the harness never reads.
+    UnreadFile,
+    /// Servers under a key that the harness never reads.
+    UnreadKey,
+    /// An ignored key that was meant to change whether or how the server starts.
+    IgnoredLaunchKey,
+    /// Any other ignored key that the author relies on.
+    IgnoredKey,
+    /// Only when checking one file: it is valid only together with a user's file or variable.
+    NeedsUserConfig,
+    UnsetVariable,
+    /// An off switch that names no server.
+    UnmatchedSwitch,
+    /// A name that the harness rewrites or does not start.
+    InvalidServerName,
+    /// A name that the harness cannot tell apart from its tools' names.
+    UnderscoreInServerName,
+
+    // On a tool.
+    ToolDropped,
+    /// This tool costs its server the whole list. Given to the culprits only.
+    ListLost,
+    TextCut,
+    /// Characters were replaced, beyond what the harness does to every ordinary name.
+    Renamed,
+    /// The exposed name is over a limit. The message gives the length, the limit and the excess.
+    NameTooLong,
+    /// Descriptions or structure were removed from the schema to make it fit.
+    SchemaCut,
+
+    // On a session's tools together.
+    TooManyTools,
+    /// The harness does not read all pages of the list.
+    PagesIgnored,
+    InstructionsCut,
+    UnmatchedFilter,
+}
+
+impl Diagnostic {
+    pub fn new(code: Code, at: &Location, message: impl Into<String>, fix: impl Into<Fix>) -> Self {
+        let (at, message, fix) = (at.clone(), message.into(), fix.into());
+        Self { code, at, server: None, pointer: String::new(), message, fix }
+    }
+
+    pub fn explanation(clause: impl Into<String>) -> Self {
+        Self::new(Code::Explanation, &Location::default(), clause, "")
+    }
+
+    pub fn malformed(at: &Location, cause: impl Into<String>, fix: impl Into<Fix>) -> Self {
+        Self::new(Code::Malformed, at, cause, fix)
+    }
+
+    /// toolscore could not read the file, which says nothing of whether the harness can.
+    pub(crate) fn unreadable(at: &Location, cause: impl Into<String>, fix: impl Into<Fix>) -> Self {
+        Self::new(Code::FileUnreadable, at, cause, fix)
+    }
+
+    pub fn on_tool(
+        code: Code,
+        pointer: impl Into<String>,
+        message: impl Into<String>,
+        fix: impl Into<Fix>,
+    ) -> Self {
+        Self { pointer: pointer.into(), ..Self::new(code, &Location::default(), message, fix) }
+    }
+
+    pub fn is_unreadable(&self) -> bool {
+        self.code == Code::FileUnreadable
+    }
+
+    /// Adds to a fault what the harness does about it. `outcome` is a whole clause.
+    pub(crate) fn leads_to(&self, code: Code, outcome: &str) -> Self {
+        Self { code, message: format!("{outcome} because of {}", self.message), ..self.clone() }
+    }
+
+    pub fn code(self, code: Code) -> Self {
+        Self { code, ..self }
+    }
+
+    pub fn at(self, at: &Location) -> Self {
+        Self { at: at.clone(), ..self }
+    }
+
+    pub fn server(self, name: &str) -> Self {
+        Self { server: Some(name.to_owned()), ..self }
+    }
+
+    pub fn fix(self, fix: impl Into<Fix>) -> Self {
+        Self { fix: fix.into(), ..self }
+    }
+}
+
+impl Fix {
+    pub fn text(&self) -> Option<&str> {
+        Some(self.text.as_str()).filter(|text| !text.is_empty())
+    }
+}
+
+impl<T: Into<String>> From<T> for Fix {
+    fn from(text: T) -> Self {
+        Self { text: text.into() }
+    }
+}
+
+impl From<&Fix> for Fix {
+    fn from(fix: &Fix) -> Self {
+        fix.clone()
+    }
+}

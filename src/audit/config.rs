@@ -4,7 +4,8 @@ use harnesses::harness::{Profile, Session};
 use harnesses::reading::Setup;
 use harnesses::{Harness, Host};
 
-use super::Request;
+use super::files;
+use super::request::Request;
 use crate::base::error::{Error, Result};
 use crate::base::redact::Mask;
 use crate::base::suggest::did_you_mean;
@@ -25,7 +26,7 @@ impl Config {
 pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<Config>> {
     mask.learn_environment(&host.env);
     let host = host.remembering();
-    let mut configs = Vec::new();
+    let (mut configs, mut others) = (Vec::new(), Vec::new());
     for harness in harnesses::all() {
         let (setup, session) = harness.setup(&host);
         mask.learn_setup(&setup, &host.env);
@@ -35,10 +36,17 @@ pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<C
         let profile = harness.profile();
         let requested = request.harnesses.iter().any(|it| it.profile().id == profile.id);
         let present = !setup.entries.is_empty() || !setup.problems.is_empty();
-        if requested && (present || profile.always_listed || request.harnesses_named) {
-            configs.push(Config { harness, setup, session });
-        }
+        let is_listed = requested && (present || profile.always_listed || request.harnesses_named);
+        (if is_listed { &mut configs } else { &mut others }).push(Config {
+            harness,
+            setup,
+            session,
+        });
     }
+    configs
+        .iter()
+        .chain(&others)
+        .for_each(|config| files::log(config.harness, &config.setup, mask));
     let names = || configs.iter().flat_map(|it| &it.setup.entries).map(|entry| entry.name.as_str());
     if let Some(unknown) = request.only.iter().find(|name| !names().any(|known| known == *name)) {
         let advice = did_you_mean(unknown, names());

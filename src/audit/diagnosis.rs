@@ -7,7 +7,7 @@ use harnesses::model::entry::Entry;
 use harnesses::model::launch::{Process, Target};
 use harnesses::model::placeholder::is_name_character;
 
-use super::Config;
+use super::config::Config;
 use crate::mcp::catalog::Failed;
 
 /// What can be seen to stop a server without starting it.
@@ -34,6 +34,10 @@ pub fn is_relative(host: &Host, process: &Process) -> bool {
 }
 
 impl Obstacle {
+    pub fn of_entry(host: &Host, entry: &Entry) -> Option<Self> {
+        Self::of(host, process_of(entry)?)
+    }
+
     pub fn of(host: &Host, process: &Process) -> Option<Self> {
         let program = process.program();
         if !host.is_dir(&process.working_folder(host)) {
@@ -59,14 +63,20 @@ impl Obstacle {
 }
 
 /// The next step for an entry whose launch failed, where more is known than the server said.
-pub fn fix_for(host: &Host, config: &Config, entry: &Entry, failed: &Failed) -> Option<String> {
+pub fn fix_for(
+    host: &Host,
+    config: &Config,
+    entry: &Entry,
+    obstacle: Option<Obstacle>,
+    failed: &Failed,
+) -> Option<String> {
     let process = process_of(entry)?;
-    if let Some(obstacle) = Obstacle::of(host, process) {
+    if let Some(obstacle) = obstacle {
         return Some(obstacle.fix().to_owned());
     }
-    let said = [&failed.stderr, &failed.cause].map(|text| text.as_str());
+    let output = [&failed.stderr, &failed.cause].map(|text| text.as_str());
     let complaints =
-        said.iter().flat_map(|text| text.lines()).filter(|line| misses_something(line));
+        output.iter().flat_map(|text| text.lines()).filter(|line| misses_something(line));
     let words = complaints.flat_map(|line| line.split(|it| !is_name_character(it)));
     let is_variable = |word: &str| word.contains('_') && !word.contains(char::is_lowercase);
     let lacking = words.filter(|name| name.len() > 3 && process.env.get(name).is_none());

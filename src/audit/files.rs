@@ -7,7 +7,8 @@ use harnesses::reading::Setup;
 use harnesses::{Harness, Host};
 use secrecy::SecretString;
 
-use crate::base::redact::{Mask, shapes};
+use crate::base::debug;
+use crate::base::redact::{Mask, safe, shapes};
 
 /// In one file. More would tell nothing new.
 const MAX_TOKENS: usize = 1000;
@@ -76,7 +77,16 @@ pub fn read(
             }
         }
     }
+    checked.iter().for_each(|file| log(file.harness, &file.setup, mask));
     checked
+}
+
+/// Tells the debug log which files a harness's reader looked for.
+pub(super) fn log(harness: &dyn Harness, setup: &Setup, mask: &Mask) {
+    for (path, found) in &setup.searched {
+        let verb = if *found { "read" } else { "found no" };
+        debug::log(|| safe!("{}: {} {}", harness.profile().id, verb, mask.path(path)));
+    }
 }
 
 fn tokens_in(host: &Host, file: &Path) -> Vec<Token> {

@@ -9,8 +9,9 @@ use harnesses::document::{Diagnostic, Location};
 use harnesses::model::entry::Entry;
 use harnesses::model::launch::{Process, Target};
 
+use super::config::Config;
 use super::diagnosis::is_relative;
-use super::{Config, users};
+use super::users;
 
 /// Why an entry must not start while the guard is up.
 pub fn objection(

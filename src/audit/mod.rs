@@ -1,133 +1,138 @@
-//! The main job, one stage a file:
+//! Finds out what each harness loads on a machine, one stage a file:
 //!
 //! ```text
-//! host -> configs -> plan -> outcomes -> catalogues -> loadouts
+//! host -> config -> plan -> (launches) -> loadout -> servers
 //! ```
+//!
+//! All I/O of an audit happens here. [`files`] is the counterpart for config files judged alone.
 
-mod announce;
-mod collisions;
 mod config;
+mod cost;
 pub mod diagnosis;
+mod duplicates;
 pub mod files;
 mod guard;
 pub mod identity;
 mod loadout;
+mod log;
+mod outcome;
 mod plan;
+mod progress;
+mod request;
 mod servers;
 pub mod tokens;
-mod twins;
 pub mod users;
 
-use std::time::Duration;
+use std::path::PathBuf;
 
+use harnesses::Host;
 use harnesses::model::entry::Entry;
-use harnesses::{Harness, Host};
 
-pub use announce::command_of;
-pub use collisions::{Likeness, Overlaps};
-pub use config::Config;
-pub use loadout::{Cost, Loadout, Member, Status};
+pub use cost::Cost;
+pub use loadout::{Counts, Loadout, Member};
+pub use outcome::{EntryOutcome, Status};
 pub use plan::DEFAULT_TIMEOUT;
+pub use progress::command_of;
+pub use request::Request;
 pub use servers::{EntryRef, Server};
 
 use crate::base::error::{Error, Result};
+use crate::base::place;
 use crate::base::redact::Mask;
-use crate::base::temporary::Registration;
 use crate::mcp::oauth::login;
 use crate::mcp::{Launcher, catalog};
 use identity::Identity;
-use plan::Plan;
-
-#[derive(Clone)]
-pub struct Request {
-    pub harnesses: Vec<&'static dyn Harness>,
-    /// The user named the harnesses, so each has a row even if it left no file.
-    pub harnesses_named: bool,
-    /// Server names; empty for all.
-    pub only: Vec<String>,
-    /// False for another user's session, whose variables and `PATH` cannot be seen.
-    pub variables_known: bool,
-    pub launch: bool,
-    pub remote: bool,
-    pub allow_project: bool,
-    pub timeout: Option<Duration>,
-    pub jobs: usize,
-}
-
-impl Request {
-    pub fn covers(&self, server: &str) -> bool {
-        self.only.is_empty() || self.only.iter().any(|name| name == server)
-    }
-}
+use plan::{EmptyFolder, Plan};
+use progress::LaunchProgress;
 
 pub struct Audit {
     pub host: Host,
     pub request: Request,
     pub loadouts: Vec<Loadout>,
     pub servers: Vec<Server>,
-    pub overlaps: Overlaps,
-    /// Keep the audit until its report is out: dropping these waits for the servers to end, and
-    /// then removes their folder.
-    running: Option<(Launcher, Option<(tempfile::TempDir, Registration)>)>,
+    pub host_name: String,
+    /// The project's path inside its repository.
+    pub subfolder: PathBuf,
+    pub finished_at: jiff::Timestamp,
+    /// Dropping these waits for the servers to end and then removes their folder, so keep the audit
+    /// until its report is out.
+    _launcher: Option<Launcher>,
+    _empty_folder: Option<EmptyFolder>,
 }
 
 impl Audit {
     pub fn run(host: Host, request: Request, mask: &mut Mask) -> Result<Self> {
         let configs = config::read_all(&host, &request, mask)?;
-        let Plan { jobs, steps, empty_folder } = Plan::new(&host, &request, &configs)?;
-        let mut running = None;
-        let mut results = Vec::new();
-        if !jobs.is_empty() {
-            tokens::warm_up();
-            let launcher = Launcher::new().map_err(|error| {
-                Error::new(format!("cannot start servers: {error}"), "Run without --launch")
-            })?;
-            let mut announcer = announce::Announcer::new(&host, &configs, &steps, &jobs, mask);
-            let outcomes =
-                launcher.list_all(&host, &jobs, request.jobs, &mut |it| announcer.hear(&it));
-            drop(announcer);
-            let logins =
-                launcher.block_on(login::find_all(&jobs, &outcomes, &host.env, request.jobs));
-            let mut masked = catalog::mask_all(outcomes, mask);
-            for (result, login) in masked.iter_mut().zip(logins) {
-                if let (Err(failed), Some(login)) = (result, login) {
-                    failed.fix = Some(login.fix(mask));
-                }
-            }
-            results = masked.into_iter().map(Status::from).collect();
-            running = Some((launcher, empty_folder));
-        }
-        let loadouts: Vec<Loadout> = configs
-            .into_iter()
-            .zip(steps)
-            .map(|(config, steps)| Loadout::new(&host, config, steps, &results, mask))
-            .collect();
-        let servers = servers::group(&loadouts, &request, mask);
-        let overlaps = collisions::find(&loadouts);
-        Ok(Self { host, request, loadouts, servers, overlaps, running })
-    }
-
-    /// Ends the servers, and leaves the memory to the exit, which frees it far sooner.
-    pub fn abandon(mut self) {
-        self.running = None;
-        std::mem::forget(self);
+        let plan = Plan::new(&host, &request, configs)?;
+        let launched = (!plan.jobs.is_empty()).then(|| launch(&host, &request, &plan, mask));
+        let (launcher, results) = launched.transpose()?.unzip();
+        let results = results.unwrap_or_default();
+        let loadout = |planned| Loadout::new(&host, planned, &results, mask);
+        let loadouts: Vec<Loadout> = plan.harnesses.into_iter().map(loadout).collect();
+        loadouts.iter().for_each(|loadout| log::outcomes(loadout, mask));
+        Ok(Self {
+            servers: servers::group(&loadouts, &request, mask),
+            host_name: gethostname::gethostname().to_string_lossy().into_owned(),
+            subfolder: place::subfolder(&host),
+            finished_at: jiff::Timestamp::now(),
+            host,
+            request,
+            loadouts,
+            _launcher: launcher,
+            _empty_folder: plan.empty_folder,
+        })
     }
 
     /// Whether all that was asked for was done.
     pub fn is_complete(&self) -> bool {
-        let undone = |status: &Status| match status {
+        let is_undone = |outcome: &EntryOutcome| match outcome.status {
             Status::Skipped(_) | Status::Failed(_) => true,
             Status::Unlaunchable(_) => self.request.launch,
             Status::Inactive | Status::NotLaunched(_) | Status::Listed(_) => false,
         };
-        self.loadouts.iter().all(|it| it.unknowns() == 0 && !it.statuses.iter().any(undone))
+        let is_done = |loadout: &Loadout| {
+            loadout.counts().unknown == 0 && !loadout.outcomes.iter().any(is_undone)
+        };
+        self.loadouts.iter().all(is_done)
     }
 
     pub fn identity(&self, server: &Server) -> Option<&Identity> {
-        server.entries.iter().find_map(|it| self.loadouts[it.loadout].identities[it.entry].as_ref())
+        server.entries.iter().find_map(|entry| self.outcome(*entry).identity.as_ref())
     }
 
     pub fn entry(&self, reference: EntryRef) -> &Entry {
         &self.loadouts[reference.loadout].entries()[reference.entry]
     }
+
+    pub fn outcome(&self, reference: EntryRef) -> &EntryOutcome {
+        &self.loadouts[reference.loadout].outcomes[reference.entry]
+    }
+}
+
+/// Runs the plan's jobs, and gives how each ended.
+fn launch(
+    host: &Host,
+    request: &Request,
+    plan: &Plan,
+    mask: &mut Mask,
+) -> Result<(Launcher, Vec<Status>)> {
+    tokens::warm_up();
+    let launcher = Launcher::new().map_err(|error| {
+        Error::new(format!("cannot start servers: {error}"), "Run without --launch")
+    })?;
+    let progress = LaunchProgress::new(host, plan, mask);
+    let outcomes =
+        launcher.list_all(host, &plan.jobs, request.jobs, &mut |event| progress.update(&event));
+    drop(progress);
+    let logins = launcher.block_on(login::find_all(&plan.jobs, &outcomes, &host.env, request.jobs));
+    let results =
+        catalog::mask_all(outcomes, mask).into_iter().zip(logins).map(|launch| match launch {
+            (Ok(listed), _) => Status::Listed(listed.into()),
+            (Err(mut failed), login) => {
+                failed.fix = login.map(|login| login.fix(mask)).or(failed.fix);
+                Status::Failed(failed.into())
+            }
+        });
+    let results = results.collect();
+    Ok((launcher, results))
 }

@@ -9,7 +9,10 @@ use harnesses::model::entry::Entry;
 use harnesses::model::launch::{Launch, Target};
 use tempfile::TempDir;
 
-use super::{Config, Request, guard};
+use super::config::Config;
+use super::guard;
+use super::outcome::Status;
+use super::request::Request;
 use crate::base::error::{Error, Result};
 use crate::base::temporary::{self, Registration};
 use crate::mcp::{self, Job};
@@ -18,11 +21,18 @@ pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Plan {
     pub jobs: Vec<Job>,
-    /// For each config, one for each entry.
-    pub steps: Vec<Vec<Step>>,
-    /// Where guarded servers start.
-    pub empty_folder: Option<(TempDir, Registration)>,
+    pub harnesses: Vec<HarnessPlan>,
+    pub empty_folder: Option<EmptyFolder>,
 }
+
+pub struct HarnessPlan {
+    pub config: Config,
+    /// One for each entry.
+    pub steps: Vec<Step>,
+}
+
+/// Where guarded servers start.
+pub type EmptyFolder = (TempDir, Registration);
 
 pub enum Step {
     /// The entry does not load, or `--only` leaves it out.
@@ -42,6 +52,20 @@ pub enum Step {
     },
 }
 
+impl Step {
+    /// `results` tell how each job ended.
+    pub fn status(self, results: &[Status]) -> Status {
+        match self {
+            Self::Nothing => Status::Inactive,
+            Self::NotAsked => Status::NotLaunched(None),
+            Self::Withheld { reason, asked: false } => Status::NotLaunched(Some(reason)),
+            Self::Withheld { reason, asked: true } => Status::Skipped(reason),
+            Self::Unlaunchable(reason) => Status::Unlaunchable(reason),
+            Self::Run { job, .. } => results.get(job).cloned().unwrap_or(Status::NotLaunched(None)),
+        }
+    }
+}
+
 struct Planner<'a> {
     host: &'a Host,
     request: &'a Request,
@@ -51,13 +75,13 @@ struct Planner<'a> {
 }
 
 impl Plan {
-    pub fn new(host: &Host, request: &Request, configs: &[Config]) -> Result<Self> {
-        let plan = Self { jobs: Vec::new(), steps: Vec::new(), empty_folder: None };
+    pub fn new(host: &Host, request: &Request, configs: Vec<Config>) -> Result<Self> {
+        let plan = Self { jobs: Vec::new(), harnesses: Vec::new(), empty_folder: None };
         let mut planner = Planner { host, request, plan, by_address: HashMap::new() };
         for config in configs {
-            let steps = config.setup.entries.iter().map(|entry| planner.step(config, entry));
+            let steps = config.setup.entries.iter().map(|entry| planner.step(&config, entry));
             let steps = steps.collect::<Result<_>>()?;
-            planner.plan.steps.push(steps);
+            planner.plan.harnesses.push(HarnessPlan { config, steps });
         }
         Ok(planner.plan)
     }

@@ -6,7 +6,8 @@ use harnesses::model::entry::EntryId;
 use indexmap::IndexMap;
 
 use super::identity::Identity;
-use super::{Loadout, Request};
+use super::loadout::Loadout;
+use super::request::Request;
 use crate::base::redact::{Mask, Safe};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,7 +34,11 @@ pub fn group(loadouts: &[Loadout], request: &Request, mask: &Mask) -> Vec<Server
         .iter()
         .enumerate()
         .flat_map(|(at, loadout)| {
-            let described = loadout.entries().iter().zip(&loadout.identities).enumerate();
+            let described = loadout
+                .entries()
+                .iter()
+                .zip(loadout.outcomes.iter().map(|outcome| &outcome.identity))
+                .enumerate();
             described.map(move |(entry, both)| (EntryRef { loadout: at, entry }, both))
         })
         .filter(|(_, (entry, _))| request.covers(&entry.name))

@@ -1,14 +1,16 @@
 //! Places in files, and their short spellings.
 
+use std::path::{Path, PathBuf};
+
 use harnesses::Host;
 use harnesses::document::Location;
 use harnesses::host::git;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::redact::{Mask, Safe, safe};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Place {
     pub path: Safe,
     /// From 1; null when the place is the file as a whole.
@@ -25,7 +27,7 @@ impl Place {
 }
 
 /// The folders that paths are shown relative to.
-#[derive(Clone, Default, Serialize, JsonSchema)]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Folders {
     pub home: Safe,
     pub project: Safe,
@@ -64,7 +66,7 @@ impl Folders {
 }
 
 /// The project's path inside its repository.
-pub fn subfolder(host: &Host, mask: &Mask) -> Safe {
+pub fn subfolder(host: &Host) -> PathBuf {
     let inside = git::root(host, &host.cwd).and_then(|root| host.cwd.strip_prefix(root).ok());
-    inside.map(|path| mask.path(path)).unwrap_or_default()
+    inside.map(Path::to_owned).unwrap_or_default()
 }

@@ -1,11 +1,10 @@
 //! `toolscore completions`
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
+use super::flags::context::Context;
 use crate::base::error::{Exit, Result};
 use crate::base::output;
-use crate::commands::{Cli, Context};
 
 const EXAMPLES: &str = "Examples:
   source <(toolscore completions bash)
@@ -20,9 +19,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<Exit> {
+    pub fn run(self, mut program: clap::Command, context: &Context) -> Result<Exit> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "toolscore", &mut script);
+        clap_complete::generate(self.shell, &mut program, "toolscore", &mut script);
         output::print(&context.mask.text(&String::from_utf8_lossy(&script)))?;
         Ok(Exit::Done)
     }

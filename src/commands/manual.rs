@@ -1,27 +1,25 @@
 //! `toolscore manual`, which the release archive's man page comes from.
 
-use clap::CommandFactory;
 use clap_mangen::Man;
 
+use super::flags::context::Context;
 use crate::base::error::{Error, Exit, Result};
 use crate::base::output;
-use crate::commands::{Cli, Context};
 
 /// Print the man page
 #[derive(clap::Args)]
 pub struct Args {}
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<Exit> {
-        let page = page().map_err(|error| Error::new(error, "Use `toolscore --help`"))?;
+    pub fn run(self, program: &clap::Command, context: &Context) -> Result<Exit> {
+        let page = page(program).map_err(|error| Error::new(error, "Use `toolscore --help`"))?;
         output::print(&context.mask.text(&page))?;
         Ok(Exit::Done)
     }
 }
 
 /// One page, with a section for each command.
-fn page() -> std::io::Result<String> {
-    let program = Cli::command();
+fn page(program: &clap::Command) -> std::io::Result<String> {
     let top = Man::new(program.clone());
     let mut page = section(|out| top.render_title(out))?;
     for render in [

@@ -23,6 +23,7 @@ use harnesses::host::Os;
 use crate::base::error::{Exit, Result};
 use crate::base::output;
 use crate::base::redact::Mask;
+use flags::context::Context;
 use flags::host::HostArgs;
 
 const EXAMPLES: &str = "Examples:
@@ -62,13 +63,6 @@ enum Command {
     Manual(manual::Args),
 }
 
-/// What every command is given.
-pub struct Context {
-    pub host: HostArgs,
-    /// The one mask of the run.
-    pub mask: Mask,
-}
-
 impl Command {
     fn run(self, context: &mut Context) -> Result<Exit> {
         match self {
@@ -81,10 +75,10 @@ impl Command {
             Self::Fleet(args) => args.run(context),
             Self::Test(args) => args.run(context),
             Self::Serve(args) => args.run(context),
-            Self::Manual(args) => args.run(context),
+            Self::Manual(args) => args.run(&Cli::command(), context),
             Self::Name(args) => args.run(context),
             Self::Rules(args) => args.run(),
-            Self::Completions(args) => args.run(context),
+            Self::Completions(args) => args.run(Cli::command(), context),
         }
     }
 }

@@ -8,7 +8,8 @@ use crate::base::place::Folders;
 use crate::base::prose::{counted, number};
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::{Finding, Gate, GateKind, Outcome};
-use crate::judge::rules::{self, Severity};
+use crate::judge::rule::Severity;
+use crate::judge::rules;
 
 /// One finding of each of the first few rules, or with room for all, every finding.
 pub fn section(doc: &mut Doc, all: &[Finding], folders: &Folders, room: Room) {

@@ -19,8 +19,8 @@ pub use sarif::Sarif;
 use crate::base::error::Exit;
 use crate::base::output::{FILE_SCREEN, Screen};
 use crate::base::redact::Safe;
-use crate::commands::fleet::rows::Row;
 use crate::judge::policy::Gate;
+use crate::report::rows::Row;
 use doc::Doc;
 use page::Page;
 

@@ -9,7 +9,8 @@ use sha2::{Digest, Sha256};
 
 use crate::base::redact::Safe;
 use crate::judge::policy::{Finding, Verdict};
-use crate::judge::rules::{self, Rule, Severity};
+use crate::judge::rule::{Rule, Severity};
+use crate::judge::rules;
 
 const ESCAPED_IN_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');

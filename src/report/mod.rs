@@ -1,9 +1,14 @@
-//! The reports: what commands give to renderers, and the JSON that users store.
+//! The reports that users store and that toolscore reads back: `installed` and `lint`. The same
+//! types write and read them. Every other command's report is in that command's folder.
 //!
-//! Their only text type is [`Safe`](crate::base::redact::Safe). A released field keeps its name and meaning.
+//! A report's only text type is [`Safe`](crate::base::redact::Safe), and a released field keeps its
+//! name and meaning. Making a report runs no rule and does no I/O.
 
+pub mod fingerprint;
 pub mod installed;
 pub mod lint;
-pub mod size;
+pub mod load;
+pub mod rows;
+mod size;
 
 pub const SCHEMA_VERSION: u32 = 1;

@@ -4,8 +4,6 @@ use harnesses::document::JsonSize;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-/// A smaller text cannot pass the limits, however it is made.
-const ALWAYS_FITS: usize = 256 << 10;
 const MAX_VALUES: usize = 4_000_000;
 /// Tool definitions are kept as trees, which take far more than the rest of a report.
 const MAX_DEFINITION_MEMORY: usize = 200 << 20;
@@ -28,11 +26,7 @@ struct Listing<'t> {
 }
 
 /// The limit that the text passes, as a noun phrase.
-pub fn limit_passed(text: &[u8]) -> Option<&'static str> {
-    if text.len() <= ALWAYS_FITS {
-        return None;
-    }
-    let whole = JsonSize::of(text);
+pub fn limit_passed(text: &[u8], whole: JsonSize) -> Option<&'static str> {
     if whole.values() > MAX_VALUES {
         return Some("the limit of 4 million values");
     }

@@ -101,7 +101,7 @@ fn every_json_output_fits_its_schema_and_holds_only_masked_text() {
 
 #[test]
 fn every_flat_row_fits_its_schema() {
-    let schema = schema_of::<toolscore::commands::fleet::rows::Row>("row");
+    let schema = schema_of::<toolscore::report::rows::Row>("row");
     let validator = jsonschema::validator_for(&schema).unwrap();
     let machine = machine();
     machine.write("@PROJECT@/torn.json", "{");

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use foldhash::{HashMap, HashSet};
 
-use super::automaton::Automaton;
 use super::encodings::{self, Edges, Form};
 use super::secret::{Context, Secret};
 use super::unescaped::Unescaped;
@@ -21,7 +21,8 @@ const SURE_FRAGMENT_BYTES: usize = 16;
 const BASE64_REACH: usize = 256;
 
 pub struct Matcher {
-    automaton: Automaton,
+    /// `None` if it could not be built.
+    automaton: Option<AhoCorasick>,
     /// One for each of the automaton's patterns.
     patterns: Vec<Pattern>,
     /// Some secrets are not in the automaton, so whatever is not plain words is masked too.
@@ -72,8 +73,10 @@ impl Matcher {
         let pattern = |(form, (is_common, secret)): (Form, _)| {
             (form.bytes, Pattern { edges: form.edges, secret, is_common })
         };
-        let (bytes, patterns) = forms.into_iter().map(pattern).unzip();
-        Self { automaton: Automaton::new(bytes), patterns, overflowed }
+        let (bytes, patterns): (Vec<_>, _) = forms.into_iter().map(pattern).unzip();
+        let mut builder = AhoCorasick::builder();
+        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::NoncontiguousNFA));
+        Self { automaton: builder.build(bytes).ok(), patterns, overflowed }
     }
 
     /// `secrets` are those that the matcher was made from.
@@ -99,11 +102,11 @@ impl Search<'_> {
     /// Looks through `layers` of escaping, such as a URL inside JSON.
     fn through_escapes(&self, text: &[u8], layers: usize, reach: usize) -> Vec<Hit> {
         let mut found: Vec<Hit> = Vec::new();
-        let Some(matches) = self.matcher.automaton.find(text) else {
+        let Some(automaton) = &self.matcher.automaton else {
             // With no way to search, nothing can be let through.
             return vec![Hit { range: 0..text.len(), secret: None }];
         };
-        for matched in matches {
+        for matched in automaton.find_overlapping_iter(text) {
             let pattern = &self.matcher.patterns[matched.pattern()];
             let secret = &self.secrets[pattern.secret];
             if pattern.is_common && !secret.is_meant(text, matched.range(), self.context) {

@@ -4,7 +4,6 @@
 //! and the output accept nothing else.
 
 pub mod arguments;
-mod automaton;
 pub mod embedded;
 mod encodings;
 mod excerpt;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use foldhash::HashMap;
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 use super::looks;
 
@@ -63,46 +63,24 @@ static SHAPES: &[Shape] = &[
 
 type Prefix = (&'static str, &'static Shape);
 
-/// By their first two bytes.
-static PREFIXES: LazyLock<HashMap<&[u8], Vec<Prefix>>> = LazyLock::new(|| {
-    let mut prefixes = HashMap::<_, Vec<_>>::default();
-    for shape in SHAPES {
-        for prefix in shape.prefixes {
-            prefixes.entry(&prefix.as_bytes()[..2]).or_default().push((*prefix, shape));
-        }
-    }
-    prefixes
+/// Each prefix with its shape, and the automaton that finds them.
+static PREFIXES: LazyLock<(Vec<Prefix>, Option<AhoCorasick>)> = LazyLock::new(|| {
+    let with_shape =
+        |shape: &'static Shape| shape.prefixes.iter().map(move |prefix| (*prefix, shape));
+    let prefixes: Vec<_> = SHAPES.iter().flat_map(with_shape).collect();
+    let mut builder = AhoCorasick::builder();
+    builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::ContiguousNFA));
+    let automaton = builder.build(prefixes.iter().map(|(prefix, _)| prefix)).ok();
+    (prefixes, automaton)
 });
-
-/// For each first byte of a prefix, the second bytes as bits. An automaton would take longer to
-/// build than a whole run without a launch spends searching.
-static OPENINGS: LazyLock<[u128; 256]> = LazyLock::new(|| {
-    let mut openings = [0; 256];
-    for pair in PREFIXES.keys() {
-        openings[usize::from(pair[0])] |= 1 << pair[1];
-    }
-    openings
-});
-
-/// Each offset at which a prefix starts, with the longest one there.
-fn prefixes_in(text: &str) -> impl Iterator<Item = (usize, &'static str, &'static Shape)> {
-    let (bytes, openings) = (text.as_bytes(), &*OPENINGS);
-    let opens =
-        move |pair: &[u8]| pair[1].is_ascii() && openings[usize::from(pair[0])] >> pair[1] & 1 == 1;
-    let opened = bytes.windows(2).enumerate().filter(move |(_, pair)| opens(pair));
-    opened.filter_map(move |(at, pair)| {
-        let candidates = PREFIXES.get(pair)?.iter();
-        let here = candidates.filter(|(prefix, _)| bytes[at..].starts_with(prefix.as_bytes()));
-        here.max_by_key(|(prefix, _)| prefix.len()).map(|(prefix, shape)| (at, *prefix, *shape))
-    })
-}
 
 /// Every credential in `text`. Stand-ins, such as a prefix followed by `xxxx`, are none.
 pub fn find(text: &str) -> Vec<(&'static Shape, Range<usize>)> {
     let mut found = Vec::new();
     let mut judged_up_to = 0;
-    for (start, prefix, shape) in prefixes_in(text) {
-        let end = start + prefix.len();
+    let (prefixes, automaton) = &*PREFIXES;
+    for hit in automaton.iter().flat_map(|automaton| automaton.find_iter(text)) {
+        let ((prefix, shape), Range { start, end }) = (prefixes[hit.pattern()], hit.range());
         if start < judged_up_to || is_by_chance(prefix, &text[..start]) {
             continue;
         }

@@ -11,13 +11,15 @@ use super::report::Check;
 use super::staged;
 use crate::audit::files::{self, Extent};
 use crate::base::error::{Exit, Result};
+use crate::base::place::subfolder;
 use crate::base::redact::Mask;
-use crate::commands::Context;
 use crate::commands::flags::audit::HarnessArg;
+use crate::commands::flags::context::Context;
 use crate::commands::flags::host::folder;
 use crate::commands::flags::output::OutputArgs;
 use crate::commands::flags::policy::PolicyArgs;
-use crate::judge::rules::Severity;
+use crate::judge::evaluate;
+use crate::judge::rule::Severity;
 
 const EXAMPLES: &str =
     "It reads no user's config, expands no variable and starts no server, so it \
@@ -104,8 +106,8 @@ impl Selection {
             }
             _ => Extent::Chosen,
         };
-        let verdict = policy.judge_files(&checked, &found.unreadable, extent, &host, mask);
-        Ok(Check::new(&host, &checked, extent, verdict, mask))
+        let verdict = evaluate::files(&checked, &found.unreadable, extent, &host, &policy, mask);
+        Ok(Check::new(&host.cwd, &subfolder(&host), &checked, extent, verdict, mask))
     }
 
     fn folder(&self) -> Result<PathBuf> {

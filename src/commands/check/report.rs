@@ -1,13 +1,13 @@
 //! The report of `check`.
 
 use std::cmp::Reverse;
+use std::path::Path;
 
-use harnesses::Host;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::audit::files::{Checked, Extent};
-use crate::base::place::{Folders, subfolder};
+use crate::base::place::Folders;
 use crate::base::redact::{Mask, Safe};
 use crate::judge::policy::{Finding, Verdict};
 use crate::report::SCHEMA_VERSION;
@@ -37,13 +37,14 @@ pub struct CheckedFile {
 
 impl Check {
     pub fn new(
-        host: &Host,
+        project: &Path,
+        subfolder: &Path,
         checked: &[Checked],
         extent: Extent,
         mut verdict: Verdict,
         mask: &Mask,
     ) -> Self {
-        let folders = Folders { project: mask.path(&host.cwd), ..Folders::default() };
+        let folders = Folders { project: mask.path(project), ..Folders::default() };
         let paths = verdict
             .findings
             .iter_mut()
@@ -62,7 +63,7 @@ impl Check {
             verdict,
             extent,
             project: folders.project.clone(),
-            subfolder: subfolder(host, mask),
+            subfolder: mask.path(subfolder),
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::base::place::Folders;
 use crate::base::prose::counted;
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::{Finding, Gate};
-use crate::judge::rules::Severity;
+use crate::judge::rule::Severity;
 use crate::render::common::see_the_rest;
 use crate::render::doc::{Doc, Line, Tone};
 use crate::render::{Format, Report, Room, Sarif, findings};

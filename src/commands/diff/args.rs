@@ -7,7 +7,7 @@ use globset::GlobMatcher;
 use super::Ignores;
 use super::report::Diff;
 use crate::base::error::{Exit, Result};
-use crate::commands::Context;
+use crate::commands::flags::context::Context;
 use crate::commands::flags::output::OutputArgs;
 
 const EXAMPLES: &str = "Exits with 1 on a change; else with 3 if a server listed in OLD was not \

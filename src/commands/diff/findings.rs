@@ -2,15 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::releases::may_be_from_upgrade;
+use super::releases::{may_be_from_upgrade, needs_tools};
 use super::report::{Change, Kind};
 use super::servers::Outcome;
 use super::snapshot::Snapshot;
-use super::unmatched;
+use super::unmatched::unmatched;
 use crate::base::redact::Safe;
 use crate::judge::policy::Finding;
 use crate::judge::rules;
-use crate::judge::rules::policy::unused_ignore;
 
 /// A finding, and its file as seen from its own report's folders.
 type Placed<'s> = (&'s Finding, Option<Safe>);
@@ -53,14 +52,9 @@ fn placed<'s>(finding: &'s Finding, side: &Snapshot) -> Placed<'s> {
 }
 
 /// Not the message, line or column.
-fn identity((finding, path): &Placed) -> (Safe, rules::Severity, [Option<Safe>; 4]) {
+fn identity((finding, path): &Placed) -> (Safe, crate::judge::rule::Severity, [Option<Safe>; 4]) {
     let subject = [&finding.harness, &finding.server, &finding.tool, path].map(Clone::clone);
     (finding.rule.clone(), finding.severity, subject)
-}
-
-pub fn needs_tools(rule: &str) -> bool {
-    // An ignore looks unused when the tools that it is for were not listed.
-    rule == unused_ignore::RULE.id || rules::group_of(rule).is_none_or(|group| group.needs_tools)
 }
 
 fn change(kind: Kind, finding: &Finding) -> Change {

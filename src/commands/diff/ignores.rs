@@ -24,7 +24,7 @@ impl Ignores {
         let mut tools = HashSet::new();
         for side in sides {
             for server in side.servers.values_mut() {
-                let names = server.listing.iter().flat_map(|it| it.by_name().into_keys());
+                let names = server.tools_by_name().into_keys();
                 let name = &server.entry.name;
                 server.ignored = names.filter(|tool| self.match_any(name, tool)).collect();
                 tools.extend(server.ignored.iter().map(|tool| (name.clone(), tool.clone())));

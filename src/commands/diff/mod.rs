@@ -9,13 +9,12 @@ mod releases;
 pub mod report;
 mod servers;
 mod snapshot;
-mod stored;
 mod tools;
+mod unmatched;
 mod view;
 mod words;
 
-use std::collections::{HashMap, HashSet};
-use std::hash::Hash;
+use std::collections::HashSet;
 
 use indexmap::IndexSet;
 
@@ -61,7 +60,7 @@ fn tokens(old: &Snapshot, new: &Snapshot, outcome: &Outcome) -> Vec<Tokens> {
     let row = |id: &Safe| {
         let [old, new] = [old, new].map(|side| side.harnesses.get(id)?.tokens);
         let both = old.zip(new).filter(|_| !uneven.contains(id));
-        let change = both.map(|(old, new)| i64::from(new) - i64::from(old));
+        let change = both.map(|(old, new)| new as i64 - old as i64);
         Tokens { harness: id.clone(), old, new, change }
     };
     ids.into_iter().map(row).collect()
@@ -82,25 +81,4 @@ fn notes(old: &Snapshot, new: &Snapshot, from_upgrade: usize) -> Vec<Safe> {
         )
     });
     pairs.filter_map(note).chain(upgrade).collect()
-}
-
-/// What is left of each side once the items with equal keys have cancelled, one for one.
-fn unmatched<T, K: Hash + Eq>(old: Vec<T>, new: Vec<T>, key: impl Fn(&T) -> K) -> (Vec<T>, Vec<T>) {
-    let count = |items: &[T]| {
-        let mut counts: HashMap<K, usize> = HashMap::new();
-        items.iter().for_each(|item| *counts.entry(key(item)).or_default() += 1);
-        counts
-    };
-    let without = |mut items: Vec<T>, mut others: HashMap<K, usize>| {
-        items.retain(|item| match others.get_mut(&key(item)) {
-            Some(left) if *left > 0 => {
-                *left -= 1;
-                false
-            }
-            _ => true,
-        });
-        items
-    };
-    let (in_old, in_new) = (count(&old), count(&new));
-    (without(old, in_new), without(new, in_old))
 }

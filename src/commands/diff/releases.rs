@@ -3,6 +3,8 @@
 use super::snapshot::{Key, Snapshot};
 use crate::base::redact::{REDACTED, Safe};
 use crate::judge::policy::Finding;
+use crate::judge::rule::Needs;
+use crate::judge::rules;
 
 /// The rules that a release added, or changed so that they judge the same entry otherwise.
 const REVISED_RULES: &[(&str, &[&str])] = &[(
@@ -90,7 +92,12 @@ pub fn may_be_from_upgrade(finding: &Finding, sides: [&Snapshot; 2]) -> bool {
     REVISED_RULES.iter().any(|(release, rules)| is_between(release) && rules.contains(&rule))
         || is_between("0.2.0")
             && (rule == "literal-secret" && is_on_argument()
-                || super::findings::needs_tools(rule) && is_on_masked_tools())
+                || needs_tools(rule) && is_on_masked_tools())
+}
+
+/// A rule that is not known here may well need them.
+pub fn needs_tools(rule: &str) -> bool {
+    rules::by_id(rule).is_none_or(|rule| rule.needs == Needs::Tools)
 }
 
 fn numbers(release: &str) -> Vec<u32> {

@@ -108,8 +108,8 @@ pub struct Gap {
 #[derive(Serialize, JsonSchema)]
 pub struct Tokens {
     pub harness: Safe,
-    pub old: Option<u32>,
-    pub new: Option<u32>,
+    pub old: Option<usize>,
+    pub new: Option<usize>,
     /// Null unless both counts cover the same servers, those added and removed aside.
     pub change: Option<i64>,
 }

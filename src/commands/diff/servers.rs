@@ -7,10 +7,9 @@ use indexmap::IndexSet;
 use super::edits::Editor;
 use super::report::{Change, Edit, Gap, Kind};
 use super::snapshot::{Key, Server, Snapshot};
-use super::stored::Listing;
 use super::tools;
 use crate::base::redact::{Safe, safe};
-use crate::report::installed::{State, Status};
+use crate::report::installed::{Listing, State, Status};
 
 #[derive(Default)]
 pub struct Outcome {
@@ -75,7 +74,11 @@ impl Pair<'_> {
 
     fn compare(&mut self, old: &Server, new: &Server) {
         let (before, after, editor) = (&old.entry, &new.entry, self.editor);
-        let transport = editor.field("transport", &before.transport, &after.transport);
+        let transport = {
+            let [old, new] = [before, after]
+                .map(|entry| entry.transport.map(|transport| transport.word().into()));
+            editor.field("transport", &old, &new)
+        };
         let command = editor.field("command", &before.command, &after.command);
         let is_same_command = command.is_none();
         // An entry that does not load may be a bare off switch, which names no command.

@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
-use super::stored::{self, Entry, Harness, Listing, Request};
 use crate::base::place::Folders;
-use crate::base::redact::Safe;
+use crate::base::redact::{Safe, SafeJson};
 use crate::judge::policy::Finding;
-use crate::report::installed::{State, Status, command};
+use crate::report::installed::{EntryRow, Installed, Listing, Request, State, Status, command};
+use crate::report::lint::Lint;
 
 pub struct Snapshot {
     /// The command that made the report.
@@ -25,6 +25,13 @@ pub struct Snapshot {
     pub findings: Vec<Finding>,
 }
 
+pub struct Harness {
+    pub name: Safe,
+    pub tokens: Option<usize>,
+    /// How many files and entries could not be read.
+    pub unknown: usize,
+}
+
 /// A server is known by its name in a harness, so that swapping its package is a change to it.
 /// The one server of a `lint` report has the default key.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -36,7 +43,7 @@ pub struct Key {
 }
 
 pub struct Server {
-    pub entry: Entry,
+    pub entry: EntryRow,
     pub listing: Option<Rc<Listing>>,
     /// Whether each tool that reaches the model is deferred.
     pub exposed: HashMap<Safe, bool>,
@@ -45,8 +52,8 @@ pub struct Server {
 }
 
 impl Snapshot {
-    pub fn of_installed(report: stored::Installed) -> Result<Self, &'static str> {
-        let stored::Installed { machine, request, harnesses, .. } = report;
+    pub fn of_installed(report: Installed) -> Result<Self, &'static str> {
+        let Installed { machine, request, harnesses, .. } = report;
         let mut servers = Vec::new();
         for server in report.servers {
             let listings: Vec<Rc<Listing>> = server.listings.into_iter().map(Rc::new).collect();
@@ -76,33 +83,27 @@ impl Snapshot {
             release: report.toolscore_version.clone(),
             circumstances: vec![
                 ("machine", machine.id),
-                ("project", machine.project.clone()),
+                ("project", machine.folders.project.clone()),
                 ("toolscore's version", report.toolscore_version),
                 ("--include-unapproved", unapproved.into()),
             ],
             request,
-            folders: Folders { home: machine.home, project: machine.project },
-            harnesses,
+            folders: machine.folders,
+            harnesses: harnesses
+                .into_iter()
+                .map(|(id, row)| {
+                    (id, Harness { name: row.name, tokens: row.tokens, unknown: row.unknown })
+                })
+                .collect(),
             servers,
-            findings: report.findings,
+            findings: report.verdict.findings,
         })
     }
 
-    pub fn of_lint(report: stored::Lint) -> Self {
+    pub fn of_lint(report: Lint) -> Self {
         let server = report.server;
-        let entry = Entry {
-            harness: Safe::default(),
-            name: server.name.clone().unwrap_or(server.configured_as.clone()),
-            enabled: true,
-            state: State::Loaded,
-            status: Status::Listed,
-            reason: None,
-            transport: None,
-            command: None,
-            version: None,
-            runs: None,
-            listing: None,
-        };
+        let name = server.name.clone().unwrap_or(server.configured_as.clone());
+        let entry = EntryRow { name, enabled: true, status: Status::Listed, ..EntryRow::default() };
         let listing = Listing {
             server_name: server.name,
             server_version: server.version,
@@ -116,9 +117,18 @@ impl Snapshot {
             circumstances: vec![("source", server.source), ("--name", server.configured_as)],
             request: Request::default(),
             folders: Folders::default(),
-            harnesses: report.harnesses.into_iter().map(|it| (it.harness, it.row)).collect(),
+            harnesses: report
+                .harnesses
+                .into_iter()
+                .map(|cost| {
+                    (
+                        cost.harness,
+                        Harness { name: cost.name, tokens: Some(cost.tokens), unknown: 0 },
+                    )
+                })
+                .collect(),
             servers: [(Key::default(), Server::new(entry, Some(Rc::new(listing))))].into(),
-            findings: report.findings,
+            findings: report.verdict.findings,
         }
     }
 
@@ -137,7 +147,16 @@ impl Snapshot {
 }
 
 impl Server {
-    fn new(entry: Entry, listing: Option<Rc<Listing>>) -> Self {
+    /// A tool without a name is under the empty one.
+    pub fn tools_by_name(&self) -> IndexMap<Safe, Vec<&SafeJson>> {
+        let mut tools: IndexMap<_, Vec<_>> = IndexMap::new();
+        for tool in self.listing.iter().flat_map(|listing| &listing.tools) {
+            tools.entry(tool.text_at("/name").unwrap_or_default()).or_default().push(tool);
+        }
+        tools
+    }
+
+    fn new(entry: EntryRow, listing: Option<Rc<Listing>>) -> Self {
         Self { entry, listing, exposed: HashMap::new(), ignored: HashSet::new() }
     }
 }

@@ -3,9 +3,10 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::edits::Editor;
+use super::releases;
 use super::report::{Edit, Kind};
 use super::snapshot::Server;
-use super::{releases, unmatched};
+use super::unmatched::unmatched;
 use crate::base::redact::{Safe, SafeJson};
 
 /// A change's kind, its tool if it has one, and its edits.
@@ -51,7 +52,7 @@ pub fn compare(editor: &Editor, old: &Server, new: &Server) -> Vec<Found> {
 }
 
 fn by_name(server: &Server) -> IndexMap<Safe, Vec<&SafeJson>> {
-    let all = server.listing.iter().flat_map(|listing| listing.by_name());
+    let all = server.tools_by_name().into_iter();
     all.filter(|(name, _)| !server.ignored.contains(name)).collect()
 }
 

@@ -9,7 +9,7 @@ use harnesses::{Harness, Host};
 use super::values;
 use crate::audit::Request;
 use crate::base::error::Result;
-use crate::commands::Context;
+use crate::commands::flags::context::Context;
 
 #[derive(clap::Args, Clone)]
 pub struct AuditArgs {

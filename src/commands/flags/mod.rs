@@ -1,6 +1,7 @@
 //! The flags that several commands share, and the checks on them.
 
 pub mod audit;
+pub mod context;
 pub mod host;
 pub mod mistakes;
 pub mod output;

@@ -8,7 +8,7 @@ use harnesses::host::{Disk, Files};
 use crate::base::error::{Error, Result};
 use crate::judge::grade::Grade;
 use crate::judge::policy::Policy;
-use crate::judge::rules::Severity;
+use crate::judge::rule::Severity;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Gates (exit 1 if one fails, 3 if one cannot be judged)")]

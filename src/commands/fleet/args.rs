@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::report::Fleet;
-use super::{Digest, Ledger, Lens, Query, Sources, rows};
+use super::{Digest, LatestReports, Options, Query, Sources};
 use crate::base::error::{Error, Exit, Result};
 use crate::base::output;
 use crate::base::redact::safe;
-use crate::commands::Context;
+use crate::commands::flags::context::Context;
 use crate::commands::flags::output::{OutputArgs, tell_gates};
 use crate::commands::flags::policy::GateArgs;
 use crate::render::{Format, Report, ndjson};
+use crate::report::rows;
 
 const EXAMPLES: &str = "The newest complete report of each machine, user and project counts. \
 While one is stale, incomplete or unreadable, no gate passes.
@@ -49,15 +50,15 @@ impl Args {
             return Err(Error::new("--server does not apply to ndjson rows", advice));
         }
         let policy = self.gates.load(&context.host.host(Path::new("."))?)?;
-        let lens = Lens { policy: &policy, server: self.server.as_ref() };
+        let options = Options { policy: &policy, server: self.server.as_ref() };
         let sources = Sources::find(&self.paths)?;
         let now = jiff::Timestamp::now().as_second();
-        let ledger = match as_rows {
-            true => self.write_rows(&sources, now, &lens)?,
-            false => merge(&sources, now, &lens)?,
+        let latest = match as_rows {
+            true => self.write_rows(&sources, now, &options)?,
+            false => merge(&sources, now, &options)?,
         };
         let stale_before = now.saturating_sub(self.stale_after);
-        let report = super::summarize(&ledger, &lens, stale_before, sources.skipped);
+        let report = super::summarize(&latest, &options, stale_before, sources.skipped);
         if !as_rows {
             return self.output.emit(&report);
         }
@@ -66,38 +67,42 @@ impl Args {
     }
 
     /// Writes each report's rows as it is read, and merges it too, for the gates.
-    fn write_rows(&self, sources: &Sources, now: i64, lens: &Lens) -> Result<Ledger> {
+    fn write_rows(&self, sources: &Sources, now: i64, options: &Options) -> Result<LatestReports> {
         let mut sink = self.output.sink()?;
-        let mut ledger = Ledger::default();
-        let digest = |report| (Digest::new(&report, lens), ndjson(&rows::of_stored(&report)));
+        let mut latest = LatestReports::default();
+        let digest = |report| (Digest::new(&report, options), ndjson(&rows::of_installed(&report)));
         super::read(sources, now, digest, |outcome| match outcome {
-            Ok((digest, rows)) => match ledger.add(digest) {
+            Ok((digest, rows)) => match latest.add(digest) {
                 true => sink.write(&rows),
                 false => Ok(()),
             },
             Err(unreadable) => {
-                if ledger.add_unreadable(&unreadable) {
+                if latest.add_unreadable(&unreadable) {
                     output::tell(&safe!("unreadable: {}", unreadable.describe()));
                 }
-                sink.write(&ndjson(&[rows::of_unreadable(&unreadable)]))
+                sink.write(&ndjson(&[rows::of_unreadable(
+                    unreadable.path,
+                    unreadable.line,
+                    unreadable.cause,
+                )]))
             }
         })?;
-        ledger.refuse_if_nothing_was_read()?;
+        latest.refuse_if_nothing_was_read()?;
         sink.finish()?;
-        Ok(ledger)
+        Ok(latest)
     }
 }
 
-fn merge(sources: &Sources, now: i64, lens: &Lens) -> Result<Ledger> {
-    let mut ledger = Ledger::default();
-    let digest = |report| Digest::new(&report, lens);
+fn merge(sources: &Sources, now: i64, options: &Options) -> Result<LatestReports> {
+    let mut latest = LatestReports::default();
+    let digest = |report| Digest::new(&report, options);
     super::read(sources, now, digest, |outcome| {
         match outcome {
-            Ok(digest) => ledger.add(digest),
-            Err(unreadable) => ledger.add_unreadable(&unreadable),
+            Ok(digest) => latest.add(digest),
+            Err(unreadable) => latest.add_unreadable(&unreadable),
         };
         Ok(())
     })?;
-    ledger.refuse_if_nothing_was_read()?;
-    Ok(ledger)
+    latest.refuse_if_nothing_was_read()?;
+    Ok(latest)
 }

@@ -3,21 +3,21 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use super::Query;
-use super::drift::Conditions;
-use super::query::Found;
-use super::stored::{Entry, Fingerprint, Harness, Server, Stored, Time, Tools};
+use super::query::{Found, Query};
 use crate::audit::identity::Role;
 use crate::base::redact::{Mask, Safe};
 use crate::judge::grade::Grade;
 use crate::judge::policy::{Finding, Policy};
-use crate::judge::rules::Severity;
+use crate::judge::rule::Severity;
 use crate::judge::rules::policy::server_not_allowed::RULE as NOT_ALLOWED;
 use crate::judge::rules::policy::{Breach, Candidate};
-use crate::report::installed::{Software, State, Status};
+use crate::report::fingerprint::{Fingerprint, Tools};
+use crate::report::installed::{
+    Conditions, EntryRow, HarnessRow, Installed, ServerRow, Software, State, Status,
+};
 
 /// What the command line asks of every report.
-pub struct Lens<'a> {
+pub struct Options<'a> {
     pub policy: &'a Policy,
     /// `--server`.
     pub server: Option<&'a Query>,
@@ -26,7 +26,7 @@ pub struct Lens<'a> {
 pub struct Digest {
     pub subject: Subject,
     pub rank: Rank,
-    pub uses: Vec<Use>,
+    pub uses: Vec<EntryDigest>,
     pub loads: Vec<Load>,
     pub findings: Vec<Findings>,
     /// By the fleet's policy.
@@ -42,19 +42,20 @@ pub struct Subject {
     pub project: Safe,
 }
 
-/// The greatest counts. The id settles a tie, so that the order of the files does not.
+/// Of several reports on one subject, the one with the highest rank is used. The id settles a tie,
+/// so that the order of the files makes no difference.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
     pub complete: bool,
     /// Not narrowed to some servers or harnesses.
     pub whole: bool,
-    pub time: Time,
+    pub time: jiff::Timestamp,
     pub id: Fingerprint,
 }
 
 /// An entry, without what is particular to its machine.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Use {
+pub struct EntryDigest {
     pub identity: Safe,
     pub name: Safe,
     pub harness: Safe,
@@ -88,7 +89,7 @@ pub struct Wanted {
 #[derive(PartialEq, Eq, Hash)]
 pub struct Load {
     pub harness: Safe,
-    pub tokens: Option<u32>,
+    pub tokens: Option<usize>,
     /// `tokens` leaves out a server.
     pub partial: bool,
 }
@@ -101,25 +102,29 @@ pub struct Findings {
 }
 
 impl Digest {
-    pub fn new(report: &Stored, lens: &Lens) -> Self {
+    pub fn new(report: &Installed, options: &Options) -> Self {
         let machine = &report.machine;
         let kept = |finding: &Finding| {
-            lens.policy.ignores_for(finding, Path::new(machine.project.as_str())).next().is_none()
+            options
+                .policy
+                .ignores_for(finding, Path::new(machine.folders.project.as_str()))
+                .next()
+                .is_none()
         };
         let mut breaches = Vec::new();
         let mut uses = Vec::new();
-        for (server, entry) in report.entries() {
-            let breach = breach(server, entry, lens.policy).filter(|_| {
+        for (server, entry) in report.entries_by_server() {
+            let breach = breach(server, entry, options.policy).filter(|_| {
                 breaches.push(breach_finding(entry));
                 breaches.last().is_some_and(kept)
             });
-            uses.push(Use::new(server, entry, breach, lens.server));
+            uses.push(EntryDigest::new(server, entry, breach, options.server));
         }
         let mut counts = BTreeMap::<_, usize>::new();
         let mut ignored = 0;
-        for finding in with_breaches(&report.findings, &breaches) {
+        for finding in with_breaches(&report.verdict.findings, &breaches) {
             if kept(finding) {
-                *counts.entry((&finding.rule, lens.policy.severity(finding))).or_default() += 1;
+                *counts.entry((&finding.rule, options.policy.severity(finding))).or_default() += 1;
             } else {
                 ignored += 1;
             }
@@ -133,27 +138,27 @@ impl Digest {
             subject: Subject {
                 machine: machine.id.clone(),
                 user: machine.user.clone(),
-                project: machine.project.clone(),
+                project: machine.folders.project.clone(),
             },
             rank: Rank {
                 complete: report.complete,
                 whole: !report.is_narrowed(),
-                time: report.generated_at,
-                id: report.id(),
+                time: report.time().unwrap_or_default(),
+                id: Fingerprint::of_report(report),
             },
             uses,
             loads: report.harnesses.iter().filter_map(|(id, it)| Load::new(id, it)).collect(),
             findings: findings.collect(),
             ignored,
-            ignored_on_machine: report.ignored as usize,
+            ignored_on_machine: report.verdict.ignored,
         }
     }
 }
 
-impl Use {
+impl EntryDigest {
     fn new(
-        server: &Server,
-        entry: &Entry,
+        server: &ServerRow,
+        entry: &EntryRow,
         breach: Option<Breached>,
         wanted: Option<&Query>,
     ) -> Self {
@@ -172,7 +177,7 @@ impl Use {
             listed: entry.status == Status::Listed,
             grade: entry.grade,
             breach,
-            tools: tools.map(|(conditions, listing)| (conditions, listing.tools.clone())),
+            tools: tools.map(|(conditions, listing)| (conditions, Tools::of(listing))),
             wanted,
         }
     }
@@ -180,7 +185,7 @@ impl Use {
 
 impl Load {
     /// `None` for a harness that loads nothing, which is most likely not in use.
-    fn new(id: &Safe, harness: &Harness) -> Option<Self> {
+    fn new(id: &Safe, harness: &HarnessRow) -> Option<Self> {
         (harness.servers != Some(0)).then(|| Self {
             harness: id.clone(),
             tokens: harness.tokens,
@@ -190,7 +195,7 @@ impl Load {
 }
 
 /// As in `server-not-allowed`, an entry counts unless it is switched off or runs nothing of its own.
-fn breach(server: &Server, entry: &Entry, policy: &Policy) -> Option<Breached> {
+fn breach(server: &ServerRow, entry: &EntryRow, policy: &Policy) -> Option<Breached> {
     let live =
         matches!(entry.state, State::Loaded | State::Pending | State::Invalid | State::Unknown);
     if !live || policy.servers.is_empty() || entry.transport.is_none() && server.identity.is_none()
@@ -213,7 +218,7 @@ fn breach(server: &Server, entry: &Entry, policy: &Policy) -> Option<Breached> {
 }
 
 /// Enough of a finding for the policy's ignores and severities.
-fn breach_finding(entry: &Entry) -> Finding {
+fn breach_finding(entry: &EntryRow) -> Finding {
     Finding {
         rule: NOT_ALLOWED.id.into(),
         severity: NOT_ALLOWED.severity,

@@ -3,44 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::digest::Use;
+use super::digest::EntryDigest;
 use super::report::{ToolDrift, Variant};
-use super::stored::{Entry, Fingerprint, Server, Tools};
 use super::tally::Machines;
-use crate::audit::identity::Identity;
-use crate::base::redact::{Mask, Safe};
-use crate::report::installed::command;
-
-/// Beside the package and the harness, what must be equal for two tool lists to be compared.
-#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Conditions {
-    /// The version asked for if that names one release, else the one that the server gave.
-    pub release: Safe,
-    /// The server's own, which often select tools. Paths are left out: they differ for every user.
-    pub arguments: Safe,
-}
-
-impl Conditions {
-    /// `None` unless the entry is a listed package or image. A host may serve each account other
-    /// tools, and two local programs may share nothing but their name.
-    pub fn of(server: &Server, entry: &Entry) -> Option<Self> {
-        let listing = server.listing(entry).filter(|_| server.is_package())?;
-        let release = server.pinned_version(entry).or(listing.server_version.as_ref());
-        let arguments = entry.command.as_ref().and_then(arguments).unwrap_or_default();
-        Some(Self { release: release?.clone(), arguments })
-    }
-}
-
-fn arguments(stored: &Safe) -> Option<Safe> {
-    let mut own =
-        Identity::of_command(&command::words(command::masked_again(stored).as_str()))?.instance;
-    own.retain(|word| !word.contains(['/', '\\']) && word != ".");
-    Some(Mask::default().line(&own.join(" ")))
-}
+use crate::base::redact::Safe;
+use crate::report::fingerprint::{Fingerprint, Tools};
 
 type Lists<'a> = BTreeMap<Fingerprint, (&'a Tools, Machines<'a>)>;
 
-pub fn find<'a>(uses: impl Iterator<Item = (&'a Safe, &'a Use)>) -> Vec<ToolDrift> {
+pub fn find<'a>(uses: impl Iterator<Item = (&'a Safe, &'a EntryDigest)>) -> Vec<ToolDrift> {
     let mut groups = BTreeMap::<_, (Machines, Lists)>::new();
     for (machine, used) in uses {
         if let Some((conditions, tools)) = &used.tools {

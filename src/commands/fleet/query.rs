@@ -2,11 +2,10 @@
 
 use globset::GlobMatcher;
 
-use super::stored::{Entry, Server, is_pinned};
 use crate::base::glob;
 use crate::base::redact::Safe;
 use crate::judge::rules::policy::spellings;
-use crate::report::installed::Software;
+use crate::report::installed::{EntryRow, ServerRow, Software, is_pinned};
 
 #[derive(Clone)]
 pub struct Query {
@@ -52,7 +51,12 @@ impl Query {
     }
 
     /// The first thing that the entry runs and that is asked about, or may be.
-    pub(super) fn find(&self, server: &Server, entry: &Entry, runs: &[Software]) -> Option<Found> {
+    pub(super) fn find(
+        &self,
+        server: &ServerRow,
+        entry: &EntryRow,
+        runs: &[Software],
+    ) -> Option<Found> {
         let own = Found {
             identity: server.id(),
             version: server.version(entry).cloned(),

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::base::prose::{counted, listed, number};
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Gate;
-use crate::judge::rules::Severity;
+use crate::judge::rule::Severity;
 use crate::judge::rules::policy::Breach;
 use crate::report::installed::State;
 

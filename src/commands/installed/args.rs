@@ -6,10 +6,11 @@ use super::survey::report::Survey;
 use super::survey::run::Surveyor;
 use crate::audit::Audit;
 use crate::base::error::{Exit, Result};
-use crate::commands::Context;
 use crate::commands::flags::audit::AuditArgs;
+use crate::commands::flags::context::Context;
 use crate::commands::flags::output::OutputArgs;
 use crate::commands::flags::policy::GateArgs;
+use crate::judge::evaluate;
 use crate::report::installed::Installed;
 
 const EXAMPLES: &str = "Examples:
@@ -48,11 +49,9 @@ impl Args {
         }
         let policy = self.gates.load(&host)?;
         let audit = Audit::run(host, self.audit.request(), &mut context.mask)?;
-        let report = Installed::new(&audit, &policy, self.machine_id.as_deref(), &context.mask);
-        let exit = self.output.emit(&report);
-        std::mem::forget(report);
-        audit.abandon();
-        exit
+        let evaluation = evaluate::audit(&audit, &policy, &context.mask);
+        let report = Installed::new(&audit, evaluation, self.machine_id.as_deref(), &context.mask);
+        self.output.emit(&report)
     }
 
     /// Only `--policy` counts: no project's own file may decide what is reported of the machine.

@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::source;
+use super::{source, source_report};
 use crate::audit::tokens;
 use crate::base::error::{Error, Exit, Result};
 use crate::base::input;
-use crate::base::redact::Safe;
-use crate::commands::Context;
+use crate::base::redact::{Mask, Safe};
+use crate::commands::flags::context::Context;
 use crate::commands::flags::output::OutputArgs;
 use crate::commands::flags::policy::GateArgs;
 use crate::commands::flags::target::{SOURCE, TargetArgs};
 use crate::judge::definition::tool_list::{ACCEPTED_SHAPES, ToolList};
-use crate::judge::grade::lint::{DEFAULT_SERVER_NAME, Linted};
+use crate::judge::evaluate;
+use crate::judge::grade::lint::{DEFAULT_SERVER_NAME, Gap, Linted};
 use crate::mcp::{Launcher, catalog, tools_fit};
 use crate::report::lint::Lint;
 
@@ -50,6 +51,10 @@ impl Args {
         let host = context.host.host(Path::new("."))?;
         let policy = self.gates.load(&host)?;
         let mask = &mut context.mask;
+        let report = |linted: Linted, source: Safe, mask: &Mask| {
+            let verdict = evaluate::server(&linted, &policy, &host.cwd, mask);
+            Lint::new(linted, verdict, source, mask)
+        };
         tokens::warm_up();
         if let Some(server) = self.target.resolve(&host, mask)? {
             // The launcher outlives the report, since dropping it waits for the server to end.
@@ -63,20 +68,21 @@ impl Args {
                 Err(failed) => return Ok(server.give_up(&failed, &policy.gates)),
             };
             let linted = Linted::new(listed, mask.apply(&self.name).into_owned(), true);
-            return self.output.emit(&Lint::new(linted, server.shown, &policy, &host.cwd, mask));
+            return self.output.emit(&report(linted, server.shown, mask));
         }
         mask.learn_environment(&host.env);
         if let Some(path) = &self.source {
-            let (linted, reading) = source::lint(path, &self.name, &host, mask)?;
-            let shown = mask.path(path);
-            return self
-                .output
-                .emit(&Lint::of_source(linted, &reading, shown, &policy, &host.cwd, mask));
+            let (mut linted, reading) = source::lint(path, &self.name, &host, mask)?;
+            let has_every_tool = reading.has_every_tool();
+            linted.gap = (!reading.is_complete()).then_some(Gap::Source { has_every_tool });
+            let mut report = report(linted, mask.path(path), mask);
+            source_report::add(&mut report, &reading, mask);
+            return self.output.emit(&report);
         }
         let path = self.tools.as_deref().unwrap_or(Path::new("-"));
         let source = mask.line(&input::name(path));
         let list = read_tool_list(path, &source)?;
-        self.output.emit(&Lint::of_list(list, &self.name, source, &policy, &host.cwd, mask))
+        self.output.emit(&report(Linted::of_list(list, &self.name, mask), source, mask))
     }
 }
 

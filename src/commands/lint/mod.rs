@@ -2,4 +2,5 @@
 
 pub(super) mod args;
 pub(crate) mod source;
+mod source_report;
 pub(super) mod view;

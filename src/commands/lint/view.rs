@@ -12,7 +12,7 @@ use crate::judge::definition::footprint::Band;
 use crate::judge::grade::Grade;
 use crate::judge::grade::score::penalty;
 use crate::judge::policy::{Finding, Gate};
-use crate::judge::rules::Severity;
+use crate::judge::rule::Severity;
 use crate::render::common::{ESTIMATES, see_the_rest};
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
 use crate::render::{Format, Report, Room, Sarif, findings};

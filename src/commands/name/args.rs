@@ -2,7 +2,7 @@
 
 use super::report::Name;
 use crate::base::error::{Exit, Result};
-use crate::commands::Context;
+use crate::commands::flags::context::Context;
 use crate::commands::flags::output::OutputArgs;
 
 const EXAMPLES: &str = "Examples:

@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::redact::Safe;
-use crate::judge::rules::{GROUPS, Severity};
+use crate::judge::rule::Severity;
+use crate::judge::rules::GROUPS;
 use crate::report::SCHEMA_VERSION;
 
 #[derive(Serialize, JsonSchema)]

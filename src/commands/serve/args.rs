@@ -9,15 +9,16 @@ use super::{Answerer, Question, Topic};
 use crate::audit::{Audit, Request};
 use crate::base::error::{Error, Exit, Result};
 use crate::base::redact::{Mask, Safe};
-use crate::commands::Context;
 use crate::commands::check::args::Selection;
 use crate::commands::flags::audit::AuditArgs;
+use crate::commands::flags::context::Context;
 use crate::commands::flags::policy::PolicyArgs;
 use crate::commands::name::report::Name;
 use crate::commands::why::report::Why;
 use crate::commands::why::{self, Reach};
 use crate::judge::definition::tool_list::{ACCEPTED_SHAPES, ToolList};
-use crate::judge::grade::lint::DEFAULT_SERVER_NAME;
+use crate::judge::evaluate;
+use crate::judge::grade::lint::{DEFAULT_SERVER_NAME, Linted};
 use crate::render::{self, Report, Room};
 use crate::report::installed::Installed;
 use crate::report::lint::Lint;
@@ -60,7 +61,8 @@ impl Answerer for Session {
             Topic::Installed { launch } => {
                 let policy = self.args.policy.load(&host)?;
                 let audit = Audit::run(host, self.request(*launch)?, mask)?;
-                Installed::new(&audit, &policy, None, mask).view(room)
+                Installed::new(&audit, evaluate::audit(&audit, &policy, mask), None, mask)
+                    .view(room)
             }
             Topic::Why { name, launch } => {
                 let (audit, matches) =
@@ -110,13 +112,8 @@ impl Session {
         let list = ToolList::read(tools).ok_or_else(refusal)?;
         mask.learn_environment(&self.host.env);
         let policy = self.args.policy.load(&self.host)?;
-        Ok(Lint::of_list(
-            list,
-            DEFAULT_SERVER_NAME,
-            "the given list".into(),
-            &policy,
-            &self.host.cwd,
-            mask,
-        ))
+        let linted = Linted::of_list(list, DEFAULT_SERVER_NAME, mask);
+        let verdict = evaluate::server(&linted, &policy, &self.host.cwd, mask);
+        Ok(Lint::new(linted, verdict, "the given list".into(), mask))
     }
 }

@@ -12,7 +12,7 @@ use crate::audit::tokens;
 use crate::base::error::{Error, Exit, Result};
 use crate::base::glob;
 use crate::base::redact::Mask;
-use crate::commands::Context;
+use crate::commands::flags::context::Context;
 use crate::commands::flags::output::OutputArgs;
 use crate::commands::flags::policy::GateArgs;
 use crate::commands::flags::target::{Resolved, TargetArgs};

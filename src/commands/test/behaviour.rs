@@ -8,7 +8,7 @@ use super::cases::CaseKind;
 use super::judge::CaseOutcome;
 use crate::judge::grade::Grade;
 use crate::judge::policy::Finding;
-use crate::judge::rules::Severity;
+use crate::judge::rule::Severity;
 
 /// Each from 0 to 1. The rates are null if no tool was called.
 #[derive(Clone, Copy, Default, Serialize, JsonSchema)]

@@ -4,8 +4,8 @@ use super::report::Trim;
 use super::{Budget, Goal, Pattern};
 use crate::audit::Audit;
 use crate::base::error::{Error, Exit, Result};
-use crate::commands::Context;
 use crate::commands::flags::audit::AuditArgs;
+use crate::commands::flags::context::Context;
 use crate::commands::flags::output::OutputArgs;
 
 const EXAMPLES: &str =

@@ -16,14 +16,17 @@ use crate::audit::{Member, Status};
 impl Planner<'_> {
     pub(super) fn switch_off_dead(&self, choice: &mut Choice) {
         for (id, entry) in self.loadout.entries().iter().enumerate() {
-            if matches!(self.loadout.statuses[id], Status::NotLaunched(None) | Status::Failed(_)) {
+            if matches!(
+                self.loadout.outcomes[id].status,
+                Status::NotLaunched(None) | Status::Failed(_)
+            ) {
                 choice.off.extend(certain_failure(&self.audit.host, entry).map(|it| (id, it)));
             }
         }
     }
 
     pub(super) fn switch_off_twins(&self, choice: &mut Choice) {
-        for twins in self.loadout.twins.iter().filter(|twins| twins.same_settings) {
+        for twins in self.loadout.duplicates.iter().filter(|twins| twins.same_settings) {
             let mut kept = twins.kept;
             while let Some(OffCause::TwinOf(successor)) = choice.off.get(&kept) {
                 kept = *successor;
@@ -46,9 +49,11 @@ impl Planner<'_> {
         match (loadout.member(stays), loadout.member(goes)) {
             (Some(stays), Some(goes)) => self.gives_all_of(choice, stays, goes),
             _ => {
-                let untried = |id: EntryId| matches!(loadout.statuses[id], Status::NotLaunched(_));
-                let version =
-                    |id: EntryId| loadout.identities[id].as_ref().map(|it| &it.server.version);
+                let untried =
+                    |id: EntryId| matches!(loadout.outcomes[id].status, Status::NotLaunched(_));
+                let version = |id: EntryId| {
+                    loadout.outcomes[id].identity.as_ref().map(|it| &it.server.version)
+                };
                 untried(stays)
                     && untried(goes)
                     && version(stays) == version(goes)

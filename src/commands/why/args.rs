@@ -3,8 +3,8 @@
 use super::Reach;
 use super::report::Why;
 use crate::base::error::{Exit, Result};
-use crate::commands::Context;
 use crate::commands::flags::audit::AuditArgs;
+use crate::commands::flags::context::Context;
 use crate::commands::flags::output::OutputArgs;
 
 const EXAMPLES: &str = "Examples:

@@ -5,16 +5,22 @@ mod missing;
 pub mod report;
 mod view;
 
+use std::collections::HashSet;
+
 use harnesses::Host;
 use harnesses::document::Code;
+use harnesses::model::entry::State;
 use harnesses::model::offer::tool_name;
 
 use crate::audit::identity::Identity;
 use crate::audit::{Audit, EntryRef, Request, Server, Status};
 use crate::base::error::Result;
 use crate::base::redact::Mask;
-use crate::judge::rules::Finding;
-use crate::judge::rules::config::file_unreadable;
+use crate::judge::evaluate;
+use crate::judge::grade::Reviews;
+use crate::judge::rule::{Finding, Severity};
+use crate::judge::rules::config::{file_unreadable, literal_secret};
+use crate::judge::rules::policy::ServerLists;
 
 #[derive(Default)]
 pub struct Matches {
@@ -23,6 +29,10 @@ pub struct Matches {
     /// By loadout, and index into its offer.
     pub tools: Vec<(usize, usize)>,
     pub unlisted: Vec<EntryRef>,
+    /// The config findings that may explain the answer.
+    pub findings: Vec<Finding>,
+    pub unreadable: Vec<Finding>,
+    pub reviews: Reviews,
 }
 
 /// Where an error may say that the name was found instead.
@@ -57,11 +67,38 @@ pub fn look_up(
         return Err(missing::explain(name, &audit, &matches, reach));
     }
     matches.entries.sort_by_key(|it| (it.loadout, !audit.entry(*it).loads(), it.entry));
-    Ok((audit, matches))
+    let (findings, unreadable) = (findings(&audit, &matches.entries), unreadable_files(&audit));
+    let reviews = Reviews::new(&audit);
+    Ok((audit, Matches { findings, unreadable, reviews, ..matches }))
+}
+
+/// The medium and high findings on the entries that load, or would after a prompt.
+fn findings(audit: &Audit, entries: &[EntryRef]) -> Vec<Finding> {
+    let mut live = HashSet::new();
+    for reference in entries {
+        let (entry, harness) =
+            (audit.entry(*reference), audit.loadouts[reference.loadout].config.profile().id);
+        if matches!(entry.state(), State::Loaded | State::Pending) {
+            live.extend(entry.sources.iter().map(|file| (harness, entry.name.as_str(), file)));
+        }
+    }
+    let is_on_one = |finding: &Finding| {
+        Some(live.contains(&(
+            finding.harness?,
+            finding.server.as_deref()?,
+            &finding.at.as_ref()?.path,
+        )))
+    };
+    let mut found = evaluate::configs(audit, &ServerLists::default());
+    // A secret in the file is no reason for a server to be missing.
+    found.retain(|finding| finding.rule.id != literal_secret::RULE.id);
+    found
+        .retain(|finding| finding.severity >= Severity::Medium && is_on_one(finding) == Some(true));
+    found
 }
 
 /// A finding for each file that could not be read, and so may define, change or block a server.
-pub fn unreadable_files(audit: &Audit) -> Vec<Finding> {
+fn unreadable_files(audit: &Audit) -> Vec<Finding> {
     let configs = audit.loadouts.iter().map(|loadout| &loadout.config);
     let findings = configs.flat_map(|config| {
         let problems = config.setup.problems.iter().filter(|it| it.code == Code::FileUnreadable);
@@ -128,11 +165,10 @@ fn of_tool(audit: &Audit, name: &str) -> Matches {
                 owners.push(EntryRef { loadout: at, entry: loadout.members[tool.server].entry });
             }
         }
-        let unlisted = loadout
-            .statuses
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| !matches!(it, Status::Inactive | Status::Listed(_)));
+        let unlisted =
+            loadout.outcomes.iter().enumerate().filter(|(_, outcome)| {
+                !matches!(outcome.status, Status::Inactive | Status::Listed(_))
+            });
         matches.unlisted.extend(unlisted.map(|(entry, _)| EntryRef { loadout: at, entry }));
     }
     matches.entries = entries_where(audit, |it| it.entries.iter().any(|it| owners.contains(it)));

@@ -1,12 +1,12 @@
 //! What definitions cost in tokens, before any harness renames or wraps them.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::tool::Tool;
 use crate::audit::tokens::count;
 
-#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ToolFootprint {
     /// The three parts as one compact JSON object, which adds a few tokens to their sum.
     #[serde(skip)]
@@ -16,7 +16,7 @@ pub struct ToolFootprint {
     pub schema: usize,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Footprint {
     pub tools: usize,
     pub instructions: usize,
@@ -24,7 +24,9 @@ pub struct Footprint {
     pub band: Band,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Band {
     Green,

@@ -8,7 +8,9 @@ use harnesses::model::offer::Connected;
 
 use super::Review;
 use crate::audit::Cost;
-use crate::judge::rules::Finding;
+use crate::base::redact::Mask;
+use crate::judge::definition::tool_list::ToolList;
+use crate::judge::rule::Finding;
 use crate::judge::rules::compatibility::{self, Exposure};
 use crate::judge::rules::safety::shadows_builtin;
 use crate::mcp::catalog::Listed;
@@ -24,6 +26,16 @@ pub struct Linted {
     pub costs: Vec<(&'static Profile, Cost)>,
     /// The review's, and those of the harnesses.
     pub findings: Vec<Finding>,
+    pub gap: Option<Gap>,
+}
+
+/// Why only a part of the server was seen. No gate passes a server with a gap.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gap {
+    /// A saved list has a cursor to a further page.
+    OnePage,
+    /// The source code leaves parts of some definitions open, or even which tools there are.
+    Source { has_every_tool: bool },
 }
 
 impl Linted {
@@ -54,7 +66,12 @@ impl Linted {
         findings.extend(
             names.filter_map(|name| Some(shadows_builtin::check(name, &profiles)?.tool(name))),
         );
-        Self { listed, name, review, costs, findings }
+        Self { listed, name, review, costs, findings, gap: None }
+    }
+
+    pub fn of_list(list: ToolList, name: &str, mask: &Mask) -> Self {
+        let (is_mcp, gap) = (list.is_mcp, list.is_partial.then_some(Gap::OnePage));
+        Self { gap, ..Self::new(list.masked(mask), mask.apply(name).into_owned(), is_mcp) }
     }
 
     /// Changes or withdraws each finding, and scores again. `revise` is also given the index of

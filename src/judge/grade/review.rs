@@ -9,7 +9,8 @@ use crate::base::redact::Exposed;
 use crate::judge::definition::effect::Effect;
 use crate::judge::definition::footprint::{Footprint, ToolFootprint};
 use crate::judge::definition::tool::{Tool, label};
-use crate::judge::rules::{self, Finding, safety};
+use crate::judge::rule::Finding;
+use crate::judge::rules::{self, safety};
 use crate::mcp::catalog::Listed;
 
 pub struct Review {

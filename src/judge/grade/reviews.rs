@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use harnesses::model::offer::Fate;
+use rayon::prelude::*;
 
 use super::Review;
 use crate::audit::{Audit, EntryRef, Loadout, Member};
-use crate::base::cores;
 use crate::mcp::catalog::Listed;
 
+#[derive(Default)]
 pub struct Reviews {
     /// Each with the first entry that it is of.
     pub all: Vec<(EntryRef, Review)>,
@@ -42,7 +43,10 @@ impl Reviews {
                 }));
             }
         }
-        Self { all: cores::map(&distinct, 1, |it| (it.first, it.review())).collect(), by_entry }
+        Self {
+            all: distinct.par_iter().map(|exposed| (exposed.first, exposed.review())).collect(),
+            by_entry,
+        }
     }
 
     pub fn of(&self, entry: EntryRef) -> Option<&Review> {

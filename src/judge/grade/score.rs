@@ -4,7 +4,8 @@ use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::judge::rules::{self, Finding, Severity};
+use crate::judge::rule::{Finding, Severity};
+use crate::judge::rules;
 
 const BEST_F: u32 = 59;
 const BEST_C: u32 = 79;

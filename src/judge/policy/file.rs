@@ -11,7 +11,8 @@ use harnesses::host::git;
 use super::{Ignore, Policy};
 use crate::base::error::{Error, Result};
 use crate::base::suggest::did_you_mean;
-use crate::judge::rules::{self, Rule};
+use crate::judge::rule::Rule;
+use crate::judge::rules;
 
 const FILE_NAME: &str = "toolscore.toml";
 const VERSION: i64 = 1;

@@ -2,15 +2,14 @@
 
 use std::cmp::Reverse;
 
-use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::base::cores::{self, LIGHT_BATCH};
 use crate::base::place::Place;
 use crate::base::redact::{Mask, Safe};
-use crate::judge::rules::{self, Severity};
+use crate::judge::rule::Severity;
 
 const MAX_CHARACTERS: usize = 1000;
 
@@ -33,11 +32,10 @@ pub struct Finding {
 
 impl Finding {
     /// Masked, without repeats, the most severe first.
-    pub fn all(findings: &[rules::Finding], mask: &Mask) -> Vec<Self> {
-        let mut distinct =
-            IndexSet::with_capacity_and_hasher(findings.len(), RandomState::default());
-        distinct.extend(cores::map(findings, LIGHT_BATCH, |it| Self::new(it, mask)));
-        let mut all = Vec::from_iter(distinct);
+    pub fn all(findings: &[crate::judge::rule::Finding], mask: &Mask) -> Vec<Self> {
+        let masked: Vec<Self> =
+            findings.par_iter().map(|finding| Self::new(finding, mask)).collect();
+        let mut all = Vec::from_iter(IndexSet::<Self>::from_iter(masked));
         all.sort_by_key(|finding| Reverse(finding.severity));
         all
     }
@@ -52,7 +50,7 @@ impl Finding {
         groups.into_values().collect()
     }
 
-    fn new(finding: &rules::Finding, mask: &Mask) -> Self {
+    fn new(finding: &crate::judge::rule::Finding, mask: &Mask) -> Self {
         let text = |text: &str| mask.line(text).cut(MAX_CHARACTERS);
         let place = finding.at.as_ref().map(|at| Place::new(at, mask));
         Self {

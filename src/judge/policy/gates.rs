@@ -6,7 +6,7 @@ use super::{Finding, Gate, GateKind, Outcome};
 use crate::base::prose::{counted, harness_name, number, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::judge::grade::Grade;
-use crate::judge::rules::Severity;
+use crate::judge::rule::Severity;
 
 const NAMES_SHOWN: usize = 5;
 

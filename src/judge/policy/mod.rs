@@ -5,7 +5,6 @@
 mod file;
 mod finding;
 mod gates;
-mod run;
 mod verdict;
 
 use std::collections::HashMap;
@@ -19,8 +18,9 @@ pub use gates::{Gates, Measures, Spend, findings_gate};
 pub use verdict::{Gate, GateKind, Outcome, Verdict};
 
 use super::rules::policy::{ServerLists, unused_ignore};
-use super::rules::{self, Rule, Severity};
-use crate::base::redact::{Mask, Safe};
+use crate::base::debug;
+use crate::base::redact::{Mask, Safe, safe};
+use crate::judge::rule::{Rule, Severity};
 
 #[derive(Default)]
 pub struct Policy {
@@ -52,7 +52,7 @@ impl Policy {
     /// Applies severities and ignores, then the gates.
     pub fn judge(
         &self,
-        findings: &[rules::Finding],
+        findings: &[crate::judge::rule::Finding],
         coverage: &Coverage,
         measures: &Measures,
         mask: &Mask,
@@ -78,8 +78,17 @@ impl Policy {
             finding.severity = self.severity(finding);
         }
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+        let file = self.path.as_ref().map(|path| mask.path(path));
+        debug::log(|| {
+            safe!(
+                "policy {}: {} findings kept, {} ignored",
+                file.clone().unwrap_or("none".into()),
+                findings.len(),
+                ignored
+            )
+        });
         let gates = self.gates.judge(&findings, measures);
-        Verdict { findings, ignored, policy: self.path.as_ref().map(|path| mask.path(path)), gates }
+        Verdict { findings, ignored, policy: file, gates }
     }
 
     pub fn severity(&self, finding: &Finding) -> Severity {

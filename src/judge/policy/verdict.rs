@@ -1,14 +1,14 @@
 //! Findings after the policy, and how each gate came out.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Finding;
 use crate::base::error::Exit;
 use crate::base::redact::Safe;
 
 /// Flattened into each report that has findings.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Verdict {
     pub findings: Vec<Finding>,
     /// How many findings the policy's ignores removed.
@@ -18,14 +18,14 @@ pub struct Verdict {
     pub gates: Vec<Gate>,
 }
 
-#[derive(Clone, Serialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Gate {
     pub gate: GateKind,
     pub outcome: Outcome,
     pub detail: Safe,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum GateKind {
     FailOn,
@@ -33,7 +33,9 @@ pub enum GateKind {
     MaxTokens,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     Passed,

@@ -3,12 +3,13 @@
 use harnesses::model::offer::tool_name;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::audit::{Audit, Likeness};
+use crate::audit::Audit;
 use crate::base::redact::{Mask, Safe};
+use crate::judge::collisions::{Likeness, Overlap};
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Collision {
     pub a: ToolRef,
     pub b: ToolRef,
@@ -16,17 +17,17 @@ pub struct Collision {
     pub harnesses: Vec<Safe>,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct ToolRef {
     pub server: Safe,
     pub tool: Safe,
 }
 
 impl Collision {
-    pub fn all(audit: &Audit, mask: &Mask) -> Vec<Self> {
+    pub fn all(audit: &Audit, overlaps: &[Overlap], mask: &Mask) -> Vec<Self> {
         let mut harnesses: IndexMap<_, Vec<Safe>> = IndexMap::new();
-        for (&(at, ..), overlap) in &audit.overlaps {
-            let loadout = &audit.loadouts[at];
+        for overlap in overlaps {
+            let loadout = &audit.loadouts[overlap.loadout];
             let named = |index: usize| {
                 let tool = &loadout.offer.tools[index];
                 (loadout.members[tool.server].name.as_str(), tool_name(loadout.definition(tool)))

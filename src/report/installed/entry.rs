@@ -5,12 +5,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::audit::identity::{Identity, Role};
-use crate::audit::{self, Audit, EntryRef, command_of, diagnosis};
+use crate::audit::{self, Audit, EntryRef, command_of};
 use crate::base::place::Place;
 use crate::base::redact::{Mask, Safe};
 use crate::judge::grade::{Grade, Reviews};
 
-#[derive(Clone, Serialize, JsonSchema)]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct EntryRow {
     pub harness: Safe,
     pub scope: Scope,
@@ -35,8 +35,8 @@ pub struct EntryRow {
     /// The package's or image's version, as asked for.
     pub version: Option<Safe>,
     /// Everything that it runs, the server first. Reports of toolscore 0.1 lack it.
-    #[schemars(default)]
-    pub runs: Vec<Software>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runs: Option<Vec<Software>>,
     /// Those that reach the model.
     pub tools: Option<usize>,
     pub tokens: Option<usize>,
@@ -71,8 +71,8 @@ impl Software {
 /// Declares the published twin of an inner enum, with the word for each value.
 macro_rules! published {
     ($name:ident { $($variant:ident = $word:literal),+ $(,)? }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-        pub enum $name { $(#[serde(rename = $word)] $variant),+ }
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+        pub enum $name { #[default] $(#[serde(rename = $word)] $variant),+ }
 
         impl $name {
             pub fn word(self) -> &'static str {
@@ -104,7 +104,18 @@ published!(State {
 
 /// In the order in which one entry's status stands for a whole server.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
@@ -112,6 +123,7 @@ pub enum Status {
     Failed,
     NeedsAuth,
     Skipped,
+    #[default]
     NotLaunched,
 }
 
@@ -133,7 +145,7 @@ impl EntryRow {
         let (loadout, id) = (&audit.loadouts[reference.loadout], reference.entry);
         let review = reviews.of(reference);
         let entry = &loadout.entries()[id];
-        let (status, reason, failed) = match &loadout.statuses[id] {
+        let (status, reason, failed) = match &loadout.outcomes[id].status {
             Inner::Inactive => {
                 (Status::NotLaunched, entry.stop.as_ref().map(|it| &it.reason), None)
             }
@@ -144,11 +156,12 @@ impl EntryRow {
             Inner::Failed(failed) => (Status::Failed, None, Some(failed)),
             Inner::Listed(_) => (Status::Listed, None, None),
         };
-        let diagnosed = || diagnosis::fix_for(&audit.host, &loadout.config, entry, failed?);
-        let step = reason.and_then(|it| it.fix.text().map(str::to_owned)).or_else(diagnosed);
+        let step = reason
+            .and_then(|it| it.fix.text().map(str::to_owned))
+            .or_else(|| loadout.outcomes[id].diagnosed_fix.clone());
         let place = Place::new(&entry.at, mask);
         let cost = loadout.member(id).map(|member| member.cost);
-        let identity = loadout.identities[id].as_ref();
+        let identity = loadout.outcomes[id].identity.as_ref();
         let fetched = identity.map(|it| &it.server).filter(|it| it.fetched_by().is_some());
         let version = fetched.and_then(|it| it.version.as_ref());
         Self {
@@ -167,7 +180,7 @@ impl EntryRow {
             transport: entry.transport.map(Into::into),
             command: command_of(entry, mask),
             version: version.map(|version| mask.line(version)),
-            runs: Software::all(identity, mask),
+            runs: Some(Software::all(identity, mask)),
             tools: cost.map(|cost| cost.tools),
             tokens: cost.map(|cost| cost.up_front),
             tokens_if_all_loaded: cost.map(|cost| cost.if_all_loaded),

@@ -3,12 +3,12 @@
 use harnesses::harness::Evidence;
 use harnesses::model::offer::{Fate, Offered, tool_name};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::audit::{Cost, Loadout};
+use crate::audit::{Cost, Counts, Loadout};
 use crate::base::redact::{Mask, Safe};
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct HarnessRow {
     pub name: Safe,
     /// The release whose recordings it agrees with; null if it is modelled from documents.
@@ -35,7 +35,7 @@ pub struct HarnessRow {
     pub searched: Vec<Searched>,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Load {
     pub server: Safe,
     pub tool: Safe,
@@ -46,20 +46,24 @@ pub struct Load {
     pub tokens_if_loaded: usize,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Searched {
     pub path: Safe,
     pub found: bool,
 }
 
 impl HarnessRow {
+    /// Whether the counts leave out a server, or may.
+    pub fn is_partial(&self) -> bool {
+        self.missing + self.unknown > 0
+    }
+
     pub fn new(loadout: &Loadout, mask: &Mask) -> Self {
         let (profile, setup) = (loadout.config.profile(), &loadout.config.setup);
-        let (servers, missing) = loadout.loading();
-        let unknown = loadout.unknowns();
+        let Counts { loading: servers, unlisted: missing, unknown } = loadout.counts();
         let cost = loadout.known_cost();
-        let tools = loadout.offer.tools.iter().zip(&loadout.tool_costs);
-        let reaching = tools.filter(|(tool, _)| tool.reaches_model());
+        let reaching =
+            loadout.offer.tools.iter().enumerate().filter(|(_, tool)| tool.reaches_model());
         let searched = setup
             .searched
             .iter()
@@ -79,7 +83,9 @@ impl HarnessRow {
             tokens: cost.map(|cost| cost.up_front),
             definition_tokens: cost.map(|cost| cost.definitions),
             tokens_if_all_loaded: cost.map(|cost| cost.if_all_loaded),
-            load: reaching.map(|(tool, cost)| Load::new(loadout, tool, *cost, mask)).collect(),
+            load: reaching
+                .map(|(index, tool)| Load::new(loadout, tool, loadout.cost_of(index), mask))
+                .collect(),
             started_in_empty_folder: loadout.used_empty_folder,
             notes: setup.notes.iter().map(|note| mask.line(note)).collect(),
             searched: searched.collect(),

@@ -2,12 +2,12 @@
 
 use harnesses::Host;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::base::place::Folders;
 use crate::base::redact::{Mask, Safe};
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Machine {
     /// `--machine-id`, or the host name.
     pub id: Safe,
@@ -20,12 +20,11 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn new(host: &Host, id: Option<&str>, mask: &Mask) -> Self {
-        let host_name = || mask.line(&gethostname::gethostname().to_string_lossy());
+    pub fn new(host: &Host, id: &str, mask: &Mask) -> Self {
         let login = ["USER", "USERNAME"].into_iter().find_map(|name| host.config_var(name));
         let folder_name = host.home.file_name().unwrap_or_default().to_string_lossy();
         Self {
-            id: id.map_or_else(host_name, |id| mask.line(id)),
+            id: mask.line(id),
             user: mask.line(login.unwrap_or(&folder_name)),
             os: host.os.id().into(),
             folders: Folders::of(host, mask),

@@ -7,27 +7,28 @@ mod harness;
 mod headline;
 mod machine;
 mod server;
+mod versions;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use collision::Collision;
 pub use entry::{EntryRow, Scope, Software, State, Status, Transport};
 pub use harness::{HarnessRow, Load};
 pub use machine::Machine;
 pub use server::{Listing, ServerRow};
+pub use versions::{Conditions, is_pinned};
 
 use super::SCHEMA_VERSION;
 use crate::audit::Audit;
-use crate::base::place::subfolder;
 use crate::base::redact::{Mask, Safe};
-use crate::judge::grade::Reviews;
-use crate::judge::policy::{Policy, Verdict};
+use crate::judge::evaluate::Evaluation;
+use crate::judge::policy::Verdict;
 
 /// Which servers and tools each harness loads on one machine, for one project. A count that is not
 /// known is null. Token figures are estimates, by o200k_base.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Installed {
     pub schema_version: u32,
     pub headline: Safe,
@@ -51,7 +52,7 @@ pub struct Installed {
 }
 
 /// The flags that decide what the report covers.
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 pub struct Request {
     pub launch: bool,
     pub remote: bool,
@@ -64,10 +65,13 @@ pub struct Request {
 }
 
 impl Installed {
-    pub fn new(audit: &Audit, policy: &Policy, machine_id: Option<&str>, mask: &Mask) -> Self {
-        let reviews = Reviews::new(audit);
-        // First, so that the rows can reuse the memory that it needs on the way.
-        let verdict = policy.judge_audit(audit, &reviews, mask);
+    pub fn new(
+        audit: &Audit,
+        evaluation: Evaluation,
+        machine_id: Option<&str>,
+        mask: &Mask,
+    ) -> Self {
+        let Evaluation { reviews, overlaps, verdict } = evaluation;
         let rows = audit
             .loadouts
             .iter()
@@ -83,8 +87,8 @@ impl Installed {
             schema_version: SCHEMA_VERSION,
             headline: headline::of(&harnesses, &servers),
             toolscore_version: env!("CARGO_PKG_VERSION").into(),
-            generated_at: mask.line(&format!("{:.0}", jiff::Timestamp::now())),
-            machine: Machine::new(&audit.host, machine_id, mask),
+            generated_at: mask.line(&format!("{:.0}", audit.finished_at)),
+            machine: Machine::new(&audit.host, machine_id.unwrap_or(&audit.host_name), mask),
             request: Request {
                 launch: request.launch,
                 remote: request.remote,
@@ -96,10 +100,26 @@ impl Installed {
             complete: audit.is_complete(),
             harnesses,
             servers,
-            collisions: Collision::all(audit, mask),
+            collisions: Collision::all(audit, &overlaps, mask),
             verdict,
-            subfolder: subfolder(&audit.host, mask),
+            subfolder: mask.path(&audit.subfolder),
         }
+    }
+
+    /// `None` if `generated_at` is no time.
+    pub fn time(&self) -> Option<jiff::Timestamp> {
+        self.generated_at.as_str().parse().ok()
+    }
+
+    /// A run over some servers or harnesses did all that it was asked, but says nothing of the rest.
+    pub fn is_narrowed(&self) -> bool {
+        !self.request.only.is_empty() || !self.request.harnesses.is_empty()
+    }
+
+    pub fn entries_by_server(&self) -> impl Iterator<Item = (&ServerRow, &EntryRow)> {
+        self.servers
+            .iter()
+            .flat_map(|server| server.configured_in.iter().map(move |entry| (server, entry)))
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &EntryRow> {

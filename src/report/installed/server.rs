@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{EntryRow, Status, Transport};
 use crate::audit::{Audit, Server};
@@ -10,7 +10,7 @@ use crate::base::redact::{Mask, Safe, SafeJson};
 use crate::judge::grade::{Grade, Reviews};
 use crate::mcp::catalog::Listed;
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct ServerRow {
     pub name: Safe,
     pub names: Vec<Safe>,
@@ -31,7 +31,7 @@ pub struct ServerRow {
     pub listings: Vec<Listing>,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Listing {
     /// What the server says of itself.
     pub server_name: Option<Safe>,

@@ -39,6 +39,8 @@ fn other_encodings_unknown_fields_and_stdin_are_read() {
 fn a_bad_file_is_refused_with_its_cause_and_never_quoted() {
     let (machine, text) = with_report();
     let secret = token::opaque("stored");
+    let mut tool = serde_json::from_str::<serde_json::Value>(&text).unwrap()["tools"][0].take();
+    tool.as_object_mut().unwrap().remove("definition");
     for (content, cause) in [
         (String::new(), "is empty"),
         (text[..text.floor_char_boundary(text.len() / 2)].to_owned(), "is cut short"),
@@ -51,7 +53,7 @@ fn a_bad_file_is_refused_with_its_cause_and_never_quoted() {
         ),
         (json!({"schema_version": 2}).to_string(), "has the newer schema version 2"),
         (with_field(&text, "tools", json!(secret)), "is damaged: the value at line 1"),
-        (with_field(&text, "tools", json!([{}])), "is damaged: missing field `definition`"),
+        (with_field(&text, "tools", json!([tool])), "is damaged: missing field `definition`"),
         ("{\"a\":".repeat(100_000), "is nested deeper"),
     ] {
         machine.write(NEW, content);

@@ -7,8 +7,8 @@ use super::reference;
 use crate::base::redact::Safe;
 use crate::base::suggest::near_misses;
 use crate::commands::fleet::Query;
-use crate::commands::fleet::digest::Use;
-use crate::commands::fleet::ledger::Ledger;
+use crate::commands::fleet::digest::EntryDigest;
+use crate::commands::fleet::latest::LatestReports;
 use crate::commands::fleet::report::{
     BreachRow, HarnessCount, Match, RuleRow, ServerRow, TokenLoad, VersionCount,
 };
@@ -24,7 +24,7 @@ struct ServerTally<'a> {
     versions: BTreeMap<&'a Option<Safe>, Machines<'a>>,
 }
 
-pub fn servers<'a>(uses: impl Iterator<Item = (&'a Safe, &'a Use)>) -> Vec<ServerRow> {
+pub fn servers<'a>(uses: impl Iterator<Item = (&'a Safe, &'a EntryDigest)>) -> Vec<ServerRow> {
     let mut tallies = BTreeMap::<_, ServerTally>::new();
     for (machine, used) in uses {
         let tally = tallies.entry(&used.identity).or_default();
@@ -56,13 +56,13 @@ fn commonest_first<K: Clone>(tally: BTreeMap<&K, Machines>) -> impl Iterator<Ite
     sorted(counts, |(_, count)| Reverse(*count)).into_iter()
 }
 
-pub fn matches(ledger: &Ledger, stale_before: i64) -> Vec<Match> {
-    let rows = ledger.counted.iter().flat_map(|(subject, report)| {
+pub fn matches(latest: &LatestReports, stale_before: i64) -> Vec<Match> {
+    let rows = latest.counted.iter().flat_map(|(subject, report)| {
         report.uses.iter().filter_map(move |used| {
             let wanted = used.wanted.as_ref()?;
             Some(Match {
                 report: reference(subject, report),
-                stale: report.rank.time.0 < stale_before,
+                stale: report.rank.time.as_second() < stale_before,
                 identity: wanted.found.identity.clone(),
                 version: wanted.found.version.clone(),
                 harness: used.harness.clone(),
@@ -81,7 +81,10 @@ pub fn matches(ledger: &Ledger, stale_before: i64) -> Vec<Match> {
 
 /// The identities that `--server` may have meant: those of which it matches only some entries, or
 /// else those that it is close to.
-pub fn related<'a>(uses: impl Iterator<Item = (&'a Safe, &'a Use)>, query: &Query) -> Vec<Safe> {
+pub fn related<'a>(
+    uses: impl Iterator<Item = (&'a Safe, &'a EntryDigest)>,
+    query: &Query,
+) -> Vec<Safe> {
     let (mut matched, mut others) = (BTreeSet::new(), BTreeSet::new());
     for (_, used) in uses {
         let identities = if used.wanted.is_some() { &mut matched } else { &mut others };
@@ -97,7 +100,7 @@ pub fn related<'a>(uses: impl Iterator<Item = (&'a Safe, &'a Use)>, query: &Quer
     others.iter().copied().filter(is_related).cloned().collect()
 }
 
-pub fn breaches<'a>(uses: impl Iterator<Item = (&'a Safe, &'a Use)>) -> Vec<BreachRow> {
+pub fn breaches<'a>(uses: impl Iterator<Item = (&'a Safe, &'a EntryDigest)>) -> Vec<BreachRow> {
     let mut tallies = BTreeMap::<_, Machines>::new();
     for (machine, used) in uses {
         if let Some(breach) = &used.breach {
@@ -114,9 +117,9 @@ pub fn breaches<'a>(uses: impl Iterator<Item = (&'a Safe, &'a Use)>) -> Vec<Brea
     sorted(rows, |row| (row.breach, Reverse(row.machines)))
 }
 
-pub fn findings(ledger: &Ledger) -> Vec<RuleRow> {
+pub fn findings(latest: &LatestReports) -> Vec<RuleRow> {
     let mut tallies = BTreeMap::<_, (usize, Machines)>::new();
-    for (subject, report) in &ledger.counted {
+    for (subject, report) in &latest.counted {
         for found in &report.findings {
             let (count, machines) = tallies.entry((&found.rule, found.severity)).or_default();
             *count += found.count;
@@ -146,13 +149,13 @@ struct LoadTally<'a> {
     unmeasured: usize,
 }
 
-pub fn token_load(ledger: &Ledger) -> Vec<TokenLoad> {
+pub fn token_load(latest: &LatestReports) -> Vec<TokenLoad> {
     let mut tallies = BTreeMap::<_, LoadTally>::new();
-    for (subject, report) in &ledger.counted {
+    for (subject, report) in &latest.counted {
         for load in &report.loads {
             let tally = tallies.entry(&load.harness).or_default();
             if let Some(tokens) = load.tokens {
-                tally.measured.push((tokens as usize, Reverse(&subject.machine)));
+                tally.measured.push((tokens, Reverse(&subject.machine)));
                 tally.partial += usize::from(load.partial);
             } else {
                 tally.unmeasured += 1;

@@ -6,7 +6,7 @@ use super::{cost, servers, tools};
 use crate::base::prose::{counted, harness_name, known, number, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Finding;
-use crate::judge::rules::Severity;
+use crate::judge::rule::Severity;
 use crate::render::doc::{Item, Tone};
 use crate::render::findings;
 use crate::render::page::{Fact, Fold, Page, Part};

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::base::prose::counted;
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::{Finding, Gate, GateKind, Verdict, findings_gate};
-use crate::judge::rules::Severity;
+use crate::judge::rule::Severity;
 use crate::report::SCHEMA_VERSION;
 use crate::report::installed::Installed;
 

@@ -10,6 +10,7 @@ use crate::audit::users::{self, User};
 use crate::audit::{Audit, Request};
 use crate::base::error::Result;
 use crate::base::redact::Mask;
+use crate::judge::evaluate;
 use crate::judge::policy::Policy;
 use crate::report::installed::Installed;
 
@@ -47,7 +48,12 @@ impl Surveyor<'_> {
     fn audit(&self, host: Host) -> Result<Installed> {
         let mut mask = Mask::default();
         let audit = Audit::run(host, self.request.clone(), &mut mask)?;
-        Ok(Installed::new(&audit, self.policy, self.machine_id, &mask))
+        Ok(Installed::new(
+            &audit,
+            evaluate::audit(&audit, self.policy, &mask),
+            self.machine_id,
+            &mask,
+        ))
     }
 }
 

@@ -4,12 +4,12 @@ use super::report::{Spread, Survey};
 use crate::base::place::Folders;
 use crate::base::prose::{harness_name, number, some_of};
 use crate::base::redact::Safe;
-use crate::commands::fleet::rows;
 use crate::judge::policy::Gate;
 use crate::render::common::see_the_rest;
 use crate::render::doc::{Column, Doc, Line, Tone};
 use crate::render::{Format, Report, Room, Sarif, findings};
 use crate::report::installed::Installed;
+use crate::report::rows;
 
 impl Report for Survey {
     const FORMATS: &[Format] = Installed::FORMATS;

@@ -5,13 +5,13 @@ mod tables;
 
 use crate::base::prose::{counted, listed};
 use crate::base::redact::{Safe, safe};
-use crate::commands::fleet::rows::{self, Row};
 use crate::judge::policy::Gate;
 use crate::render::common::ESTIMATES;
 use crate::render::doc::{Doc, Item, Tone};
 use crate::render::page::Page;
 use crate::render::{Format, Report, Room, Sarif, findings};
 use crate::report::installed::{HarnessRow, Installed};
+use crate::report::rows::{self, Row};
 
 /// Tokens in every request.
 const WORTH_TRIMMING: usize = 4000;

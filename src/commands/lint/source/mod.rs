@@ -33,7 +33,7 @@ use serde_json::Value as Json;
 use crate::base::error::{Error, Result};
 use crate::base::redact::Mask;
 use crate::judge::grade::lint::Linted;
-use crate::judge::rules::{Basis, Finding};
+use crate::judge::rule::{Basis, Finding};
 use crate::mcp::catalog::Listed;
 use eval::Evaluator;
 use program::Program;

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use super::Origin;
 use crate::judge::definition::effect::Effect;
-use crate::judge::rules::Basis;
+use crate::judge::rule::Basis;
 
 const MARK: &str = "\0unknown";
 

@@ -11,7 +11,7 @@ use crate::commands::test::cases::CaseKind;
 use crate::commands::test::judge::CaseOutcome;
 use crate::commands::test::plan::SkipReason;
 use crate::judge::policy::Finding;
-use crate::judge::rules::Severity;
+use crate::judge::rule::Severity;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Fix {

@@ -102,13 +102,17 @@ impl HarnessPlan {
     pub fn new(plan: &Plan, mask: &Mask) -> Self {
         let Plan { loadout, after, .. } = plan;
         let off = plan.choice.switched_off(loadout);
-        let unknown = loadout.unknowns();
-        let before = Figures::new(loadout.loading(), unknown, loadout.cost);
+        let unknown = loadout.counts().unknown;
+        let before = Figures::new(
+            (loadout.counts().loading, loadout.counts().unlisted),
+            unknown,
+            loadout.cost,
+        );
         let loading = (after.servers.len() + after.unlisted.len(), after.unlisted.len());
         let figures = Figures::new(loading, unknown, after.cost);
         let unlisted = after.unlisted.iter().map(|(name, entry)| UnlistedServer {
             server: mask.line(name),
-            reason: why_unlisted(entry.map(|id| &loadout.statuses[id]), mask),
+            reason: why_unlisted(entry.map(|id| &loadout.outcomes[id].status), mask),
         });
         let suggestions = plan.suggestions.iter();
         Self {

@@ -73,7 +73,7 @@ impl Trim {
         let spends = plans.iter().map(|plan| Spend {
             by: id(plan),
             tokens: plan.least_tokens.unwrap_or(plan.after.cost.up_front),
-            partial: plan.after.unlisted.len() + plan.loadout.unknowns() > 0,
+            partial: plan.after.unlisted.len() + plan.loadout.counts().unknown > 0,
         });
         let measures = Measures { spends: Some(spends.collect()), ..Measures::default() };
         let (max_tokens, max_percent) = match goal.max_tokens {
@@ -85,7 +85,7 @@ impl Trim {
             plans.iter().filter_map(|it| Some((id(it).to_string(), goal.budget(it.loadout)?)));
         let gates = Gates { max_tokens, budgets: budgets.collect(), ..Gates::default() };
         let mut gates: Vec<Gate> = gates.judge_measures(&measures).collect();
-        Gate::explain_for(audit, &mut gates);
+        crate::judge::measures::explain_gates(audit, &mut gates);
         let report = Self {
             schema_version: SCHEMA_VERSION,
             headline: Safe::default(),

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use harnesses::model::entry::State;
 
-use crate::audit::diagnosis::{Obstacle, process_of};
 use crate::audit::{Audit, EntryRef, Status};
 use crate::base::prose::listed;
 use crate::base::redact::{Mask, Safe, safe};
@@ -58,9 +57,8 @@ fn answer(audit: &Audit, matches: &Matches, reference: EntryRef) -> Answer {
     let reaches_model = |&(at, index): &(usize, usize)| {
         at == reference.loadout && loadout.offer.tools[index].reaches_model()
     };
-    let cannot_start =
-        || process_of(entry).is_some_and(|it| Obstacle::of(&audit.host, it).is_some());
-    match (&loadout.statuses[reference.entry], matches.is_tool) {
+    let cannot_start = audit.outcome(reference).obstacle.is_some();
+    match (&loadout.outcomes[reference.entry].status, matches.is_tool) {
         (Status::Inactive, _) if entry.state() == State::Unknown => Answer::Unknown,
         (Status::Inactive, _) => Answer::No,
         (Status::Listed(_), true) if !matches.tools.iter().any(reaches_model) => Answer::No,
@@ -68,7 +66,7 @@ fn answer(audit: &Audit, matches: &Matches, reference: EntryRef) -> Answer {
         (_, true) => Answer::Unknown,
         (Status::Failed(failed), false) if failed.needs_auth => Answer::Yes,
         (Status::Failed(_) | Status::Unlaunchable(_), false) => Answer::Fails,
-        (Status::NotLaunched(_) | Status::Skipped(_), false) if cannot_start() => Answer::Fails,
+        (Status::NotLaunched(_) | Status::Skipped(_), false) if cannot_start => Answer::Fails,
         (Status::NotLaunched(_) | Status::Skipped(_), false) => Answer::Yes,
     }
 }

@@ -2,24 +2,17 @@
 
 mod headline;
 
-use std::collections::HashSet;
-
 use harnesses::document::Diagnostic;
-use harnesses::model::entry::State;
 use harnesses::model::offer::{self, Offered, tool_name};
 use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Matches, unreadable_files};
+use super::Matches;
 use crate::audit::{Audit, EntryRef, Loadout};
 use crate::base::place::{Folders, Place};
 use crate::base::redact::{Mask, Safe};
-use crate::judge::grade::Reviews;
 use crate::judge::policy::Finding;
-use crate::judge::rules::config::literal_secret;
-use crate::judge::rules::policy::ServerLists;
-use crate::judge::rules::{self, Severity};
 use crate::report::SCHEMA_VERSION;
 use crate::report::installed::EntryRow;
 
@@ -76,39 +69,20 @@ impl Why {
         let tool = |&(at, index): &(usize, usize)| ToolRow::new(&audit.loadouts[at], index, mask);
         let entry_name = |it: &EntryRef| mask.line(&audit.entry(*it).name);
         let unlisted: IndexSet<Safe> = matches.unlisted.iter().map(entry_name).collect();
-        let reviews = Reviews::new(audit);
-        let entry = |it: &EntryRef| EntryRow::new(audit, &reviews, *it, mask);
+        let entry = |it: &EntryRef| EntryRow::new(audit, &matches.reviews, *it, mask);
         Self {
             schema_version: SCHEMA_VERSION,
             name: mask.line(name),
             headline: headline::of(audit, name, matches, mask),
             harness_names: profiles.map(|it| (it.id.into(), it.name.into())).collect(),
             configured_in: matches.entries.iter().map(entry).collect(),
-            findings: findings(audit, matches, mask),
+            findings: Finding::all(&matches.findings, mask),
             tools: matches.tools.iter().map(tool).collect(),
             unlisted: unlisted.into_iter().collect(),
-            unreadable: Finding::all(&unreadable_files(audit), mask),
+            unreadable: Finding::all(&matches.unreadable, mask),
             folders: Folders::of(&audit.host, mask),
         }
     }
-}
-
-fn findings(audit: &Audit, matches: &Matches, mask: &Mask) -> Vec<Finding> {
-    let mut live = HashSet::new();
-    for it in &matches.entries {
-        let (entry, harness) = (audit.entry(*it), audit.loadouts[it.loadout].config.profile().id);
-        if matches!(entry.state(), State::Loaded | State::Pending) {
-            live.extend(entry.sources.iter().map(|file| (harness, entry.name.as_str(), file)));
-        }
-    }
-    let is_on_one = |it: &rules::Finding| {
-        Some(live.contains(&(it.harness?, it.server.as_deref()?, &it.at.as_ref()?.path)))
-    };
-    let mut found = rules::check_configs(audit, &ServerLists::default());
-    // A secret in the file is no reason for a server to be missing.
-    found.retain(|it| it.rule.id != literal_secret::RULE.id);
-    found.retain(|it| it.severity >= Severity::Medium && is_on_one(it) == Some(true));
-    Finding::all(&found, mask)
 }
 
 impl ToolRow {
@@ -124,7 +98,7 @@ impl ToolRow {
             reason: reason.as_ref().map(|it| mask.line(&it.message)),
             set_at: reason.as_ref().and_then(|it| it.at.known()).map(|at| Place::new(at, mask)),
             fix: reason.as_ref().and_then(|it| it.fix.text()).map(|step| mask.line(step)),
-            tokens: loadout.tool_costs[index].up_front,
+            tokens: loadout.cost_of(index).up_front,
         }
     }
 }

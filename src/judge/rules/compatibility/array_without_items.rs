@@ -1,10 +1,11 @@
 use crate::judge::definition::schema::{Node, has_type};
 use crate::judge::definition::tool::Tool;
-use crate::judge::rules::{Basis, Finding, Rule, Severity};
+use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "array-without-items",
     severity: Severity::Medium,
+    needs: Needs::Tools,
     what: "An array, at any depth, has no `items`.",
     why: "The OpenAI API refuses a request that holds such a tool. A harness that repairs the \
         schema first has to guess what the array holds.",

@@ -2,12 +2,13 @@ use harnesses::model::offer::pointer;
 
 use crate::judge::definition::tool::Tool;
 use crate::judge::definition::words::is_name_character;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 use crate::judge::rules::tool::quoted;
-use crate::judge::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "invalid-property-key",
     severity: Severity::High,
+    needs: Needs::Tools,
     what: "A top-level property's key is not 1 to 64 of the characters `A-Z`, `a-z`, `0-9`, \
         `_`, `.` and `-`.",
     why: "The Anthropic API refuses a request that holds such a tool, so every request fails.",

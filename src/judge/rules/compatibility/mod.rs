@@ -19,10 +19,10 @@ use harnesses::harness::Profile;
 use harnesses::model::offer::{Connected, Fate, Offer, Offered};
 
 use super::safety::shadows_builtin;
-use super::{Finding, Severity};
 use crate::judge::definition::tool::{Tool, label};
+use crate::judge::rule::{Finding, Severity};
 
-super::group!(Tool:
+crate::judge::rule::group!(Tool:
     root_combinator, invalid_property_key, array_without_items, numeric_enum;
     tool_dropped, tool_list_lost, text_cut, schema_cut, tool_renamed, name_too_long,
     too_many_tools, pages_ignored,

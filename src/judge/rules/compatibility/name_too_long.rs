@@ -1,8 +1,9 @@
-use crate::judge::rules::{Rule, Severity};
+use crate::judge::rule::{Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "name-too-long",
     severity: Severity::Medium,
+    needs: Needs::Tools,
     what: "A tool's name, with what the harness puts before it, is over a limit. The finding is \
         high when the tool is lost.",
     why: "The harness shortens the name beyond recognition or leaves the tool out, or the \

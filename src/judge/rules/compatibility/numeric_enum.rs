@@ -2,11 +2,12 @@ use serde_json::Value;
 
 use crate::judge::definition::schema::Node;
 use crate::judge::definition::tool::Tool;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "numeric-enum",
     severity: Severity::Low,
+    needs: Needs::Tools,
     what: "An enum holds numbers.",
     why: "The Gemini API's `parameters` field takes enums of strings only, so a client that \
         neither converts them nor sends plain JSON Schema has its requests refused.",

@@ -1,10 +1,11 @@
 use crate::judge::definition::schema::COMBINATORS;
 use crate::judge::definition::tool::Tool;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "root-combinator",
     severity: Severity::High,
+    needs: Needs::Tools,
     what: "An input schema has `oneOf`, `anyOf` or `allOf` at its root. Nested ones are fine.",
     why: "The Anthropic and OpenAI APIs refuse a request that holds such a tool, unless the \
         harness drops or rewrites the tool first.",

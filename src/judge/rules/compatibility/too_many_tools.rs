@@ -1,8 +1,9 @@
-use crate::judge::rules::{Rule, Severity};
+use crate::judge::rule::{Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "too-many-tools",
     severity: Severity::High,
+    needs: Needs::Tools,
     what: "A session has more tools than its harness or provider accepts.",
     why: "Requests fail, or tools are left out.",
     example: "Three servers of 200 tools each",

@@ -1,13 +1,14 @@
 use harnesses::model::entry::Entry;
 use harnesses::model::written::{Field, Setting};
 
-use super::Subject;
+use super::subject::Subject;
 use crate::base::shell::{is_shell, program_name};
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "download-piped-to-shell",
     severity: Severity::High,
+    needs: Needs::Files,
     what: "An entry downloads a script and runs it at once.",
     why: "Whoever controls that address runs anything they like on each machine, at every start.",
     example: r#""command": "sh",

@@ -2,12 +2,13 @@ use std::path::Path;
 
 use harnesses::document::{Code, Location};
 
-use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "file-unreadable",
     severity: Severity::High,
+    needs: Needs::Files,
     what: "toolscore cannot read a config file: permission is missing, it is no regular file, or \
         it is past a limit. `check` also reports a folder that it cannot search.",
     why: "What the harness takes from it is unknown, so the audit is incomplete.",

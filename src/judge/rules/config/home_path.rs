@@ -1,10 +1,10 @@
-use super::Subject;
-use super::subject::place;
-use crate::judge::rules::{Finding, Rule, Severity};
+use super::subject::{Subject, place};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "home-path",
     severity: Severity::Low,
+    needs: Needs::Files,
     what: "A project's file holds a path inside somebody's home folder, or on one machine's drive.",
     why: "It works on one machine only.",
     example: r#""args": ["/Users/dev/code/notes/server.js"]"#,

@@ -1,10 +1,11 @@
-use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 use harnesses::document::Code;
 
 pub static RULE: Rule = Rule {
     id: "invalid-entry",
     severity: Severity::High,
+    needs: Needs::Files,
     what: "A server's entry lacks something that the harness needs, or holds a value of the wrong \
         type.",
     why: "The harness skips the entry or can never start it.",

@@ -1,10 +1,11 @@
-use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 use harnesses::document::Code;
 
 pub static RULE: Rule = Rule {
     id: "invalid-server-name",
     severity: Severity::Low,
+    needs: Needs::Files,
     what: "A server's name holds characters that the harness rewrites, or is one that it does not \
         start.",
     why: "Permission rules written with the original name match nothing, and two names can \

@@ -6,11 +6,12 @@ use super::subject::place;
 use super::{Subject, variable_name};
 use crate::audit::files::Token;
 use crate::base::redact::shapes;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "literal-secret",
     severity: Severity::High,
+    needs: Needs::Files,
     what: "A credential is written out in an entry: in `env`, a header, an argument, a URL, a \
         connection string, OAuth settings or a placeholder's default. It is found by its known \
         shape, the name it stands under, or its randomness. High in a project's file, and in a \

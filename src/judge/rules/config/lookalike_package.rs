@@ -1,10 +1,11 @@
-use super::Subject;
+use super::subject::Subject;
 use crate::judge::names;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "lookalike-package",
     severity: Severity::Medium,
+    needs: Needs::Files,
     what: "A configured package's name is one slip away from that of a well-known server.",
     why: "It is a typo that fails, or a package that somebody published to catch that typo.",
     example: r#""args": ["-y", "@playwrigth/mcp"]"#,

@@ -3,13 +3,14 @@ use harnesses::document::{Code, Diagnostic};
 use harnesses::model::entry::Entry;
 use harnesses::model::written::Field;
 
-use super::Subject;
+use super::subject::Subject;
 use crate::audit::diagnosis::{Obstacle, process_of};
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "missing-command",
     severity: Severity::Medium,
+    needs: Needs::Variables,
     what: "The program or the working folder of a server that loads does not exist. Only \
         `installed` reports this.",
     why: "The server fails at every start.",
@@ -19,12 +20,14 @@ pub static RULE: Rule = Rule {
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let Some(host) = subject.host else { return Vec::new() };
-    subject.setup.entries.iter().filter_map(|entry| finding(subject, host, entry)).collect()
+    let entries = subject.setup.entries.iter().zip(subject.outcomes);
+    entries
+        .filter_map(|(entry, outcome)| finding(subject, host, entry, outcome.obstacle?))
+        .collect()
 }
 
-fn finding(subject: &Subject, host: &Host, entry: &Entry) -> Option<Finding> {
+fn finding(subject: &Subject, host: &Host, entry: &Entry, obstacle: Obstacle) -> Option<Finding> {
     let process = process_of(entry)?;
-    let obstacle = Obstacle::of(host, process)?;
     let says_so_too =
         |it: &Diagnostic| it.code == Code::InvalidEntry && it.server.as_ref() == Some(&entry.name);
     let cause = match obstacle {

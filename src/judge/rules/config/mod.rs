@@ -33,14 +33,7 @@ mod variable_name;
 
 pub use subject::Subject;
 
-use super::Rule;
-
-pub const NEED_VARIABLES: &[&Rule] = &[&unset_variable::RULE, &missing_command::RULE];
-pub const ONLY_IN_CHECK: &[&Rule] = &[&needs_user_config::RULE];
-pub const ONLY_IN_INSTALLED: &[&Rule] =
-    &[&unset_variable::RULE, &unmatched_switch::RULE, &missing_command::RULE];
-
-super::group!(Subject:
+crate::judge::rule::group!(Subject:
     refuses_to_start,
     file_rejected,
     file_unreadable,

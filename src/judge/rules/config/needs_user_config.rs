@@ -1,10 +1,11 @@
-use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 use harnesses::document::Code;
 
 pub static RULE: Rule = Rule {
     id: "needs-user-config",
     severity: Severity::Low,
+    needs: Needs::FilesAlone,
     what: "A project file is valid only together with a user's own file or variable. Only `check` \
         reports this.",
     why: "It works for its author, and may stop the harness for a colleague who lacks the other \

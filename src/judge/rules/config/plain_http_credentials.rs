@@ -7,11 +7,12 @@ use super::{Subject, secrets};
 use crate::audit::identity::{Identity, Source};
 use crate::base::redact::embedded::{self, Clue};
 use crate::base::redact::looks;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "plain-http-credentials",
     severity: Severity::High,
+    needs: Needs::Files,
     what: "An entry sends a credential to another machine over `http://`. Low for a host with a \
         one-word name, as in a container network.",
     why: "Anyone on the network path can read it.",

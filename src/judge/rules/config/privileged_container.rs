@@ -1,14 +1,15 @@
 use harnesses::document::Location;
 use harnesses::model::entry::Entry;
 
-use super::Subject;
+use super::subject::Subject;
 use crate::audit::identity::Identity;
 use crate::base::shell;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "privileged-container",
     severity: Severity::High,
+    needs: Needs::Files,
     what: "A server runs in a container with `--privileged`, all capabilities, or the host's root \
         folder mounted.",
     why: "The container no longer keeps the server from the machine.",

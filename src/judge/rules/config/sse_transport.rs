@@ -1,11 +1,12 @@
 use harnesses::model::entry::Transport;
 
-use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "sse-transport",
     severity: Severity::Low,
+    needs: Needs::Files,
     what: "An entry uses the old HTTP+SSE transport.",
     why: "The protocol has replaced it with Streamable HTTP, and servers and harnesses are \
         dropping it.",

@@ -2,15 +2,15 @@ use harnesses::model::entry::Entry;
 use harnesses::model::placeholder;
 use harnesses::model::written::{Field, Setting};
 
-use super::Subject;
-use super::subject::place;
+use super::subject::{Subject, place};
 use crate::base::redact::embedded::{self, Clue};
 use crate::base::redact::{arguments, looks};
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "stand-in-value",
     severity: Severity::High,
+    needs: Needs::Files,
     what: "An entry still has an example's stand-in where a path or a credential belongs. High \
         for a path; low for a credential, which each user may be meant to fill in.",
     why: "The server cannot start, or cannot log in, for anyone.",

@@ -8,9 +8,10 @@ use harnesses::model::written::{Field, Setting};
 use harnesses::reading::Setup;
 use harnesses::{Harness, Host};
 
+use crate::audit::EntryOutcome;
 use crate::audit::files::Token;
 use crate::audit::identity::{Identity, Software};
-use crate::judge::rules::{Finding, Rule};
+use crate::judge::rule::{Finding, Rule};
 
 /// Of one entry. More findings on one script would tell nothing new.
 const MAX_PACKAGES: usize = 16;
@@ -20,6 +21,8 @@ pub struct Subject<'a> {
     pub setup: &'a Setup,
     /// `None` for `check`, whose answer must not depend on the machine.
     pub host: Option<&'a Host>,
+    /// By entry. Empty for `check`.
+    pub outcomes: &'a [EntryOutcome],
     /// The project and its files, which are the same on every machine.
     pub project: &'a Host,
     /// For `check`: the known kinds of credential anywhere in the file's text.

@@ -1,10 +1,11 @@
-use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 use harnesses::document::Code;
 
 pub static RULE: Rule = Rule {
     id: "underscore-in-server-name",
     severity: Severity::Low,
+    needs: Needs::Files,
     what: "A server's name holds an underscore, in a harness that joins server and tool with one.",
     why: "The harness cannot tell where the server's name ends, so policy rules can miss its \
         tools or hit another's.",

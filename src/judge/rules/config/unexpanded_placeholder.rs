@@ -7,11 +7,12 @@ use super::subject::place;
 use super::{Subject, variable_name};
 use crate::base::redact::embedded::{self, Clue};
 use crate::base::redact::looks;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "unexpanded-placeholder",
     severity: Severity::High,
+    needs: Needs::Files,
     what: "A value holds a placeholder in a syntax that this harness does not expand. What a \
         shell will expand in its script, or `mcp-remote` in its header arguments, is left alone.",
     why: "The server gets the placeholder's text instead of the value, and fails far from the \

@@ -1,10 +1,11 @@
-use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 use harnesses::document::Code;
 
 pub static RULE: Rule = Rule {
     id: "unmatched-switch",
     severity: Severity::Medium,
+    needs: Needs::Machine,
     what: "An off switch names no server. Only `installed` reports this.",
     why: "The server that it was meant for stays on.",
     example: r#""disabledMcpjsonServers": ["notse"]"#,

@@ -2,14 +2,15 @@ use harnesses::document::Location;
 use harnesses::model::entry::Entry;
 use serde_json::Value;
 
-use super::Subject;
+use super::subject::Subject;
 use crate::audit::identity::{Software, Source};
 use crate::base::prose::is_safe_to_paste;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "unpinned-package",
     severity: Severity::Low,
+    needs: Needs::Files,
     what: "A package, image or git repository is fetched without an exact version, tag or commit. \
         A package that the project's own `package.json` pins is left alone.",
     why: "Each machine may run another release, and a new one runs without anybody's review.",

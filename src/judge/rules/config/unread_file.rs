@@ -1,10 +1,11 @@
-use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 use harnesses::document::Code;
 
 pub static RULE: Rule = Rule {
     id: "unread-file",
     severity: Severity::High,
+    needs: Needs::Files,
     what: "Servers stand in a file from which the harness takes none.",
     why: "They look configured and never load.",
     example: ".claude/.mcp.json",

@@ -1,10 +1,11 @@
-use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 use harnesses::document::Code;
 
 pub static RULE: Rule = Rule {
     id: "unread-key",
     severity: Severity::High,
+    needs: Needs::Files,
     what: "Servers stand under a key that the harness never reads, often another harness's.",
     why: "They look configured and never load.",
     example: r#"{"servers": {"notes": {"command": "notes-mcp"}}}"#,

@@ -1,10 +1,11 @@
-use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 use harnesses::document::Code;
 
 pub static RULE: Rule = Rule {
     id: "unset-variable",
     severity: Severity::Medium,
+    needs: Needs::Variables,
     what: "An entry refers to an environment variable that is not set. Only `installed` reports \
         this.",
     why: "The server gets an empty value or the placeholder's own text, or does not start.",

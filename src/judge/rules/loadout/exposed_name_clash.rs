@@ -1,11 +1,12 @@
 use harnesses::model::offer::{Fate, tool_name};
 
 use crate::audit::Audit;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "exposed-name-clash",
     severity: Severity::High,
+    needs: Needs::Tools,
     what: "Tools of two servers get the same name once the harness has prefixed and rewritten \
         them.",
     why: "Only one of them reaches the model, and which one can change from start to start.",

@@ -1,10 +1,11 @@
 use crate::audit::Audit;
 use crate::base::prose::number;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "loaded-twice",
     severity: Severity::Medium,
+    needs: Needs::Tools,
     what: "One harness loads the same server under two names.",
     why: "Every tool is paid for twice, and the model has to choose between equal tools.",
     example: r#""notes": {"command": "notes-mcp"}, "notes-old": {"command": "notes-mcp"}"#,
@@ -15,9 +16,10 @@ pub fn check(audit: &Audit) -> Vec<Finding> {
     let mut findings = Vec::new();
     for loadout in &audit.loadouts {
         let harness = loadout.config.profile();
-        for twins in &loadout.twins {
-            let (kept, copy) = (&loadout.entries()[twins.kept], &loadout.entries()[twins.copy]);
-            let waste = match loadout.member(twins.copy).map(|member| member.cost) {
+        for duplicate in &loadout.duplicates {
+            let (kept, copy) =
+                (&loadout.entries()[duplicate.kept], &loadout.entries()[duplicate.copy]);
+            let waste = match loadout.member(duplicate.copy).map(|member| member.cost) {
                 None => String::new(),
                 Some(cost) if cost.up_front == cost.if_all_loaded => {
                     format!(", which wastes {} tokens in every request", number(cost.up_front))
@@ -32,7 +34,7 @@ pub fn check(audit: &Audit) -> Vec<Finding> {
                 "{} loads one server twice, as `{}` and as `{}`{waste}",
                 harness.name, kept.name, copy.name
             );
-            let fix = if twins.same_settings {
+            let fix = if duplicate.same_settings {
                 format!("Remove `{}`", copy.name)
             } else {
                 format!(

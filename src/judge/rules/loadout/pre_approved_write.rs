@@ -3,11 +3,12 @@ use harnesses::model::offer::tool_name;
 use crate::audit::Audit;
 use crate::judge::definition::effect::Effect;
 use crate::judge::definition::tool::Tool;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "pre-approved-write",
     severity: Severity::Low,
+    needs: Needs::Tools,
     what: "A tool that can write or destroy runs without asking.",
     why: "A mistaken or injected instruction takes effect before anybody sees it.",
     example: r#""permissions": {"allow": ["mcp__notes"]}   (the server has delete_note)"#,

@@ -1,12 +1,14 @@
 use harnesses::model::offer::tool_name;
 
-use crate::audit::{Audit, Likeness};
+use crate::audit::Audit;
 use crate::base::prose::counted;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::collisions::{Likeness, Overlap};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "tool-collision",
     severity: Severity::Medium,
+    needs: Needs::Tools,
     what: "Tools of two servers have similar descriptions, or the same name where one of the two \
         is unclear. There is one finding for each pair of servers; the JSON report lists the \
         tools under `collisions`.",
@@ -18,10 +20,10 @@ pub static RULE: Rule = Rule {
 
 const EXAMPLES: usize = 3;
 
-pub fn check(audit: &Audit) -> Vec<Finding> {
+pub fn check(audit: &Audit, overlaps: &[Overlap]) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (&(at, first, second), overlap) in &audit.overlaps {
-        let loadout = &audit.loadouts[at];
+    for overlap in overlaps {
+        let loadout = &audit.loadouts[overlap.loadout];
         let name = |tool: usize| tool_name(loadout.definition(&loadout.offer.tools[tool]));
         let alike = || overlap.pairs.iter().filter(|(_, it)| **it != Likeness::SameExposedName);
         let example = |(&(a, b), _): (&(usize, usize), _)| match (name(a), name(b)) {
@@ -33,7 +35,7 @@ pub fn check(audit: &Audit) -> Vec<Finding> {
             continue;
         }
         let [first, second] =
-            [first, second].map(|it| &loadout.entries()[loadout.members[it].entry]);
+            overlap.members.map(|member| &loadout.entries()[loadout.members[member].entry]);
         let message = format!(
             "`{}` and `{}` have {}{} of tools that a model can hardly tell apart: {}{}",
             first.name,

@@ -4,12 +4,13 @@ use indexmap::IndexMap;
 
 use crate::audit::Audit;
 use crate::audit::identity::Software;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 use crate::judge::rules::config::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "version-drift",
     severity: Severity::Low,
+    needs: Needs::Files,
     what: "One package or image is configured at different versions in different harnesses. \
         `check` reports this too.",
     why: "The same request behaves differently from one agent to the next, and a fix reaches \
@@ -20,10 +21,9 @@ pub static RULE: Rule = Rule {
 
 pub fn check(audit: &Audit) -> Vec<Finding> {
     drift(audit.loadouts.iter().flat_map(|loadout| {
-        let entries =
-            loadout.entries().iter().zip(&loadout.identities).filter(|(it, _)| it.loads());
-        let servers =
-            entries.filter_map(|(entry, identity)| Some((entry, &identity.as_ref()?.server)));
+        let entries = loadout.entries().iter().zip(&loadout.outcomes).filter(|(it, _)| it.loads());
+        let servers = entries
+            .filter_map(|(entry, outcome)| Some((entry, &outcome.identity.as_ref()?.server)));
         let fetched = servers.filter(|(_, server)| server.fetched_by().is_some());
         fetched.map(|(entry, server)| (loadout.config.profile(), entry, server.clone()))
     }))

@@ -6,4 +6,4 @@ pub mod unused_ignore;
 
 pub use server_lists::{Breach, Candidate, ServerLists, spellings};
 
-pub const RULES: &[&super::Rule] = &[&server_not_allowed::RULE, &unused_ignore::RULE];
+pub const RULES: &[&crate::judge::rule::Rule] = &[&server_not_allowed::RULE, &unused_ignore::RULE];

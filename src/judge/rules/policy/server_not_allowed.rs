@@ -2,12 +2,13 @@ use harnesses::model::entry::Entry;
 
 use super::{Breach, Candidate, ServerLists};
 use crate::audit::identity::Identity;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 use crate::judge::rules::config::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "server-not-allowed",
     severity: Severity::High,
+    needs: Needs::Files,
     what: "Something that an entry runs matches `servers.deny` in the policy, or `servers.allow` \
         is set and the server, or a package that it fetches, does not match that.",
     why: "The team has decided which servers may run.",

@@ -1,10 +1,11 @@
 use harnesses::document::Location;
 
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "unused-ignore",
     severity: Severity::Low,
+    needs: Needs::Tools,
     what: "An ignore in the policy matched no finding, in a run that checked its rule on \
         everything.",
     why: "It would hide the next real finding of its kind.",

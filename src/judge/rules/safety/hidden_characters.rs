@@ -1,10 +1,11 @@
 use super::Subject;
 use crate::judge::definition::hidden;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "hidden-characters",
     severity: Severity::High,
+    needs: Needs::Tools,
     what: "Text that a model reads holds Unicode tag characters, direction overrides, terminal \
         escapes or runs of zero-width characters. The joiners and selectors of ordinary \
         emoji and scripts are fine.",

@@ -8,10 +8,10 @@ pub mod shadows_builtin;
 use harnesses::model::offer::pointer;
 use serde_json::Value;
 
-use super::Finding;
 use crate::base::redact::Exposed;
+use crate::judge::rule::Finding;
 
-super::group!(Subject: secret_in_definition, hidden_characters, prompt_injection; shadows_builtin);
+crate::judge::rule::group!(Subject: secret_in_definition, hidden_characters, prompt_injection; shadows_builtin);
 
 pub struct Subject<'a> {
     /// A tool's definition, or the instructions as a string.

@@ -1,10 +1,11 @@
 use super::Subject;
 use crate::judge::definition::injection;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "prompt-injection",
     severity: Severity::Medium,
+    needs: Needs::Tools,
     what: "English text tells the model to drop its instructions, to hide something from the \
         user or to pass on a private file, or it imitates a system message. The finding is \
         high when one text does two of these.",

@@ -1,10 +1,11 @@
 use super::Subject;
 use crate::base::redact::Exposed;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "secret-in-definition",
     severity: Severity::High,
+    needs: Needs::Tools,
     what: "A definition or the server's instructions hold a credential of a well-known shape, \
         or a secret that the server was started with. The finding names its variable. Placeholders \
         are none, nor is a password that the text uses as an ordinary word.",

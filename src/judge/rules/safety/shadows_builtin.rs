@@ -1,11 +1,12 @@
 use harnesses::harness::Profile;
 
 use crate::base::word_list::WordList;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "shadows-builtin",
     severity: Severity::Low,
+    needs: Needs::Tools,
     what: "A tool is named like a shell command or like a harness's own tool. `installed` \
         judges the name that the model sees, which most harnesses prefix; `lint` judges the \
         bare name.",

@@ -1,9 +1,10 @@
 use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "cursor-loop",
     severity: Severity::Medium,
+    needs: Needs::Tools,
     what: "A server answers `tools/list` with a page cursor that it has given before.",
     why: "A client that follows cursors never finishes, or lists tools twice.",
     example: r#"{"tools": [], "nextCursor": "page-2"}, in answer to the cursor "page-2""#,

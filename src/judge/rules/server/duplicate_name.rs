@@ -1,11 +1,12 @@
 use indexmap::IndexMap;
 
 use super::Subject;
-use crate::judge::rules::{Basis, Finding, Rule, Severity};
+use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "duplicate-name",
     severity: Severity::High,
+    needs: Needs::Tools,
     what: "Two tools of a server have the same name.",
     why: "A call goes by name, so one of them can never be reached.",
     example: r#"[{"name": "search"}, {"name": "search"}]"#,

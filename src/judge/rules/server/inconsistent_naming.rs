@@ -2,12 +2,13 @@ use std::collections::BTreeMap;
 
 use super::Subject;
 use crate::judge::definition::words::{Style, naming_style};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 use crate::judge::rules::tool::quoted;
-use crate::judge::rules::{Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "inconsistent-naming",
     severity: Severity::Low,
+    needs: Needs::Tools,
     what: "A server's tool names mix styles, such as snake_case and camelCase.",
     why: "A model that has seen one style writes the other names in it too, and the call \
         fails.",

@@ -1,9 +1,10 @@
 use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "many-tools",
     severity: Severity::Info,
+    needs: Needs::Tools,
     what: "A server has 30 tools or more.",
     why: "Models choose less well as the list grows, and users run several servers at once.",
     example: "One tool for each endpoint of an API",

@@ -8,9 +8,9 @@ mod many_tools;
 mod near_duplicate;
 mod stdout_noise;
 
-use super::group;
 use crate::judge::definition::footprint::Footprint;
 use crate::judge::definition::tool::Tool;
+use crate::judge::rule::group;
 use crate::mcp::catalog::Listed;
 
 group!(Subject:

@@ -7,12 +7,13 @@ use crate::judge::definition::effect::{Effect, is_verb};
 use crate::judge::definition::similar::{Clusters, join_similar};
 use crate::judge::definition::tool::Tool;
 use crate::judge::definition::words::{content_words, folded_name, stem, summary};
+use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 use crate::judge::rules::tool::quoted;
-use crate::judge::rules::{Basis, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "near-duplicate",
     severity: Severity::Medium,
+    needs: Needs::Tools,
     what: "Tools of a server have the same name once case, separators and synonyms are folded, \
         or descriptions of six or more content words that share 60% of them (Jaccard \
         similarity). Each cluster is one finding. \

@@ -1,9 +1,10 @@
 use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "stdout-noise",
     severity: Severity::Medium,
+    needs: Needs::Tools,
     what: "A stdio server writes lines to stdout that are no protocol messages.",
     why: "Stdout is the protocol's channel: a strict client disconnects, and a stray write can \
         land inside a message.",

@@ -1,10 +1,11 @@
-use super::Subject;
+use super::subject::Subject;
 use crate::judge::definition::schema::Parameter;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "deep-nesting",
     severity: Severity::Low,
+    needs: Needs::Tools,
     what: "A parameter holds objects nested over three levels deep.",
     why: "Models misplace fields in deep structures, and some harnesses cut them off.",
     example: r#"{"query": {"filter": {"range": {"from": {"year": 2030}}}}}"#,

@@ -1,10 +1,11 @@
 use super::{Subject, hint_contradiction};
 use crate::judge::definition::effect::Effect;
-use crate::judge::rules::{Basis, Finding, Rule, Severity};
+use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "destructive-hint-missing",
     severity: Severity::Low,
+    needs: Needs::Tools,
     what: "An MCP tool destroys data, and has no `destructiveHint`.",
     why: "Clients that warn before a destructive call go by the hint.",
     example: r#"{"name": "delete_room", "annotations": {}}"#,

@@ -1,12 +1,13 @@
-use super::Subject;
+use super::subject::Subject;
 use crate::base::word_list::WordList;
 use crate::judge::definition::schema::Parameter;
 use crate::judge::definition::words::{is_english, name_words, words};
-use crate::judge::rules::{Basis, Finding, Rule, Severity};
+use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "format-without-example",
     severity: Severity::Medium,
+    needs: Needs::Tools,
     what: "A string that holds a date or an id has no format, pattern, example or stated \
         origin. The finding is low for ids.",
     why: "A model writes a date in whichever form it likes, and makes up an id that it does \

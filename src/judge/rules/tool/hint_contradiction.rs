@@ -1,9 +1,10 @@
-use super::Subject;
-use crate::judge::rules::{Basis, Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "hint-contradiction",
     severity: Severity::High,
+    needs: Needs::Tools,
     what: "A tool's stated job is to destroy, yet it is annotated as read-only or as not \
         destructive.",
     why: "Clients trust the hints, and may run the tool without asking.",

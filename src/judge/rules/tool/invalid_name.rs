@@ -1,10 +1,11 @@
-use super::Subject;
+use super::subject::Subject;
 use crate::judge::definition::words::is_name_character;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "invalid-name",
     severity: Severity::Medium,
+    needs: Needs::Tools,
     what: "A tool's name is not 1 to 128 of the characters `A-Z`, `a-z`, `0-9`, `_`, `.` and \
         `-`.",
     why: "Clients and model providers rewrite or refuse any other name.",

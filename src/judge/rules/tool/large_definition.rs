@@ -1,9 +1,10 @@
-use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "large-definition",
     severity: Severity::Low,
+    needs: Needs::Tools,
     what: "A tool's name, description and input schema take over 1,500 tokens.",
     why: "A harness that sends definitions in full pays for them in every request.",
     example: "A schema generated from a whole API request body",

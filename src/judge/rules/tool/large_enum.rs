@@ -1,9 +1,10 @@
-use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "large-enum",
     severity: Severity::Low,
+    needs: Needs::Tools,
     what: "An enum has over 30 values.",
     why: "Every value costs tokens in every request, and a model picks less well from a long \
         list.",

@@ -1,11 +1,12 @@
-use super::Subject;
+use super::subject::Subject;
 use crate::base::word_list::WordList;
 use crate::judge::definition::words::{name_words, stem};
-use crate::judge::rules::{Basis, Finding, Rule, Severity};
+use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "list-without-limit",
     severity: Severity::Medium,
+    needs: Needs::Tools,
     what: "A tool that lists or searches has parameters, but none for a limit, a page or a \
         cursor.",
     why: "One broad call can fill the model's context.",

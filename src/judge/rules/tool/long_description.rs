@@ -1,9 +1,10 @@
-use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "long-description",
     severity: Severity::Info,
+    needs: Needs::Tools,
     what: "A description takes over 150 tokens.",
     why: "It is paid for whether or not the tool is used.",
     example: "A description with a full usage guide and sample calls",

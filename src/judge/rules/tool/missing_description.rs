@@ -1,9 +1,10 @@
-use super::Subject;
-use crate::judge::rules::{Basis, Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "missing-description",
     severity: Severity::High,
+    needs: Needs::Tools,
     what: "A tool has no description. Its grade is then F, and the other rules on descriptions \
         stay quiet.",
     why: "A model has only the name to choose by.",

@@ -25,7 +25,8 @@ mod vague_verb;
 use indexmap::IndexSet;
 pub use subject::Subject;
 
-use super::{Finding, group};
+use crate::judge::rule::Finding;
+use crate::judge::rule::group;
 
 const MAX_NAMED: usize = 4;
 

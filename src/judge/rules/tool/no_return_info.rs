@@ -1,9 +1,10 @@
-use super::Subject;
-use crate::judge::rules::{Basis, Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "no-return-info",
     severity: Severity::Low,
+    needs: Needs::Tools,
     what: "A description says when to use the tool but not what it returns. A described output \
         schema tells that too, and so does a first verb such as \"get\" on a tool that does \
         not write.",

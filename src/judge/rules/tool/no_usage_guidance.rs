@@ -1,9 +1,10 @@
-use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "no-usage-guidance",
     severity: Severity::Low,
+    needs: Needs::Tools,
     what: "A description says what the tool returns but not when to use it. Naming another tool \
         of the server counts as guidance.",
     why: "Among dozens of tools, a model picks the one whose description matches the request.",

@@ -1,10 +1,11 @@
-use super::Subject;
+use super::subject::Subject;
 use super::vague_param_name::is_vague;
-use crate::judge::rules::{Basis, Finding, Rule, Severity};
+use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "param-no-description",
     severity: Severity::Medium,
+    needs: Needs::Tools,
     what: "Parameters, at any depth, have no description. The finding is low when they are \
         under half of all. A `name: text` line in the tool's description counts as one, \
         and so does an example in the description of the enclosing parameter.",

@@ -1,10 +1,11 @@
-use super::Subject;
+use super::subject::Subject;
 use crate::judge::definition::effect::Effect;
-use crate::judge::rules::{Basis, Finding, Rule, Severity};
+use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "readonly-hint-missing",
     severity: Severity::Low,
+    needs: Needs::Tools,
     what: "An MCP tool only reads, and has no `readOnlyHint`.",
     why: "Without the hint a client must assume that the tool writes, so it asks for approval \
         and does not run it in parallel.",

@@ -2,11 +2,12 @@ use serde_json::Value;
 
 use super::{Subject, quoted};
 use crate::judge::definition::schema::Schema;
-use crate::judge::rules::{Basis, Finding, Rule, Severity};
+use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "required-not-in-schema",
     severity: Severity::High,
+    needs: Needs::Tools,
     what: "A `required` list names something that is not a property.",
     why: "A model cannot supply what it is not told of, and some providers refuse the whole \
         request.",

@@ -1,9 +1,10 @@
-use super::Subject;
-use crate::judge::rules::{Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "schema-invalid",
     severity: Severity::High,
+    needs: Needs::Tools,
     what: "A tool's input schema is missing or is not of `type: object`, or its `properties` or \
         `required` has the wrong type. The tool's grade is then F. An OpenAI, Anthropic or \
         Gemini list may omit the type.",

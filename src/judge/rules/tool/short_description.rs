@@ -1,10 +1,11 @@
-use super::Subject;
+use super::subject::Subject;
 use crate::judge::definition::words::sentences;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "short-description",
     severity: Severity::Medium,
+    needs: Needs::Tools,
     what: "A description has under three sentences. The finding is low for a tool without \
         parameters.",
     why: "What a tool does, what it returns and when to use it take about a sentence each, and \

@@ -1,9 +1,10 @@
-use super::Subject;
-use crate::judge::rules::{Basis, Finding, Rule, Severity};
+use super::subject::Subject;
+use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "unclear-purpose",
     severity: Severity::Medium,
+    needs: Needs::Tools,
     what: "A description has under three content words beyond the tool's name and filler, or \
         says neither what the tool returns nor when to use it. It replaces `no-return-info` \
         and `no-usage-guidance`.",

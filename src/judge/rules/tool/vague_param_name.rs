@@ -1,10 +1,11 @@
-use super::Subject;
+use super::subject::Subject;
 use crate::base::word_list::WordList;
-use crate::judge::rules::{Basis, Finding, Rule, Severity};
+use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "vague-param-name",
     severity: Severity::Medium,
+    needs: Needs::Tools,
     what: "A parameter has no description and a name such as `id`, `data`, `value`, `input`, \
         `args` or `payload`.",
     why: "Nothing tells a model what to put there.",

@@ -1,11 +1,12 @@
-use super::Subject;
+use super::subject::Subject;
 use crate::base::word_list::WordList;
 use crate::judge::definition::words::first_verb;
-use crate::judge::rules::{Finding, Rule, Severity};
+use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "vague-verb",
     severity: Severity::Info,
+    needs: Needs::Tools,
     what: "A description opens with a verb such as \"handle\", \"process\" or \"manage\".",
     why: "Such a verb does not tell whether the tool reads, changes or deletes.",
     example: r#"{"description": "Handles bookings."}"#,

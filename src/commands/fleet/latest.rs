@@ -4,20 +4,20 @@ use std::collections::{BTreeMap, HashSet};
 use std::hash::Hash;
 use std::rc::Rc;
 
-use super::digest::{Digest, Findings, Load, Rank, Subject, Use};
+use super::digest::{Digest, EntryDigest, Findings, Load, Rank, Subject};
 use super::report::Unreadable;
-use super::stored::Fingerprint;
 use crate::base::error::{Error, Result};
 use crate::base::redact::Safe;
+use crate::report::fingerprint::Fingerprint;
 
 #[derive(Default)]
-pub struct Ledger {
+pub struct LatestReports {
     pub(super) counted: BTreeMap<Subject, Counted>,
     /// Every report read, whether it counts or not.
     pub(super) seen: HashSet<Fingerprint>,
     /// By path and cause, since a file may hold any number.
     pub(super) unreadable: BTreeMap<(Safe, Safe), Unreadable>,
-    uses: HashSet<Rc<Use>>,
+    uses: HashSet<Rc<EntryDigest>>,
     loads: HashSet<Rc<Load>>,
     findings: HashSet<Rc<Findings>>,
 }
@@ -25,14 +25,14 @@ pub struct Ledger {
 /// A [`Digest`] whose parts are shared with every report that has the same.
 pub struct Counted {
     pub rank: Rank,
-    pub uses: Box<[Rc<Use>]>,
+    pub uses: Box<[Rc<EntryDigest>]>,
     pub loads: Box<[Rc<Load>]>,
     pub findings: Box<[Rc<Findings>]>,
     pub ignored: usize,
     pub ignored_on_machine: usize,
 }
 
-impl Ledger {
+impl LatestReports {
     /// Whether the report is new, rather than a copy of an earlier one.
     pub fn add(&mut self, digest: Digest) -> bool {
         let is_new = self.seen.insert(digest.rank.id);

@@ -1,18 +1,18 @@
 //! A report as flat rows, for SQL engines. docs/fleets.md lists the columns, and sql/ reads them.
 //!
-//! The rows are made from a report as it is stored, so a machine and `fleet` write the same ones.
+//! They are made from the stored type, so a machine and `fleet` write the same ones.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::drift::Conditions;
-use super::report::Unreadable;
-use super::stored::{Entry, Server, Stored};
-use crate::base::redact::{Safe, safe};
+use super::SCHEMA_VERSION;
+use super::fingerprint::{Fingerprint, Tools};
+use super::installed::{
+    Conditions, EntryRow, Installed, Scope, ServerRow, Software, State, Status, Transport,
+};
+use crate::base::redact::{Mask, Safe, safe};
 use crate::judge::grade::Grade;
-use crate::judge::rules::Severity;
-use crate::report::SCHEMA_VERSION;
-use crate::report::installed::{Installed, Scope, Software, State, Status, Transport};
+use crate::judge::rule::Severity;
 
 /// One line of `--format ndjson`.
 #[derive(Serialize, JsonSchema)]
@@ -53,9 +53,9 @@ enum Fact {
     },
     Harness {
         harness: Safe,
-        servers: Option<u32>,
-        tools: Option<u32>,
-        tokens: Option<u32>,
+        servers: Option<usize>,
+        tools: Option<usize>,
+        tokens: Option<usize>,
         /// The counts leave out a server.
         is_partial: bool,
     },
@@ -80,8 +80,8 @@ enum Fact {
         exact_version: Option<Safe>,
         arguments: Option<Safe>,
         tools_id: Option<Safe>,
-        tools: Option<u32>,
-        tokens: Option<u32>,
+        tools: Option<usize>,
+        tokens: Option<usize>,
         grade: Option<Grade>,
     },
     /// One tool of a list, before any harness filters it.
@@ -109,25 +109,16 @@ enum Fact {
 }
 
 pub fn of_installed(report: &Installed) -> Vec<Row> {
-    match serde_json::to_value(report).and_then(serde_json::from_value) {
-        Ok(stored) => of_stored(&stored),
-        Err(_) => {
-            let cause = "a count is too large for a row".into();
-            vec![of_unreadable(&Unreadable::new(report.machine.id.clone(), 1, cause))]
-        }
-    }
-}
-
-pub fn of_stored(report: &Stored) -> Vec<Row> {
-    let entries = report.entries().map(|(server, entry)| entry_fact(server, entry));
+    let entries = report.entries_by_server().map(|(server, entry)| entry_fact(server, entry));
     let facts: Vec<Fact> = harness_facts(report)
         .chain(entries)
         .chain(report.servers.iter().flat_map(tool_facts))
         .chain(finding_facts(report))
         .collect();
+    let time = report.time().unwrap_or_default();
     let head = Fact::Report {
-        generated_at: report.generated_at.text(),
-        generated_unix: report.generated_at.0,
+        generated_at: Mask::default().line(&format!("{time:.0}")),
+        generated_unix: time.as_second(),
         os: report.machine.os.clone(),
         toolscore_version: report.toolscore_version.clone(),
         launched: report.request.launch,
@@ -135,28 +126,29 @@ pub fn of_stored(report: &Stored) -> Vec<Row> {
         narrowed: report.is_narrowed(),
         row_count: facts.len() + 1,
     };
-    let (id, machine) = (report.id().text(), &report.machine);
+    let (id, machine) = (Fingerprint::of_report(report).text(), &report.machine);
     let row = |(seq, fact)| {
         let origin = Origin {
             report_id: id.clone(),
             seq,
             machine: machine.id.clone(),
             user_name: machine.user.clone(),
-            project: machine.project.clone(),
+            project: machine.folders.project.clone(),
         };
         Row { schema_version: SCHEMA_VERSION, origin: Some(origin), fact }
     };
     [head].into_iter().chain(facts).enumerate().map(row).collect()
 }
 
-pub fn of_unreadable(unreadable: &Unreadable) -> Row {
-    let Unreadable { path, line, cause: message, .. } = unreadable.clone();
+pub fn of_unreadable(path: Safe, line: usize, message: Safe) -> Row {
     let fact = Fact::Unreadable { path, line, message };
     Row { schema_version: SCHEMA_VERSION, origin: None, fact }
 }
 
-fn harness_facts(report: &Stored) -> impl Iterator<Item = Fact> {
-    report.harnesses.iter().map(|(id, harness)| Fact::Harness {
+fn harness_facts(report: &Installed) -> impl Iterator<Item = Fact> {
+    let mut harnesses = Vec::from_iter(&report.harnesses);
+    harnesses.sort_by_key(|(id, _)| *id);
+    harnesses.into_iter().map(|(id, harness)| Fact::Harness {
         harness: id.clone(),
         servers: harness.servers,
         tools: harness.tools,
@@ -165,7 +157,7 @@ fn harness_facts(report: &Stored) -> impl Iterator<Item = Fact> {
     })
 }
 
-fn entry_fact(server: &Server, entry: &Entry) -> Fact {
+fn entry_fact(server: &ServerRow, entry: &EntryRow) -> Fact {
     let (exact_version, arguments) =
         Conditions::of(server, entry).map(|it| (it.release, it.arguments)).unzip();
     let others = server.runs(entry).into_iter().filter(|it| it.identity != server.id());
@@ -188,26 +180,27 @@ fn entry_fact(server: &Server, entry: &Entry) -> Fact {
         also_runs: Some(Safe::join(others.map(spelled), " ")).filter(|it| !it.is_empty()),
         exact_version,
         arguments,
-        tools_id: server.listing(entry).map(|listing| listing.tools.id.text()),
+        tools_id: server.listing(entry).map(|listing| Tools::of(listing).id.text()),
         tools: entry.tools,
         tokens: entry.tokens,
         grade: entry.grade,
     }
 }
 
-fn tool_facts(server: &Server) -> impl Iterator<Item = Fact> {
+fn tool_facts(server: &ServerRow) -> impl Iterator<Item = Fact> {
     server.listings.iter().flat_map(move |listing| {
-        listing.tools.each.iter().map(move |tool| Fact::Tool {
+        let Tools { id, each } = Tools::of(listing);
+        each.into_iter().map(move |tool| Fact::Tool {
             identity: server.id(),
-            tools_id: listing.tools.id.text(),
-            tool: tool.name.clone(),
+            tools_id: id.text(),
+            tool: tool.name,
             definition_id: tool.definition.text(),
         })
     })
 }
 
-fn finding_facts(report: &Stored) -> impl Iterator<Item = Fact> {
-    report.findings.iter().cloned().map(|finding| Fact::Finding {
+fn finding_facts(report: &Installed) -> impl Iterator<Item = Fact> {
+    report.verdict.findings.iter().cloned().map(|finding| Fact::Finding {
         rule: finding.rule,
         severity: finding.severity,
         message: finding.message,

@@ -1,4 +1,4 @@
-//! Cuts a stream where reports start, without parsing it. The pieces can then be parsed side by
+//! Cuts a stream where reports start, without parsing it. The chunks can then be parsed side by
 //! side, and a torn one costs only itself.
 
 use std::io::{self, Read};
@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
-const CHUNK_BYTES: usize = 64 << 10;
-const MAX_PIECE_MIB: usize = 64;
+const READ_BYTES: usize = 64 << 10;
+const MAX_CHUNK_MIB: usize = 64;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// A brace that opens a line, or toolscore's own opening, which may follow a torn report in the
@@ -18,29 +18,29 @@ const LONGEST_START: usize = STARTS[2].len();
 
 static FINDER: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| AhoCorasick::new(STARTS).ok());
 
-pub struct Piece {
+pub struct Chunk {
     /// Where it starts, from 1.
     pub line: usize,
     pub bytes: Vec<u8>,
 }
 
-pub struct Pieces<R> {
+pub struct Chunks<R> {
     input: R,
     buffer: Vec<u8>,
-    /// Where the next piece starts in `buffer`.
+    /// Where the next chunk starts in `buffer`.
     start: usize,
     ended: bool,
-    /// The line on which the next piece starts.
+    /// The line on which the next chunk starts.
     pub line: usize,
 }
 
-impl<R: Read> Pieces<R> {
+impl<R: Read> Chunks<R> {
     pub fn new(input: R) -> Self {
         Self { input, buffer: Vec::new(), start: 0, ended: false, line: 1 }
     }
 
-    /// The next piece that is not blank.
-    pub fn next_piece(&mut self) -> io::Result<Option<Piece>> {
+    /// The next chunk that is not blank.
+    pub fn next_chunk(&mut self) -> io::Result<Option<Chunk>> {
         while !self.ended || self.start < self.buffer.len() {
             let length = self.next_length()?;
             let (line, text) = (self.line, &self.buffer[self.start..][..length]);
@@ -51,13 +51,13 @@ impl<R: Read> Pieces<R> {
             let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
             let text = text.strip_suffix(BYTE_ORDER_MARK).unwrap_or(text).trim_ascii();
             if !text.is_empty() {
-                return Ok(Some(Piece { line, bytes: text.to_vec() }));
+                return Ok(Some(Chunk { line, bytes: text.to_vec() }));
             }
         }
         Ok(None)
     }
 
-    /// Reads on until the piece's end is in the buffer.
+    /// Reads on until the chunk's end is in the buffer.
     fn next_length(&mut self) -> io::Result<usize> {
         let mut searched = 1;
         loop {
@@ -68,9 +68,9 @@ impl<R: Read> Pieces<R> {
             if self.ended {
                 return Ok(text.len());
             }
-            if text.len() > MAX_PIECE_MIB << 20 {
+            if text.len() > MAX_CHUNK_MIB << 20 {
                 return Err(io::Error::other(format!(
-                    "no report ends within {MAX_PIECE_MIB} MiB, so the rest was left"
+                    "no report ends within {MAX_CHUNK_MIB} MiB, so the rest was left"
                 )));
             }
             searched = text.len().saturating_sub(LONGEST_START).max(1);
@@ -80,9 +80,9 @@ impl<R: Read> Pieces<R> {
 
     fn refill(&mut self) -> io::Result<()> {
         self.buffer.drain(..std::mem::take(&mut self.start));
-        self.buffer.reserve(CHUNK_BYTES);
-        let read = self.input.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut self.buffer)?;
-        self.ended = read < CHUNK_BYTES;
+        self.buffer.reserve(READ_BYTES);
+        let read = self.input.by_ref().take(READ_BYTES as u64).read_to_end(&mut self.buffer)?;
+        self.ended = read < READ_BYTES;
         Ok(())
     }
 }
@@ -97,12 +97,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_start_is_found_wherever_a_chunk_ends() {
-        for padding in CHUNK_BYTES - 2 * LONGEST_START..CHUNK_BYTES + 2 {
+    fn a_start_is_found_wherever_a_read_ends() {
+        for padding in READ_BYTES - 2 * LONGEST_START..READ_BYTES + 2 {
             for second in ["\n{\"a\":1}", "{\r\n  \"schema_version\": 1}"] {
                 let text = "x".repeat(padding) + second;
-                let mut pieces = Pieces::new(text.as_bytes());
-                let found: Vec<_> = std::iter::from_fn(|| pieces.next_piece().unwrap()).collect();
+                let mut chunks = Chunks::new(text.as_bytes());
+                let found: Vec<_> = std::iter::from_fn(|| chunks.next_chunk().unwrap()).collect();
                 assert_eq!(found.len(), 2, "{padding}");
                 assert_eq!(found[0].bytes.len(), padding);
                 assert_eq!(found[1].bytes, second.trim().as_bytes());

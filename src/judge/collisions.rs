@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use harnesses::model::offer::{Fate, tool_description, tool_name};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::Loadout;
+use crate::audit::Loadout;
 use crate::judge::definition::similar::{for_each_similar_pair, similar_pairs};
 use crate::judge::definition::words::{folded_name, is_unclear, summary};
 
@@ -16,7 +16,7 @@ use crate::judge::definition::words::{folded_name, is_unclear, summary};
 const MAX_PAIRS: usize = 100_000;
 const EXAMPLES: usize = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Likeness {
     /// One of the two vanishes.
@@ -27,15 +27,14 @@ pub enum Likeness {
 }
 
 /// The colliding tools of two servers in one harness.
-#[derive(Default)]
 pub struct Overlap {
+    pub loadout: usize,
+    /// Indexes into the loadout's members, the lower first.
+    pub members: [usize; 2],
     /// Indexes into the offer, the first server's tool first.
     pub pairs: BTreeMap<(usize, usize), Likeness>,
     pub truncated: bool,
 }
-
-/// By loadout, and two of its members.
-pub type Overlaps = BTreeMap<(usize, usize, usize), Overlap>;
 
 /// Tools by loadout and member.
 type Holders = BTreeMap<(usize, usize), Vec<usize>>;
@@ -44,17 +43,17 @@ struct Collector<'a> {
     loadouts: &'a [Loadout],
     /// By loadout and entry: the entry that a server loaded twice is a copy of.
     originals: HashMap<(usize, usize), usize>,
-    overlaps: Overlaps,
+    /// By [`Overlap::loadout`] and [`Overlap::members`].
+    overlaps: BTreeMap<(usize, [usize; 2]), Overlap>,
     kept: usize,
 }
 
-pub fn find(loadouts: &[Loadout]) -> Overlaps {
-    let copies = loadouts
-        .iter()
-        .enumerate()
-        .flat_map(|(at, it)| it.twins.iter().map(move |twins| ((at, twins.copy), twins.kept)));
+pub fn find(loadouts: &[Loadout]) -> Vec<Overlap> {
+    let copies = loadouts.iter().enumerate().flat_map(|(at, loadout)| {
+        loadout.duplicates.iter().map(move |pair| ((at, pair.copy), pair.kept))
+    });
     let mut collector =
-        Collector { loadouts, originals: copies.collect(), overlaps: Overlaps::new(), kept: 0 };
+        Collector { loadouts, originals: copies.collect(), overlaps: BTreeMap::new(), kept: 0 };
     // Harnesses mostly load the same tools, so each text is compared once for all of them.
     let mut by_description: IndexMap<&str, Holders> = IndexMap::new();
     let mut by_name: IndexMap<&str, Holders> = IndexMap::new();
@@ -81,7 +80,7 @@ pub fn find(loadouts: &[Loadout]) -> Overlaps {
     }
     collector.similar_descriptions(&by_description);
     collector.similar_names(by_name);
-    collector.overlaps
+    collector.overlaps.into_values().collect()
 }
 
 impl Collector<'_> {
@@ -136,7 +135,9 @@ impl Collector<'_> {
             return;
         }
         let (a, b) = if a.0 < b.0 { (a, b) } else { (b, a) };
-        let overlap = self.overlaps.entry((at, a.0, b.0)).or_default();
+        let members = [a.0, b.0];
+        let empty = || Overlap { loadout: at, members, pairs: BTreeMap::new(), truncated: false };
+        let overlap = self.overlaps.entry((at, members)).or_insert_with(empty);
         for pair in a.1.iter().flat_map(|first| b.1.iter().map(|second| (*first, *second))) {
             if self.kept >= MAX_PAIRS && overlap.pairs.len() >= EXAMPLES {
                 overlap.truncated = true;

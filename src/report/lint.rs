@@ -1,31 +1,26 @@
 //! The report of `lint`.
 
-mod source;
-
-use std::path::Path;
-
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::SCHEMA_VERSION;
-use crate::base::place::Place;
+use crate::base::place::{Folders, Place};
 use crate::base::prose::counted;
 use crate::base::redact::{Mask, Safe, SafeJson, safe};
 use crate::judge::definition::effect::Effect;
 use crate::judge::definition::footprint::{Footprint, ToolFootprint};
-use crate::judge::definition::tool_list::ToolList;
-use crate::judge::grade::lint::Linted;
+use crate::judge::grade::lint::{Gap, Linted};
 use crate::judge::grade::{Grade, ToolReview};
-use crate::judge::policy::{Coverage, Measures, Outcome, Policy, Spend, Verdict};
-use source::Unknown;
+use crate::judge::policy::Verdict;
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Lint {
     pub schema_version: u32,
     pub server: Server,
     pub summary: Summary,
     /// False if `--source` left something unknown. A launch may then give another grade.
+    #[serde(default = "yes")]
     pub complete: bool,
     /// In o200k_base tokens, before a harness renames or wraps anything.
     pub footprint: Footprint,
@@ -35,6 +30,7 @@ pub struct Lint {
     pub tools: Vec<Tool>,
     /// What `--source` could not tell without running the server. If there is any, grades and
     /// token counts cover only the rest.
+    #[serde(default)]
     pub unknown: Vec<Unknown>,
     /// What was not checked, and why. The last ones put `unknown` into words, one each.
     pub notes: Vec<Safe>,
@@ -42,7 +38,7 @@ pub struct Lint {
     pub verdict: Verdict,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Server {
     /// The file, command line or URL.
     pub source: Safe,
@@ -55,7 +51,7 @@ pub struct Server {
     pub instructions: Option<Safe>,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Summary {
     /// Null for a server without tools.
     pub grade: Option<Grade>,
@@ -65,7 +61,7 @@ pub struct Summary {
     pub tokens: usize,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct HarnessCost {
     pub harness: Safe,
     pub name: Safe,
@@ -80,7 +76,7 @@ pub struct HarnessCost {
 }
 
 /// The tools' effects, and where they disagree with `readOnlyHint`.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Effects {
     pub read: usize,
     pub write: usize,
@@ -93,7 +89,7 @@ pub struct Effects {
     pub without_hint: usize,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Tool {
     /// `#3` for the third tool of the list, if it has no name.
     pub name: Safe,
@@ -106,59 +102,36 @@ pub struct Tool {
     /// Where `--source` found it.
     pub defined_at: Option<Place>,
     /// False if a part is unknown. The score is then the most that the tool can have.
+    #[serde(default = "yes")]
     pub complete: bool,
 }
 
+/// A report without `complete` is of a launch or a list.
+fn yes() -> bool {
+    true
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Unknown {
+    #[serde(flatten)]
+    pub at: Place,
+    /// Null for what belongs to no listed tool, such as a file with a syntax error.
+    pub tool: Option<Safe>,
+    /// JSON pointers into the tool's definition.
+    pub pointers: Vec<Safe>,
+    pub cause: Safe,
+}
+
+impl Unknown {
+    pub fn sentence(&self) -> Safe {
+        safe!("{}: {}.", Folders::default().place(&self.at), self.cause)
+    }
+}
+
 impl Lint {
-    pub fn new(linted: Linted, source: Safe, policy: &Policy, folder: &Path, mask: &Mask) -> Self {
-        let measures = measures(&linted, None, true);
-        Self::judged(linted, &measures, source, policy, folder, mask)
-    }
-
-    /// Of a saved list, which may be one page of several.
-    pub fn of_list(
-        list: ToolList,
-        name: &str,
-        source: Safe,
-        policy: &Policy,
-        folder: &Path,
-        mask: &Mask,
-    ) -> Self {
-        let (is_mcp, is_partial) = (list.is_mcp, list.is_partial);
-        let linted = Linted::new(list.masked(mask), mask.apply(name).into_owned(), is_mcp);
-        let gap = is_partial.then(|| {
-            Safe::from("the list is one page of several, so save them all or use `--server`")
-        });
-        let measures = measures(&linted, gap.clone(), !is_partial);
-        let mut report = Self::judged(linted, &measures, source, policy, folder, mask);
-        report.notes.extend(is_partial.then(|| {
-            "The list has a next cursor, so the server has more tools than these.".into()
-        }));
-        report.leave_open(gap);
-        report
-    }
-
-    /// Marks the report as partial, if there is a `gap`, and gives that as what no gate could judge.
-    fn leave_open(&mut self, gap: Option<Safe>) {
-        let Some(gap) = gap else { return };
-        self.complete = false;
-        let open = self.verdict.gates.iter_mut().filter(|gate| gate.outcome == Outcome::Unjudged);
-        open.for_each(|gate| gate.detail = gap.clone());
-    }
-
-    fn judged(
-        linted: Linted,
-        measures: &Measures,
-        source: Safe,
-        policy: &Policy,
-        folder: &Path,
-        mask: &Mask,
-    ) -> Self {
+    pub fn new(linted: Linted, verdict: Verdict, source: Safe, mask: &Mask) -> Self {
         let name = mask.line(&linted.name);
-        // A project's policy also serves its configs and its other servers.
-        let coverage = Coverage { rules: Vec::new(), folder };
-        let verdict = policy.judge(&linted.findings, &coverage, measures, mask);
-        let Linted { listed, review, costs, .. } = linted;
+        let Linted { listed, review, costs, gap, .. } = linted;
         let costs = costs.into_iter().map(|(profile, cost)| HarnessCost {
             harness: profile.id.into(),
             name: profile.name.into(),
@@ -167,6 +140,8 @@ impl Lint {
             tokens_if_all_loaded: cost.if_all_loaded,
             always_listed: profile.always_listed,
         });
+        let page_note = (gap == Some(Gap::OnePage))
+            .then(|| "The list has a next cursor, so the server has more tools than these.".into());
         let tools = review.tools.iter().zip(listed.catalogue.tools);
         Self {
             schema_version: SCHEMA_VERSION,
@@ -184,29 +159,15 @@ impl Lint {
                 tools: review.tools.len(),
                 tokens: review.footprint.tools,
             },
-            complete: true,
+            complete: gap.is_none(),
             footprint: review.footprint,
             harnesses: costs.collect(),
             effects: Effects::of(&review.tools, mask),
             unknown: Vec::new(),
-            notes: language_note(&review.tools).into_iter().collect(),
+            notes: language_note(&review.tools).into_iter().chain(page_note).collect(),
             tools: tools.map(|(tool, definition)| Tool::new(tool, definition, mask)).collect(),
             verdict,
         }
-    }
-}
-
-/// With a `gap`, no gate passes. Unknown parts can only lower a grade, so one that is too low
-/// still fails, unless unseen tools could lift the mean.
-fn measures(linted: &Linted, gap: Option<Safe>, has_every_tool: bool) -> Measures {
-    let server = || Safe::from("the server");
-    let seen = (server(), linted.review.grade.filter(|_| has_every_tool));
-    let unseen = gap.is_some().then(|| (server(), None));
-    let tokens = linted.review.footprint.total;
-    Measures {
-        grades: Some([seen].into_iter().chain(unseen).collect()),
-        spends: Some(vec![Spend { by: server(), tokens, partial: gap.is_some() }]),
-        findings_gap: gap,
     }
 }
 

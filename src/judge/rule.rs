@@ -1,4 +1,5 @@
-//! What a rule found. Its text is masked when it enters a report.
+//! What every rule is written with: its description, and the findings that it makes. A finding's
+//! text is masked when it enters a report.
 
 use clap::ValueEnum;
 use harnesses::document::Location;
@@ -6,7 +7,40 @@ use harnesses::model::entry::Entry;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Rule;
+/// Each text is one or more whole sentences, except the example.
+pub struct Rule {
+    pub id: &'static str,
+    /// The usual one. Where a finding's differs, `what` says when.
+    pub severity: Severity,
+    pub needs: Needs,
+    pub what: &'static str,
+    pub why: &'static str,
+    /// Something that trips the rule, shown as code.
+    pub example: &'static str,
+    pub fix: &'static str,
+}
+
+/// What a run must have for a rule to apply.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Needs {
+    /// Config files, with or without their machine.
+    Files,
+    /// Config files without their machine, as `check` has them.
+    FilesAlone,
+    /// All of a machine's configs.
+    Machine,
+    /// The session's variables and `PATH` too, which cannot be seen for another user.
+    Variables,
+    /// The servers' lists of tools.
+    Tools,
+}
+
+impl Rule {
+    /// The first sentence of `what`.
+    pub fn summary(&self) -> &'static str {
+        self.what.find(". ").map_or(self.what, |end| &self.what[..=end])
+    }
+}
 
 #[derive(
     Clone,
@@ -133,3 +167,18 @@ impl Finding {
         Self { rests_on, ..self }
     }
 }
+
+/// Declares a group's `RULES`, and a `check` that runs them over a subject. Those after `;` need
+/// more than the subject, so the group runs them itself.
+macro_rules! group {
+    ($subject:ty: $($rule:ident),+ $(,)? $(; $($other:ident),+ $(,)?)?) => {
+        pub const RULES: &[&$crate::judge::rule::Rule] = &[$(&$rule::RULE,)+ $($(&$other::RULE,)+)?];
+
+        pub fn check(subject: &$subject) -> Vec<$crate::judge::rule::Finding> {
+            let mut findings = Vec::new();
+            $(findings.extend($rule::check(subject));)+
+            findings
+        }
+    };
+}
+pub(crate) use group;

@@ -5,33 +5,27 @@ use harnesses::model::entry::{Entry, Transport};
 use harnesses::model::launch::Target;
 use indexmap::{IndexMap, IndexSet};
 
-use super::Config;
-use super::plan::Step;
+use super::plan::{HarnessPlan, Plan, Step};
 use crate::base::output::Progress;
 use crate::base::place::Folders;
 use crate::base::prose::counted;
 use crate::base::redact::{Mask, Safe, safe};
-use crate::mcp::{Event, Job};
+use crate::mcp::Event;
 
-pub struct Announcer {
+pub struct LaunchProgress {
     progress: Progress,
     /// Each job's server and harness.
     labels: Vec<Safe>,
 }
 
-impl Announcer {
-    pub fn new(
-        host: &Host,
-        configs: &[Config],
-        steps: &[Vec<Step>],
-        jobs: &[Job],
-        mask: &Mask,
-    ) -> Self {
+impl LaunchProgress {
+    pub fn new(host: &Host, plan: &Plan, mask: &Mask) -> Self {
+        let jobs = &plan.jobs;
         let progress = Progress::new(jobs.len());
         let folders = Folders::of(host, mask);
         let mut labels = vec![Safe::default(); jobs.len()];
         let mut lines: IndexMap<_, (IndexSet<Safe>, IndexSet<Safe>)> = IndexMap::new();
-        for (config, steps) in configs.iter().zip(steps) {
+        for HarnessPlan { config, steps } in &plan.harnesses {
             for (entry, step) in config.setup.entries.iter().zip(steps) {
                 let Step::Run { job, in_empty_folder } = step else { continue };
                 let (name, harness) = (mask.line(&entry.name).cut(60), config.profile().name);
@@ -58,7 +52,7 @@ impl Announcer {
     }
 
     /// Nothing that a server said is shown here: the mask is not complete until all have answered.
-    pub fn hear(&mut self, event: &Event) {
+    pub fn update(&self, event: &Event) {
         match event {
             Event::Started(job) => self.progress.describe(&self.labels[*job]),
             Event::Finished(job, outcome) => {

@@ -1,7 +1,8 @@
 //! Judges one server's definition.
 
-use super::tools::names;
-use super::{NAME, schema, variables};
+use super::profile::NAME;
+use super::tools::text;
+use super::{schema, variables};
 use crate::document::{Code, Diagnostic, Node};
 use crate::model::entry::{Entry, Scope, Transport};
 use crate::model::placeholder;
@@ -29,27 +30,25 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
 pub const RESERVED: &[&str] =
     &["workspace", "computer-use", "claude-in-chrome", "Claude Preview", "Claude Browser"];
 
-/// The entry for a definition: invalid, or loading for all that the definition says.
+/// The entry for a definition. It is stopped if the definition is invalid, and otherwise loads.
 pub fn judge(reading: &mut Reading, name: &str, scope: Scope, definition: &Node) -> Entry {
     let mut entry = Entry::new(name, scope, definition);
-    match transport(name, definition) {
-        Ok(transport) => entry.transport = Some(transport),
-        Err(fault) => {
-            let mut problem = Diagnostic::invalid_entry(NAME, &fault).server(name);
-            if has_bare_url(definition) {
-                problem.code = Code::UrlWithoutType;
-            }
-            return entry.halted(reading.invalid(problem));
+    let fault = match transport(name, definition) {
+        Ok(transport) => {
+            entry.transport = Some(transport);
+            let cause = "a name that it keeps for itself";
+            RESERVED.contains(&name).then(|| Diagnostic::malformed(&entry.at, cause, "Rename it"))
         }
+        Err(fault) => Some(fault),
+    };
+    if let Some(fault) = fault {
+        let code = bare_url(definition).map_or(Code::InvalidEntry, |_| Code::UrlWithoutType);
+        let problem = Diagnostic::invalid_entry(NAME, &fault).code(code).server(name);
+        return entry.halted(reading.invalid(problem));
     }
-    if RESERVED.contains(&name) {
-        let fault =
-            Diagnostic::malformed(&entry.at, "a name that it keeps for itself", "Rename it");
-        return entry.halted(reading.invalid(Diagnostic::invalid_entry(NAME, &fault).server(name)));
-    }
-    // What a plugin's author could do better is not its user's to change.
+    // The user of a plugin cannot correct its definitions, so lesser mistakes are not reported.
     if scope != Scope::Plugin {
-        report_surprises(reading, &entry, definition);
+        report_mistakes(reading, &entry, definition);
     }
     entry
 }
@@ -58,18 +57,16 @@ fn shape_of(transport: Option<Transport>) -> &'static Shape {
     if transport == Some(Transport::Stdio) { &schema::STDIO } else { &schema::REMOTE }
 }
 
-fn has_bare_url(definition: &Node) -> bool {
-    let has = |key| definition.get(key).is_some();
-    has("url") && !has("type") && !has("command")
+/// The `url` of a definition that has neither a `type` nor a `command`.
+fn bare_url(definition: &Node) -> Option<&Node> {
+    definition.get("url").filter(|_| definition.get("type").or(definition.get("command")).is_none())
 }
 
+/// The transport of a valid definition, or the first fault of an invalid one.
 pub fn transport(name: &str, definition: &Node) -> Result<Transport, Diagnostic> {
-    if let Some(url) = definition.get("url").filter(|_| has_bare_url(definition)) {
-        return Err(Diagnostic::malformed(
-            &url.at,
-            "a `url` without a `type`",
-            "Add `\"type\": \"http\"`",
-        ));
+    if let Some(url) = bare_url(definition) {
+        let fix = "Add `\"type\": \"http\"`";
+        return Err(Diagnostic::malformed(&url.at, "a `url` without a `type`", fix));
     }
     let transport = match definition.text("type") {
         Some("http" | "streamable-http") => Transport::Http,
@@ -77,30 +74,29 @@ pub fn transport(name: &str, definition: &Node) -> Result<Transport, Diagnostic>
         Some("ws") => Transport::WebSocket,
         _ => Transport::Stdio,
     };
-    let missing = || match transport {
-        Transport::Stdio if definition.text("command").is_none_or(str::is_empty) => {
-            Some("`command`")
+    let missing = match transport {
+        Transport::Stdio => {
+            definition.text("command").is_none_or(str::is_empty).then_some("`command`")
         }
-        Transport::Stdio => None,
         _ => definition.text("url").is_none().then_some("`url`"),
     };
     let fault = shape_of(Some(transport)).fault(&[name], definition);
-    fault.or_else(|| Some(Diagnostic::lacking(missing()?, definition))).map_or(Ok(transport), Err)
+    fault.or_else(|| Some(Diagnostic::lacking(missing?, definition))).map_or(Ok(transport), Err)
 }
 
 /// Reports where a valid definition does not do what its author expects.
-fn report_surprises(reading: &mut Reading, entry: &Entry, definition: &Node) {
+fn report_mistakes(reading: &mut Reading, entry: &Entry, definition: &Node) {
     let name = &entry.name;
     VOCABULARY.report_ignored_keys(reading, name, definition, &shape_of(entry.transport).keys());
     let target = match entry.transport {
         Some(Transport::Stdio) => {
-            definition.get("command").and_then(|it| Diagnostic::unsplit_command(it, &['$']))
+            definition.get("command").and_then(|node| Diagnostic::unsplit_command(node, &['$']))
         }
         _ => definition.get("url").and_then(unusable_url),
     };
     let target = target.map(|fault| Diagnostic::invalid_entry(NAME, &fault));
     let rewritten =
-        (names::server_part(name) != *name).then(|| Diagnostic::rewritten_name(NAME, &entry.at));
+        (text::server_part(name) != *name).then(|| Diagnostic::rewritten_name(NAME, &entry.at));
     for problem in target.into_iter().chain(rewritten).chain(withheld(entry)) {
         reading.report(problem.server(name));
     }
@@ -108,22 +104,20 @@ fn report_surprises(reading: &mut Reading, entry: &Entry, definition: &Node) {
 
 fn unusable_url(url: &Node) -> Option<Diagnostic> {
     let text = url.as_str()?;
-    (placeholder::find_all(text).is_empty() && !is_address(text))
+    (placeholder::find_all(text).is_empty() && !is_absolute_url(text))
         .then(|| Diagnostic::partial_url("url", url))
 }
 
-pub fn is_address(url: &str) -> bool {
+pub fn is_absolute_url(url: &str) -> bool {
     url::Url::parse(url).is_ok_and(|url| url.has_host())
 }
 
+/// Finds the references to variables that Claude Code keeps from remote servers.
 fn withheld(entry: &Entry) -> impl Iterator<Item = Diagnostic> {
     entry.written.settings.iter().filter_map(|setting| {
-        let mut found = placeholder::find_all(setting.text()).into_iter();
-        let name = found
-            .find(|it| {
-                variables::is_reference(it) && variables::is_withheld(setting.field, it.name)
-            })?
-            .name;
+        let placeholders = placeholder::find_all(setting.text()).into_iter();
+        let mut names = placeholders.filter(variables::is_reference).map(|found| found.name);
+        let name = names.find(|name| variables::is_withheld(setting.field, name))?;
         let message = format!("{NAME} keeps `{name}` from remote servers, so it reads as empty");
         let fix = "Pass the value in a variable of another name";
         Some(Diagnostic::new(Code::IgnoredLaunchKey, &setting.at, message, fix))

@@ -2,34 +2,36 @@
 
 use std::path::PathBuf;
 
-use super::read::Config;
-use super::session::ClaudeSession;
-use super::tools::deferral::{NO_BETAS, Obstacle, SWITCH};
+use super::config::StartupConfig;
+use super::sources::ServerOptions;
+use super::tools::ToolSettings;
+use super::tools::deferral::{NO_BETAS, SWITCH};
 use crate::document::Node;
 use crate::model::edit::{Edit, Edits, Trim};
 use crate::model::entry::{Entry, Scope};
 
-/// What the edits build on.
-pub struct Editor {
+/// The parts of the configuration that the edits build on.
+pub struct TrimPlanner {
     state_file: PathBuf,
     project_key: String,
-    off_list: Vec<String>,
+    /// The project's present `disabledMcpServers`.
+    disabled: Vec<Node>,
     user_settings: PathBuf,
     user_settings_broken: bool,
     /// The user's own `permissions.deny`.
     denied: Option<Node>,
     /// Only an administrator's permission rules count.
     rules_locked: bool,
-    /// Where a new `ENABLE_TOOL_SEARCH` beats the present one; `None` if an administrator set it.
+    /// The file in which `ENABLE_TOOL_SEARCH` takes effect; `None` if an administrator set it.
     switch_file: Option<PathBuf>,
 }
 
-impl Editor {
-    pub fn new(config: &Config) -> Self {
-        let Config { places, state, settings, environment, .. } = config;
+impl TrimPlanner {
+    pub fn new(config: &StartupConfig) -> Self {
+        let StartupConfig { places, state, settings, environment, .. } = config;
         let user_settings = places.user_settings();
-        let mut layers = settings.layers.iter().chain(settings.skipped.iter().map(|(it, _)| it));
-        let own = layers.find(|layer| layer.scope == Scope::User);
+        let skipped = settings.skipped.iter().map(|skipped| &skipped.layer);
+        let own = settings.layers.iter().chain(skipped).find(|layer| layer.scope == Scope::User);
         let switch_file = match environment.origin(SWITCH) {
             Some(origin) if origin.scope == Scope::Managed => None,
             Some(origin) if origin.scope == Scope::Project => Some(origin.file.to_path_buf()),
@@ -38,7 +40,7 @@ impl Editor {
         Self {
             state_file: places.state_file.clone(),
             project_key: state.project_key.clone(),
-            off_list: state.off_list().filter_map(Node::as_str).map(str::to_owned).collect(),
+            disabled: state.disabled_servers().cloned().collect(),
             user_settings_broken: settings.fault_of(&user_settings).is_some(),
             denied: own.and_then(|layer| layer.root.find(&["permissions", "deny"])).cloned(),
             rules_locked: settings.is_locked("allowManagedPermissionRulesOnly"),
@@ -47,12 +49,12 @@ impl Editor {
         }
     }
 
-    pub fn edits(&self, session: &ClaudeSession, entries: &[Entry], trim: &Trim) -> Vec<Edit> {
+    pub fn edits(&self, tools: &ToolSettings, entries: &[Entry], trim: &Trim) -> Vec<Edit> {
         let mut edits = Edits::default();
-        self.switch_off(&mut edits, session, entries, trim);
+        self.switch_off(&mut edits, tools, entries, trim);
         self.hide(&mut edits, trim);
         if trim.defer {
-            self.defer(&mut edits, session, entries, trim);
+            self.defer(&mut edits, tools, entries, trim);
         }
         let mut edits = edits.finish();
         let is_for_user_settings =
@@ -64,20 +66,16 @@ impl Editor {
         edits
     }
 
-    /// The off list holds for every scope, so no lower definition steps in. A plugin's twin would.
-    fn switch_off(
-        &self,
-        edits: &mut Edits,
-        session: &ClaudeSession,
-        entries: &[Entry],
-        trim: &Trim,
-    ) {
+    /// `disabledMcpServers` covers a name in every scope, so no lower definition takes over. A
+    /// plugin's duplicate has another name and would, so it is switched off too.
+    fn switch_off(&self, edits: &mut Edits, tools: &ToolSettings, entries: &[Entry], trim: &Trim) {
         let names = trim.servers(entries).flat_map(|(id, entry)| {
-            let stand_ins = session.servers.get(&id).into_iter().flat_map(|it| &it.stand_ins);
-            [&entry.name].into_iter().chain(stand_ins).map(String::as_str)
+            let duplicates =
+                tools.servers.get(&id).into_iter().flat_map(|server| &server.duplicates);
+            [&entry.name].into_iter().chain(duplicates).map(String::as_str)
         });
         let keys = ["projects", &self.project_key, "disabledMcpServers"];
-        edits.extend(&self.state_file, &keys, self.off_list.iter().map(String::as_str), names);
+        edits.extend(&self.state_file, &keys, self.disabled.iter().filter_map(Node::as_str), names);
     }
 
     fn hide(&self, edits: &mut Edits, trim: &Trim) {
@@ -93,12 +91,12 @@ impl Editor {
         edits.extend(&self.user_settings, &["permissions", "deny"], present, hidden);
     }
 
-    fn defer(&self, edits: &mut Edits, session: &ClaudeSession, entries: &[Entry], trim: &Trim) {
-        let deferral = &session.deferral;
-        if deferral.obstacles.contains(&Obstacle::Unsupported) {
+    fn defer(&self, edits: &mut Edits, tools: &ToolSettings, entries: &[Entry], trim: &Trim) {
+        let deferral = &tools.deferral;
+        if deferral.unsupported {
             return;
         }
-        if deferral.obstacles.contains(&Obstacle::Switch) || deferral.threshold.is_some() {
+        if deferral.switched_off || deferral.threshold.is_some() {
             match &self.switch_file {
                 Some(file) => edits.set(file, &["env", SWITCH], "true"),
                 None => {
@@ -106,31 +104,26 @@ impl Editor {
                 }
             }
         }
-        if deferral.obstacles.contains(&Obstacle::NoBetas) {
+        if deferral.no_betas {
             edits.suggest(format!("Unset `{NO_BETAS}`, unless your gateway needs it"));
         }
-        if deferral.obstacles.contains(&Obstacle::SearchDenied) {
+        if deferral.search_denied {
             edits.suggest("Remove the rule for `ToolSearch` from `permissions.deny`");
         }
-        stop_always_loading(edits, session, entries, trim);
+        stop_always_loading(edits, tools, entries, trim);
     }
 }
 
-fn stop_always_loading(edits: &mut Edits, session: &ClaudeSession, entries: &[Entry], trim: &Trim) {
+fn stop_always_loading(edits: &mut Edits, tools: &ToolSettings, entries: &[Entry], trim: &Trim) {
     let stays = |(id, entry): &(usize, &Entry)| entry.loads() && !trim.switch_off.contains(id);
-    for (id, entry) in entries.iter().enumerate().filter(stays) {
-        let options = session.servers.get(&id).filter(|it| it.always_load == Some(true));
-        match options.map(|it| &it.editable_at) {
+    for (id, Entry { name, at, .. }) in entries.iter().enumerate().filter(stays) {
+        match tools.servers.get(&id).filter(|server| server.always_load == Some(true)) {
+            Some(ServerOptions { key_path: Some(keys), .. }) => {
+                let keys = Vec::from_iter(keys.iter().map(String::as_str).chain(["alwaysLoad"]));
+                edits.set(&*at.path, &keys, false);
+            }
+            Some(_) => edits.suggest(format!("Ask whoever provides `{name}` to drop `alwaysLoad`")),
             None => {}
-            Some(Some((file, keys))) => {
-                let keys: Vec<&str> =
-                    keys.iter().map(String::as_str).chain(["alwaysLoad"]).collect();
-                edits.set(file, &keys, false);
-            }
-            Some(None) => {
-                edits
-                    .suggest(format!("Ask whoever provides `{}` to drop `alwaysLoad`", entry.name));
-            }
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::reading::{Reading, javascript};
 
 /// The file that gives a variable its value.
 #[derive(Clone)]
-pub struct Origin {
+pub struct EnvSource {
     pub file: Arc<Path>,
     pub scope: Scope,
     pub from_project: bool,
@@ -21,41 +21,41 @@ pub struct Origin {
 
 pub struct Environment {
     pub variables: Env,
-    /// The same without the project's settings, for the patterns of the allow and deny lists.
-    pub own_variables: Env,
-    origins: HashMap<String, Origin>,
-    /// Each `env` block that sets anything.
-    pub blocks: Vec<Origin>,
+    /// The variables without those of the project's settings. The allow and deny lists use these.
+    pub user_variables: Env,
+    origins: HashMap<String, EnvSource>,
+    /// The source of each `env` block that sets anything.
+    pub blocks: Vec<EnvSource>,
 }
 
 impl Environment {
     pub fn read(reading: &mut Reading, state: &StateFile, settings: &Settings) -> Self {
         let host = reading.host;
-        let mut session = Self {
+        let mut environment = Self {
             variables: host.env.clone(),
-            own_variables: host.env.clone(),
+            user_variables: host.env.clone(),
             origins: HashMap::new(),
             blocks: Vec::new(),
         };
-        if let Some(block) = state.root().get("env") {
-            block
-                .members()
-                .for_each(|(name, node)| reading.remember(name, &javascript::to_string(node)));
-            session.overlay(block, Scope::User, false);
+        if let Some(block) = state.root.get("env") {
+            for (name, value) in block.members() {
+                reading.remember(name, &javascript::to_string(value));
+            }
+            environment.overlay(block, Scope::User, false);
         }
         for (layer, block) in settings.values(&["env"]) {
-            session.overlay(block, layer.scope, layer.from_project);
+            environment.overlay(block, layer.scope, layer.from_project);
         }
-        session
+        environment
     }
 
     fn overlay(&mut self, block: &Node, scope: Scope, from_project: bool) {
-        let origin = Origin { file: block.at.path.clone(), scope, from_project };
+        let origin = EnvSource { file: block.at.path.clone(), scope, from_project };
         for (name, node) in block.members() {
             let value = javascript::to_string(node);
             self.variables.set(name, &value);
             if !from_project {
-                self.own_variables.set(name, &value);
+                self.user_variables.set(name, &value);
             }
             self.origins.insert(self.variables.key(name).into_owned(), origin.clone());
         }
@@ -63,7 +63,7 @@ impl Environment {
     }
 
     /// `None` for a variable that no file sets.
-    pub fn origin(&self, name: &str) -> Option<&Origin> {
+    pub fn origin(&self, name: &str) -> Option<&EnvSource> {
         self.origins.get(&*self.variables.key(name))
     }
 
@@ -76,7 +76,7 @@ impl Environment {
     }
 
     pub fn is_on(&self, host: &Host, name: &str) -> bool {
-        self.option(host, name).and_then(switch_position) == Some(true)
+        self.option(host, name).and_then(parse_flag) == Some(true)
     }
 
     /// What a stdio server gets before its own `env`.
@@ -87,7 +87,7 @@ impl Environment {
 }
 
 /// Whether a variable's value says on or off.
-pub fn switch_position(value: &str) -> Option<bool> {
+pub fn parse_flag(value: &str) -> Option<bool> {
     match value.trim().to_lowercase().as_str() {
         "1" | "true" | "yes" | "on" => Some(true),
         "0" | "false" | "no" | "off" => Some(false),

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::candidate::Candidate;
-use super::environment::{Environment, Origin};
-use super::plugins::Plugin;
-use super::read::Config;
-use super::trust::Trust;
+use super::config::StartupConfig;
+use super::definition;
+use super::environment::{EnvSource, Environment};
+use super::plugins::plugin::{Plugin, PluginValue};
+use super::profile::NAME;
+use super::sources::Candidate;
+use super::state::Trust;
 use super::variables::{self, PROJECT_DIR};
-use super::{NAME, definition};
 use crate::document::{Diagnostic, Node};
 use crate::host::Env;
 use crate::model::entry::{Entry, Scope, Transport};
@@ -18,54 +19,48 @@ use crate::model::placeholder::{self, Placeholder};
 use crate::model::written::Field;
 use crate::reading::Reading;
 
-/// Gives a launch to a candidate that loads, and returns the unset variables that it relies on.
-/// The others are expanded too, for the mask.
-pub fn prepare(
-    reading: &mut Reading,
-    config: &Config,
-    candidate: &mut Candidate,
-) -> Vec<Diagnostic> {
-    let Candidate { entry, definition, plugin, .. } = candidate;
+/// Gives a launch to a candidate that loads. A candidate that does not is expanded too, so that
+/// the values of its variables are redacted.
+pub fn prepare(reading: &mut Reading, config: &StartupConfig, candidate: &mut Candidate) {
+    let Candidate { entry, definition, plugin, unset_variables, .. } = candidate;
     let timeout = config.environment.option(reading.host, "MCP_TIMEOUT");
-    let timeout = timeout.and_then(|it| it.trim().parse().ok()).filter(|&millis| millis > 0);
+    let timeout = timeout.and_then(|text| text.trim().parse().ok()).filter(|&millis| millis > 0);
     let plugin = plugin.as_deref();
-    let mut builder = Builder { reading, config, entry, definition, plugin, unset: Vec::new() };
+    let mut builder = LaunchBuilder { reading, config, entry, definition, plugin, unset_variables };
     let target = match builder.entry.transport {
         Some(Transport::Http) => builder.remote(RemoteProtocol::Http),
         Some(Transport::Sse) => builder.remote(RemoteProtocol::Sse),
         Some(Transport::WebSocket) => builder.remote(RemoteProtocol::WebSocket),
         Some(Transport::Stdio) | None => Ok(builder.process()),
     };
-    let unset = builder.unset;
     if entry.loads() {
         let timeout = timeout.map(Duration::from_millis);
         entry.launch = Some(target.map(|target| Launch { target, timeout }));
     }
-    unset
 }
 
-struct Builder<'a, 'h> {
+struct LaunchBuilder<'a, 'h> {
     reading: &'a mut Reading<'h>,
-    config: &'a Config,
+    config: &'a StartupConfig,
     entry: &'a mut Entry,
     definition: &'a Node,
     plugin: Option<&'a Plugin>,
-    unset: Vec<Diagnostic>,
+    unset_variables: &'a mut Vec<Diagnostic>,
 }
 
-impl Builder<'_, '_> {
+impl LaunchBuilder<'_, '_> {
     fn process(&mut self) -> Target {
         let (host, definition) = (self.reading.host, self.definition);
         let args = definition.items_of("args");
         let words = definition.get("command").into_iter().chain(args);
         let words: Vec<String> = words.map(|word| self.expand(word, Field::Argument)).collect();
-        let mut env = self.process_env(|session| session.inherited(host));
+        let mut env = self.process_env(|environment| environment.inherited(host));
         env.set(PROJECT_DIR, &host.cwd.to_string_lossy());
         env.set("CLAUDECODE", "1");
         for (name, value) in definition.members_of("env") {
             env.set(name, &self.expand(value, Field::Env));
         }
-        self.runs_in_session_environment(&words);
+        self.add_process_sources(&words);
         Target::Stdio(Process::new(words, env))
     }
 
@@ -77,12 +72,9 @@ impl Builder<'_, '_> {
         for (name, value) in definition.members_of("headers") {
             remote.add_header(name, &self.expand(value, Field::Header));
         }
-        if !definition::is_address(&url) {
-            return Err(Diagnostic::invalid_entry(
-                NAME,
-                &Diagnostic::partial_url("url", written_url),
-            )
-            .clone());
+        if !definition::is_absolute_url(&url) {
+            let fault = Diagnostic::partial_url("url", written_url);
+            return Err(Diagnostic::invalid_entry(NAME, &fault));
         }
         let script = definition.text("headersHelper");
         remote.header_helper = script.and_then(|script| self.header_helper(script, &url));
@@ -97,45 +89,43 @@ impl Builder<'_, '_> {
         }
         let sees_secrets = !matches!(scope, Scope::Project | Scope::Plugin);
         let visible = |name: &str, _: &str| sees_secrets || !variables::looks_secret(name);
-        let mut env = self.process_env(|session| session.variables.filtered(visible));
+        let mut env = self.process_env(|environment| environment.variables.filtered(visible));
         env.set("CLAUDE_CODE_MCP_SERVER_NAME", &self.entry.name);
         env.set("CLAUDE_CODE_MCP_SERVER_URL", url);
         let script = self.fill_plugin_values(script);
         let mut process = Process::shell(self.reading.host.os, &script, env);
         process.folder = match self.plugin {
-            Some(plugin) => Some(plugin.folder.clone()),
+            Some(plugin) => Some(plugin.installed.folder.clone()),
             None if for_this_project => None,
-            // Claude Code makes its folder at start-up. toolscore makes nothing.
+            // Claude Code creates this folder at start-up, but toolscore must not create it.
             None if self.reading.host.is_dir(&config.places.config_dir) => {
                 Some(config.places.config_dir.clone())
             }
             None => Some(self.reading.host.home.clone()),
         };
-        self.runs_in_session_environment(&[script]);
+        self.add_process_sources(&[script]);
         Some(HeaderHelper { process, required: false, yields_authorization: false })
     }
 
     /// The session's variables are copied only for a process that can start.
     fn process_env(&self, inherit: impl FnOnce(&Environment) -> Env) -> Env {
         let can_start = self.entry.loads() && !matches!(self.config.trust, Trust::Withheld(_));
-        let mut env = if can_start {
-            inherit(&self.config.environment)
-        } else {
-            Env::new(self.reading.host.os)
-        };
+        let os = self.reading.host.os;
+        let mut env = if can_start { inherit(&self.config.environment) } else { Env::new(os) };
         env.extend(self.plugin.into_iter().flat_map(Plugin::folder_variables));
         env
     }
 
-    /// Notes that every `env` block reaches the launch, and that a script can find the project.
-    fn runs_in_session_environment(&mut self, words: &[String]) {
+    /// Records that every `env` block reaches the process, and whether its `words` name the
+    /// variable that holds the project's folder.
+    fn add_process_sources(&mut self, words: &[String]) {
         for origin in &self.config.environment.blocks {
-            self.draws_on(origin);
+            self.add_source(origin);
         }
         self.entry.shaped_by_project |= words.iter().any(|word| word.contains(PROJECT_DIR));
     }
 
-    fn draws_on(&mut self, origin: &Origin) {
+    fn add_source(&mut self, origin: &EnvSource) {
         self.entry.sources.insert(origin.file.clone());
         self.entry.shaped_by_project |= origin.from_project;
     }
@@ -144,7 +134,7 @@ impl Builder<'_, '_> {
         let text = self.fill_plugin_values(node.as_str().unwrap_or_default());
         placeholder::expand(&text, |found| {
             let value = self.variable(found, node, field)?;
-            Some(self.filled(found.name, value))
+            Some(self.record_value(found.name, value))
         })
     }
 
@@ -152,9 +142,9 @@ impl Builder<'_, '_> {
         let Some(plugin) = self.plugin else { return text.to_owned() };
         let host = self.reading.host;
         placeholder::expand(text, |found| {
-            let (value, set_at) = plugin.value(host, found)?;
+            let PluginValue { text, set_at } = plugin.value(host, found)?;
             self.entry.sources.extend(set_at.map(|at| at.path.clone()));
-            Some(self.filled(found.name, value))
+            Some(self.record_value(found.name, text))
         })
     }
 
@@ -166,23 +156,19 @@ impl Builder<'_, '_> {
         if variables::is_withheld(field, name) {
             return Some(String::new());
         }
-        environment.origin(name).into_iter().for_each(|origin| self.draws_on(origin));
+        environment.origin(name).into_iter().for_each(|origin| self.add_source(origin));
         let value = environment.variables.get(name).or(found.default);
         if value.is_none() && variables::expands(self.entry.scope, field, found) {
             let otherwise = format!("give a default: `${{{name}:-value}}`");
-            let problem = Diagnostic::unset_variable(
-                name,
-                &node.at,
-                "the placeholder stays as written",
-                &otherwise,
-            );
-            self.unset.push(problem.server(&self.entry.name));
+            let outcome = "the placeholder stays as written";
+            let problem = Diagnostic::unset_variable(name, &node.at, outcome, &otherwise);
+            self.unset_variables.push(problem.server(&self.entry.name));
         }
         value.map(str::to_owned)
     }
 
-    /// Takes note of a value that replaces a placeholder.
-    fn filled(&mut self, name: &str, value: String) -> String {
+    /// Records a value that replaces a placeholder: it may be secret, or a path in the project.
+    fn record_value(&mut self, name: &str, value: String) -> String {
         self.reading.remember(name, &value);
         let leads_into_project =
             self.config.places.in_project(self.reading.host, Path::new(&value));

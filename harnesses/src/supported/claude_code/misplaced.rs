@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::NAME;
 use super::definition::VOCABULARY;
 use super::places::Places;
+use super::profile::NAME;
 use crate::document::{Code, Diagnostic, Dialect, Document, Node, Syntax};
 use crate::host::Host;
 use crate::model::entry::{Scope, State};
@@ -14,10 +14,11 @@ use crate::reading::vocabulary::{holds_servers, server_tables};
 /// Names that people try inside a `.claude` folder.
 const LOOK_ALIKES: [&str; 4] = [".mcp.json", "mcp.json", "mcp_servers.json", "mcp-servers.json"];
 
-/// Beside one of these, an `mcp.json` is meant for some program that does read it.
+/// An `mcp.json` beside one of these files is meant for another program, which does read it.
 const OTHER_READERS: [&str; 6] =
     [".mcp.json", ".claude-plugin", ".cursor-plugin", ".codex-plugin", "plugin.json", "POWER.md"];
 
+/// Values of `type`, and keys of a definition, that only other programs take.
 const OTHER_TYPES: [&str; 3] = ["local", "remote", "streamableHttp"];
 const OTHER_KEYS: [&str; 8] = [
     "tools",
@@ -67,7 +68,7 @@ pub fn report_file(reading: &mut Reading, file: &Path, scope: Scope) {
 /// Whether the servers are written in a way that only other programs take.
 fn has_other_dialect(root: &Node) -> bool {
     let is_other = |(_, server): (&str, &Node)| {
-        server.text("type").is_some_and(|it| OTHER_TYPES.contains(&it))
+        server.text("type").is_some_and(|kind| OTHER_TYPES.contains(&kind))
             || OTHER_KEYS.iter().any(|key| server.get(key).is_some())
     };
     root.get("mcpServers").is_none_or(|servers| servers.members().any(is_other))
@@ -75,9 +76,9 @@ fn has_other_dialect(root: &Node) -> bool {
 
 fn is_for_another_program(host: &Host, file: &Path) -> bool {
     let Some(folder) = file.parent().filter(|_| file.ends_with("mcp.json")) else { return false };
-    let at_home_here = folder == host.cwd || folder.ends_with(".claude");
+    let in_usual_folder = folder == host.cwd || folder.ends_with(".claude");
     let has_other_reader = || OTHER_READERS.iter().any(|name| host.exists(&folder.join(name)));
-    !at_home_here || !folder.ends_with(".claude") && host.exists(file) && has_other_reader()
+    !in_usual_folder || !folder.ends_with(".claude") && host.exists(file) && has_other_reader()
 }
 
 fn right_file(scope: Scope) -> &'static str {
@@ -90,7 +91,7 @@ fn right_file(scope: Scope) -> &'static str {
 
 pub fn report_settings_keys(reading: &mut Reading, root: &Node, scope: Scope) {
     VOCABULARY.report_unread_file(reading, root, scope, right_file(scope));
-    report_stray_off_list(reading, root);
+    report_ignored_disabled_list(reading, root);
 }
 
 pub fn report_state_keys(reading: &mut Reading, root: &Node, project: Option<&Node>) {
@@ -98,7 +99,7 @@ pub fn report_state_keys(reading: &mut Reading, root: &Node, project: Option<&No
     if let Some(project) = project {
         VOCABULARY.report_unread_keys(reading, project, Scope::Local, &[]);
     }
-    report_stray_off_list(reading, root);
+    report_ignored_disabled_list(reading, root);
     let key = "enableAllProjectMcpServers";
     if let Some(flag) = root.switch(key, true) {
         let message = format!("{NAME} ignores `{key}` here, so it approves nothing");
@@ -121,7 +122,7 @@ pub fn any_tables(root: &Node) -> Vec<&Node> {
     if tables.is_empty() && holds_servers(root) { vec![root] } else { tables }
 }
 
-fn report_stray_off_list(reading: &mut Reading, root: &Node) {
+fn report_ignored_disabled_list(reading: &mut Reading, root: &Node) {
     let Some(list) = root.get("disabledMcpServers").filter(|list| list.items().next().is_some())
     else {
         return;

@@ -1,11 +1,15 @@
 //! Claude Code.
 //!
-//! A session reads its files, asks for trust, gathers candidates from every source, and passes them
-//! through the gates in [`servers`]. What happens to their tools is in [`tools`].
+//! [`profile`] holds the constants, [`places`] finds the files, and [`schema`], [`variables`] and
+//! [`policy_items`] say what they may contain. [`definition`] validates one server, and
+//! [`misplaced`] finds servers where they are never read. [`state`], [`settings`] and
+//! [`environment`] read what [`config`] bundles. [`sources`] and [`plugins`] collect the
+//! definitions, and [`servers`] decides which load, through [`approval`], [`launch`] and
+//! [`policy`]. [`tools`] says what the model gets, and [`edits`] how to trim that. [`session`]
+//! runs these steps in order.
 
 mod approval;
-mod candidate;
-mod check;
+mod config;
 mod definition;
 mod edits;
 mod environment;
@@ -14,7 +18,8 @@ mod misplaced;
 mod places;
 mod plugins;
 mod policy;
-mod read;
+mod policy_items;
+mod profile;
 mod schema;
 mod servers;
 mod session;
@@ -24,79 +29,20 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod tools;
-mod trust;
-mod url_pattern;
 mod variables;
 
 use std::path::{Path, PathBuf};
 
-use crate::document::{Dialect, Syntax};
-use crate::harness::{Client, Evidence, Profile, Session};
-use crate::model::entry::Entry;
+use crate::Harness;
+use crate::harness::{Profile, Session};
+use crate::host::Host;
+use crate::model::entry::{Entry, Scope};
 use crate::model::placeholder::Placeholder;
 use crate::model::written::Setting;
 use crate::reading::Reading;
-use crate::{Harness, Host};
+use profile::{JSON, JSON_OR_EMPTY, MANIFEST, MARKETPLACE, PROFILE};
 use session::ClaudeSession;
-
-const NAME: &str = "Claude Code";
-
-/// The syntax of files that hold only servers, and of plugins' files.
-const JSON: Syntax = Syntax::Json(Dialect { byte_order_mark: true, ..Dialect::STRICT });
-
-/// The syntax of settings and of the state file.
-const JSON_OR_EMPTY: Syntax =
-    Syntax::Json(Dialect { byte_order_mark: true, empty: true, ..Dialect::STRICT });
-
-const PROFILE: Profile = Profile {
-    id: "claude-code",
-    name: NAME,
-    evidence: Evidence::Recorded("2.1.358"),
-    blind_spots: &[
-        "claude.ai connectors, which come with the account",
-        "command-line flags such as `--mcp-config`",
-        "policy from Anthropic's servers or the Windows registry",
-        "feature flags that changed since the last session",
-        "`claude -p`, which starts `.mcp.json` servers without asking",
-    ],
-    project_files: &[
-        ".mcp.json",
-        ".mcp.jsonc",
-        ".claude/settings.json",
-        ".claude/settings.local.json",
-        ".claude/.mcp.json",
-        ".claude/mcp.json",
-        ".claude/mcp_servers.json",
-        ".claude/mcp-servers.json",
-        ".claude.json",
-        "mcp.json",
-        plugins::MANIFEST,
-        plugins::CATALOGUE,
-    ],
-    always_listed: true,
-    client: Client {
-        discovers: true,
-        capabilities: r#"{"roots":{"listChanged":true},"elicitation":{"form":{},"url":{}}}"#,
-    },
-    builtin_tools: &[
-        "Agent",
-        "AskUserQuestion",
-        "Bash",
-        "Edit",
-        "Glob",
-        "Grep",
-        "Monitor",
-        "NotebookEdit",
-        "Read",
-        "SendMessage",
-        "Skill",
-        "TaskStop",
-        "ToolSearch",
-        "WebFetch",
-        "WebSearch",
-        "Write",
-    ],
-};
+use settings::Settings;
 
 pub struct ClaudeCode;
 
@@ -106,15 +52,35 @@ impl Harness for ClaudeCode {
     }
 
     fn read(&self, reading: &mut Reading) -> Box<dyn Session> {
-        Box::new(read::session(reading))
+        Box::new(ClaudeSession::read(reading))
     }
 
     fn check(&self, reading: &mut Reading, file: &Path) {
-        check::file(reading, file);
+        let in_claude_folder = file.parent().is_some_and(|folder| folder.ends_with(".claude"));
+        match file.file_name().and_then(|name| name.to_str()) {
+            Some(".mcp.json") if !in_claude_folder => {
+                let Some(document) = reading.load(file, JSON) else { return };
+                if file.parent().is_some_and(|folder| self.has_plugin_in(reading.host, folder)) {
+                    return plugins::check_server_file(reading, &document);
+                }
+                for candidate in sources::server_file(reading, document, Scope::Project) {
+                    reading.add(candidate.entry);
+                }
+            }
+            Some("settings.json" | "settings.local.json") => {
+                if let Some(document) = reading.load(file, JSON_OR_EMPTY) {
+                    Settings::default().add(reading, document, Scope::Project, true);
+                }
+            }
+            Some("plugin.json" | "marketplace.json") => plugins::check_manifest(reading, file),
+            _ => misplaced::report_file(reading, file, Scope::Project),
+        }
     }
 
+    /// Whether the folder has a plugin's manifest, or lies deeper in a marketplace.
     fn has_plugin_in(&self, host: &Host, folder: &Path) -> bool {
-        check::is_plugin(host, folder)
+        let mut above = folder.ancestors().skip(1).take_while(|dir| dir.starts_with(&host.cwd));
+        host.exists(&folder.join(MANIFEST)) || above.any(|dir| host.exists(&dir.join(MARKETPLACE)))
     }
 
     fn default_session(&self) -> Box<dyn Session> {

@@ -47,10 +47,10 @@ impl Places {
         folders.iter().map(|folder| folder.join(".claude/settings.local.json")).collect()
     }
 
-    /// Whether `path` lies in the project. A session in the home folder has no project to speak of.
+    /// Whether `path` lies in the project. The home folder and those above it are no project.
     pub fn in_project(&self, host: &Host, path: &Path) -> bool {
         let path = normalize(path);
         let folders = [&host.cwd, &self.root].into_iter().chain(&self.checkout);
-        folders.filter(|folder| !host.home.starts_with(folder)).any(|it| path.starts_with(it))
+        folders.filter(|folder| !host.home.starts_with(folder)).any(|top| path.starts_with(top))
     }
 }

@@ -1,72 +1,23 @@
-//! `allowedMcpServers` and `deniedMcpServers`.
+//! Blocks servers by `allowedMcpServers` and `deniedMcpServers`.
 
 use std::collections::HashMap;
 
-use super::candidate::Candidate;
+use super::policy_items::{PolicyList, Rule, url_matches};
 use super::settings::{Layer, Settings};
-use super::{NAME, url_pattern, variables};
-use crate::document::{Code, Diagnostic, Node};
+use super::sources::Candidate;
+use super::variables;
+use crate::document::{Diagnostic, Node};
 use crate::host::Env;
 use crate::model::entry::{Entry, Scope, State, Transport};
 use crate::model::launch::Target;
-use crate::model::offer::mangle;
 use crate::model::placeholder;
 use crate::model::written::Field;
-use crate::reading::Reading;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum List {
-    Allowed,
-    Denied,
-}
-
-pub enum Rule<'n> {
-    Name(&'n str),
-    Command(&'n Node),
-    Url(&'n str),
-}
-
-impl List {
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Allowed => "allowedMcpServers",
-            Self::Denied => "deniedMcpServers",
-        }
-    }
-
-    /// `None` for an item that Claude Code skips.
-    pub fn rule(self, item: &Node) -> Option<Rule<'_>> {
-        match ["serverName", "serverCommand", "serverUrl"].map(|key| item.get(key)) {
-            [Some(name), None, None] => {
-                let plain = |name: &&str| self == Self::Denied || mangle(name, "_-") == *name;
-                name.as_str().filter(plain).map(Rule::Name)
-            }
-            [None, Some(words), None] => {
-                let count = words.as_list()?.len();
-                (count > 0 && words.strings().count() == count).then_some(Rule::Command(words))
-            }
-            [None, None, Some(url)] => url.as_str().map(Rule::Url),
-            _ => None,
-        }
-    }
-
-    pub fn advice(self) -> &'static str {
-        match self {
-            Self::Allowed => {
-                "List objects with one key each: `serverCommand`, `serverUrl`, or a `serverName` \
-                 of letters, digits, `-` and `_`"
-            }
-            Self::Denied => {
-                "List objects with one key each: `serverName`, `serverCommand` or `serverUrl`"
-            }
-        }
-    }
-}
 
 /// An item of a list, and the layer that holds it.
 type Item<'s> = (&'s Layer, &'s Node);
 
-/// One list over all layers, expanded. Of equal items, one that is not the project's is kept.
+/// One list's items from all layers, with variables expanded. If an item is both in the project's
+/// settings and elsewhere, the other is kept.
 #[derive(Default)]
 struct Rules<'s> {
     names: HashMap<&'s str, Item<'s>>,
@@ -75,7 +26,7 @@ struct Rules<'s> {
 }
 
 impl<'s> Rules<'s> {
-    fn new(list: List, items: impl Iterator<Item = Item<'s>>, env: &Env) -> Self {
+    fn new(list: PolicyList, items: impl Iterator<Item = Item<'s>>, env: &Env) -> Self {
         let mut items: Vec<Item> = items.collect();
         items.sort_by_key(|(layer, _)| layer.from_project);
         let mut rules = Self::default();
@@ -97,15 +48,15 @@ impl<'s> Rules<'s> {
         self.names.get(candidate.entry.name.as_str()).copied()
     }
 
-    fn by_target(&self, list: List, candidate: &Candidate) -> Option<Item<'s>> {
+    fn by_target(&self, list: PolicyList, candidate: &Candidate) -> Option<Item<'s>> {
         match candidate.target()? {
             Target::Stdio(process) => {
                 self.commands.get(&Vec::from_iter(process.words().map(str::to_owned))).copied()
             }
             Target::Remote(remote) => {
-                let (url, loosely) = (url::Url::parse(remote.url()).ok()?, list == List::Denied);
-                let found =
-                    self.urls.iter().find(|(it, _)| url_pattern::matches(it, &url, loosely));
+                let (url, loosely) =
+                    (url::Url::parse(remote.url()).ok()?, list == PolicyList::Denied);
+                let found = self.urls.iter().find(|(glob, _)| url_matches(glob, &url, loosely));
                 found.map(|(_, item)| *item)
             }
         }
@@ -126,49 +77,46 @@ impl<'s> Policy<'s> {
         // An administrator's list that is no list allows nothing. Anyone else's is ignored.
         let is_in_force =
             |(layer, list): &Item| layer.scope == Scope::Managed || list.as_list().is_some();
-        let (allowed, denied) = ([List::Allowed.key()], [List::Denied.key()]);
+        let (allowed, denied) = ([PolicyList::Allowed.key()], [PolicyList::Denied.key()]);
         let allowlist = settings.values(&allowed).filter(may_allow).rfind(is_in_force);
         Self {
-            denied: Rules::new(List::Denied, settings.items(&denied), env),
-            allowed: Rules::new(List::Allowed, settings.items(&allowed).filter(may_allow), env),
+            denied: Rules::new(PolicyList::Denied, settings.items(&denied), env),
+            allowed: Rules::new(
+                PolicyList::Allowed,
+                settings.items(&allowed).filter(may_allow),
+                env,
+            ),
             allowlist: allowlist.map(|(_, list)| list),
         }
     }
 
     pub fn apply(&self, candidate: &mut Candidate) {
-        let by_target = || self.denied.by_target(List::Denied, candidate);
+        let by_target = || self.denied.by_target(PolicyList::Denied, candidate);
         if let Some((_, item)) = self.denied.by_name(candidate).or_else(by_target) {
-            return candidate
-                .entry
-                .halt(State::Blocked.because(Diagnostic::listed(List::Denied.key(), &item.at)));
+            let reason = Diagnostic::listed(PolicyList::Denied.key(), &item.at);
+            return candidate.entry.halt(State::Blocked.because(reason));
         }
         let Some(allowlist) = self.allowlist.filter(|_| !skips_allowlist(&candidate.entry)) else {
             return;
         };
-        match self.admission(candidate) {
-            (_, Some((layer, _))) => candidate.entry.shaped_by_project |= layer.from_project,
-            (key, None) => {
-                let reason = Diagnostic::explanation(format!(
-                    "no `{key}` in `allowedMcpServers` matches it"
-                ))
-                .at(&allowlist.at)
-                .fix(format!("Add a `{key}` item for it to `allowedMcpServers`"));
-                candidate.entry.halt(State::Blocked.because(reason));
-            }
-        }
-    }
-
-    /// The kind of item that decides, and the one that admits the server. Names decide only while
-    /// no item speaks of its kind of target.
-    fn admission(&self, candidate: &Candidate) -> (&'static str, Option<Item<'s>>) {
-        let (key, unused) = match candidate.entry.transport {
-            Some(Transport::Stdio) => ("serverCommand", self.allowed.commands.is_empty()),
-            _ => ("serverUrl", self.allowed.urls.is_empty()),
+        let (key, has_target_items) = match candidate.entry.transport {
+            Some(Transport::Stdio) => ("serverCommand", !self.allowed.commands.is_empty()),
+            _ => ("serverUrl", !self.allowed.urls.is_empty()),
         };
-        if unused && candidate.plugin.is_none() {
-            return ("serverName", self.allowed.by_name(candidate));
+        // A name admits a server only while the list has no item for its kind of target.
+        let (key, admitting) = if has_target_items || candidate.plugin.is_some() {
+            (key, self.allowed.by_target(PolicyList::Allowed, candidate))
+        } else {
+            ("serverName", self.allowed.by_name(candidate))
+        };
+        if let Some((layer, _)) = admitting {
+            candidate.entry.shaped_by_project |= layer.from_project;
+        } else {
+            let text = format!("no `{key}` in `allowedMcpServers` matches it");
+            let fix = format!("Add a `{key}` item for it to `allowedMcpServers`");
+            let reason = Diagnostic::explanation(text).at(&allowlist.at).fix(fix);
+            candidate.entry.halt(State::Blocked.because(reason));
         }
-        (key, self.allowed.by_target(List::Allowed, candidate))
     }
 }
 
@@ -185,22 +133,7 @@ fn skips_allowlist(entry: &Entry) -> bool {
         matches!(setting.field, Field::Program | Field::Argument | Field::Url | Field::Header)
     });
     entry.scope == Scope::Managed
-        && !reaching.any(|it| placeholder::find_all(it.text()).iter().any(variables::is_reference))
-}
-
-/// Reports the parts of the server allow and deny lists that count for nothing.
-pub fn report_skipped_items(reading: &mut Reading, root: &Node) {
-    for list in [List::Allowed, List::Denied] {
-        let key = list.key();
-        let Some(node) = root.get(key) else { continue };
-        let skipped: Vec<&Node> = match node.as_list() {
-            Some(items) => items.iter().filter(|item| list.rule(item).is_none()).collect(),
-            None => vec![node],
-        };
-        for item in skipped {
-            let message = format!("{NAME} skips this part of `{key}`, so it matches no server");
-            let fix = list.advice();
-            reading.report(Diagnostic::new(Code::IgnoredLaunchKey, &item.at, message, fix));
-        }
-    }
+        && !reaching.any(|setting| {
+            placeholder::find_all(setting.text()).iter().any(variables::is_reference)
+        })
 }

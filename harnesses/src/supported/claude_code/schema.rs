@@ -3,7 +3,7 @@
 use crate::reading::shape::Shape::{self, Either, Flag, Narrowed, Number, Text, Words};
 use crate::reading::shape::{ANY_LIST, ANY_OBJECT, TEXT_MAP, TEXTS, is_whole, map, object};
 
-const COUNT: Shape = Narrowed(&Number, |it| is_whole(it, 1.0..), "a whole number of 1 or more");
+const COUNT: Shape = Narrowed(&Number, |node| is_whole(node, 1.0..), "a whole number of 1 or more");
 const TYPE: Shape = Words(&["stdio", "http", "streamable-http", "sse", "ws"]);
 
 pub const STDIO: Shape = object(&[
@@ -52,7 +52,8 @@ const PERMISSIONS: Shape = object(&[
     ),
 ]);
 
-/// The keys seen to cost a whole file of settings. Others, such as `hooks`, cost only themselves.
+/// A wrong type in one of these keys makes Claude Code skip the whole settings file. In another
+/// key, such as `hooks`, it skips only that key.
 pub const SETTINGS: Shape = object(&[
     ("$schema", Text),
     ("agent", Text),

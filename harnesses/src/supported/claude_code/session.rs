@@ -1,53 +1,43 @@
-//! What a session keeps of its configuration once the servers are decided.
+//! Reads a machine in the order in which a session starts, and keeps what acts on tools.
 
-use std::collections::HashMap;
-
-use super::candidate::Options;
-use super::edits::Editor;
-use super::read::Config;
-use super::tools;
-use super::tools::deferral::Deferral;
-use super::tools::input::Flags;
-use super::tools::permissions::Permissions;
+use super::config::StartupConfig;
+use super::edits::TrimPlanner;
+use super::tools::{self, ToolSettings};
+use super::{misplaced, servers};
 use crate::harness::Session;
-use crate::host::Host;
 use crate::model::edit::{Edit, Trim};
-use crate::model::entry::{Entry, EntryId};
+use crate::model::entry::Entry;
 use crate::model::offer::{Connected, Offer};
+use crate::reading::Reading;
 
 #[derive(Default)]
 pub struct ClaudeSession {
-    pub servers: HashMap<EntryId, Options>,
-    pub permissions: Permissions,
-    pub deferral: Deferral,
-    pub flags: Flags,
+    tools: ToolSettings,
     /// `None` for a session that read no files.
-    editor: Option<Editor>,
+    planner: Option<TrimPlanner>,
 }
 
 impl ClaudeSession {
-    pub fn new(host: &Host, config: &Config) -> Self {
-        let permissions = Permissions::new(config);
-        Self {
-            servers: HashMap::new(),
-            deferral: Deferral::new(host, config, &permissions),
-            permissions,
-            flags: Flags::cached_in(&config.state),
-            editor: Some(Editor::new(config)),
+    pub fn read(reading: &mut Reading) -> Self {
+        let config = StartupConfig::read(reading);
+        let candidates = servers::decide(reading, &config);
+        let mut tools = ToolSettings::new(reading.host, &config);
+        reading.setup.notes.extend(tools.deferral.note());
+        for candidate in candidates {
+            tools.servers.insert(reading.add(candidate.entry), candidate.options);
         }
-    }
-
-    pub fn always_load(&self, server: &Connected) -> Option<bool> {
-        self.servers.get(&server.entry?)?.always_load
+        misplaced::find_files(reading, &config.places);
+        Self { tools, planner: Some(TrimPlanner::new(&config)) }
     }
 }
 
 impl Session for ClaudeSession {
     fn offer(&self, servers: &[Connected]) -> Offer {
-        tools::offer(self, servers)
+        tools::offer(&self.tools, servers)
     }
 
     fn edits(&self, entries: &[Entry], trim: &Trim) -> Vec<Edit> {
-        self.editor.as_ref().map_or_else(Vec::new, |editor| editor.edits(self, entries, trim))
+        let edits = |planner: &TrimPlanner| planner.edits(&self.tools, entries, trim);
+        self.planner.as_ref().map_or_else(Vec::new, edits)
     }
 }

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::places::Places;
+use super::profile::JSON_OR_EMPTY;
 use super::state::StateFile;
-use super::{JSON_OR_EMPTY, misplaced, policy, schema};
+use super::{misplaced, policy_items, schema};
 use crate::document::{Diagnostic, Document, Node, Syntax};
 use crate::host::file_name;
 use crate::model::entry::{Scope, Stop};
@@ -18,12 +19,17 @@ pub struct Layer {
     pub root: Node,
 }
 
+/// A file that Claude Code skips because of a fault.
+pub struct SkippedLayer {
+    pub layer: Layer,
+    pub reason: Diagnostic,
+}
+
 #[derive(Default)]
 pub struct Settings {
     /// Lowest first.
     pub layers: Vec<Layer>,
-    /// The files that Claude Code skips, with the cause.
-    pub skipped: Vec<(Layer, Diagnostic)>,
+    pub skipped: Vec<SkippedLayer>,
     /// Set if toolscore could not read one of the files.
     pub unreadable: Option<Stop>,
 }
@@ -43,10 +49,11 @@ impl Settings {
         for file in &local_files {
             settings.add_file(reading, places, file, Scope::Project);
         }
-        // At start-up these move into the highest local file, and are lost if that is broken.
+        // At start-up Claude Code moves the state file's approvals into the highest local file.
+        // They are lost if that file is broken.
         if let Some(layer) = state.project().map(stored_approvals) {
             match local_files.last().and_then(|file| settings.fault_of(file)).cloned() {
-                Some(reason) => settings.skipped.push((layer, reason)),
+                Some(reason) => settings.skipped.push(SkippedLayer { layer, reason }),
                 None => settings.layers.insert(below_local, layer),
             }
         }
@@ -68,7 +75,7 @@ impl Settings {
         misplaced::report_settings_keys(reading, &root, scope);
         remember_values(reading, &root);
         let consequence = if scope == Scope::Managed {
-            // A key of the wrong type costs a managed file only that key.
+            // In a managed file, a key of the wrong type is skipped and the rest still counts.
             Consequence::RefusesToStart
         } else {
             fault = fault.or_else(|| schema::SETTINGS.fault(&[], &root));
@@ -76,21 +83,21 @@ impl Settings {
         };
         let layer = Layer { scope, from_project, root };
         let Some(fault) = fault else {
-            policy::report_skipped_items(reading, &layer.root);
+            policy_items::report_skipped_items(reading, &layer.root);
             return self.layers.push(layer);
         };
         let stop = reading.reject(&fault, consequence);
         if fault.is_unreadable() {
             self.unreadable = Some(stop);
         } else {
-            self.skipped.push((layer, stop.reason));
+            self.skipped.push(SkippedLayer { layer, reason: stop.reason });
         }
     }
 
     /// Why Claude Code skips `file`, if it does.
     pub fn fault_of(&self, file: &Path) -> Option<&Diagnostic> {
-        let found = self.skipped.iter().find(|(layer, _)| *layer.root.at.path == *file);
-        found.map(|(_, reason)| reason)
+        let found = self.skipped.iter().find(|skipped| *skipped.layer.root.at.path == *file);
+        found.map(|skipped| &skipped.reason)
     }
 
     /// What each layer has at `path`, lowest first.
@@ -127,7 +134,7 @@ fn stored_approvals(project: &Node) -> Layer {
     Layer { scope: Scope::Local, from_project: false, root }
 }
 
-/// The variables and plugin options of a file, whether or not it counts.
+/// Records a file's variables and plugin options for redaction, even if the file is skipped.
 fn remember_values(reading: &mut Reading, root: &Node) {
     let plugins = root.members_of("pluginConfigs");
     let options = plugins.filter_map(|(_, plugin)| plugin.get("options"));
@@ -142,9 +149,8 @@ fn remember_values(reading: &mut Reading, root: &Node) {
 fn managed_documents(reading: &mut Reading, places: &Places) -> Vec<Document> {
     let profiles = reading.host.managed_preferences("com.anthropic.claudecode.plist");
     let mut profiles = profiles.iter().filter_map(|file| reading.load(file, Syntax::PropertyList));
-    if let Some(profile) =
-        profiles.find(|it| it.fault.is_some() || it.root.members().next().is_some())
-    {
+    let counts = |file: &Document| file.fault.is_some() || file.root.members().next().is_some();
+    if let Some(profile) = profiles.find(counts) {
         return vec![profile];
     }
     let mut files = reading.list(&places.managed_dir.join("managed-settings.d"));

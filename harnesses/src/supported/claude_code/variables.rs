@@ -27,7 +27,7 @@ const WITHHELD: &[&str] = &[
     "VAULT_TOKEN",
 ];
 
-/// Names that other programs fill in. Here they are ordinary variables, which nobody sets.
+/// Placeholders that other programs fill in. Claude Code takes them for unset variables.
 const FOREIGN: &[&str] = &[
     "extensionPath",
     "pathSeparator",

@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use super::settings::{Layer, PROJECT_FILE, Rank, SERVERS};
-use super::{NAME, definition, misplaced, plugins, schema, servers, validate};
+use super::layer::{Layer, Rank};
+use super::profile::{MANIFEST, NAME, PROJECT_FILE, SERVERS};
+use super::{definition, misplaced, plugins, schema, servers, validate};
 use crate::document::{Code, Diagnostic, Node, Syntax};
 use crate::model::entry::Scope;
 use crate::reading::Reading;
 
 pub fn file(reading: &mut Reading, file: &Path) {
-    if file.ends_with(plugins::MANIFEST) || file.ends_with(".mcp.json") {
+    if file.ends_with(MANIFEST) || file.ends_with(".mcp.json") {
         return plugins::check(reading, file);
     } else if !file.ends_with(PROJECT_FILE) {
         return misplaced::report_file(reading, file, Scope::Project);

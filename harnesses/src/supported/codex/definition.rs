@@ -1,12 +1,28 @@
-//! What Codex accepts without a word, though it does not do what the author meant.
+//! One server's definition, and the mistakes in it that Codex accepts without a warning.
 
-use super::settings::SERVERS;
-use super::{NAME, schema};
+use super::profile::{NAME, SERVERS};
+use super::schema;
 use crate::document::{Code, Diagnostic, Node};
 use crate::model::entry::Stop;
 use crate::model::placeholder::is_name;
 use crate::reading::Reading;
 use crate::reading::vocabulary::{Purpose, Vocabulary};
+
+/// A server as Codex would start it.
+pub struct ResolvedServer {
+    pub name: String,
+    /// With every layer and override applied.
+    pub definition: Node,
+    pub plugin: Option<PluginSource>,
+}
+
+/// The plugin that brings a server.
+#[derive(Clone)]
+pub struct PluginSource {
+    pub id: String,
+    /// Its name as the model is told it.
+    pub label: String,
+}
 
 pub const VOCABULARY: Vocabulary = Vocabulary {
     table: &[SERVERS],
@@ -35,7 +51,9 @@ pub fn report_ignored_keys(reading: &mut Reading, name: &str, definition: &Node)
         let message = "Codex ignores `type` and speaks only Streamable HTTP to a `url`";
         ignored(kind, message, "Remove `type`, and use the server's Streamable HTTP address");
     }
-    for switch in definition.members_of("tools").filter_map(|(_, it)| it.switch("enabled", false)) {
+    for switch in
+        definition.members_of("tools").filter_map(|(_, tool)| tool.switch("enabled", false))
+    {
         let message = "Codex ignores `enabled` under `tools`, so the model still gets the tool";
         ignored(switch, message, "List the tool in `disabled_tools`");
     }
@@ -46,12 +64,11 @@ pub fn report_ignored_keys(reading: &mut Reading, name: &str, definition: &Node)
 }
 
 fn unstartable_command(command: &Node) -> Option<Diagnostic> {
-    match command.as_str()? {
-        "" => {
-            Some(Diagnostic::malformed(&command.at, "an empty `command`", "Name the program in it"))
-        }
-        _ => Diagnostic::unsplit_command(command, &[]),
+    if command.as_str()?.is_empty() {
+        let fix = "Name the program in it";
+        return Some(Diagnostic::malformed(&command.at, "an empty `command`", fix));
     }
+    Diagnostic::unsplit_command(command, &[])
 }
 
 /// People paste a token or a placeholder where a variable's name belongs.
@@ -62,12 +79,12 @@ fn report_values_for_names(reading: &mut Reading, name: &str, definition: &Node)
     let headers = definition.members_of("env_http_headers").map(|(_, node)| {
         (node, "env_http_headers", Code::IgnoredLaunchKey, "the header is not sent")
     });
-    for (node, key, kind, effect) in bearer.into_iter().chain(headers) {
+    for (node, key, code, effect) in bearer.into_iter().chain(headers) {
         let Some(text) = node.as_str().filter(|text| !is_variable_name(text)) else { continue };
         reading.remember(key, text);
         let message = format!("`{key}` holds something other than a variable's name, so {effect}");
         let fix = "Write the bare name of a variable, and set that variable to the value";
-        reading.report(Diagnostic::new(kind, &node.at, message, fix).server(name));
+        reading.report(Diagnostic::new(code, &node.at, message, fix).server(name));
     }
 }
 
@@ -85,6 +102,6 @@ pub fn report_bad_name(reading: &mut Reading, name: &str, definition: &Node) -> 
         _ if !name.is_empty() && name.chars().all(allowed) => return None,
         _ => "Codex starts no server whose name goes beyond ASCII letters, digits and `_-.:@/`",
     };
-    let kind = Code::InvalidServerName;
-    Some(reading.invalid(Diagnostic::new(kind, &definition.at, message, "Rename it").server(name)))
+    let code = Code::InvalidServerName;
+    Some(reading.invalid(Diagnostic::new(code, &definition.at, message, "Rename it").server(name)))
 }

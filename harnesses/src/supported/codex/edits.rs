@@ -4,30 +4,31 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::servers::Server;
-use super::session::CodexSession;
-use super::settings::{Config, Rank, SERVERS};
-use super::tools::{DIRECT_ONLY, Exposure, namespace};
+use super::config::LayeredConfig;
+use super::definition::ResolvedServer;
+use super::layer::Rank;
+use super::profile::SERVERS;
+use super::tools::{DIRECT_ONLY, Exposure, ToolSettings, namespace};
 use crate::document::Node;
 use crate::model::edit::{Edit, Edits, Trim, extended};
 use crate::model::entry::EntryId;
 
-pub fn plan(session: &CodexSession, config: &Config, trim: &Trim) -> Vec<Edit> {
-    let mut planner = Planner { config, edits: Edits::default() };
-    for server in trim.switch_off.iter().filter_map(|id| session.servers.get(id)) {
+pub fn plan(settings: &ToolSettings, config: &LayeredConfig, trim: &Trim) -> Vec<Edit> {
+    let mut planner = TrimPlanner { config, edits: Edits::default() };
+    for server in trim.switch_off.iter().filter_map(|id| settings.servers.get(id)) {
         planner.set_for(server, "enabled", false.into());
     }
-    let kept = session.servers.iter().filter(|(id, _)| !trim.switch_off.contains(id));
-    let kept: BTreeMap<EntryId, &Server> = kept.map(|(id, server)| (*id, server)).collect();
+    let kept = settings.servers.iter().filter(|(id, _)| !trim.switch_off.contains(id));
+    let kept: BTreeMap<EntryId, &ResolvedServer> = kept.map(|(id, server)| (*id, server)).collect();
     for (id, tools) in trim.names_by_entry() {
         let Some(server) = kept.get(&id) else { continue };
         if let Some(list) = extended(server.definition.strings_of("disabled_tools"), tools) {
             planner.set_for(server, "disabled_tools", list);
         }
     }
-    if trim.defer && session.model.can_defer() {
-        let sent = |server: &&Server| {
-            let exposure = session.model.exposure(Some(server), &namespace(&server.name));
+    if trim.defer && settings.model.can_search {
+        let sent = |server: &&ResolvedServer| {
+            let exposure = settings.model.exposure(Some(server), &namespace(&server.name));
             !matches!(exposure, Exposure::Deferred | Exposure::Hidden { .. })
         };
         planner.defer(&kept.into_values().filter(sent).collect::<Vec<_>>());
@@ -35,19 +36,19 @@ pub fn plan(session: &CodexSession, config: &Config, trim: &Trim) -> Vec<Edit> {
     planner.edits.finish()
 }
 
-struct Planner<'c> {
-    config: &'c Config,
+struct TrimPlanner<'c> {
+    config: &'c LayeredConfig,
     edits: Edits,
 }
 
-impl Planner<'_> {
-    /// Takes back the settings that have `servers` sent in full.
-    fn defer(&mut self, servers: &[&Server]) {
+impl TrimPlanner<'_> {
+    /// Undoes the settings that make Codex send the tools of `servers` in full.
+    fn defer(&mut self, servers: &[&ResolvedServer]) {
         for server in servers {
             let omitted = server.definition.strings_of("omit_tools_from");
-            let (direct, lifted): (Vec<_>, Vec<_>) = omitted.partition(|word| *word == "direct");
+            let (direct, removed): (Vec<_>, Vec<_>) = omitted.partition(|word| *word == "direct");
             match &server.plugin {
-                _ if lifted.is_empty() => {}
+                _ if removed.is_empty() => {}
                 None => self.set_for(server, "omit_tools_from", direct.into()),
                 Some(plugin) => self.edits.suggest(format!(
                     "Ask the author of the plugin `{}` to remove `omit_tools_from` from `{}`",
@@ -55,16 +56,17 @@ impl Planner<'_> {
                 )),
             }
         }
-        let namespaces: Vec<String> = servers.iter().map(|it| namespace(&it.name)).collect();
+        let namespaces: Vec<String> =
+            servers.iter().map(|server| namespace(&server.name)).collect();
         let listed = self.config.merged.find(&DIRECT_ONLY).into_iter().flat_map(Node::strings);
-        let (lifted, rest): (Vec<_>, Vec<_>) =
+        let (removed, rest): (Vec<_>, Vec<_>) =
             listed.partition(|listed| namespaces.iter().any(|namespace| namespace == listed));
-        if !lifted.is_empty() {
+        if !removed.is_empty() {
             self.set(&DIRECT_ONLY, &[], rest.into());
         }
     }
 
-    fn set_for(&mut self, server: &Server, key: &str, value: Value) {
+    fn set_for(&mut self, server: &ResolvedServer, key: &str, value: Value) {
         let name = server.name.as_str();
         match server.plugin.as_ref().map(|plugin| plugin.id.as_str()) {
             Some(id) => self.set(&["plugins", id, SERVERS, name, key], &["plugins", id], value),
@@ -72,8 +74,9 @@ impl Planner<'_> {
         }
     }
 
-    /// Prefers the user's file. That cannot override a higher layer, nor name an `owner` that only
-    /// the project has: a lone fragment stops Codex, and a plugin would load everywhere.
+    /// Writes to the user's file, with two exceptions. A key that a higher layer sets is changed
+    /// there. So is a key of a server or plugin (`owner`) that only the project has: in the user's
+    /// file, a part of a server would stop Codex, and a plugin would load in every project.
     fn set(&mut self, keys: &[&str], owner: &[&str], value: Value) {
         let config = self.config;
         let highest = |path| config.setting(path).pop().map(|(layer, _)| layer);

@@ -18,17 +18,18 @@ pub fn prepare(
     entry: &mut Entry,
     definition: &Node,
 ) {
-    let failure = if let Some(stop) = definition::report_bad_name(reading, &entry.name, definition)
-    {
+    let required = definition.switch("required", true);
+    let bad_name = definition::report_bad_name(reading, &entry.name, definition);
+    let failure = if let Some(stop) = bad_name {
         entry.halt(stop.clone());
         Some(stop.reason.message)
     } else {
-        let launch = Builder { reading, environment, name: &entry.name, definition }.launch();
+        let launch = LaunchBuilder { reading, environment, name: &entry.name, definition }.launch();
         entry.sources.extend(environment.file.clone());
         let launch = entry.launch.insert(launch);
-        definition.switch("required", true).and_then(|_| certain_failure(reading.host, launch))
+        required.and_then(|_| certain_failure(reading.host, launch))
     };
-    let Some(switch) = definition.switch("required", true) else { return };
+    let Some(switch) = required else { return };
     if let Some(cause) = failure {
         let message = format!("Codex refuses to start because a required server fails: {cause}");
         let fix = "Repair the server, or remove `required`";
@@ -55,21 +56,19 @@ fn certain_failure(host: &Host, launch: &Result<Launch, Diagnostic>) -> Option<S
     }
 }
 
-struct Builder<'a, 'h> {
+struct LaunchBuilder<'a, 'h> {
     reading: &'a mut Reading<'h>,
     environment: &'a Environment,
     name: &'a str,
     definition: &'a Node,
 }
 
-impl<'a> Builder<'a, '_> {
+impl<'a> LaunchBuilder<'a, '_> {
     fn launch(&mut self) -> Result<Launch, Diagnostic> {
         let place = self.definition.get("environment_id");
-        if let Some(place) = place.filter(|it| it.as_str().is_some_and(|id| id != "local")) {
-            let reason = Diagnostic::explanation(
-                "it is set to run in an environment other than this machine",
-            );
-            return Err(reason.at(&place.at).fix("Remove `environment_id`"));
+        if let Some(place) = place.filter(|node| node.as_str().is_some_and(|id| id != "local")) {
+            let text = "it is set to run in an environment other than this machine";
+            return Err(Diagnostic::explanation(text).at(&place.at).fix("Remove `environment_id`"));
         }
         let target = match self.definition.text("command") {
             Some(program) => Target::Stdio(self.process(program)?),
@@ -92,7 +91,7 @@ impl<'a> Builder<'a, '_> {
                 return Err(reason.at(&item.at).fix("Write `source = \"local\"`"));
             }
             let name = item.get("name").unwrap_or(item);
-            let overridden = name.as_str().and_then(|it| self.definition.find(&["env", it]));
+            let overridden = name.as_str().and_then(|name| self.definition.find(&["env", name]));
             match self.variable(name) {
                 Some(variable) => env.extend([variable]),
                 None if overridden.is_some() => {}
@@ -129,11 +128,8 @@ impl<'a> Builder<'a, '_> {
 
     fn helper(&mut self, script: &str) -> HeaderHelper {
         let mut env = self.environment.inherited.clone();
-        env.extend(
-            self.definition
-                .items_of("http_headers_helper_env_vars")
-                .filter_map(|it| self.variable(it)),
-        );
+        let names = self.definition.items_of("http_headers_helper_env_vars");
+        env.extend(names.filter_map(|name| self.variable(name)));
         // A helper that is given variables runs without a shell.
         let process = match self.definition.get("http_headers_helper_env_vars") {
             Some(_) => Process::new([script], env),
@@ -151,13 +147,11 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn report_unset(&mut self, name: &Node, effect: &str) -> Diagnostic {
-        // Anything else may be a pasted secret, and must not be quoted.
-        let Some(variable) = name.as_str().filter(|it| definition::is_variable_name(it)) else {
-            return Diagnostic::explanation(format!(
-                "it names no variable that is set, so {effect}"
-            ))
-            .at(&name.at)
-            .fix("Write the bare name of a variable, and set it");
+        // Text that is no variable's name may be a pasted secret, and must not be quoted.
+        let Some(variable) = name.as_str().filter(|text| definition::is_variable_name(text)) else {
+            let text = format!("it names no variable that is set, so {effect}");
+            let fix = "Write the bare name of a variable, and set it";
+            return Diagnostic::explanation(text).at(&name.at).fix(fix);
         };
         let mut problem =
             Diagnostic::unset_variable(variable, &name.at, effect, "set it in `~/.codex/.env`");

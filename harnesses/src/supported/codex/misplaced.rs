@@ -1,16 +1,16 @@
-//! Servers in files and under keys that a plain session does not read.
+//! Servers in files that a session without flags does not read.
 
 use std::path::Path;
 
-use super::PROFILE;
+use super::config::LayeredConfig;
 use super::definition::VOCABULARY;
-use super::settings::{Config, PROJECT_FILE, SERVERS};
-use crate::document::{Code, Diagnostic, Node, Syntax};
+use super::profile::{PROFILE, PROJECT_FILE, SERVERS};
+use crate::document::{Diagnostic, Syntax};
 use crate::host::Os;
 use crate::model::entry::{Scope, State};
 use crate::reading::Reading;
 
-pub fn find_files(reading: &mut Reading, config: &Config) {
+pub fn find_files(reading: &mut Reading, config: &LayeredConfig) {
     add_from_home(reading, config);
     let host = reading.host;
     for folder in config.project.folders(host, &config.home) {
@@ -20,25 +20,11 @@ pub fn find_files(reading: &mut Reading, config: &Config) {
     }
     let above_root = Diagnostic::explanation("the file is above the project's root")
         .fix("Move the server into the project's `.codex/config.toml`, or into your own");
-    for folder in host.ancestors(&config.project.root).skip(1).filter(|it| *it != host.home) {
+    for folder in host.ancestors(&config.project.root).skip(1).filter(|dir| *dir != host.home) {
         let file = folder.join(PROJECT_FILE);
         if file != config.user_file() {
             add_file(reading, &file, Scope::Project, State::Unread, &above_root);
         }
-    }
-}
-
-/// Reports the servers under keys that Codex never reads.
-pub fn report_keys(reading: &mut Reading, root: &Node, scope: Scope) {
-    VOCABULARY.report_unread_keys(reading, root, scope, &[]);
-    for servers in root.members_of("profiles").filter_map(|(_, profile)| profile.get(SERVERS)) {
-        let reason = reading.report(Diagnostic::new(
-            Code::UnreadKey,
-            &servers.at,
-            "Codex never reads `profiles` tables, so no server under one loads",
-            "Move the servers to `mcp_servers`, here or in `~/.codex/NAME.config.toml`",
-        ));
-        reading.add_halted(servers, scope, &State::Unread.because(reason));
     }
 }
 
@@ -48,15 +34,14 @@ pub fn report_file(reading: &mut Reading, file: &Path, scope: Scope) {
     VOCABULARY.report_misplaced(reading, file, scope, right_file);
 }
 
-fn add_from_home(reading: &mut Reading, config: &Config) {
+fn add_from_home(reading: &mut Reading, config: &LayeredConfig) {
     let host = reading.host;
     for file in host.list(&config.home).unwrap_or_default() {
         match file.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
             "managed_config.toml" if host.os == Os::Windows => {
-                let reason = Diagnostic::explanation(
-                    "whether Codex reads this file on Windows is not known",
-                )
-                .fix("Look the server up with `codex mcp list`");
+                let text = "whether Codex reads this file on Windows is not known";
+                let fix = "Look the server up with `codex mcp list`";
+                let reason = Diagnostic::explanation(text).fix(fix);
                 add_file(reading, &file, Scope::Managed, State::Unknown, &reason);
             }
             "managed_config.toml" | "mcp.toml" | "mcp.json" | "config.json" | "settings.json" => {
@@ -85,10 +70,10 @@ fn add_from_home(reading: &mut Reading, config: &Config) {
     }
 }
 
-/// Adds the servers of a file that is right for other sessions, and so no problem.
+/// Adds the servers of a file that other sessions read, without reporting a problem.
 fn add_file(reading: &mut Reading, file: &Path, scope: Scope, state: State, reason: &Diagnostic) {
     let document = reading.load_stray(file, Syntax::Toml);
-    if let Some(servers) = document.as_ref().and_then(|it| it.root.get(SERVERS)) {
+    if let Some(servers) = document.as_ref().and_then(|file| file.root.get(SERVERS)) {
         reading.add_halted(servers, scope, &state.because(reason.clone()));
     }
 }

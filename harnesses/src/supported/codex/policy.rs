@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use regex_lite::Regex;
 
-use super::preferences;
-use super::servers::Server;
-use super::settings::{SERVERS, system_folder};
+use super::definition::ResolvedServer;
+use super::layer;
+use super::profile::SERVERS;
 use crate::document::{Diagnostic, Location, Node, Syntax};
 use crate::model::entry::{State, Stop};
 use crate::reading::shape::{ANY_OBJECT, Shape, map, object};
@@ -18,20 +18,25 @@ const TABLES: Shape =
 #[derive(Default)]
 pub struct Requirements {
     configured: Option<AllowList>,
-    /// By plugin id. Once there is one, every plugin needs one.
+    /// By plugin id. If any plugin has a list, the servers of plugins without one are blocked.
     plugins: HashMap<String, AllowList>,
-    /// A pinned `features.plugins`, which beats the config's.
+    /// The administrator's `features.plugins`, which overrides the config's.
     pub plugins_feature: Option<Node>,
     unreadable: Option<Stop>,
 }
 
 struct AllowList {
     at: Location,
-    servers: HashMap<String, (Location, Identity)>,
+    servers: HashMap<String, AllowedServer>,
+}
+
+struct AllowedServer {
+    at: Location,
+    identity: Identity,
 }
 
 enum Identity {
-    /// The program, and its arguments unless they are free.
+    /// The program, and a matcher for each argument. `None` allows any arguments.
     Command(String, Option<Vec<Matcher>>),
     Url(Matcher),
 }
@@ -44,10 +49,10 @@ enum Matcher {
 
 impl Requirements {
     pub fn read(reading: &mut Reading) -> Self {
-        let file = system_folder(reading.host).join("requirements.toml");
+        let file = layer::system_folder(reading.host).join("requirements.toml");
         let documents = [
             reading.load(&file, Syntax::Toml),
-            preferences::load(reading, "requirements_toml_base64"),
+            layer::load_preference(reading, "requirements_toml_base64"),
         ];
         let mut requirements = Self::default();
         for document in documents.into_iter().flatten() {
@@ -68,7 +73,8 @@ impl Requirements {
             self.configured = Some(AllowList::parse(table)?);
         }
         for (id, plugin) in root.members_of("plugins") {
-            if let Some(table) = plugin.get(SERVERS).filter(|it| it.members().next().is_some()) {
+            if let Some(table) = plugin.get(SERVERS).filter(|list| list.members().next().is_some())
+            {
                 self.plugins.insert(id.to_owned(), AllowList::parse(table)?);
             }
         }
@@ -79,53 +85,48 @@ impl Requirements {
     }
 
     /// What keeps `server` from loading, if anything does.
-    pub fn judge(&self, server: &Server) -> Option<Stop> {
+    pub fn judge(&self, server: &ResolvedServer) -> Option<Stop> {
         if self.unreadable.is_some() {
             return self.unreadable.clone();
         }
-        let (text, at) = match (&self.configured, &server.plugin) {
-            (Some(list), _) if list.servers.is_empty() => {
-                ("the administrator's allow-list is empty, which blocks every server", &list.at)
-            }
-            (list, None) => list.as_ref()?.objection(server)?,
-            (_, Some(plugin)) => match self.plugins.get(&plugin.id) {
-                Some(list) => list.objection(server)?,
-                None => (
-                    "its plugin is not on the administrator's allow-list",
-                    self.plugins.values().map(|list| &list.at).min()?,
-                ),
-            },
-        };
-        let reason =
-            Diagnostic::explanation(text).at(at).fix("Ask your administrator to allow the server");
-        Some(State::Blocked.because(reason))
+        if let Some(list) = self.configured.as_ref().filter(|list| list.servers.is_empty()) {
+            let text = "the administrator's allow-list is empty, which blocks every server";
+            return Some(blocked(text, &list.at));
+        }
+        let Some(plugin) = &server.plugin else { return self.configured.as_ref()?.judge(server) };
+        if let Some(list) = self.plugins.get(&plugin.id) {
+            return list.judge(server);
+        }
+        let first_list = self.plugins.values().map(|list| &list.at).min()?;
+        Some(blocked("its plugin is not on the administrator's allow-list", first_list))
     }
+}
+
+fn blocked(text: &str, at: &Location) -> Stop {
+    let fix = "Ask your administrator to allow the server";
+    State::Blocked.because(Diagnostic::explanation(text).at(at).fix(fix))
 }
 
 impl AllowList {
     fn parse(table: &Node) -> Result<Self, Diagnostic> {
-        let servers = table.members().map(|(name, rule)| {
-            let identity = rule.get("identity").and_then(Identity::parse).ok_or_else(|| {
+        let mut servers = HashMap::new();
+        for (name, rule) in table.members() {
+            let Some(identity) = rule.get("identity").and_then(Identity::parse) else {
+                let cause = "a malformed rule in the administrator's allow-list";
                 let fix = "Give the server an `identity` with a valid `command` or `url`";
-                Diagnostic::malformed(
-                    &rule.at,
-                    "a malformed rule in the administrator's allow-list",
-                    fix,
-                )
-            })?;
-            Ok((name.to_owned(), (rule.at.clone(), identity)))
-        });
-        Ok(Self { at: table.at.clone(), servers: servers.collect::<Result<_, Diagnostic>>()? })
+                return Err(Diagnostic::malformed(&rule.at, cause, fix));
+            };
+            servers.insert(name.to_owned(), AllowedServer { at: rule.at.clone(), identity });
+        }
+        Ok(Self { at: table.at.clone(), servers })
     }
 
-    fn objection(&self, server: &Server) -> Option<(&'static str, &Location)> {
-        match self.servers.get(&server.name) {
-            None => Some(("its name is not on the administrator's allow-list", &self.at)),
-            Some((_, identity)) if identity.matches(&server.definition) => None,
-            Some((at, _)) => {
-                Some(("its command or URL differs from the one that the administrator allows", at))
-            }
-        }
+    fn judge(&self, server: &ResolvedServer) -> Option<Stop> {
+        let Some(allowed) = self.servers.get(&server.name) else {
+            return Some(blocked("its name is not on the administrator's allow-list", &self.at));
+        };
+        let text = "its command or URL differs from the one that the administrator allows";
+        (!allowed.identity.matches(&server.definition)).then(|| blocked(text, &allowed.at))
     }
 }
 

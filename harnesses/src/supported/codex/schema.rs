@@ -7,13 +7,19 @@ use crate::reading::shape::Shape::{self, Either, Flag, List, Narrowed, Number, T
 use crate::reading::shape::{ANY_OBJECT, TEXT_MAP, TEXTS, map, nullable};
 
 const INTEGER: Shape =
-    Narrowed(&Number, |it| matches!(it.value, Value::Integer(_)), "a whole number");
-const COUNT: Shape =
-    Narrowed(&Number, |it| matches!(it.value, Value::Integer(0..)), "a whole number of 0 or more");
-const POSITIVE: Shape =
-    Narrowed(&Number, |it| matches!(it.value, Value::Integer(1..)), "a whole number of 1 or more");
+    Narrowed(&Number, |node| matches!(node.value, Value::Integer(_)), "a whole number");
+const COUNT: Shape = Narrowed(
+    &Number,
+    |node| matches!(node.value, Value::Integer(0..)),
+    "a whole number of 0 or more",
+);
+const POSITIVE: Shape = Narrowed(
+    &Number,
+    |node| matches!(node.value, Value::Integer(1..)),
+    "a whole number of 1 or more",
+);
 const SECONDS: Shape =
-    Narrowed(&Number, |it| seconds(it).is_some(), "a number of seconds that is not negative");
+    Narrowed(&Number, |node| seconds(node).is_some(), "a number of seconds that is not negative");
 const APPROVAL: Shape = Words(&["auto", "prompt", "writes", "approve"]);
 const TOOLS: Shape = map(&nullable(&[("approval_mode", APPROVAL)]));
 const VARIABLE: Shape =

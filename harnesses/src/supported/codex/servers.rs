@@ -1,53 +1,36 @@
-//! Takes each definition through Codex's gates, and keeps those that pass.
+//! Decides which definitions load. The checks come in Codex's own order.
 
 use std::collections::HashMap;
 
+use super::config::LayeredConfig;
+use super::definition::{self, ResolvedServer};
 use super::environment::Environment;
 use super::policy::Requirements;
-use super::settings::{Config, SERVERS};
-use super::{definition, launch, validate};
+use super::profile::SERVERS;
+use super::{launch, validate};
 use crate::document::{Diagnostic, Node};
 use crate::model::entry::{Entry, EntryId, Scope, State, Stop, Transport};
 use crate::reading::Reading;
 
-/// A server that loads.
-pub struct Server {
-    pub name: String,
-    /// With every layer and override applied.
-    pub definition: Node,
-    pub plugin: Option<Origin>,
-}
-
-/// The plugin that brings a server.
-#[derive(Clone)]
-pub struct Origin {
-    pub id: String,
-    /// Its name as the model is told it.
-    pub label: String,
-}
-
-pub struct Registry<'c> {
-    pub config: &'c Config,
+/// Collects the definitions, first those of the config and then those of plugins.
+pub struct ServerRegistry<'c> {
+    pub config: &'c LayeredConfig,
     pub requirements: Requirements,
     environment: Environment,
-    /// What stops the later definitions of each name, whether or not the first one loads.
+    /// For each name that is taken, the stop of any later definition with that name.
     owners: HashMap<String, Stop>,
-    servers: HashMap<EntryId, Server>,
+    pub loaded: HashMap<EntryId, ResolvedServer>,
 }
 
-impl<'c> Registry<'c> {
-    pub fn new(reading: &mut Reading, config: &'c Config) -> Self {
+impl<'c> ServerRegistry<'c> {
+    pub fn new(reading: &mut Reading, config: &'c LayeredConfig) -> Self {
         Self {
             config,
             requirements: Requirements::read(reading),
             environment: Environment::read(reading, &config.home),
             owners: HashMap::new(),
-            servers: HashMap::new(),
+            loaded: HashMap::new(),
         }
-    }
-
-    pub fn finish(self) -> HashMap<EntryId, Server> {
-        self.servers
     }
 
     pub fn add_configured(&mut self, reading: &mut Reading) {
@@ -71,19 +54,18 @@ impl<'c> Registry<'c> {
                 && !validate::has_transport(merged)
             {
                 let text = "the rest of it may be in a file that cannot be read";
-                whole.halt(
-                    State::Unknown
-                        .because(Diagnostic::explanation(text).fix("Make that file readable")),
-                );
+                let reason = Diagnostic::explanation(text).fix("Make that file readable");
+                whole.halt(State::Unknown.because(reason));
             }
-            let server = Server { name: name.to_owned(), definition: merged.clone(), plugin: None };
+            let server =
+                ResolvedServer { name: name.to_owned(), definition: merged.clone(), plugin: None };
             self.add(reading, whole, server);
         }
     }
 
     /// Adds a whole definition. The first one of a name keeps it, even if it is switched off.
-    pub fn add(&mut self, reading: &mut Reading, mut entry: Entry, server: Server) {
-        let Server { name, definition, .. } = &server;
+    pub fn add(&mut self, reading: &mut Reading, mut entry: Entry, server: ResolvedServer) {
+        let ResolvedServer { name, definition, .. } = &server;
         if let Some(shadowed) = self.owners.get(name) {
             reading.add(entry.halted(shadowed.clone()));
             return;
@@ -95,15 +77,13 @@ impl<'c> Registry<'c> {
         if entry.loads() {
             launch::prepare(reading, &self.environment, &mut entry, definition);
         }
-        let loads = entry.loads();
+        let loaded = entry.loads().then_some(server);
         let id = reading.add(entry);
-        if loads {
-            self.servers.insert(id, server);
-        }
+        self.loaded.extend(loaded.map(|server| (id, server)));
     }
 }
 
-/// An entry whose `type`, which Codex ignores, plays no part in its transport.
+/// The entry for a definition. Codex ignores `type`, so a `url` always means Streamable HTTP.
 pub fn entry(name: &str, scope: Scope, definition: &Node) -> Entry {
     let mut entry = Entry::new(name, scope, definition);
     if entry.transport == Some(Transport::Sse) {

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::misplaced;
-use super::settings::{Layer, PROJECT_FILE, Rank, SERVERS};
+use super::layer::{self, Layer, Rank};
+use super::profile::{PROJECT_FILE, SERVERS};
 use crate::document::{Node, Syntax};
 use crate::host::{Host, git};
 use crate::model::entry::{Scope, Stop};
 use crate::reading::Reading;
 
-const GRANT: &str = "Run `codex` in the project's root and trust it";
+const HOW_TO_TRUST: &str = "Run `codex` in the project's root and trust it";
 
 pub struct Project {
     pub root: PathBuf,
@@ -19,14 +19,8 @@ pub struct Project {
     pub holds_codex_home: bool,
 }
 
-enum Trust<'n> {
-    Trusted,
-    Untrusted(&'n Node),
-    Undecided,
-}
-
 impl Project {
-    /// `settings` are those from outside the project, here and below.
+    /// In every method, `settings` are the merged layers from outside the project.
     pub fn find(host: &Host, settings: &Node, codex_home: &Path) -> Self {
         let markers: Vec<&str> = settings
             .get("project_root_markers")
@@ -54,29 +48,30 @@ impl Project {
         codex_home: &Path,
     ) -> Vec<Layer> {
         let host = reading.host;
-        let session = self.trust(host, settings, &host.cwd);
-        reading.setup.project_trusted = matches!(session, Trust::Trusted) && !self.holds_codex_home;
+        let level = self.trust_level(host, settings, &host.cwd);
+        let is_trusted = |level: &Node| level.as_str() == Some("trusted");
+        reading.setup.project_trusted = level.is_some_and(is_trusted) && !self.holds_codex_home;
         // Codex asks about the working folder only.
-        let accepted = host.accept_prompts && matches!(session, Trust::Undecided);
-        let doubt = reading.doubt(&codex_home.join("config.toml"));
+        let accepted = host.accept_prompts && level.is_none();
+        let unknown = reading.doubt(&codex_home.join("config.toml"));
         let mut layers = Vec::new();
         for folder in self.folders(host, codex_home) {
             let Some(document) = reading.load(&folder.join(PROJECT_FILE), Syntax::Toml) else {
                 continue;
             };
-            let stop = match self.trust(host, settings, folder) {
-                Trust::Untrusted(level) => {
+            let stop = match self.trust_level(host, settings, folder) {
+                Some(level) if !is_trusted(level) => {
                     Stop::distrusted(&level.at, "Set `trust_level = \"trusted\"`")
                 }
-                Trust::Undecided if !accepted => {
-                    doubt.clone().unwrap_or_else(|| Stop::awaits_trust(None, GRANT))
+                None if !accepted => {
+                    unknown.clone().unwrap_or_else(|| Stop::awaits_trust(None, HOW_TO_TRUST))
                 }
-                Trust::Trusted | Trust::Undecided => {
+                _ => {
                     layers.push(Layer::new(reading, Rank::Project, document));
                     continue;
                 }
             };
-            misplaced::report_keys(reading, &document.root, Scope::Project);
+            layer::report_keys(reading, &document.root, Scope::Project);
             if let Some(servers) = document.root.get(SERVERS) {
                 reading.add_halted(servers, Scope::Project, &stop);
             }
@@ -84,25 +79,21 @@ impl Project {
         layers
     }
 
-    /// The folders from the root down to the working one, but for that of the user's own config.
+    /// The folders from the root down to the working one, except the one that holds `$CODEX_HOME`.
     pub fn folders<'h>(&self, host: &'h Host, codex_home: &Path) -> Vec<&'h Path> {
         let codex_home = host.files.real_path(codex_home);
         let within = host.ancestors(&host.cwd).take_while(|folder| folder.starts_with(&self.root));
         let mut folders: Vec<&Path> =
-            within.filter(|it| host.files.real_path(&it.join(".codex")) != codex_home).collect();
+            within.filter(|dir| host.files.real_path(&dir.join(".codex")) != codex_home).collect();
         folders.reverse();
         folders
     }
 
-    fn trust<'n>(&self, host: &Host, settings: &'n Node, folder: &Path) -> Trust<'n> {
+    /// The `trust_level` stored for the folder, else for the project's root, else for the repository.
+    fn trust_level<'n>(&self, host: &Host, settings: &'n Node, folder: &Path) -> Option<&'n Node> {
         let stored = |folder: &Path| {
             host.stored_for(settings.get("projects"), folder).first()?.1.get("trust_level")
         };
-        let deciders = [folder, &self.root].into_iter().chain(self.repository.as_deref());
-        match deciders.filter_map(stored).next() {
-            Some(level) if level.as_str() == Some("trusted") => Trust::Trusted,
-            Some(level) => Trust::Untrusted(level),
-            None => Trust::Undecided,
-        }
+        [folder, &self.root].into_iter().chain(self.repository.as_deref()).find_map(stored)
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::settings::{Config, SERVERS};
-use super::{NAME, schema};
+use super::config::LayeredConfig;
+use super::profile::{NAME, SERVERS};
+use super::schema;
 use crate::document::{Diagnostic, Node};
 use crate::host::Host;
 use crate::reading::Reading;
@@ -20,30 +21,29 @@ const HTTP_ONLY: &[&str] = &[
     "oauth_resource",
 ];
 
-/// Codex judges the layers merged twice: with the project's, and without.
-pub fn config(reading: &mut Reading, config: &Config) {
+/// Codex validates the merged layers twice: with the project's layers, and without them.
+pub fn config(reading: &mut Reading, config: &LayeredConfig) {
     // What a damaged file really holds is unknown, and its own fault is reported already.
     if config.is_damaged() {
         return;
     }
     let mut problems = Vec::new();
     for root in [&config.merged, &config.without_project] {
-        problems.extend(settings(&without_sound_projects(reading.host, root)));
+        problems.extend(settings(&without_valid_projects(reading.host, root)));
         for (name, definition) in root.members_of(SERVERS) {
             let whole = config.merged.find(&[SERVERS, name]).is_some_and(has_transport);
             let missing = missing_transport(definition).map(|fault| match whole {
-                true => leans_on_project(definition),
+                true => transport_only_in_project(definition),
                 false => fault,
             });
             let faults = server(name, definition).into_iter().chain(missing);
             problems.extend(faults.map(|fault| Diagnostic::refusal(NAME, &fault).server(name)));
         }
     }
-    for (name, definition) in config.layers.iter().flat_map(|it| it.root.members_of(SERVERS)) {
-        problems.extend(
-            helper_variables(definition)
-                .map(|fault| Diagnostic::refusal(NAME, &fault).server(name)),
-        );
+    for (name, definition) in config.layers.iter().flat_map(|layer| layer.root.members_of(SERVERS))
+    {
+        let fault = helper_variables(definition);
+        problems.extend(fault.map(|fault| Diagnostic::refusal(NAME, &fault).server(name)));
     }
     let mut seen = HashSet::new();
     for problem in problems.into_iter().filter(|problem| seen.insert(problem.at.clone())) {
@@ -51,19 +51,20 @@ pub fn config(reading: &mut Reading, config: &Config) {
     }
 }
 
-/// The faults outside the servers' own tables.
-/// The table of projects can be long, and is the same in the audit of each.
-fn without_sound_projects(host: &Host, root: &Node) -> Node {
-    let is_sound = root.get("projects").is_some_and(|projects| {
+/// Leaves out the table of projects if it is valid. It can be long, and is the same in the audit
+/// of every project, so it is validated only once.
+fn without_valid_projects(host: &Host, root: &Node) -> Node {
+    let is_valid = root.get("projects").is_some_and(|projects| {
         let purpose =
-            format!("{} projects are sound", projects.as_table().map_or(0, |it| it.len()));
+            format!("{} projects are sound", projects.as_table().map_or(0, |table| table.len()));
         *host.once(&projects.at.path, &purpose, || {
             settings(&Node::holding("projects", projects.clone())).is_empty()
         })
     });
-    root.filtered(|key, _| key != "projects" || !is_sound)
+    root.filtered(|key, _| key != "projects" || !is_valid)
 }
 
+/// The faults outside the servers' own tables.
 pub fn settings(root: &Node) -> Vec<Diagnostic> {
     let profile = root.get("profile").map(|key| {
         let fix = "Remove the key, put the profile in `NAME.config.toml` and pass `--profile NAME`";
@@ -89,12 +90,10 @@ pub fn server(name: &str, definition: &Node) -> Vec<Diagnostic> {
         let fix = "Put the token in a variable and name that in `bearer_token_env_var`";
         Diagnostic::malformed(&token.at, "the unsupported `bearer_token` key", fix)
     }));
-    let helper = definition.get("http_headers_helper");
-    faults.extend(helper.filter(|it| it.as_str().is_some_and(|text| text.trim().is_empty())).map(
-        |helper| {
-            Diagnostic::malformed(&helper.at, "an empty `http_headers_helper`", "Remove the key")
-        },
-    ));
+    let is_blank = |helper: &&Node| helper.as_str().is_some_and(|text| text.trim().is_empty());
+    faults.extend(definition.get("http_headers_helper").filter(is_blank).map(|helper| {
+        Diagnostic::malformed(&helper.at, "an empty `http_headers_helper`", "Remove the key")
+    }));
     faults.extend(definition.items_of("env_vars").filter_map(variable));
     faults
 }
@@ -131,7 +130,7 @@ pub fn helper_variables(definition: &Node) -> Option<Diagnostic> {
     (!valid).then(|| Diagnostic::malformed(&variables.at, cause, fix))
 }
 
-fn leans_on_project(definition: &Node) -> Diagnostic {
+fn transport_only_in_project(definition: &Node) -> Diagnostic {
     Diagnostic::malformed(
         &definition.at,
         "a server whose `command` or `url` only the project's config gives",

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::gate::{self, Candidate, List, Origin, Verdict};
+use super::candidate::{Candidate, Origin, StoredList, Verdict, deciding_stop};
+use super::editor::EditorState;
 use crate::document::{self, Diagnostic, Location};
 use crate::host::Host;
 use crate::model::entry::{Scope, State, Stop};
@@ -14,18 +15,18 @@ use crate::reading::Reading;
 
 const HASH_DIGITS: usize = 16;
 
-pub struct Cli {
+pub struct CliState {
     /// The nearest folder that holds `.git`, else the session's.
     pub root: PathBuf,
     /// Whether the CLI has left any state for this project.
     pub in_use: bool,
     pub trusts: bool,
-    approvals: List,
+    approvals: StoredList,
     approved_names: HashSet<String>,
-    off: List,
+    off: StoredList,
 }
 
-impl Cli {
+impl CliState {
     pub fn read(reading: &mut Reading) -> Self {
         let host = reading.host;
         let root = host.ancestors(&host.cwd).find(|folder| host.exists(&folder.join(".git")));
@@ -38,7 +39,8 @@ impl Cli {
         let [marker, approvals, off] = &files;
         let approvals = list(reading, approvals);
         let names = approvals.items.iter().flatten().filter_map(|item| approved_name(item));
-        let kept_in_project = moved.is_some_and(|it| host.files.real_path(&it).starts_with(&root));
+        let kept_in_project =
+            moved.is_some_and(|path| host.files.real_path(&path).starts_with(&root));
         Self {
             in_use: files.iter().any(|file| host.may_exist(file)),
             trusts: !kept_in_project && marks_trust(host, marker, &root),
@@ -49,31 +51,28 @@ impl Cli {
         }
     }
 
-    /// One verdict for each candidate; `None` for those that the CLI does not read.
-    pub fn verdicts(
-        &self,
-        candidates: &[Candidate],
-        identifier: impl Fn(&Candidate) -> String,
-    ) -> Vec<Option<Verdict>> {
-        let in_project = |it: &&Candidate| matches!(it.origin, Origin::Project { cli: true, .. });
-        let entries = candidates.iter().filter(in_project).map(|it| &it.server.entry);
-        let project: HashMap<&str, &Location> = entries.map(|it| (&*it.name, &it.at)).collect();
-        let verdict = |candidate: &Candidate| {
+    /// Gives a verdict to each candidate that the CLI reads.
+    pub fn judge(&self, editor: &EditorState, candidates: &mut [Candidate]) {
+        let mut project: HashMap<String, Location> = HashMap::new();
+        for Candidate { server, origin, .. } in &*candidates {
+            if matches!(origin, Origin::Project { cli: true, .. }) {
+                project.insert(server.entry.name.clone(), server.entry.at.clone());
+            }
+        }
+        for candidate in candidates {
             let name = candidate.server.entry.name.as_str();
-            match (&candidate.origin, project.get(name)) {
-                (Origin::Plugin(_) | Origin::Project { cli: false, .. }, _) => None,
-                (Origin::User, Some(winner)) => {
-                    Some(Verdict::Stops(Stop::shadowed(Scope::Project, winner)))
-                }
+            let stop = match (&candidate.origin, project.get(name)) {
+                (Origin::Plugin(_) | Origin::Project { cli: false, .. }, _) => continue,
+                (Origin::User, Some(winner)) => Some(Stop::shadowed(Scope::Project, winner)),
                 _ => {
-                    let names = [name, &identifier(candidate)];
+                    let names = [name, &editor.identifier(candidate)];
                     let off =
                         self.off.switches_off(&names, "switched off in the CLI", &enable(name));
-                    Some(gate::first_stop([off, Some(self.approval(candidate))]))
+                    deciding_stop([off, self.unapproved(candidate)])
                 }
-            }
-        };
-        candidates.iter().map(verdict).collect()
+            };
+            candidate.in_cli = Some(Verdict { in_use: self.in_use, stop });
+        }
     }
 
     /// Whether an approval bears the server's name but not the hash expected of its definition.
@@ -90,18 +89,20 @@ impl Cli {
         self.approved_names.contains(name) && !self.approvals.items.as_ref().is_ok_and(exact)
     }
 
-    fn approval(&self, candidate: &Candidate) -> Verdict {
+    /// The stop of a server that the user has not approved.
+    fn unapproved(&self, candidate: &Candidate) -> Option<Stop> {
         let name = &candidate.server.entry.name;
-        let at = self.in_use.then(|| self.approvals.at.clone()).unwrap_or_default();
-        let reason = |text| Diagnostic::explanation(text).at(&at).fix(enable(name));
-        match &self.approvals.items {
-            Err(stop) => Verdict::Stops(stop.clone()),
-            Ok(_) if self.approved_names.contains(name) => Verdict::Loads,
-            Ok(_) if candidate.origin == Origin::User => Verdict::Stops(State::Unknown.because(reason(
+        let (state, text) = match &self.approvals.items {
+            Err(stop) => return Some(stop.clone()),
+            Ok(_) if self.approved_names.contains(name) => return None,
+            Ok(_) if candidate.origin == Origin::User => (
+                State::Unknown,
                 "not approved in the CLI, which some versions require of the user's own servers",
-            ))),
-            Ok(_) => Verdict::Stops(State::Pending.because(reason("not yet approved for this project in the CLI"))),
-        }
+            ),
+            Ok(_) => (State::Pending, "not yet approved for this project in the CLI"),
+        };
+        let at = self.in_use.then(|| self.approvals.at.clone()).unwrap_or_default();
+        Some(state.because(Diagnostic::explanation(text).at(&at).fix(enable(name))))
     }
 }
 
@@ -109,11 +110,12 @@ fn enable(name: &str) -> String {
     format!("Run `{}`", command("enable", name))
 }
 
-/// A server's name may come from a stranger's project, and users paste this into a shell.
+/// The name is quoted: it may come from a stranger's project, and users paste this into a shell.
 pub fn command(verb: &str, name: &str) -> String {
     format!("agent mcp {verb} {}", shlex::try_quote(name).unwrap_or("NAME".into()))
 }
 
+/// The name of the folder in which the CLI keeps a project's state.
 fn slug(root: &Path) -> String {
     let path = root.to_string_lossy();
     let words = path.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
@@ -130,10 +132,10 @@ fn marks_trust(host: &Host, marker: &Path, root: &Path) -> bool {
 
 fn approved_name(item: &str) -> Option<&str> {
     let (name, hash) = item.rsplit_once('-')?;
-    (hash.len() == HASH_DIGITS && hash.bytes().all(|it| it.is_ascii_hexdigit())).then_some(name)
+    (hash.len() == HASH_DIGITS && hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(name)
 }
 
-fn list(reading: &mut Reading, file: &Path) -> List {
+fn list(reading: &mut Reading, file: &Path) -> StoredList {
     let at = Location::file(file);
     let bytes = reading.host.read_small(file);
     let parse = |bytes: Vec<u8>| {
@@ -141,8 +143,7 @@ fn list(reading: &mut Reading, file: &Path) -> List {
         let fix = "Delete the file, and set the servers again with `agent mcp`";
         list.map(Value::from).map_err(|_| Diagnostic::malformed(&at, "it is not a JSON list", fix))
     };
-    match bytes.map_or(Ok(Value::Null), |bytes| bytes.and_then(parse)) {
-        Ok(value) => List::new(reading, at, &value),
-        Err(fault) => List { at, items: Err(reading.unknown(&fault)) },
-    }
+    let stored = bytes.map_or(Ok(Value::Null), |bytes| bytes.and_then(parse));
+    let stored = stored.map_err(|fault| reading.unknown(&fault));
+    StoredList::new(reading, file, stored.as_ref())
 }

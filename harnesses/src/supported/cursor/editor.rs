@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::gate::{self, Candidate, List, Origin, Verdict};
+use super::candidate::{Candidate, Origin, StoredList, Verdict, deciding_stop};
 use crate::document::{Diagnostic, Location, Node};
 use crate::host::{Host, file_name};
 use crate::model::entry::{State, Stop};
@@ -20,7 +20,7 @@ pub fn data_folder(host: &Host) -> PathBuf {
     host.app_config_dir().join("Cursor/User")
 }
 
-pub struct Editor {
+pub struct EditorState {
     /// Whether the editor has left any state on this machine.
     pub in_use: bool,
     pub imports_claude_plugins: bool,
@@ -29,14 +29,14 @@ pub struct Editor {
     pub tools_off: Option<usize>,
     has_opened_folder: bool,
     folder_name: String,
-    approvals: List,
+    approvals: StoredList,
     /// The identifiers that have an approval, for whichever definition.
     once_approved: HashSet<String>,
-    off_everywhere: List,
-    off_here: List,
+    off_everywhere: StoredList,
+    off_here: StoredList,
 }
 
-impl Editor {
+impl EditorState {
     pub fn read(reading: &mut Reading) -> Self {
         let host = reading.host;
         let data = data_folder(host);
@@ -47,14 +47,15 @@ impl Editor {
             "cursor/disabledGlobalMcpServers",
             "cursor/thirdPartyExtensibilityEnabled",
         ];
-        let stored = values(reading, &global, keys);
-        let approvals = list(reading, &global, &stored, 0);
-        let local = workspace.as_ref().map_or(global.as_path(), |it| &it.database);
+        let stored = state_db::read(host, &global, keys).map_err(|fault| reading.unknown(&fault));
+        let approvals = StoredList::new(reading, &global, stored.as_ref().map(|[list, ..]| list));
+        let local = workspace.as_ref().map_or(global.as_path(), |workspace| &workspace.database);
         let stored_here = match &workspace {
-            Some(_) => values(reading, local, ["cursor/disabledMcpServers"]),
+            Some(_) => state_db::read(host, local, ["cursor/disabledMcpServers"]),
             None => Ok([Value::Null]),
         };
-        let folder = workspace.as_ref().map_or(&host.cwd, |it| &it.folder);
+        let stored_here = stored_here.map_err(|fault| reading.unknown(&fault));
+        let folder = workspace.as_ref().map_or(&host.cwd, |workspace| &workspace.folder);
         let in_use = workspace.is_some() || stored.is_err() || host.exists(&global);
         let imports = |[.., switch]: &[Value; 3]| switch != false && switch != "false";
         let hashed = approvals.items.iter().flatten().filter_map(|item| item.rsplit_once(':'));
@@ -66,8 +67,12 @@ impl Editor {
             folder_name: file_name(folder).into_owned(),
             once_approved: hashed.map(|(identifier, _)| identifier.to_owned()).collect(),
             approvals,
-            off_everywhere: list(reading, &global, &stored, 1),
-            off_here: list(reading, local, &stored_here, 0),
+            off_everywhere: StoredList::new(
+                reading,
+                &global,
+                stored.as_ref().map(|[_, off, _]| off),
+            ),
+            off_here: StoredList::new(reading, local, stored_here.as_ref().map(|[off]| off)),
         }
     }
 
@@ -83,110 +88,76 @@ impl Editor {
     /// An approval names a folder by its last part only, so a clone of the same name would inherit
     /// it. It shows trust only if the editor has also opened this very folder.
     pub fn trusts(&self, host: &Host, candidates: &[Candidate]) -> bool {
-        let approved = |it: &Candidate| self.approval(host, it).is_some_and(|it| it.loads());
+        let approved = |candidate: &Candidate| {
+            matches!(candidate.origin, Origin::Project { editor: true, .. })
+                && self.unapproved(host, candidate).is_none()
+        };
         self.has_opened_folder && candidates.iter().any(approved)
     }
 
-    /// One verdict for each candidate; `None` for those that the editor does not read.
-    pub fn verdicts(&self, host: &Host, candidates: &[Candidate]) -> Vec<Option<Verdict>> {
-        let mut by_url: HashMap<&str, &Server> = HashMap::new();
-        let mut verdicts = Vec::new();
+    /// Gives a verdict to each candidate that the editor reads.
+    pub fn judge(&self, host: &Host, candidates: &mut [Candidate]) {
+        let mut taken_urls: HashMap<String, Stop> = HashMap::new();
         for candidate in candidates {
-            let server = &candidate.server;
-            let mut verdict = self.verdict(host, candidate);
+            let (server, identifier) = (&candidate.server, self.identifier(candidate));
+            let off = |list: &StoredList, text| list.switches_off(&[&identifier], text, SWITCH_ON);
+            let by_origin = match candidate.origin {
+                Origin::Project { editor: false, .. } => continue,
+                Origin::Project { .. } => self.unapproved(host, candidate),
+                _ => off(&self.off_everywhere, "switched off in the editor, for every workspace"),
+            };
+            let here = off(&self.off_here, "switched off in the editor, for this workspace");
+            let mut stop = deciding_stop([here, by_origin]);
             let competes = !matches!(candidate.origin, Origin::Project { .. })
                 && matches!(server.reach, Some(Reach::Remote(_)))
                 && server.entry.loads()
-                && verdict.as_ref().is_some_and(Verdict::loads);
+                && stop.is_none();
             if let Some(url) = server.url().filter(|_| competes) {
-                match by_url.get(url) {
-                    Some(first) => verdict = Some(same_url(first)),
-                    None => _ = by_url.insert(url, server),
-                }
+                stop = taken_urls.get(url).cloned();
+                taken_urls.entry(url.to_owned()).or_insert_with(|| same_url(server));
             }
-            verdicts.push(verdict);
+            candidate.in_editor = Some(Verdict { in_use: self.in_use, stop });
         }
-        verdicts
     }
 
-    fn verdict(&self, host: &Host, candidate: &Candidate) -> Option<Verdict> {
-        let identifier = self.identifier(candidate);
-        let off = |list: &List, text| list.switches_off(&[&identifier], text, SWITCH_ON);
-        let gate = match candidate.origin {
-            Origin::Project { editor: false, .. } => return None,
-            Origin::Project { .. } => self.approval(host, candidate),
-            _ => off(&self.off_everywhere, "switched off in the editor, for every workspace"),
-        };
-        let here = off(&self.off_here, "switched off in the editor, for this workspace");
-        Some(gate::first_stop([here, gate]))
-    }
-
-    fn approval(&self, host: &Host, candidate: &Candidate) -> Option<Verdict> {
-        let Origin::Project { editor: true, .. } = candidate.origin else { return None };
+    /// The stop of a project's server that the user has not approved as it now stands.
+    fn unapproved(&self, host: &Host, candidate: &Candidate) -> Option<Stop> {
         let approvals = match &self.approvals.items {
             Ok(approvals) => approvals,
-            Err(stop) => return Some(Verdict::Stops(stop.clone())),
+            Err(stop) => return Some(stop.clone()),
         };
         let identifier = self.identifier(candidate);
         // Whether the editor hashes before or after it expands is not known, so both count.
         let as_written = approved_part(&candidate.server);
         let expanded = expand(&as_written, &mut Expander::new(host, &candidate.server, &host.cwd));
-        let listed = |it: &Value| approvals.contains(&format!("{identifier}:{}", hash(it)));
-        let reason = |text| Diagnostic::explanation(text).at(&self.approvals.at).fix(SWITCH_ON);
-        Some(if approvals.contains(&identifier) || listed(&as_written) || listed(&expanded) {
-            Verdict::Loads
-        } else if !self.once_approved.contains(&identifier) {
-            let reason = reason("not yet approved for this project in the editor");
-            let at = if self.in_use { reason.at.clone() } else { Location::default() };
-            Verdict::Stops(State::Pending.because(reason.at(&at)))
+        let listed = |part: &Value| approvals.contains(&format!("{identifier}:{}", hash(part)));
+        if approvals.contains(&identifier) || listed(&as_written) || listed(&expanded) {
+            return None;
+        }
+        let (state, text) = if !self.once_approved.contains(&identifier) {
+            (State::Pending, "not yet approved for this project in the editor")
         } else if as_written == expanded {
-            Verdict::Stops(
-                State::Pending
-                    .because(reason("it has changed since it was approved in the editor")),
-            )
+            (State::Pending, "it has changed since it was approved in the editor")
         } else {
-            Verdict::Stops(
-                State::Unknown
-                    .because(reason("its approval is for other settings, or for other variables")),
-            )
-        })
+            (State::Unknown, "its approval is for other settings, or for other variables")
+        };
+        let has_file = self.in_use || self.once_approved.contains(&identifier);
+        let at = if has_file { self.approvals.at.clone() } else { Location::default() };
+        Some(state.because(Diagnostic::explanation(text).at(&at).fix(SWITCH_ON)))
     }
 }
 
-fn values<const N: usize>(
-    reading: &mut Reading,
-    database: &Path,
-    keys: [&str; N],
-) -> Result<[Value; N], Stop> {
-    state_db::read(reading.host, database, keys).map_err(|fault| reading.unknown(&fault))
-}
-
-fn list<const N: usize>(
-    reading: &mut Reading,
-    database: &Path,
-    stored: &Result<[Value; N], Stop>,
-    index: usize,
-) -> List {
-    let at = Location::file(database);
-    match stored {
-        Ok(values) => List::new(reading, at, values.get(index).unwrap_or(&Value::Null)),
-        Err(stop) => List { at, items: Err(stop.clone()) },
-    }
-}
-
-/// Read apart from the gates, which a fault in this large value must not make unknown.
+/// This large value is read by itself, so that a fault in it does not make the lists unknown.
 fn tools_off(host: &Host, database: &Path) -> Option<usize> {
     let [user] = state_db::read(host, database, ["*persistentStorage.applicationUser"]).ok()?;
     Some(user["mcpDisabledTools"].as_array().map_or(0, Vec::len))
 }
 
-fn same_url(first: &Server) -> Verdict {
+/// The stop of any later server with the URL of `first`.
+fn same_url(first: &Server) -> Stop {
     let text = format!("`{}` has the same URL, and the editor keeps only one", first.entry.name);
-    Verdict::Stops(
-        State::Shadowed.because(
-            Diagnostic::explanation(text).at(&first.entry.at).fix("Remove one of the two"),
-        ),
-    )
+    let reason = Diagnostic::explanation(text).at(&first.entry.at).fix("Remove one of the two");
+    State::Shadowed.because(reason)
 }
 
 /// The keys that an approval covers, in the order in which the editor hashes them.

@@ -2,57 +2,30 @@
 //!
 //! The editor and the CLI share their config files and little else. A server counts as loaded if
 //! it loads in either of them that has left state on the machine.
+//!
+//! [`profile`] holds the constants and the format of `mcp.json`. Each server, from those files or
+//! from [`plugins`], is a [`candidate`] on which [`editor`] and [`cli`] give a verdict. [`tools`]
+//! says what the model gets, and [`session`] runs these steps in order.
 
+mod candidate;
 mod cli;
-mod definition;
 mod editor;
-mod gate;
 mod plugins;
-mod read;
+mod profile;
 mod session;
 #[cfg(test)]
 mod tests;
+mod tools;
 
 use std::path::{Path, PathBuf};
 
-use crate::harness::{Client, Evidence, Harness, Profile, Session};
+use crate::harness::{Harness, Profile, Session};
 use crate::host::Host;
 use crate::model::entry::{Entry, Scope};
 use crate::model::placeholder::Placeholder;
 use crate::model::written::Setting;
 use crate::reading::{Reading, state_db};
-
-const NAME: &str = "Cursor";
-const SERVERS_FILE: &str = ".cursor/mcp.json";
-
-/// The file that Cursor reads, then those where people put servers by mistake.
-const PROJECT_FILES: &[&str] = &[
-    SERVERS_FILE,
-    ".cursor/.mcp.json",
-    ".cursor/mcp.jsonc",
-    ".cursor/mcp_config.json",
-    ".cursor/settings.json",
-    ".cursor/rules/mcp.json",
-    plugins::MANIFEST,
-];
-
-static PROFILE: Profile = Profile {
-    id: "cursor",
-    name: NAME,
-    evidence: Evidence::Documents,
-    blind_spots: &[
-        "what the account holds (team servers, plugins, allow lists)",
-        "servers that extensions register while they run",
-        "whether a `.mcp.json` in the project's root loads",
-        "workspaces of several folders",
-        "the CLI's `--approve-mcps`",
-        "the wording around tool names and definitions",
-    ],
-    project_files: PROJECT_FILES,
-    always_listed: true,
-    client: Client::PLAIN,
-    builtin_tools: &[],
-};
+use profile::{CONFIG_FORMAT, MANIFEST, PLUGIN_FORMAT, PROFILE, SERVERS_FILE};
 
 pub struct Cursor;
 
@@ -62,19 +35,19 @@ impl Harness for Cursor {
     }
 
     fn read(&self, reading: &mut Reading) -> Box<dyn Session> {
-        Box::new(read::session(reading))
+        Box::new(session::read(reading))
     }
 
     fn check(&self, reading: &mut Reading, file: &Path) {
         let above = |levels| file.ancestors().nth(levels).unwrap_or(file);
         let servers = if file.ends_with(SERVERS_FILE) {
-            definition::OWN.read(reading, file, Scope::Project)
-        } else if file.ends_with(plugins::MANIFEST) {
-            definition::PLUGIN.read_manifest(reading, file, above(2))
+            CONFIG_FORMAT.read(reading, file, Scope::Project)
+        } else if file.ends_with(MANIFEST) {
+            PLUGIN_FORMAT.read_manifest(reading, file, above(2))
         } else if file.ends_with(".mcp.json") && self.has_plugin_in(reading.host, above(1)) {
-            definition::PLUGIN.read(reading, file, Scope::Plugin)
+            PLUGIN_FORMAT.read(reading, file, Scope::Plugin)
         } else {
-            let vocabulary = &definition::OWN.vocabulary;
+            let vocabulary = &CONFIG_FORMAT.vocabulary;
             return vocabulary.report_misplaced(reading, file, Scope::Project, SERVERS_FILE);
         };
         for server in servers {
@@ -83,27 +56,24 @@ impl Harness for Cursor {
     }
 
     fn has_plugin_in(&self, host: &Host, folder: &Path) -> bool {
-        host.exists(&folder.join(plugins::MANIFEST))
+        host.exists(&folder.join(MANIFEST))
     }
 
     fn default_session(&self) -> Box<dyn Session> {
-        Box::new(session::Settings::default().into_session())
+        Box::new(tools::ToolSettings::default().into_session())
     }
 
     fn expands(&self, entry: &Entry, setting: &Setting, placeholder: &Placeholder) -> bool {
-        let format =
-            if entry.scope == Scope::Plugin { &definition::PLUGIN } else { &definition::OWN };
+        let format = if entry.scope == Scope::Plugin { &PLUGIN_FORMAT } else { &CONFIG_FORMAT };
         format.variables.expands(setting.field, placeholder)
     }
 
     fn variable_advice(&self, setting: &Setting, variable: &str) -> String {
-        definition::OWN.variables.advice(setting, variable)
+        CONFIG_FORMAT.variables.advice(setting, variable)
     }
 
     fn known_projects(&self, host: &Host) -> Vec<PathBuf> {
-        state_db::workspaces(host, &editor::data_folder(host))
-            .flatten()
-            .map(|it| it.folder)
-            .collect()
+        let data = editor::data_folder(host);
+        state_db::workspaces(host, &data).flatten().map(|workspace| workspace.folder).collect()
     }
 }

@@ -4,15 +4,14 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use super::definition::PLUGIN;
-use super::gate::{Candidate, Origin};
+use super::candidate::{Candidate, Origin};
+use super::profile::{MANIFEST, PLUGIN_FORMAT};
 use crate::document::{Diagnostic, Location, Node};
 use crate::host::{file_name, normalize};
 use crate::model::entry::{Scope, State, Stop};
 use crate::reading::Reading;
 use crate::reading::mcp_json::server::Server;
 
-pub const MANIFEST: &str = ".cursor-plugin/plugin.json";
 const MANIFESTS: [&str; 3] = [MANIFEST, ".claude-plugin/plugin.json", "plugin.json"];
 const DEFAULT_MARKETPLACE: &str = "cursor-public";
 
@@ -53,8 +52,9 @@ fn marketplace(reading: &mut Reading, project: Option<&Path>) -> Vec<Plugin> {
     let host = reading.host;
     let markets = reading.list(&host.home.join(".cursor/plugins/cache"));
     let project = project.filter(|_| !markets.is_empty());
-    let settings = project
-        .and_then(|it| reading.load_sound(&it.join(".cursor/settings.json"), PLUGIN.syntax()));
+    let settings = project.and_then(|root| {
+        reading.load_sound(&root.join(".cursor/settings.json"), PLUGIN_FORMAT.syntax())
+    });
     let mut plugins = Vec::new();
     for market in &markets {
         for folder in reading.list(market) {
@@ -71,10 +71,12 @@ fn marketplace(reading: &mut Reading, project: Option<&Path>) -> Vec<Plugin> {
 fn cached(reading: &mut Reading, folder: &Path, switch: Option<&Node>) -> Option<Plugin> {
     // Only the account knows which commit is in use.
     let commits = reading.list(folder);
-    let root =
-        commits.into_iter().rfind(|it| reading.host.may_exist(&it.join(".cache-complete")))?;
+    let root = commits
+        .into_iter()
+        .rfind(|commit| reading.host.may_exist(&commit.join(".cache-complete")))?;
     let name = file_name(folder).into_owned();
-    let enabled_by_project = switch.filter(|it| it.as_bool() == Some(true)).map(|it| it.at.clone());
+    let enabled_by_project =
+        switch.filter(|node| node.as_bool() == Some(true)).map(|node| node.at.clone());
     let stop = match switch {
         _ if enabled_by_project.is_some() => None,
         Some(switch) if switch.as_bool() == Some(false) => {
@@ -82,28 +84,25 @@ fn cached(reading: &mut Reading, folder: &Path, switch: Option<&Node>) -> Option
         }
         _ => {
             let text = "its plugin is downloaded, but only the account says if it is installed";
-            Some(
-                State::Unknown
-                    .because(Diagnostic::explanation(text).fix("Look in Cursor's plugin settings")),
-            )
+            let reason = Diagnostic::explanation(text).fix("Look in Cursor's plugin settings");
+            Some(State::Unknown.because(reason))
         }
     };
     Some(Plugin { name, root, stop, enabled_by_project })
 }
 
-/// What Claude Code makes of a fault in its files is for its own reader to report.
+/// The plugins that Claude Code has installed. Faults in its files are reported by its own reader.
 fn claude_code(reading: &mut Reading, project: Option<&Path>) -> Vec<Plugin> {
     let host = reading.host;
     let folder = host.home.join(".claude");
-    let Some(installed) =
-        reading.side_settings(&folder.join("plugins/installed_plugins.json"), PLUGIN.syntax())
-    else {
-        return Vec::new();
+    let registry = folder.join("plugins/installed_plugins.json");
+    let Some(installed) = reading.side_settings(&registry, PLUGIN_FORMAT.syntax()) else {
+        return vec![];
     };
-    let user = reading.side_settings(&folder.join("settings.json"), PLUGIN.syntax());
+    let user = reading.side_settings(&folder.join("settings.json"), PLUGIN_FORMAT.syntax());
     let shared: Vec<Node> = [".claude/settings.local.json", ".claude/settings.json"]
         .iter()
-        .filter_map(|file| reading.side_settings(&project?.join(file), PLUGIN.syntax()))
+        .filter_map(|file| reading.side_settings(&project?.join(file), PLUGIN_FORMAT.syntax()))
         .collect();
     let plugin = |(key, records): (&str, &Node)| {
         let applies = |record: &&Node| {
@@ -135,45 +134,34 @@ impl Plugin {
     fn candidates(&self, reading: &mut Reading) -> Vec<Candidate> {
         let host = reading.host;
         let first = |names: &[&str]| {
-            names
-                .iter()
-                .map(|name| self.root.join(name))
-                .find(|file| host.may_exist(file) && !host.is_dir(file))
+            let mut files = names.iter().map(|name| self.root.join(name));
+            files.find(|file| host.may_exist(file) && !host.is_dir(file))
         };
         let manifest =
-            first(&MANIFESTS).and_then(|file| reading.load_sound(&file, PLUGIN.syntax()));
-        let field = |key| manifest.as_ref().and_then(|it| it.get(key));
+            first(&MANIFESTS).and_then(|file| reading.load_sound(&file, PLUGIN_FORMAT.syntax()));
+        let field = |key| manifest.as_ref().and_then(|root| root.get(key));
         let mut servers = first(&[".mcp.json", "mcp.json"])
-            .map(|file| PLUGIN.read(reading, &file, Scope::Plugin))
+            .map(|file| PLUGIN_FORMAT.read(reading, &file, Scope::Plugin))
             .unwrap_or_default();
         for source in field("mcpServers").into_iter().flat_map(Node::one_or_many) {
-            servers.extend(self.declared(reading, source));
+            // Each is a path, or the servers themselves.
+            let inline = source.get("mcpServers").unwrap_or(source);
+            servers.extend(match source.as_str().map(|path| normalize(&self.root.join(path))) {
+                Some(file) => PLUGIN_FORMAT.read(reading, &file, Scope::Plugin),
+                None => PLUGIN_FORMAT.table(reading, inline, Scope::Plugin),
+            });
         }
         let name = field("name").and_then(Node::as_str).unwrap_or(&self.name);
         let candidate = |mut server: Server| {
-            self.govern(&mut server);
-            Candidate { server, origin: Origin::Plugin(name.to_owned()) }
+            server.plugin_root = Some(self.root.clone());
+            if let Some(switch) = &self.enabled_by_project {
+                server.entry.shaped_by_project = true;
+                server.entry.sources.insert(switch.path.clone());
+            }
+            server.entry.halt(self.stop.clone());
+            Candidate::new(server, Origin::Plugin(name.to_owned()))
         };
         last_of_each_name(servers).into_iter().map(candidate).collect()
-    }
-
-    /// One item of a manifest's `mcpServers`: a path, or the servers themselves.
-    fn declared(&self, reading: &mut Reading, source: &Node) -> Vec<Server> {
-        match source.as_str() {
-            Some(path) => PLUGIN.read(reading, &normalize(&self.root.join(path)), Scope::Plugin),
-            None => {
-                PLUGIN.table(reading, source.get("mcpServers").unwrap_or(source), Scope::Plugin)
-            }
-        }
-    }
-
-    fn govern(&self, server: &mut Server) {
-        server.plugin_root = Some(self.root.clone());
-        if let Some(switch) = &self.enabled_by_project {
-            server.entry.shaped_by_project = true;
-            server.entry.sources.insert(switch.path.clone());
-        }
-        server.entry.halt(self.stop.clone());
     }
 }
 
@@ -183,7 +171,8 @@ fn last_of_each_name(servers: Vec<Server>) -> Vec<Server> {
     for server in servers {
         let at = server.entry.at.clone();
         // A manifest often names the file that is read anyway.
-        let lost = winners.insert(server.entry.name.clone(), server).filter(|it| it.entry.at != at);
+        let lost =
+            winners.insert(server.entry.name.clone(), server).filter(|old| old.entry.at != at);
         if let Some(mut lost) = lost {
             lost.entry.halt(Stop::shadowed(Scope::Plugin, &at));
             losers.push(lost);

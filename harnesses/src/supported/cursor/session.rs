@@ -1,89 +1,113 @@
-//! What the model gets: the names of all tools, and each definition when it asks.
+//! Collects the definitions, and decides which load in the editor or the CLI.
 
-use serde_json::Value;
+use std::path::Path;
 
-use super::definition::OWN;
-use super::{NAME, cli};
-use crate::document::{Diagnostic, Location, Node};
-use crate::model::edit::Edits;
-use crate::model::offer::{Connected, ExtraKind, Offer, Wire, tool_name};
-use crate::model::wildcard;
-use crate::reading::described::Rules;
-use crate::reading::described::session::{DescribedSession, definition};
-use crate::reading::{Reading, javascript};
+use super::candidate::{Candidate, Origin, Verdict};
+use super::cli::CliState;
+use super::editor::EditorState;
+use super::plugins;
+use super::profile::{CONFIG_FORMAT, PROJECT_FILES, SERVERS_FILE};
+use super::tools::ToolSettings;
+use crate::host::Host;
+use crate::model::entry::{Scope, State};
+use crate::reading::Reading;
+use crate::reading::described::session::DescribedSession;
 
-/// The most characters of a server's and a tool's name together at which Cursor does not warn.
-const NAME_LIMIT: usize = 59;
-
-#[derive(Default)]
-pub struct Settings {
-    /// The `server:tool` patterns of the calls that run without asking, in lower case.
-    allowed: Vec<(String, Location)>,
-    uses_cli: bool,
-}
-
-impl Settings {
-    pub fn read(reading: &mut Reading, uses_cli: bool) -> Self {
-        let file = reading.host.home.join(".cursor/permissions.json");
-        let permissions = reading.side_settings(&file, OWN.syntax());
-        let items = permissions.iter().flat_map(|it| it.items_of("mcpAllowlist"));
-        let pattern = |item: &Node| Some((item.as_str()?.to_lowercase(), item.at.clone()));
-        Self { allowed: items.filter_map(pattern).collect(), uses_cli }
+pub fn read(reading: &mut Reading) -> DescribedSession {
+    let host = reading.host;
+    let (editor, cli) = (EditorState::read(reading), CliState::read(reading));
+    let mut candidates = gather(reading, &editor, &cli);
+    reading.setup.project_trusted = cli.trusts || editor.trusts(host, &candidates);
+    if editor.tools_off != Some(0) {
+        let count =
+            editor.tools_off.map_or("how many is unknown".to_owned(), |count| count.to_string());
+        reading.note(format!(
+            "Tools switched off in the editor ({count}) are counted as on: it stores them in a \
+             form that is not documented."
+        ));
     }
-
-    pub fn into_session(self) -> DescribedSession {
-        DescribedSession::new(NAME, None, Box::new(self))
-    }
-}
-
-impl Rules for Settings {
-    fn exposed_name(&self, server: &str, tool: &str) -> String {
-        format!("mcp_{server}_{tool}")
-    }
-
-    fn definition(&self, _: &str, tool: &Value) -> Wire {
-        definition(tool_name(tool), tool)
-    }
-
-    fn approves(&self, server: &str, tool: &str) -> Option<Diagnostic> {
-        let call = format!("{server}:{tool}").to_lowercase();
-        let (_, at) = self.allowed.iter().find(|(pattern, _)| wildcard::matches(pattern, &call))?;
-        Some(Diagnostic::listed("mcpAllowlist", at).fix("Narrow or remove that item"))
-    }
-
-    fn finish(&self, servers: &[Connected], offer: &mut Offer) {
-        for tool in &mut offer.tools {
-            let server = &servers[tool.server];
-            let name = tool_name(server.tool(tool));
-            let length = javascript::length(server.name) + javascript::length(name);
-            tool.diagnostics.extend(Diagnostic::name_too_long(
-                NAME,
-                length,
-                NAME_LIMIT,
-                "may leave the tool out",
+    editor.judge(host, &mut candidates);
+    cli.judge(&editor, &mut candidates);
+    let mut session = ToolSettings::read(reading, cli.in_use).into_session();
+    for mut candidate in candidates {
+        if candidate.server.entry.loads() {
+            note_differences(reading, &cli, &candidate);
+        }
+        let stop = candidate.stop(host.accept_prompts);
+        candidate.server.entry.halt(stop);
+        if candidate.server.filter().keep.is_some() && candidate.server.entry.loads() {
+            let name = &candidate.server.entry.name;
+            reading.note(format!(
+                "`enabledTools` of `{name}` is not documented, and is taken as the tools to keep."
             ));
-            tool.defer(format!("{name}\n"));
         }
-        let mut first = 0;
-        for (index, Connected { catalogue, .. }) in servers.iter().enumerate() {
-            // A call names the server and the tool apart, so only one server's tools can clash.
-            offer.keep_one_per_name(first..first + catalogue.tools.len());
-            first += catalogue.tools.len();
-            if let Some(instructions) = &catalogue.instructions {
-                offer.add_extra(Some(index), ExtraKind::OnDemand, Wire::text(instructions));
-            }
+        let project = match candidate.origin {
+            Origin::Project { editor: false, .. } => &cli.root,
+            _ => &host.cwd,
+        };
+        session.add(reading, candidate.server, project);
+    }
+    session
+}
+
+fn gather(reading: &mut Reading, editor: &EditorState, cli: &CliState) -> Vec<Candidate> {
+    let host = reading.host;
+    let mut candidates = defined_in(reading, &host.home, &Origin::User);
+    let open_folder = as_project(host, &host.cwd);
+    if let Some(folder) = open_folder {
+        let origin = Origin::Project { editor: true, cli: cli.root == folder };
+        candidates.extend(defined_in(reading, folder, &origin));
+    }
+    if let Some(root) = as_project(host, &cli.root).filter(|root| *root != host.cwd) {
+        candidates.extend(defined_in(reading, root, &Origin::Project { editor: false, cli: true }));
+    }
+    candidates.extend(plugins::servers(reading, open_folder, editor.imports_claude_plugins));
+    candidates
+}
+
+/// In the home folder, `.cursor` is the user's own.
+fn as_project<'f>(host: &Host, folder: &'f Path) -> Option<&'f Path> {
+    (folder != host.files.real_path(&host.home)).then_some(folder)
+}
+
+fn defined_in(reading: &mut Reading, folder: &Path, origin: &Origin) -> Vec<Candidate> {
+    let (scope, right_file) = match origin {
+        Origin::User => (Scope::User, "~/.cursor/mcp.json"),
+        _ => (Scope::Project, SERVERS_FILE),
+    };
+    let servers = CONFIG_FORMAT.read(reading, &folder.join(SERVERS_FILE), scope);
+    if reading.host.is_dir(&folder.join(".cursor")) {
+        for misplaced in PROJECT_FILES.iter().filter(|file| **file != SERVERS_FILE) {
+            CONFIG_FORMAT.vocabulary.report_misplaced(
+                reading,
+                &folder.join(misplaced),
+                scope,
+                right_file,
+            );
         }
     }
+    servers.into_iter().map(|server| Candidate::new(server, origin.clone())).collect()
+}
 
-    /// Cursor keeps its switches in its own state, where no snippet reaches them.
-    fn switch_off(&self, names: &[&str], edits: &mut Edits) -> bool {
-        for name in names {
-            let mut step = format!("Switch `{name}` off in Cursor's MCP settings");
-            if self.uses_cli {
-                step += &format!(", and run `{}`", cli::command("disable", name));
-            }
-            edits.step(step);
-        }
-        true
+/// Notes what an entry's state cannot show: that the two programs differ, or that an approval is
+/// in doubt.
+fn note_differences(reading: &mut Reading, cli: &CliState, candidate: &Candidate) {
+    let name = &candidate.server.entry.name;
+    let state = |verdict: &Option<Verdict>| {
+        let verdict = verdict.as_ref().filter(|verdict| verdict.in_use)?;
+        Some(verdict.stop.as_ref().map_or(State::Loaded, |stop| stop.state))
+    };
+    let (in_editor, in_cli) = (state(&candidate.in_editor), state(&candidate.in_cli));
+    let stops = |state| !matches!(state, None | Some(State::Loaded | State::Unknown));
+    if in_editor == Some(State::Loaded) && stops(in_cli) {
+        reading.note(format!("`{name}` loads in the editor, but not in the CLI."));
+    }
+    if in_cli == Some(State::Loaded) && stops(in_editor) {
+        reading.note(format!("`{name}` loads in the CLI, but not in the editor."));
+    }
+    if in_cli == Some(State::Loaded) && cli.approves_by_name_only(candidate) {
+        reading.note(format!(
+            "The CLI's approval of `{name}` was matched by name: its hash is unverified."
+        ));
     }
 }

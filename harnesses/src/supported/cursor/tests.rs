@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::{Cursor, SERVERS_FILE};
+use super::Cursor;
+use super::profile::SERVERS_FILE;
 use crate::document::Code::{self, *};
 use crate::harness::Harness;
 use crate::model::edit::{Edit, Trim};

@@ -2,26 +2,31 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::installed::Found;
+use super::installed::InstalledPlugin;
 use crate::document::{Document, Location, Node};
 use crate::host::normalize;
 use crate::model::entry::{Scope, Stop};
 use crate::reading::{Consequence, Reading};
-use crate::supported::claude_code::JSON;
+use crate::supported::claude_code::profile::JSON;
 
-pub struct Declared {
+pub struct DeclaredServer {
     pub key: String,
     pub definition: Node,
     pub stop: Option<Stop>,
 }
 
-/// Those of `.mcp.json`, overlaid by those of the manifest, or else of the marketplace's item.
-pub fn servers(reading: &mut Reading, found: &Found, manifest: Option<&Document>) -> Vec<Declared> {
-    let mut servers = at_path(reading, found, ".mcp.json");
-    let declaring = manifest.map(|it| &it.root).or(found.listing.as_ref());
+/// The servers of `.mcp.json`, overridden by those of the manifest. A plugin without a manifest
+/// has its item in the marketplace in that role.
+pub fn servers(
+    reading: &mut Reading,
+    plugin: &InstalledPlugin,
+    manifest: Option<&Document>,
+) -> Vec<DeclaredServer> {
+    let mut servers = at_path(reading, plugin, ".mcp.json");
+    let declaring = manifest.map(|file| &file.root).or(plugin.listing.as_ref());
     for part in declaring.into_iter().flat_map(parts) {
         match part.as_str() {
-            Some(path) => servers.extend(at_path(reading, found, path)),
+            Some(path) => servers.extend(at_path(reading, plugin, path)),
             None => servers.extend(in_table(part, None)),
         }
     }
@@ -33,22 +38,23 @@ pub fn parts(manifest: &Node) -> &[Node] {
     manifest.get("mcpServers").map_or(&[], Node::one_or_many)
 }
 
-fn at_path(reading: &mut Reading, found: &Found, path: &str) -> Vec<Declared> {
+fn at_path(reading: &mut Reading, plugin: &InstalledPlugin, path: &str) -> Vec<DeclaredServer> {
     if path.ends_with(".mcpb") || path.ends_with(".dxt") {
-        if found.stop.is_none() {
-            let id = &found.id;
+        if plugin.stop.is_none() {
+            let id = &plugin.id;
             reading.note(format!("The plugin {id} has a bundled server, which is not counted."));
         }
         return Vec::new();
     }
-    let file = normalize(&found.folder.join(path));
-    let inside = Some(file).filter(|file| file.starts_with(&found.folder));
+    let file = normalize(&plugin.folder.join(path));
+    let inside = Some(file).filter(|file| file.starts_with(&plugin.folder));
     let document = inside.and_then(|file| reading.load_if_present(&file, JSON));
-    document.map_or_else(Vec::new, |it| in_file(reading, &it, found.stop.is_none()))
+    document.map_or_else(Vec::new, |file| in_file(reading, &file, plugin.stop.is_none()))
 }
 
-/// The servers of a file whose `mcpServers` wrapper is optional.
-pub fn in_file(reading: &mut Reading, document: &Document, report: bool) -> Vec<Declared> {
+/// The servers of a file whose `mcpServers` wrapper is optional. `report` is false for a plugin
+/// that is off, whose faults do not matter.
+pub fn in_file(reading: &mut Reading, document: &Document, report: bool) -> Vec<DeclaredServer> {
     let wrapped = document.root.get("mcpServers");
     let stop = report.then(|| reading.rejection(document, Consequence::SkipsFile)).flatten();
     if report {
@@ -58,9 +64,9 @@ pub fn in_file(reading: &mut Reading, document: &Document, report: bool) -> Vec<
     in_table(wrapped.unwrap_or(&document.root), stop)
 }
 
-pub fn in_table(table: &Node, stop: Option<Stop>) -> Vec<Declared> {
+pub fn in_table(table: &Node, stop: Option<Stop>) -> Vec<DeclaredServer> {
     let definitions = table.members().filter(|(key, _)| *key != "$schema");
-    let declared = |(key, definition): (&str, &Node)| Declared {
+    let declared = |(key, definition): (&str, &Node)| DeclaredServer {
         key: key.to_owned(),
         definition: definition.clone(),
         stop: stop.clone(),
@@ -68,7 +74,7 @@ pub fn in_table(table: &Node, stop: Option<Stop>) -> Vec<Declared> {
     definitions.map(declared).collect()
 }
 
-fn keep_last_of_each_key(mut servers: Vec<Declared>) -> Vec<Declared> {
+fn keep_last_of_each_key(mut servers: Vec<DeclaredServer>) -> Vec<DeclaredServer> {
     // Manifests often name `.mcp.json`, which is read in any case.
     let mut seen = HashSet::new();
     servers.retain(|server| seen.insert((server.key.clone(), server.definition.at.clone())));

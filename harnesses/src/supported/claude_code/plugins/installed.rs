@@ -4,20 +4,19 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
-use super::MANIFEST;
 use super::marketplaces::Marketplaces;
 use crate::document::{Diagnostic, Node};
 use crate::host::{Host, normalize};
 use crate::model::entry::{State, Stop};
 use crate::reading::Reading;
-use crate::supported::claude_code::JSON;
+use crate::supported::claude_code::config::StartupConfig;
 use crate::supported::claude_code::places::Places;
-use crate::supported::claude_code::read::Config;
+use crate::supported::claude_code::profile::{JSON, MANIFEST};
 
-/// Stands for the marketplace of a plugin in a `skills` folder.
+/// The end of the id of a plugin in a `skills` folder, which has no marketplace.
 const SKILLS: &str = "@skills-dir";
 
-pub struct Found {
+pub struct InstalledPlugin {
     /// `name@marketplace`
     pub id: String,
     pub folder: PathBuf,
@@ -25,12 +24,13 @@ pub struct Found {
     pub listing: Option<Node>,
     pub stop: Option<Stop>,
     pub shaped_by_project: bool,
-    pub unapproved: bool,
+    /// It lies in the project, so its servers need approval like those of `.mcp.json`.
+    pub needs_approval: bool,
 }
 
-impl Found {
+impl InstalledPlugin {
     /// A plugin that is on or off as `enabledPlugins` says.
-    fn new(config: &Config, id: &str, folder: &Path) -> Self {
+    fn new(config: &StartupConfig, id: &str, folder: &Path) -> Self {
         let switch = config.settings.highest(&["enabledPlugins", id]);
         let fix = format!("Run `claude plugin enable {id}`");
         let stop = match switch {
@@ -50,7 +50,7 @@ impl Found {
             listing: None,
             stop,
             shaped_by_project: switch.is_some_and(|(layer, _)| layer.from_project),
-            unapproved: false,
+            needs_approval: false,
         }
     }
 
@@ -73,14 +73,15 @@ fn plugins_folder(host: &Host, places: &Places) -> PathBuf {
     moved.unwrap_or_else(|| places.config_dir.join("plugins"))
 }
 
-pub fn all(reading: &mut Reading, config: &Config) -> Vec<Found> {
+pub fn all(reading: &mut Reading, config: &StartupConfig) -> Vec<InstalledPlugin> {
     let (host, places) = (reading.host, &config.places);
     let mut found = from_marketplaces(reading, config);
     let (own, project) = (places.config_dir.join("skills"), host.cwd.join(".claude/skills"));
     found.extend(in_skills_folder(reading, config, &own));
     if project != own {
-        let brought = in_skills_folder(reading, config, &project).into_iter();
-        found.extend(brought.map(|it| Found { unapproved: true, shaped_by_project: true, ..it }));
+        for plugin in in_skills_folder(reading, config, &project) {
+            found.push(InstalledPlugin { needs_approval: true, shaped_by_project: true, ..plugin });
+        }
     }
     for plugin in &mut found {
         plugin.shaped_by_project |= places.in_project(host, &plugin.folder);
@@ -88,17 +89,21 @@ pub fn all(reading: &mut Reading, config: &Config) -> Vec<Found> {
     found
 }
 
-fn in_skills_folder(reading: &mut Reading, config: &Config, skills: &Path) -> Vec<Found> {
+fn in_skills_folder(
+    reading: &mut Reading,
+    config: &StartupConfig,
+    skills: &Path,
+) -> Vec<InstalledPlugin> {
     let folders = reading.list(skills).into_iter();
     let plugin = |folder: PathBuf| {
         let manifest = reading.load_if_present(&folder.join(MANIFEST), JSON)?;
         let name = manifest.root.text("name").or(folder.file_name()?.to_str())?;
-        Some(Found::new(config, &format!("{name}{SKILLS}"), &folder))
+        Some(InstalledPlugin::new(config, &format!("{name}{SKILLS}"), &folder))
     };
     folders.filter_map(plugin).collect()
 }
 
-fn from_marketplaces(reading: &mut Reading, config: &Config) -> Vec<Found> {
+fn from_marketplaces(reading: &mut Reading, config: &StartupConfig) -> Vec<InstalledPlugin> {
     let folder = plugins_folder(reading.host, &config.places);
     let registry = reading.load_sound(&folder.join("installed_plugins.json"), JSON);
     let installed = registry.as_ref().and_then(|root| root.get("plugins"));
@@ -108,9 +113,9 @@ fn from_marketplaces(reading: &mut Reading, config: &Config) -> Vec<Found> {
         tables.chain(installed).flat_map(Node::members).map(|(id, _)| id).collect();
     let plugin = |id: &str| {
         let listing = marketplaces.look_up(reading, id);
-        let in_place = listing.as_ref().ok().and_then(|it| it.in_place.as_deref());
+        let in_place = listing.as_ref().ok().and_then(|item| item.in_place.as_deref());
         let mut found = match in_place {
-            Some(folder) => Found::new(config, id, folder),
+            Some(folder) => InstalledPlugin::new(config, id, folder),
             None => from_records(reading.host, config, id, installed?.get(id)?)?,
         };
         match listing {
@@ -122,17 +127,22 @@ fn from_marketplaces(reading: &mut Reading, config: &Config) -> Vec<Found> {
     ids.into_iter().filter_map(plugin).collect()
 }
 
-/// The first record that holds here gives the plugin's folder.
-fn from_records(host: &Host, config: &Config, id: &str, records: &Node) -> Option<Found> {
+/// The first installation record that applies to this project gives the plugin's folder.
+fn from_records(
+    host: &Host,
+    config: &StartupConfig,
+    id: &str,
+    records: &Node,
+) -> Option<InstalledPlugin> {
     let records = records.one_or_many();
     let is_here =
-        |stored| [&host.cwd, &config.places.root].iter().any(|it| host.same_path(stored, it));
+        |stored| [&host.cwd, &config.places.root].iter().any(|here| host.same_path(stored, here));
     let applying = records.iter().find(|record| {
         matches!(record.text("scope"), None | Some("user" | "managed"))
             || record.text("projectPath").is_some_and(is_here)
     });
     let record = applying.or(records.first())?;
-    let mut found = Found::new(config, id, &host.resolve(record.text("installPath")?));
+    let mut found = InstalledPlugin::new(config, id, &host.resolve(record.text("installPath")?));
     if applying.is_none() {
         let reason = Diagnostic::explanation("its plugin is installed only for another project")
             .at(&record.at)

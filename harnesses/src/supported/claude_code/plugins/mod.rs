@@ -1,103 +1,71 @@
-//! Plugins: which are on, and the servers that they bring.
+//! Plugins and their servers. [`marketplaces`] and [`installed`] find the plugins and whether each
+//! is on, [`declared`] finds their servers, and [`plugin`] fills in the placeholders that only
+//! plugins have. This file turns the servers into candidates.
 
 mod declared;
 mod installed;
 mod marketplaces;
-mod options;
+pub mod plugin;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
-use super::candidate::Candidate;
-use super::read::Config;
-use super::variables::PROJECT_DIR;
-use super::{JSON, NAME, definition};
-use crate::document::{Diagnostic, Document, Location, Node};
-use crate::host::Host;
+use super::config::StartupConfig;
+use super::definition;
+use super::profile::{JSON, MANIFEST, NAME};
+use super::sources::Candidate;
+use crate::document::{Diagnostic, Document, Node};
 use crate::model::entry::{Scope, Stop};
-use crate::model::placeholder::{Form, Placeholder};
 use crate::reading::{Consequence, Reading};
-use installed::Found;
-use options::UserOptions;
+use declared::DeclaredServer;
+use installed::InstalledPlugin;
+use plugin::Plugin;
 
-pub const MANIFEST: &str = ".claude-plugin/plugin.json";
-pub const CATALOGUE: &str = ".claude-plugin/marketplace.json";
-
-pub struct Plugin {
-    pub folder: PathBuf,
-    pub from_marketplace: bool,
-    /// It lies in the project, so its servers need approval like those of `.mcp.json`.
-    pub unapproved: bool,
-    data_folder: PathBuf,
-    options: UserOptions,
+/// The servers of every installed plugin, on or off, with the winner among duplicates first.
+pub fn candidates(reading: &mut Reading, config: &StartupConfig) -> Vec<Candidate> {
+    let plugins = installed::all(reading, config).into_iter();
+    plugins.flat_map(|installed| servers_of(reading, config, installed)).collect()
 }
 
-impl Plugin {
-    pub fn folder_variables(&self) -> [(&'static str, String); 2] {
-        [("CLAUDE_PLUGIN_ROOT", &self.folder), ("CLAUDE_PLUGIN_DATA", &self.data_folder)]
-            .map(|(name, folder)| (name, folder.to_string_lossy().into_owned()))
-    }
-
-    /// The value of a placeholder that only plugins have, and the settings file that gives it.
-    pub fn value(&self, host: &Host, found: &Placeholder) -> Option<(String, Option<&Location>)> {
-        if found.form != Form::Braced || found.default.is_some() {
-            return None;
-        }
-        if let Some(key) = found.name.strip_prefix(options::PREFIX) {
-            return self.options.value(key);
-        }
-        let project = (PROJECT_DIR, host.cwd.to_string_lossy().into_owned());
-        let mut folders = self.folder_variables().into_iter().chain([project]);
-        folders.find(|(name, _)| *name == found.name).map(|(_, folder)| (folder, None))
-    }
-}
-
-/// The servers of every installed plugin, on or off, in the order in which they beat their twins.
-pub fn candidates(reading: &mut Reading, config: &Config) -> Vec<Candidate> {
-    let found = installed::all(reading, config);
-    found.into_iter().flat_map(|found| servers_of(reading, config, found)).collect()
-}
-
-fn servers_of(reading: &mut Reading, config: &Config, mut found: Found) -> Vec<Candidate> {
-    let manifest = reading.load_if_present(&found.folder.join(MANIFEST), JSON);
-    let definitions = declared::servers(reading, &found, manifest.as_ref());
+fn servers_of(
+    reading: &mut Reading,
+    config: &StartupConfig,
+    mut installed: InstalledPlugin,
+) -> Vec<Candidate> {
+    let manifest = reading.load_if_present(&installed.folder.join(MANIFEST), JSON);
+    let definitions = declared::servers(reading, &installed, manifest.as_ref());
     if definitions.is_empty() {
         return Vec::new();
     }
     if let Some(fault) = manifest.as_ref().and_then(manifest_fault)
-        && found.stop.is_none()
+        && installed.stop.is_none()
     {
-        found.stop = Some(reading.reject(&fault, Consequence::SkipsFile));
+        installed.stop = Some(reading.reject(&fault, Consequence::SkipsFile));
     }
-    let manifest = manifest.map(|it| it.root);
-    let name = manifest.as_ref().and_then(|it| it.text("name")).unwrap_or(found.name());
-    let plugin = Rc::new(Plugin {
-        folder: found.folder.clone(),
-        from_marketplace: found.is_from_marketplace(),
-        unapproved: found.unapproved,
-        data_folder: found.data_folder(reading.host, &config.places),
-        options: UserOptions::read(&config.settings, &found.id, manifest.as_ref()),
-    });
-    let candidate = |declared: declared::Declared| {
+    let manifest = manifest.map(|file| file.root);
+    let plugin = Rc::new(Plugin::new(reading.host, config, installed, manifest.as_ref()));
+    let installed = &plugin.installed;
+    let name = manifest.as_ref().and_then(|root| root.text("name")).unwrap_or(installed.name());
+    let candidate = |declared: DeclaredServer| {
         let server = format!("plugin:{name}:{}", declared.key);
-        let stop = found.stop.clone().or(declared.stop);
+        let stop = installed.stop.clone().or(declared.stop);
         let mut candidate = judge(reading, &server, &declared.definition, stop);
         let entry = &mut candidate.entry;
-        entry.halt(plugin.options.missing(&entry.written));
-        entry.shaped_by_project = found.shaped_by_project;
+        entry.halt(plugin.missing_option(&entry.written));
+        entry.shaped_by_project = installed.shaped_by_project;
         Candidate { plugin: Some(plugin.clone()), ..candidate }
     };
     definitions.into_iter().map(candidate).collect()
 }
 
-/// A fault of the manifest costs the whole plugin, and one invalid server in it is such a fault.
+/// The fault for which Claude Code skips the whole plugin, such as an invalid inline server.
 fn manifest_fault(manifest: &Document) -> Option<Diagnostic> {
     let inline = declared::parts(&manifest.root).iter().flat_map(Node::members);
     let mut faults = inline.filter_map(|(name, server)| definition::transport(name, server).err());
     manifest.fault.clone().or_else(|| faults.next())
 }
 
-/// The faults of a server that is off anyway are nobody's concern.
+/// Judges a definition. If `stop` keeps it from loading anyway, its faults are not reported.
 fn judge(reading: &mut Reading, name: &str, definition: &Node, stop: Option<Stop>) -> Candidate {
     let Some(stop) = stop else { return Candidate::new(reading, name, Scope::Plugin, definition) };
     let mut candidate =
@@ -106,16 +74,16 @@ fn judge(reading: &mut Reading, name: &str, definition: &Node, stop: Option<Stop
     candidate
 }
 
-/// The servers of a plugin's `.mcp.json`, as its author commits it.
-pub fn judge_file(reading: &mut Reading, document: &Document) -> Vec<Candidate> {
-    let declared = declared::in_file(reading, document, true).into_iter();
-    declared.map(|it| judge(reading, &it.key, &it.definition, it.stop)).collect()
+/// Judges a plugin's committed `.mcp.json`.
+pub fn check_server_file(reading: &mut Reading, document: &Document) {
+    let servers = declared::in_file(reading, document, true);
+    add_entries(reading, servers);
 }
 
-/// The servers that a committed manifest or marketplace holds or names, but for those of
+/// Judges the servers that a committed manifest or marketplace holds or names, except those of
 /// `.mcp.json`, which is checked by itself.
-pub fn judge_manifest(reading: &mut Reading, file: &Path) -> Vec<Candidate> {
-    let Some(document) = reading.load(file, JSON) else { return Vec::new() };
+pub fn check_manifest(reading: &mut Reading, file: &Path) {
+    let Some(document) = reading.load(file, JSON) else { return };
     let stop = reading.rejection(&document, Consequence::SkipsFile);
     reading.report_repeats(&document.repeats, &["mcpServers"], Scope::Plugin);
     let top = file.ancestors().nth(2).unwrap_or(file);
@@ -129,8 +97,15 @@ pub fn judge_manifest(reading: &mut Reading, file: &Path) -> Vec<Candidate> {
                 continue;
             };
             let named = reading.load_plugin_file(&folder, path, JSON);
-            declared.extend(named.iter().flat_map(|it| declared::in_file(reading, it, true)));
+            declared.extend(named.iter().flat_map(|file| declared::in_file(reading, file, true)));
         }
     }
-    declared.into_iter().map(|it| judge(reading, &it.key, &it.definition, it.stop)).collect()
+    add_entries(reading, declared);
+}
+
+fn add_entries(reading: &mut Reading, servers: Vec<DeclaredServer>) {
+    for DeclaredServer { key, definition, stop } in servers {
+        let candidate = judge(reading, &key, &definition, stop);
+        reading.add(candidate.entry);
+    }
 }

@@ -85,7 +85,7 @@ fn the_mask_hears_of_other_projects_and_skipped_settings() {
             .unwrap()
             .settings
             .iter()
-            .any(|it| it.text() == "from-other")
+            .any(|setting| setting.text() == "from-other")
     );
     assert!(setup.values.iter().any(|(_, value)| value.expose_secret() == "from-skipped"));
     assert_eq!(CLAUDE.known_projects(&machine), [std::path::Path::new("/other")]);

@@ -38,16 +38,16 @@ fn an_allow_rule_must_name_its_server_and_yields_to_ask() {
     let rules = json!({"allow": ["mcp__a__*", "mcp__*"], "ask": ["mcp__a__delete"]});
     let catalogue = listing([tool("add"), tool("delete")]);
     let offer = offer(json!({"permissions": rules}), &[("a", &catalogue), ("b", &catalogue)]);
-    let approved: Vec<bool> = offer.tools.iter().map(|it| it.pre_approved.is_some()).collect();
+    let approved: Vec<bool> = offer.tools.iter().map(|tool| tool.pre_approved.is_some()).collect();
     assert_eq!(approved, [true, false, false, false]);
 }
 
 #[test]
-fn a_deny_rule_that_misses_its_server_is_remarked_on() {
+fn a_deny_rule_that_misses_its_server_is_reported() {
     let deny = ["mcp__a_b__add", "mcp__a.b", "mcp__a_b__gone", "mcp__elsewhere", "Bash(rm *)"];
     let offer = offer(json!({"permissions": {"deny": deny}}), &[("a.b", &listing([tool("add")]))]);
-    let remarks = offer.diagnostics.iter().map(|it| (it.code, it.at.line));
-    assert_eq!(remarks.collect::<Vec<_>>(), [5, 6].map(|line| (Code::UnmatchedFilter, line)));
+    let diagnostics = offer.diagnostics.iter().map(|found| (found.code, found.at.line));
+    assert_eq!(diagnostics.collect::<Vec<_>>(), [5, 6].map(|line| (Code::UnmatchedFilter, line)));
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn resource_tools_come_once_and_wait_with_the_rest() {
     let catalogue = Catalogue { offers_resources: true, ..listing([]) };
     let fixed = |settings: Value, kind: ExtraKind| -> usize {
         let extras = offer(settings, &[("a", &catalogue), ("b", &catalogue)]).extras;
-        extras.iter().filter(|it| it.kind == kind).map(|it| it.wire.fixed_tokens).sum()
+        extras.iter().filter(|extra| extra.kind == kind).map(|extra| extra.wire.fixed_tokens).sum()
     };
     assert_eq!(fixed(json!({}), ExtraKind::OnDemand), 467);
     assert_eq!(fixed(json!({}), ExtraKind::UpFront), 0);

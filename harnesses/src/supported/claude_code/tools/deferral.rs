@@ -4,8 +4,8 @@ use super::permissions::Permissions;
 use crate::host::Host;
 use crate::model::offer::Wire;
 use crate::reading::javascript;
-use crate::supported::claude_code::environment::switch_position;
-use crate::supported::claude_code::read::Config;
+use crate::supported::claude_code::config::StartupConfig;
+use crate::supported::claude_code::environment::parse_flag;
 
 pub const SWITCH: &str = "ENABLE_TOOL_SEARCH";
 pub const NO_BETAS: &str = "CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS";
@@ -15,54 +15,46 @@ const FRAME_CHARACTERS: usize = r#"{"name":"","description":"","input_schema":}"
 
 #[derive(Default)]
 pub struct Deferral {
-    /// Everything that keeps tool search off.
-    pub obstacles: Vec<Obstacle>,
+    /// [`SWITCH`] turns tool search off. This and the next three each keep it off.
+    pub switched_off: bool,
+    pub no_betas: bool,
+    pub search_denied: bool,
+    /// The model or its provider has no tool search.
+    pub unsupported: bool,
     /// Under `auto`: how many characters of servers' tools turn it on.
     pub threshold: Option<usize>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Obstacle {
-    Switch,
-    NoBetas,
-    SearchDenied,
-    /// The model or its provider has no tool search.
-    Unsupported,
-}
-
 impl Deferral {
-    pub fn new(host: &Host, config: &Config, permissions: &Permissions) -> Self {
+    pub fn new(host: &Host, config: &StartupConfig, permissions: &Permissions) -> Self {
         let environment = &config.environment;
         let in_settings = || config.settings.highest(&["model"])?.1.as_str();
         let model = environment.option(host, "ANTHROPIC_MODEL").or_else(in_settings).unwrap_or("");
         let switch = environment.option(host, SWITCH).unwrap_or_default();
         let percent = auto_percent(switch);
-        let unsupported = generation(model).is_some_and(|it| it < (4, 5))
-            || environment.is_on(host, "CLAUDE_CODE_USE_FOUNDRY");
-        let obstacles = [
-            (Obstacle::Switch, switch_position(switch) == Some(false) || percent == Some(100)),
-            (Obstacle::NoBetas, environment.is_on(host, NO_BETAS)),
-            (Obstacle::SearchDenied, permissions.denies_built_in("ToolSearch")),
-            (Obstacle::Unsupported, unsupported),
-        ];
         Self {
-            obstacles: obstacles
-                .into_iter()
-                .filter_map(|(it, holds)| holds.then_some(it))
-                .collect(),
+            switched_off: parse_flag(switch) == Some(false) || percent == Some(100),
+            no_betas: environment.is_on(host, NO_BETAS),
+            search_denied: permissions.denies_built_in("ToolSearch"),
+            unsupported: generation(model).is_some_and(|version| version < (4, 5))
+                || environment.is_on(host, "CLAUDE_CODE_USE_FOUNDRY"),
             threshold: percent.map(|percent| threshold(model, percent)),
         }
+    }
+
+    fn is_possible(&self) -> bool {
+        !(self.switched_off || self.no_betas || self.search_denied || self.unsupported)
     }
 
     /// Whether tool search is on, given the definitions that it would defer.
     pub fn applies_to<'w>(&self, definitions: impl Iterator<Item = &'w Wire>) -> bool {
         let size = |wire: &Wire| javascript::length(&wire.text).saturating_sub(FRAME_CHARACTERS);
-        self.obstacles.is_empty()
+        self.is_possible()
             && self.threshold.is_none_or(|limit| definitions.map(size).sum::<usize>() >= limit)
     }
 
     pub fn note(&self) -> Option<String> {
-        let threshold = self.threshold.filter(|&limit| limit > 0 && self.obstacles.is_empty())?;
+        let threshold = self.threshold.filter(|&limit| limit > 0 && self.is_possible())?;
         Some(format!(
             "With `{SWITCH}=auto`, tools are taken to be deferred from {threshold} characters. \
              Online, Claude Code counts tokens instead, so it may differ near that size."

@@ -4,7 +4,7 @@ use super::permissions::Permissions;
 use super::text;
 use crate::document::{Code, Diagnostic};
 use crate::model::offer::{Connected, ExtraKind, Offer, Wire};
-use crate::supported::claude_code::NAME;
+use crate::supported::claude_code::profile::NAME;
 
 /// The heading and sentence above all servers' instructions.
 const INSTRUCTIONS_HEADING_TOKENS: usize = 21;
@@ -17,21 +17,16 @@ const RESOURCE_TOOLS: [(&str, usize); 3] =
 pub fn add_instructions(offer: &mut Offer, servers: &[Connected]) {
     let mut heading = Some(Wire::fixed(INSTRUCTIONS_HEADING_TOKENS));
     for (index, server) in servers.iter().enumerate() {
-        let Some(instructions) =
-            server.catalogue.instructions.as_deref().filter(|it| !it.is_empty())
-        else {
-            continue;
-        };
+        let instructions = server.catalogue.instructions.as_deref();
+        let Some(instructions) = instructions.filter(|text| !text.is_empty()) else { continue };
         if let Some(heading) = heading.take() {
             offer.add_up_front(None, heading);
         }
         let shortened = text::cut(instructions);
         if shortened.is_some() {
-            let reason = Diagnostic::explanation(format!(
-                "{NAME} cuts the instructions at {} characters",
-                text::LIMIT
-            ))
-            .fix("Shorten them, and put what matters most first");
+            let message = format!("{NAME} cuts the instructions at {} characters", text::LIMIT);
+            let fix = "Shorten them, and put what matters most first";
+            let reason = Diagnostic::explanation(message).fix(fix);
             offer.diagnostics.push(reason.code(Code::InstructionsCut).server(server.name));
         }
         let body = shortened.unwrap_or_else(|| Wire::text(instructions));

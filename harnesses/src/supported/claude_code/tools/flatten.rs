@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
-use super::input::Input;
 use crate::model::offer::Wire;
 use crate::model::offer::json_schema::{self, COMBINATORS};
 
@@ -13,8 +12,8 @@ use crate::model::offer::json_schema::{self, COMBINATORS};
 const KEPT: [&str; 6] =
     ["$defs", "definitions", "$schema", "additionalProperties", "description", "title"];
 
-/// The sentence that goes before the description: for `allOf`, around a list of parameter groups,
-/// and for a choice without any.
+/// The tokens of the preface's own wording: for `allOf`, for a choice between parameter groups,
+/// and for a choice whose branches name no parameters.
 const ALL_OF_TOKENS: usize = 20;
 const CHOICE_TOKENS: usize = 11;
 const BARE_CHOICE_TOKENS: usize = 26;
@@ -23,7 +22,7 @@ pub fn root_combinator(schema: &Value) -> Option<&'static str> {
     COMBINATORS.into_iter().find(|key| schema.get(key).is_some())
 }
 
-pub fn flatten(root: &Value, combinator: &str) -> Input {
+pub fn flatten(root: &Value) -> Value {
     let mut properties = Map::new();
     let all_branches = COMBINATORS.into_iter().flat_map(|key| branches(root, key));
     for (name, schema) in [root].into_iter().chain(all_branches).flat_map(json_schema::properties) {
@@ -44,7 +43,7 @@ pub fn flatten(root: &Value, combinator: &str) -> Input {
             None => {}
         }
     }
-    Input { schema, preface: preface(root, combinator) }
+    schema
 }
 
 /// A branch that is a local `$ref` is followed one step, and each target is taken once.
@@ -56,7 +55,8 @@ fn branches<'s>(root: &'s Value, combinator: &str) -> impl Iterator<Item = &'s V
     })
 }
 
-fn preface(root: &Value, combinator: &str) -> Wire {
+/// The sentence that goes before the description of a tool whose schema was flattened.
+pub fn preface(root: &Value, combinator: &str) -> Wire {
     if combinator == "allOf" {
         return Wire::fixed(ALL_OF_TOKENS);
     }

@@ -5,14 +5,10 @@ use serde_json::Value;
 use crate::model::offer::json_schema::{TYPES, is_string_list};
 use crate::model::offer::pointer;
 
-/// The pointer to the first keyword that is not valid. `at` points to `root`, where a keyword that
-/// is null counts as absent.
-pub fn first_fault(root: &Value, at: &str) -> Option<String> {
+/// The JSON pointer to the first keyword that is not valid. At the root, null counts as absent.
+pub fn first_fault(root: &Value) -> Option<String> {
     let mut keywords = root.as_object()?.iter().filter(|(_, value)| !value.is_null());
-    Some(
-        at.to_owned()
-            + &keywords.find_map(|(key, value)| within(key, keyword_fault(key, value)))?,
-    )
+    keywords.find_map(|(keyword, value)| within(keyword, keyword_fault(keyword, value)))
 }
 
 /// The pointer from `schema` to a fault.

@@ -1,74 +1,80 @@
 //! From the tools that servers list to what the model gets.
+//!
+//! [`text`] cleans what a server sends. [`wire`] builds one tool's definition, with [`flatten`] and
+//! [`metaschema`]. [`permissions`] hides or approves tools, [`deferral`] decides on tool search,
+//! and [`extras`] adds what belongs to no tool. This file puts the offer together.
 
 pub mod deferral;
 mod extras;
 mod flatten;
-pub mod input;
 mod metaschema;
-pub mod names;
-pub mod permissions;
-mod text;
+mod permissions;
+pub mod text;
+mod wire;
 
 use std::collections::HashMap;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::NAME;
-use super::session::ClaudeSession;
-use crate::document::{Code, Diagnostic};
-use crate::model::offer::{
-    Connected, Fate, Offer, Offered, Wire, listing, tool_description, tool_name,
-};
+use super::config::StartupConfig;
+use super::sources::ServerOptions;
+use crate::document::Diagnostic;
+use crate::host::Host;
+use crate::model::entry::EntryId;
+use crate::model::offer::{Connected, Fate, Offer, Offered, listing, tool_name};
+use deferral::Deferral;
+use permissions::Permissions;
+use wire::FeatureFlags;
 
 /// All that the model gets from a server named `ide`.
 const IDE_TOOLS: [&str; 2] = ["getDiagnostics", "executeCode"];
 
-pub fn offer(session: &ClaudeSession, servers: &[Connected]) -> Offer {
+/// The settings of a session that act on tools.
+#[derive(Default)]
+pub struct ToolSettings {
+    pub servers: HashMap<EntryId, ServerOptions>,
+    pub deferral: Deferral,
+    permissions: Permissions,
+    flags: FeatureFlags,
+}
+
+impl ToolSettings {
+    pub fn new(host: &Host, config: &StartupConfig) -> Self {
+        let permissions = Permissions::new(config);
+        let deferral = Deferral::new(host, config, &permissions);
+        let flags = FeatureFlags::cached_in(&config.state);
+        Self { servers: HashMap::new(), deferral, permissions, flags }
+    }
+}
+
+pub fn offer(settings: &ToolSettings, servers: &[Connected]) -> Offer {
     let mut offer = Offer::default();
     for (server, connected) in servers.iter().enumerate() {
-        let prefix = names::prefix(connected.name);
+        let prefix = text::tool_prefix(connected.name);
         for (tool, listed) in connected.catalogue.tools.iter().enumerate() {
-            let exposed_as = names::exposed(&prefix, tool_name(listed));
+            let exposed_as = text::exposed_name(&prefix, tool_name(listed));
             let mut diagnostics = Vec::new();
-            let fate = fate(session, &prefix, &exposed_as, listed, &mut diagnostics);
+            let denial = settings.permissions.denial(&prefix, &exposed_as);
+            let fate = match denial.or_else(|| kept_from_model(&prefix, listed)) {
+                Some(reason) => Fate::Filtered(reason),
+                None => wire::definition(&exposed_as, listed, settings.flags, &mut diagnostics)
+                    .inspect_err(|fault| diagnostics.push(fault.clone()))
+                    .map_or_else(Fate::Dropped, Fate::Sent),
+            };
             let mut offered =
                 Offered { diagnostics, ..Offered::new(server, tool, exposed_as, fate) };
             if offered.reaches_model() {
-                offered.pre_approved = session.permissions.approval(&prefix, &offered.exposed_as);
+                offered.pre_approved = settings.permissions.approval(&prefix, &offered.exposed_as);
             }
             offer.tools.push(offered);
         }
     }
-    settle_clashes(&mut offer, servers);
-    let searching = defer(session, &mut offer, servers);
+    resolve_clashes(&mut offer, servers);
+    let searching = defer(settings, &mut offer, servers);
     extras::add_instructions(&mut offer, servers);
-    extras::add_resource_tools(&mut offer, servers, &session.permissions, searching);
-    offer.diagnostics.extend(session.permissions.unmatched(servers, &offer.tools));
+    extras::add_resource_tools(&mut offer, servers, &settings.permissions, searching);
+    offer.diagnostics.extend(settings.permissions.unmatched(servers, &offer.tools));
     offer
-}
-
-/// What becomes of one tool, before clashes and deferral.
-fn fate(
-    session: &ClaudeSession,
-    prefix: &str,
-    exposed_as: &str,
-    tool: &Value,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Fate {
-    if let Some(reason) = session.permissions.denial(prefix, exposed_as) {
-        return Fate::Filtered(reason);
-    }
-    if let Some(reason) = kept_from_model(prefix, tool) {
-        return Fate::Filtered(reason);
-    }
-    match definition(session, exposed_as, tool, diagnostics) {
-        Ok(definition) => Fate::Sent(definition),
-        Err(issue) => {
-            let reason = issue.clone();
-            diagnostics.push(issue);
-            Fate::Dropped(reason)
-        }
-    }
 }
 
 fn kept_from_model(prefix: &str, tool: &Value) -> Option<Diagnostic> {
@@ -79,37 +85,19 @@ fn kept_from_model(prefix: &str, tool: &Value) -> Option<Diagnostic> {
     listing::kept_from_model(tool)
 }
 
-fn definition(
-    session: &ClaudeSession,
-    exposed_as: &str,
-    tool: &Value,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Result<Wire, Diagnostic> {
-    let input = input::prepare(tool, session.flags, diagnostics)?;
-    names::check(exposed_as, tool_name(tool), diagnostics)?;
-    let description = input.preface.text + &text::clean(tool_description(tool));
-    let shortened = text::cut(&description);
-    if shortened.is_some() {
-        let message = format!("{NAME} cuts the description at {} characters", text::LIMIT);
-        let fix = "Shorten it, and put what matters most first";
-        diagnostics.push(Diagnostic::on_tool(Code::TextCut, "/description", message, fix));
-    }
-    let description = shortened.unwrap_or(Wire::text(description));
-    let mut sent = json!({"name": exposed_as, "description": description.text});
-    sent["input_schema"] = input.schema;
-    Ok(Wire::json(&sent).plus(description.fixed_tokens + input.preface.fixed_tokens))
-}
-
-/// Of two tools with one name the first stays. Of two servers with one name, the one that connects
-/// later takes over; that is a race, and the later in order stands for its winner.
-fn settle_clashes(offer: &mut Offer, servers: &[Connected]) {
-    let prefixes: Vec<String> = servers.iter().map(|server| names::prefix(server.name)).collect();
+/// Of two tools with one name, the first stays. Of two servers with one prefix, the one that
+/// connects later replaces the other. That is a race, so the later in the list is taken to win.
+fn resolve_clashes(offer: &mut Offer, servers: &[Connected]) {
+    let prefixes: Vec<String> =
+        servers.iter().map(|server| text::tool_prefix(server.name)).collect();
     let last: HashMap<&String, usize> = prefixes.iter().zip(0..).collect();
     let taken_over = |server: usize| last[&prefixes[server]] != server;
     let (losers, others): (Vec<usize>, Vec<usize>) =
         (0..offer.tools.len()).partition(|&index| taken_over(offer.tools[index].server));
     offer.keep_one_per_name(others.into_iter().chain(losers));
-    for tool in offer.tools.iter_mut().filter(|it| taken_over(it.server) && it.reaches_model()) {
+    for tool in
+        offer.tools.iter_mut().filter(|tool| taken_over(tool.server) && tool.reaches_model())
+    {
         let winner = servers[last[&prefixes[tool.server]]].name;
         let text = format!("its server and `{winner}` get one name, and only one keeps its tools");
         tool.fate =
@@ -118,17 +106,18 @@ fn settle_clashes(offer: &mut Offer, servers: &[Connected]) {
 }
 
 /// Defers what may be deferred if tool search is on, and returns whether it is.
-fn defer(session: &ClaudeSession, offer: &mut Offer, servers: &[Connected]) -> bool {
-    let may_wait = |tool: &&mut Offered| {
+fn defer(settings: &ToolSettings, offer: &mut Offer, servers: &[Connected]) -> bool {
+    let is_deferrable = |tool: &&mut Offered| {
         let server = &servers[tool.server];
         let marked = || server.tool(tool)["_meta"]["anthropic/alwaysLoad"] == true;
-        !session.always_load(server).unwrap_or_else(marked)
+        let configured = server.entry.and_then(|id| settings.servers.get(&id)?.always_load);
+        !configured.unwrap_or_else(marked)
     };
-    let waiting: Vec<&mut Offered> = offer.tools.iter_mut().filter(may_wait).collect();
-    if !session.deferral.applies_to(waiting.iter().filter_map(|tool| tool.definition())) {
+    let deferrable: Vec<&mut Offered> = offer.tools.iter_mut().filter(is_deferrable).collect();
+    if !settings.deferral.applies_to(deferrable.iter().filter_map(|tool| tool.definition())) {
         return false;
     }
-    for tool in waiting {
+    for tool in deferrable {
         tool.defer(format!("{}\n", tool.exposed_as));
     }
     true

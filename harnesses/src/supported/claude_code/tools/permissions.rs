@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::names;
+use super::text;
 use crate::document::{Diagnostic, Location, Node};
 use crate::model::entry::Scope;
 use crate::model::offer::{Connected, Offered};
 use crate::model::wildcard;
-use crate::supported::claude_code::read::Config;
+use crate::supported::claude_code::config::StartupConfig;
 
 #[derive(Default)]
 pub struct Permissions {
@@ -52,7 +52,7 @@ fn split(name: &str) -> Option<(&str, &str)> {
 }
 
 impl Permissions {
-    pub fn new(config: &Config) -> Self {
+    pub fn new(config: &StartupConfig) -> Self {
         let managed_only = config.settings.is_locked("allowManagedPermissionRulesOnly");
         let rules = |list: &str, from_project_too: bool| {
             let path = ["permissions", list];
@@ -83,26 +83,24 @@ impl Permissions {
         Some(Diagnostic::listed("permissions.allow", rule).fix(fix))
     }
 
-    /// The deny rules that aim at a connected server and hit none of its tools. Other rules may be
+    /// The deny rules that name a connected server and match none of its tools. Other rules may be
     /// meant for another project's servers.
     pub fn unmatched(&self, servers: &[Connected], tools: &[Offered]) -> Vec<Diagnostic> {
         let exposed: HashSet<&str> = tools.iter().map(|tool| tool.exposed_as.as_str()).collect();
-        let prefixes: HashSet<String> = servers.iter().map(|it| names::prefix(it.name)).collect();
-        let spelling = |name: &str| names::server_part(name).to_lowercase();
-        let connected: HashMap<String, usize> =
-            servers.iter().map(|server| spelling(server.name)).zip(0..).collect();
-        let remark = |(rule, at): (&String, &Location)| {
-            let aim = split(rule).map(|(server, _)| server).or(rule.strip_prefix("mcp__"))?;
-            let server = *connected.get(&spelling(aim))?;
-            let prefix = names::prefix(servers[server].name);
-            let hits = exposed.contains(rule.as_str())
+        let prefixes: HashSet<String> =
+            servers.iter().map(|server| text::tool_prefix(server.name)).collect();
+        let spelling = |name: &str| text::server_part(name).to_lowercase();
+        let connected: HashMap<String, &str> =
+            servers.iter().map(|server| (spelling(server.name), server.name)).collect();
+        let unmatched = |(rule, at): (&String, &Location)| {
+            let named = split(rule).map(|(server, _)| server).or(rule.strip_prefix("mcp__"))?;
+            let server = connected.get(&spelling(named))?;
+            let matches = exposed.contains(rule.as_str())
                 || prefixes.contains(&format!("{rule}__"))
                 || rule.contains('*') && exposed.iter().any(|tool| wildcard::matches(rule, tool));
-            let spelling = format!("`{prefix}` and a tool's name");
-            (!hits).then(|| {
-                Diagnostic::unmatched_filter(rule, at, &spelling).server(servers[server].name)
-            })
+            let spelling = format!("`{}` and a tool's name", text::tool_prefix(server));
+            (!matches).then(|| Diagnostic::unmatched_filter(rule, at, &spelling).server(server))
         };
-        self.deny.names.iter().chain(&self.deny.globs).filter_map(remark).collect()
+        self.deny.names.iter().chain(&self.deny.globs).filter_map(unmatched).collect()
     }
 }

@@ -1,17 +1,17 @@
-//! What Claude Code does to a server's text.
+//! What Claude Code does to the names and text that a server sends.
 
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::model::offer::Wire;
+use crate::model::offer::{Wire, mangle};
 
-/// In UTF-16 units, for descriptions and instructions.
+/// The longest description or instructions that are sent whole, in UTF-16 units.
 pub const LIMIT: usize = 4096;
 
 /// The mark that ends a text which was cut.
 const MARK_TOKENS: usize = 5;
 
-/// In NFKC form, without format and private-use characters.
+/// The text in NFKC form, without format and private-use characters.
 pub fn clean(text: &str) -> String {
     if text.is_ascii() {
         return text.to_owned();
@@ -19,7 +19,7 @@ pub fn clean(text: &str) -> String {
     text.chars().filter(|&character| !is_invisible(character)).nfkc().collect()
 }
 
-/// The same for every key and string.
+/// Applies [`clean`] to every key and string.
 pub fn clean_json(value: &Value) -> Value {
     match value {
         Value::String(text) => clean(text).into(),
@@ -31,7 +31,7 @@ pub fn clean_json(value: &Value) -> Value {
     }
 }
 
-/// `None` for a text within the limit.
+/// The part of a long text that is sent; `None` for a text within the limit.
 pub fn cut(text: &str) -> Option<Wire> {
     let mut units = 0;
     let (end, _) = text.char_indices().find(|(_, character)| {
@@ -39,6 +39,24 @@ pub fn cut(text: &str) -> Option<Wire> {
         units > LIMIT
     })?;
     Some(Wire::text(&text[..end]).plus(MARK_TOKENS))
+}
+
+/// A server's name as it stands in the names of its tools.
+pub fn server_part(name: &str) -> String {
+    let mangled = mangle(name, "_-");
+    if !name.starts_with("claude.ai ") {
+        return mangled;
+    }
+    mangled.split('_').filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+}
+
+pub fn tool_prefix(server: &str) -> String {
+    format!("mcp__{}__", server_part(server))
+}
+
+/// The name under which the model sees a tool: `mcp__<server>__<tool>`.
+pub fn exposed_name(prefix: &str, tool: &str) -> String {
+    format!("{prefix}{}", mangle(&clean(tool), "_-"))
 }
 
 /// Unicode's categories Cf and Co.

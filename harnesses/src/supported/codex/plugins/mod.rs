@@ -1,29 +1,27 @@
-//! The servers of the plugins that the config names.
+//! The servers of the plugins that the config names. [`package`] reads an installed plugin, and
+//! [`portable`] translates one in the Agent Plugins layout. This file registers their servers.
 
 mod package;
-mod portable;
+pub mod portable;
 
 use std::path::Path;
 
-pub use portable::expands;
-
-use super::servers::{self, Origin, Registry, Server};
-use super::settings::SERVERS;
-use super::{NAME, schema, validate};
+use super::definition::{PluginSource, ResolvedServer};
+use super::profile::{MANIFEST, NAME, SERVERS};
+use super::servers::{self, ServerRegistry};
+use super::{schema, validate};
 use crate::document::{Diagnostic, Node};
 use crate::model::entry::{Scope, State, Stop};
 use crate::reading::{Consequence, Reading};
-use package::{JSON, Package};
+use package::{InstalledPlugin, JSON};
 
-pub const MANIFEST: &str = ".codex-plugin/plugin.json";
-
-pub fn add_servers(reading: &mut Reading, registry: &mut Registry) {
+pub fn add_servers(reading: &mut Reading, registry: &mut ServerRegistry) {
     let config = registry.config;
     let mut plugins: Vec<(&str, &Node)> = config.merged.members_of("plugins").collect();
     // Of two plugins' servers with one name, that of the first id wins.
     plugins.sort_by_key(|(id, _)| *id);
     for (id, settings) in plugins {
-        let Some(package) = Package::read(reading, &config.home, id) else { continue };
+        let Some(package) = InstalledPlugin::read(reading, &config.home, id) else { continue };
         let fault = || Some(reading.reject(package.fault.as_ref()?, Consequence::SkipsFile));
         match switched_off(registry, id, settings).or_else(fault) {
             Some(stop) => reading.add_halted(&package.servers, Scope::Plugin, &stop),
@@ -32,14 +30,14 @@ pub fn add_servers(reading: &mut Reading, registry: &mut Registry) {
     }
 }
 
-fn switched_off(registry: &Registry, id: &str, settings: &Node) -> Option<Stop> {
-    let feature = registry.config.merged.get("features").and_then(|it| it.switch("plugins", false));
+fn switched_off(registry: &ServerRegistry, id: &str, settings: &Node) -> Option<Stop> {
+    let feature = registry.config.merged.find(&["features", "plugins"]);
     let all_off = |at, fix| Diagnostic::explanation("all plugins are switched off").at(at).fix(fix);
     Some(match (&registry.requirements.plugins_feature, feature) {
         (Some(pinned), _) if pinned.as_bool() == Some(false) => {
             State::Blocked.because(all_off(&pinned.at, "Ask your administrator to allow plugins"))
         }
-        (None, Some(switch)) => {
+        (None, Some(switch)) if switch.as_bool() == Some(false) => {
             State::Disabled.because(all_off(&switch.at, "Set `plugins = true` under `[features]`"))
         }
         _ => Stop::plugin_off(id, &settings.switch("enabled", false)?.at, "Set `enabled` to true"),
@@ -48,24 +46,29 @@ fn switched_off(registry: &Registry, id: &str, settings: &Node) -> Option<Stop> 
 
 fn add_package(
     reading: &mut Reading,
-    registry: &mut Registry,
+    registry: &mut ServerRegistry,
     id: &str,
     settings: &Node,
-    package: &Package,
+    package: &InstalledPlugin,
 ) {
     let config = registry.config;
     let switches = config.setting(&["plugins", id]);
     let by_project =
         config.project_sets(&["plugins", id]) || config.project_sets(&["features", "plugins"]);
-    let origin = Origin { id: id.to_owned(), label: package.label.clone() };
+    let origin = PluginSource { id: id.to_owned(), label: package.label.clone() };
+    let overridable = schema::PLUGIN_SERVER.keys();
     for (name, written) in package.servers.members() {
         let mut entry = servers::entry(name, Scope::Plugin, written);
         entry.shaped_by_project = by_project;
         entry.sources.extend(switches.iter().map(|(_, switch)| switch.at.path.clone()));
-        match package.definition(written).and_then(|it| validated(name, it)) {
+        match package.definition(written).and_then(|node| validated(name, node)) {
             Ok(mut definition) => {
-                apply_overrides(&mut definition, settings.find(&[SERVERS, name]));
-                let server = Server { name: name.into(), definition, plugin: Some(origin.clone()) };
+                if let Some(overrides) = settings.find(&[SERVERS, name]) {
+                    let given = overrides.filtered(|key, _| overridable.contains(&key));
+                    definition.merge(&Node { at: definition.at.clone(), ..given });
+                }
+                let server =
+                    ResolvedServer { name: name.into(), definition, plugin: Some(origin.clone()) };
                 registry.add(reading, entry, server);
             }
             Err(fault) => {
@@ -103,11 +106,4 @@ pub fn check(reading: &mut Reading, file: &Path) {
 fn validated(name: &str, definition: Node) -> Result<Node, Diagnostic> {
     let faults = validate::server(name, &definition).into_iter();
     faults.chain(validate::missing_transport(&definition)).next().map_or(Ok(definition), Err)
-}
-
-fn apply_overrides(definition: &mut Node, overrides: Option<&Node>) {
-    let Some(overrides) = overrides else { return };
-    let allowed = schema::PLUGIN_SERVER.keys();
-    let given = overrides.filtered(|key, _| allowed.contains(&key));
-    definition.merge(&Node { at: definition.at.clone(), ..given });
 }

@@ -1,10 +1,10 @@
 //! An installed plugin: its manifest, and the file that holds its servers.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use semver::Version;
 
-use super::portable::{self, Portable};
+use super::portable::{self, PortablePlugin};
 use crate::document::{Diagnostic, Dialect, Document, Location, Node, Syntax};
 use crate::host::{file_name, normalize};
 use crate::model::offer::mangle;
@@ -13,24 +13,25 @@ use crate::reading::Reading;
 pub const JSON: Syntax = Syntax::Json(Dialect::STRICT);
 const MANIFEST_FOLDERS: [&str; 3] = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 
-pub struct Package {
+pub struct InstalledPlugin {
     pub label: String,
     pub servers: Node,
     folder: PathBuf,
     /// Set for the Agent Plugins layout.
-    portable: Option<Portable>,
-    /// Why Codex takes no server from it.
+    portable: Option<PortablePlugin>,
+    /// Why Codex takes no server from the plugin, if it takes none.
     pub fault: Option<Diagnostic>,
 }
 
-impl Package {
+impl InstalledPlugin {
     /// `None` if the plugin is not installed or has no file of servers.
     pub fn read(reading: &mut Reading, codex_home: &Path, id: &str) -> Option<Self> {
         let (name, market) = id.rsplit_once('@')?;
         let folder = cached(reading, codex_home, name, market)?;
         let top = reading.load_if_present(&folder.join("plugin.json"), JSON);
         let top = top.filter(|manifest| portable::declares_schema(&manifest.root));
-        let portable = top.is_some().then(|| Portable::new(&folder, codex_home, name, market));
+        let portable =
+            top.is_some().then(|| PortablePlugin::new(&folder, codex_home, name, market));
         let manifest = top.unwrap_or_else(|| load_manifest(reading, &folder));
         let document = match portable {
             Some(_) => portable::checked(reading.load(&folder.join(portable::FILE), JSON)?),
@@ -39,8 +40,9 @@ impl Package {
         for repeat in &document.repeats {
             reading.remember_definition(&repeat.lost);
         }
-        let text =
-            |path| manifest.root.find(path)?.as_str().map(str::trim).filter(|it| !it.is_empty());
+        let text = |path| {
+            manifest.root.find(path)?.as_str().map(str::trim).filter(|text| !text.is_empty())
+        };
         let label = text(&["interface", "displayName"]).or(text(&["name"])).unwrap_or(name).into();
         let servers = document.root.get("mcpServers").unwrap_or(&document.root).clone();
         Some(Self { label, servers, folder, portable, fault: manifest.fault.or(document.fault) })
@@ -60,13 +62,6 @@ impl Package {
         }
         Ok(definition)
     }
-}
-
-/// The path in `folder` that `./relative` names, unless it leads out.
-pub fn within(folder: &Path, relative: &str) -> Option<PathBuf> {
-    let relative = Path::new(relative.strip_prefix("./")?);
-    let stays = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-    relative.components().all(stays).then(|| normalize(&folder.join(relative)))
 }
 
 /// The folder of `name@market`: the version `local` if there is one, else the highest.
@@ -96,9 +91,9 @@ fn load_manifest(reading: &mut Reading, folder: &Path) -> Document {
 
 fn load_servers(reading: &mut Reading, folder: &Path, manifest: &Node) -> Option<Document> {
     let declared = manifest.get("mcpServers");
-    if let Some(inline) = declared.filter(|it| it.as_table().is_some()) {
+    if let Some(inline) = declared.filter(|node| node.as_table().is_some()) {
         return Some(Document::of(inline.clone()));
     }
-    let file = declared.and_then(Node::as_str).and_then(|path| within(folder, path));
+    let file = declared.and_then(Node::as_str).and_then(|path| portable::within(folder, path));
     reading.load_if_present(&file.unwrap_or_else(|| folder.join(".mcp.json")), JSON)
 }

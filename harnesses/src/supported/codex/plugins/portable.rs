@@ -1,12 +1,12 @@
 //! Plugins in the Agent Plugins layout, whose entries are strict and have two placeholders.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
-use super::package::within;
 use crate::document::{Diagnostic, Document, Node};
+use crate::host::normalize;
 use crate::model::placeholder::{self, Form, Placeholder};
 use crate::reading::shape::Shape::{self, Text};
 use crate::reading::shape::{TEXT_MAP, TEXTS, nullable};
@@ -35,7 +35,7 @@ const RESERVED_HEADERS: &[&str] = &[
     "user-agent",
 ];
 
-pub struct Portable {
+pub struct PortablePlugin {
     root: PathBuf,
     data: PathBuf,
 }
@@ -49,44 +49,38 @@ pub fn declares_schema(root: &Node) -> bool {
 pub fn checked(mut document: Document) -> Document {
     if !declares_schema(&document.root) {
         let fix = "Add the Agent Plugins `$schema`";
-        document.fault.get_or_insert(Diagnostic::malformed(
-            &document.root.at,
-            "a missing `$schema`",
-            fix,
-        ));
+        let fault = Diagnostic::malformed(&document.root.at, "a missing `$schema`", fix);
+        document.fault.get_or_insert(fault);
     }
     document
 }
 
 /// Whether Codex replaces `placeholder` in a plugin's `file`.
 pub fn expands(file: &Path, placeholder: &Placeholder) -> bool {
-    file.ends_with(FILE) && is_own(placeholder)
+    file.ends_with(FILE) && is_plugin_folder(placeholder)
 }
 
-fn is_own(placeholder: &Placeholder) -> bool {
+fn is_plugin_folder(placeholder: &Placeholder) -> bool {
     placeholder.form == Form::Braced
         && placeholder.default.is_none()
         && [ROOT, DATA].contains(&placeholder.name)
 }
 
-impl Portable {
+impl PortablePlugin {
     pub fn new(root: &Path, codex_home: &Path, name: &str, market: &str) -> Self {
         let digest = hex::encode(Sha256::digest(format!("{market}\0{name}")));
         Self { root: root.into(), data: codex_home.join("plugins/data/agent-plugins").join(digest) }
     }
 
-    /// The entry in `config.toml`'s keys.
+    /// Rewrites a definition with the keys of `config.toml`.
     pub fn translate(&self, written: &Node) -> Result<Node, Diagnostic> {
         let definition = match written.text("type") {
-            Some("stdio") => self.stdio(only(written, &STDIO)?)?,
-            Some("streamable-http") => http(only(written, &HTTP)?),
+            Some("stdio") => self.stdio(strictly_checked(written, &STDIO)?)?,
+            Some("streamable-http") => http(strictly_checked(written, &HTTP)?),
             _ => {
                 let fix = "Set `type` to `stdio` or `streamable-http`";
-                return Err(Diagnostic::malformed(
-                    &written.at,
-                    "a missing or unsupported `type`",
-                    fix,
-                ));
+                let cause = "a missing or unsupported `type`";
+                return Err(Diagnostic::malformed(&written.at, cause, fix));
             }
         };
         Ok(Node::from_json(&written.at, &definition))
@@ -96,11 +90,8 @@ impl Portable {
         let text = |key| written.text(key);
         let outside = |key: &str| {
             let fix = format!("Start `{key}` with `./` and keep it inside the plugin");
-            Diagnostic::malformed(
-                &written.at,
-                format!("a `{key}` that is no path within the plugin"),
-                fix,
-            )
+            let cause = format!("a `{key}` that is no path within the plugin");
+            Diagnostic::malformed(&written.at, cause, fix)
         };
         let command = match text("command") {
             Some(path) if path.contains(['/', '\\']) => {
@@ -135,9 +126,16 @@ impl Portable {
     fn expand(&self, text: &str) -> String {
         placeholder::expand(text, |found| {
             let path = if found.name == ROOT { &self.root } else { &self.data };
-            is_own(found).then(|| path.to_string_lossy().into_owned())
+            is_plugin_folder(found).then(|| path.to_string_lossy().into_owned())
         })
     }
+}
+
+/// The path in `folder` that `./relative` names, unless it leads out.
+pub fn within(folder: &Path, relative: &str) -> Option<PathBuf> {
+    let relative = Path::new(relative.strip_prefix("./")?);
+    let stays = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    relative.components().all(stays).then(|| normalize(&folder.join(relative)))
 }
 
 fn http(written: &Node) -> Value {
@@ -150,7 +148,7 @@ fn http(written: &Node) -> Value {
 }
 
 /// `written`, if it has no other keys than those of `shape` and those are of the right types.
-fn only<'n>(written: &'n Node, shape: &Shape) -> Result<&'n Node, Diagnostic> {
+fn strictly_checked<'n>(written: &'n Node, shape: &Shape) -> Result<&'n Node, Diagnostic> {
     let keys = shape.keys();
     let unknown = written.members().filter(|(key, _)| !keys.contains(key));
     let unknown = unknown.map(|(key, node)| {

@@ -24,12 +24,14 @@ fn tool(name: &str, schema: Value) -> Value {
 fn diagnostics(offer: &Offer) -> Vec<(usize, Code, &str)> {
     let tools = offer.tools.iter();
     tools
-        .flat_map(|it| it.diagnostics.iter().map(|issue| (it.tool, issue.code, &*issue.pointer)))
+        .flat_map(|offered| {
+            offered.diagnostics.iter().map(|found| (offered.tool, found.code, &*found.pointer))
+        })
         .collect()
 }
 
 #[test]
-fn issues_point_at_their_cause() {
+fn diagnostics_point_at_their_cause() {
     let offer = offer(
         "tool_input_schema_max_bytes = 60",
         vec![
@@ -73,7 +75,7 @@ fn filters_and_approvals_give_their_lines() {
     let offer = offer(settings, vec![tool("runs", json!({})), tool("asks", json!({}))]);
     let approved_on = |index: usize| Some(offer.tools[index].pre_approved.clone()?.at.line);
     assert_eq!((approved_on(0), approved_on(1)), (Some(4), None));
-    assert!(matches!(&offer.diagnostics[..], [remark] if remark.code == Code::UnmatchedFilter));
+    assert!(matches!(&offer.diagnostics[..], [only] if only.code == Code::UnmatchedFilter));
 }
 
 #[test]
@@ -122,7 +124,7 @@ proptest! {
     #![proptest_config(seeded(256))]
 
     #[test]
-    fn any_tool_is_sent_under_a_legal_name_or_has_an_issue(name in ".{0,140}", schema in any_schema()) {
+    fn any_tool_is_sent_under_a_legal_name_or_has_a_diagnostic(name in ".{0,140}", schema in any_schema()) {
         let listed = json!({"name": name, "inputSchema": schema, "outputSchema": {"items": schema}});
         let offer = offer("tool_input_schema_max_bytes = 40", vec![listed]);
         let tool = &offer.tools[0];

@@ -9,6 +9,7 @@ const MAX_BLOCK_BYTES: usize = 4096;
 const OWN_BYTES: usize = 139;
 const ELLIPSIS: &str = "...";
 
+/// What the model is told of a server's namespace.
 pub struct Announcement<'a> {
     pub server: usize,
     pub server_name: &'a str,
@@ -26,11 +27,9 @@ pub fn add(offer: &mut Offer, announcements: &[Announcement]) {
                 "until it looks a tool up, the model sees only {limit} characters of the \
                  instructions' first line"
             );
-            let reason = Diagnostic::explanation(text)
-                .fix("Open the instructions with a short summary line");
-            offer
-                .diagnostics
-                .push(reason.code(Code::InstructionsCut).server(announcement.server_name));
+            let fix = "Open the instructions with a short summary line";
+            let reason = Diagnostic::explanation(text).code(Code::InstructionsCut).fix(fix);
+            offer.diagnostics.push(reason.server(announcement.server_name));
         }
     }
 }
@@ -38,7 +37,7 @@ pub fn add(offer: &mut Offer, announcements: &[Announcement]) {
 /// The most characters that each summary may keep, for the whole block to fit.
 fn summary_limit(announcements: &[Announcement]) -> usize {
     let fits = |limit: &usize| {
-        let lines = announcements.iter().map(|it| it.line(*limit).len());
+        let lines = announcements.iter().map(|announcement| announcement.line(*limit).len());
         OWN_BYTES + lines.sum::<usize>() <= MAX_BLOCK_BYTES
     };
     let limits: Vec<usize> = (1..=MAX_SUMMARY_CHARACTERS).collect();

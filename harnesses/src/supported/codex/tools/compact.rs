@@ -1,4 +1,4 @@
-//! Shrinks a lowered schema that is over the size limit, in ever harsher steps.
+//! Shrinks a schema that is over the size limit. Each step removes more than the one before.
 
 use serde_json::{Value, json};
 
@@ -20,7 +20,7 @@ const STEPS: [(&str, Step); 4] = [
     ("alternatives", drop_composition),
 ];
 
-/// Returns an issue if anything was removed. What is still too large is sent anyway.
+/// Says what was removed, if anything was. A schema that is still too large is sent anyway.
 pub fn compact(schema: &mut Value, max_bytes: usize) -> Option<Diagnostic> {
     let original = schema.to_string().len();
     let (mut size, mut lost) = (original, Vec::new());

@@ -1,7 +1,11 @@
 //! From the tools that servers list to what the model gets, in Codex's order: filter, name, drop
 //! what cannot be sent, then expose each namespace.
 //!
-//! Codex's resource tools are no extra here: a session has them even without a server.
+//! [`names`] names the tools. [`schema`] and [`compact`] reduce their schemas, and [`typescript`]
+//! renders those for a model that writes scripts. [`exposure`] picks the form in which a server's
+//! tools are sent, and [`wire`] and [`announce`] write that text. This file puts the offer together.
+//!
+//! Codex's resource tools are not counted, because a session has them even without a server.
 
 mod announce;
 mod compact;
@@ -15,18 +19,19 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::Value;
 
-use super::NAME;
-use super::servers::Server;
-use super::session::CodexSession;
+use super::definition::ResolvedServer;
+use super::profile::NAME;
 use crate::document::{Code, Diagnostic, Node};
+use crate::model::entry::EntryId;
 use crate::model::offer::filter::{Filter, NameList};
 use crate::model::offer::listing::{self, Demands, LIST, OBJECT};
 use crate::model::offer::{Connected, ExtraKind, Fate, Offer, Offered, Wire, tool_name};
 use announce::Announcement;
-pub use exposure::{DIRECT_ONLY, Exposure, Model};
-use names::Name;
+use names::ToolName;
+use wire::ToolDefinition;
+
+pub use exposure::{DIRECT_ONLY, Exposure, ModelAbilities};
 pub use names::namespace;
-use wire::Definition;
 
 const MAX_TOOLS: usize = 2048;
 
@@ -36,123 +41,108 @@ const DEMANDS: Demands = Demands {
     null_is_absent: true,
 };
 
-/// A tool that passed its server's filters.
-struct Candidate<'a> {
-    /// In [`Offer::tools`].
-    index: usize,
-    server: usize,
-    listed: &'a Value,
+/// The settings of a session that act on tools.
+#[derive(Default)]
+pub struct ToolSettings {
+    /// The servers that load.
+    pub servers: HashMap<EntryId, ResolvedServer>,
+    pub model: ModelAbilities,
 }
 
-/// The tools of one namespace by name, each with its index in [`Offer::tools`].
-type Members<'a> = BTreeMap<&'a str, (usize, Definition<'a>)>;
+/// A tool that passed its server's filters.
+struct Candidate<'a> {
+    /// Its index in [`Offer::tools`].
+    index: usize,
+    listed: &'a Value,
+    name: ToolName,
+}
 
-pub fn offer(session: &CodexSession, connected: &[Connected]) -> Offer {
-    let server_at = |index: usize| session.server(&connected[index]);
+/// The tools of one namespace, by name.
+type Members<'a> = BTreeMap<&'a str, ToolDefinition<'a>>;
+
+pub fn offer(settings: &ToolSettings, connected: &[Connected]) -> Offer {
+    let server_at = |index: usize| settings.servers.get(&connected[index].entry?);
     let mut offer = Offer::default();
     let mut candidates = Vec::new();
     for (index, server) in connected.iter().enumerate() {
         candidates.extend(add_listed(&mut offer, index, server, server_at(index)));
     }
-    let originals = candidates.iter().map(|it| (connected[it.server].name, tool_name(it.listed)));
-    let mut names = names::assign(&originals.collect::<Vec<_>>());
-    for (candidate, name) in candidates.iter().zip(&mut names) {
-        let tool = &mut offer.tools[candidate.index];
-        tool.exposed_as = name.exposed();
-        tool.diagnostics.extend(name.issue.take());
-    }
+    names::make_unique(candidates.iter_mut().map(|candidate| &mut candidate.name).collect());
 
     let mut namespaces: BTreeMap<(&str, usize), Members> = BTreeMap::new();
-    for (&Candidate { index, server, listed }, name) in candidates.iter().zip(&names) {
-        match define(&mut offer.tools[index], name, listed, server_at(server)) {
+    for candidate @ Candidate { index, name, .. } in &candidates {
+        let tool = &mut offer.tools[*index];
+        tool.exposed_as = name.exposed();
+        tool.diagnostics.extend(name.change.clone());
+        match define(tool, candidate, server_at(tool.server)) {
             Ok(definition) => {
-                let members = namespaces.entry((&name.namespace, server)).or_default();
-                members.insert(&name.tool, (index, definition));
+                let members = namespaces.entry((&name.namespace, tool.server)).or_default();
+                members.insert(&name.tool, definition);
             }
-            Err(fate) => offer.tools[index].fate = fate,
+            Err(fate) => tool.fate = fate,
         }
     }
 
-    expose_all(&mut offer, session, connected, &namespaces);
+    let (model, mut announcements, mut scripted) = (&settings.model, Vec::new(), Vec::new());
+    for ((namespace, server), members) in namespaces {
+        let Connected { name: server_name, catalogue, .. } = connected[server];
+        let instructions = catalogue.instructions.as_deref().map(str::trim);
+        let instructions = instructions.filter(|text| !text.is_empty());
+        let announcement = Announcement { server, server_name, namespace, instructions };
+        let exposure = model.exposure(server_at(server), namespace);
+        expose(&mut offer, &announcement, &members, &exposure, model.scripts);
+        if model.scripts && !matches!(exposure, Exposure::Full) {
+            scripted.extend(members.values().map(|member| member.index));
+        }
+        if matches!(exposure, Exposure::Deferred | Exposure::Hidden { announced: true, .. }) {
+            announcements.push(announcement);
+        }
+    }
+    announce::add(&mut offer, &announcements);
+    // Only a script joins namespace and tool into one identifier, so only there can two clash.
+    offer.keep_one_per_name(scripted.into_iter());
     offer
 }
 
-/// `namespaces` are keyed by their name and their server.
-fn expose_all(
-    offer: &mut Offer,
-    session: &CodexSession,
-    connected: &[Connected],
-    namespaces: &BTreeMap<(&str, usize), Members>,
-) {
-    let (mut announcements, mut scripted) = (Vec::new(), Vec::new());
-    for ((namespace, server), members) in namespaces {
-        let instructions = connected[*server].catalogue.instructions.as_deref();
-        let instructions = instructions.map(str::trim).filter(|text| !text.is_empty());
-        let group = Announcement {
-            server: *server,
-            server_name: connected[*server].name,
-            namespace,
-            instructions,
-        };
-        let exposure = session.model.exposure(session.server(&connected[*server]), namespace);
-        expose(offer, &group, members, &exposure, session.model.scripts);
-        if session.model.scripts && !matches!(exposure, Exposure::Full) {
-            scripted.extend(members.values().map(|(index, _)| *index));
-        }
-        if matches!(exposure, Exposure::Deferred | Exposure::Hidden { announced: true, .. }) {
-            announcements.push(group);
-        }
-    }
-    announce::add(offer, &announcements);
-    // Only a script joins namespace and tool into one identifier.
-    offer.keep_one_per_name(scripted.into_iter());
-}
-
-/// Adds one server's tools to the offer, and returns those whose fate is still open.
+/// Adds one server's tools to the offer, and returns those that may still reach the model.
 fn add_listed<'a>(
     offer: &mut Offer,
     server: usize,
     connected: &Connected<'a>,
-    settings: Option<&Server>,
+    configured: Option<&ResolvedServer>,
 ) -> Vec<Candidate<'a>> {
     let tools = &connected.catalogue.tools;
-    let list = |key| NameList::of(&settings?.definition, key);
+    let list = |key| NameList::of(&configured?.definition, key);
     let filter = Filter { keep: list("enabled_tools"), drop: list("disabled_tools") };
     offer.diagnostics.extend(filter.unmatched(connected));
 
-    let fatal: Vec<_> = tools.iter().enumerate().map(|(at, it)| fatal_issue(at, it)).collect();
-    let loss = fatal.iter().flatten().next().map(|issue| issue.clone());
+    let loss = tools.iter().enumerate().find_map(|(position, tool)| list_loss(position, tool));
     let (mut candidates, mut first_named) = (Vec::new(), HashMap::new());
-    for (position, (listed, issue)) in tools.iter().zip(fatal).enumerate() {
-        let (name, index) = (tool_name(listed), offer.tools.len());
-        let first = *first_named.entry(name).or_insert(index);
-        let sealed = (loss.clone().map(Fate::Dropped))
-            .or_else(|| filter.hides(name).map(Fate::Filtered))
+    for (position, listed) in tools.iter().enumerate() {
+        let (own_name, index) = (tool_name(listed), offer.tools.len());
+        let first = *first_named.entry(own_name).or_insert(index);
+        let lost = (loss.clone().map(Fate::Dropped))
+            .or_else(|| filter.hides(own_name).map(Fate::Filtered))
             .or((first != index).then_some(Fate::Replaced(first)));
-        if sealed.is_none() {
-            candidates.push(Candidate { index, server, listed });
-        }
-        let exposed_as = Name::plain(connected.name, name).exposed();
-        let fate = sealed.unwrap_or(Fate::Sent(Wire::default()));
+        let name = ToolName::plain(connected.name, own_name);
+        let exposed_as = name.exposed();
+        candidates.extend(lost.is_none().then_some(Candidate { index, listed, name }));
+        let fate = lost.unwrap_or(Fate::Sent(Wire::default()));
         offer.tools.push(Offered {
-            pre_approved: settings.and_then(|it| approval(&it.definition, name)),
-            diagnostics: issue.into_iter().collect(),
+            pre_approved: configured.and_then(|server| approval(&server.definition, own_name)),
+            diagnostics: list_loss(position, listed).into_iter().collect(),
             ..Offered::new(server, position, exposed_as, fate)
         });
     }
     candidates
 }
 
-/// How the tool at `position` in a list makes Codex lose all of it.
-fn fatal_issue(position: usize, tool: &Value) -> Option<Diagnostic> {
+/// Why the tool at `position` makes Codex discard its server's whole list, if it does.
+fn list_loss(position: usize, tool: &Value) -> Option<Diagnostic> {
     if position == MAX_TOOLS {
         let message = format!("the server lists over {MAX_TOOLS} tools, so Codex takes none");
-        return Some(Diagnostic::on_tool(
-            Code::ListLost,
-            "",
-            message,
-            "Have the server list fewer",
-        ));
+        let fix = "Have the server list fewer";
+        return Some(Diagnostic::on_tool(Code::ListLost, "", message, fix));
     }
     Some(DEMANDS.first_misfit(tool)?.loses_list(NAME))
 }
@@ -169,38 +159,36 @@ fn approval(definition: &Node, tool: &str) -> Option<Diagnostic> {
 /// The tool as Codex holds it, or the fate of one that the model cannot get.
 fn define<'a>(
     tool: &mut Offered,
-    name: &'a Name,
-    listed: &'a Value,
-    server: Option<&'a Server>,
-) -> Result<Definition<'a>, Fate> {
+    &Candidate { index, listed, ref name }: &'a Candidate,
+    server: Option<&'a ResolvedServer>,
+) -> Result<ToolDefinition<'a>, Fate> {
     if let Some(reason) = listing::kept_from_model(listed) {
         return Err(Fate::Filtered(reason));
     }
-    let mut parameters = schema::lower(&listed["inputSchema"]).map_err(|issue| {
-        let fate = Fate::Dropped(issue.clone());
-        tool.diagnostics.push(issue);
-        fate
-    })?;
-    let limit = server.and_then(|it| it.definition.get("tool_input_schema_max_bytes")?.as_number());
+    let mut parameters = schema::lower(&listed["inputSchema"])
+        .inspect_err(|fault| tool.diagnostics.push(fault.clone()))
+        .map_err(Fate::Dropped)?;
+    let limit =
+        server.and_then(|server| server.definition.get("tool_input_schema_max_bytes")?.as_number());
     let limit = limit.map_or(compact::DEFAULT_MAX_BYTES, |bytes| bytes as usize);
     tool.diagnostics.extend(compact::compact(&mut parameters, limit));
-    let plugin = server.and_then(|it| Some(it.plugin.as_ref()?.label.as_str()));
-    Ok(Definition { name, listed, parameters, plugin })
+    let plugin = server.and_then(|server| Some(server.plugin.as_ref()?.label.as_str()));
+    Ok(ToolDefinition { index, name, listed, parameters, plugin })
 }
 
-/// Settles the fate of one namespace's tools, and adds the text around them.
+/// Sets the fate of one namespace's tools, and adds the text around them.
 fn expose(
     offer: &mut Offer,
-    group: &Announcement,
+    announcement: &Announcement,
     members: &Members,
     exposure: &Exposure,
     scripts: bool,
 ) {
-    let &Announcement { server, namespace, instructions, .. } = group;
+    let &Announcement { server, namespace, instructions, .. } = announcement;
     let deferred = |definition| Fate::Deferred { announcement: Wire::default(), definition };
-    for (position, (index, tool)) in members.values().enumerate() {
+    for (position, tool) in members.values().enumerate() {
         let is_last = position + 1 == members.len();
-        offer.tools[*index].fate = match exposure {
+        offer.tools[tool.index].fate = match exposure {
             Exposure::Full | Exposure::FullWithTypeScript => {
                 Fate::Sent(tool.function(exposure, is_last))
             }

@@ -7,27 +7,28 @@ use serde_json::{Map, Value, json};
 use crate::document::Diagnostic;
 use crate::model::offer::json_schema::{self, COMBINATORS, DEFINITIONS, has_any};
 use crate::model::offer::listing::Misfit;
-use crate::supported::codex::NAME;
+use crate::supported::codex::profile::NAME;
 
 /// The keywords that are kept, in the order in which they are sent.
-const KEPT: [(&str, Holds); 13] = [
-    ("$ref", Holds::Text),
-    ("type", Holds::Types),
-    ("description", Holds::Text),
-    ("encrypted", Holds::False),
-    ("enum", Holds::Values),
-    ("items", Holds::Schema),
-    ("minItems", Holds::Count),
-    ("properties", Holds::NamedSchemas),
-    ("required", Holds::Texts),
-    ("additionalProperties", Holds::SchemaOrFlag),
-    ("anyOf", Holds::Schemas),
-    ("oneOf", Holds::Schemas),
-    ("allOf", Holds::Schemas),
+const KEPT: [(&str, ValueKind); 13] = [
+    ("$ref", ValueKind::Text),
+    ("type", ValueKind::Types),
+    ("description", ValueKind::Text),
+    ("encrypted", ValueKind::False),
+    ("enum", ValueKind::Values),
+    ("items", ValueKind::Schema),
+    ("minItems", ValueKind::Count),
+    ("properties", ValueKind::NamedSchemas),
+    ("required", ValueKind::Texts),
+    ("additionalProperties", ValueKind::SchemaOrFlag),
+    ("anyOf", ValueKind::Schemas),
+    ("oneOf", ValueKind::Schemas),
+    ("allOf", ValueKind::Schemas),
 ];
 
+/// The kind of value that a keyword must have.
 #[derive(Clone, Copy)]
-enum Holds {
+enum ValueKind {
     False,
     Text,
     Texts,
@@ -74,7 +75,7 @@ fn definitions_in_use(
     while let Some((table, name)) = pending.pop_first() {
         let known = used.get(table).is_some_and(|names| names.contains_key(&name));
         let Some(definition) = input[table].get(&name).filter(|_| !known) else { continue };
-        let definition = schema(definition).map_err(|it| it.under(&name).under(table))?;
+        let definition = schema(definition).map_err(|misfit| misfit.under(&name).under(table))?;
         collect_references(&definition, &mut pending);
         used.entry(table).or_default().insert(name, definition);
     }
@@ -84,8 +85,10 @@ fn definitions_in_use(
 fn collect_references(value: &Value, found: &mut BTreeSet<(&'static str, String)>) {
     found.extend(definition_named_by(value));
     match value {
-        Value::Array(items) => items.iter().for_each(|it| collect_references(it, found)),
-        Value::Object(members) => members.values().for_each(|it| collect_references(it, found)),
+        Value::Array(items) => items.iter().for_each(|item| collect_references(item, found)),
+        Value::Object(members) => {
+            members.values().for_each(|value| collect_references(value, found))
+        }
         _ => {}
     }
 }
@@ -113,7 +116,7 @@ fn schema(value: &Value) -> Lowered {
     };
     let Some(types) = types_of(value) else { return Ok(json!({})) };
     let mut lowered = Map::new();
-    for (key, holds) in KEPT {
+    for (key, kind) in KEPT {
         let kept = match (key, written.get(key)) {
             ("type", _) if types.len() == 1 => json!(types[0]),
             ("type", _) if !types.is_empty() => json!(types),
@@ -121,12 +124,13 @@ fn schema(value: &Value) -> Lowered {
             ("items", None) if types.contains(&"array") => json!({"type": "string"}),
             ("properties", None) if types.contains(&"object") => json!({}),
             (_, None | Some(Value::Null)) => continue,
-            (_, Some(value)) => holds.lower(value).map_err(|it| it.under(key))?,
+            (_, Some(value)) => kind.lower(value).map_err(|misfit| misfit.under(key))?,
         };
         lowered.insert(key.into(), kept);
     }
     for table in DEFINITIONS.into_iter().filter(|table| value[table].is_object()) {
-        let kept = Holds::NamedSchemas.lower(&value[table]).map_err(|it| it.under(table))?;
+        let kept =
+            ValueKind::NamedSchemas.lower(&value[table]).map_err(|misfit| misfit.under(table))?;
         lowered.insert(table.into(), kept);
     }
     Ok(lowered.into())
@@ -141,7 +145,7 @@ fn types_of(schema: &Value) -> Option<Vec<&str>> {
     json_schema::implied_type(|key| schema.get(key).is_some()).map(|implied| vec![implied])
 }
 
-impl Holds {
+impl ValueKind {
     fn lower(self, value: &Value) -> Lowered {
         match (self, value) {
             (Self::Text, Value::String(_))
@@ -152,12 +156,16 @@ impl Holds {
             (Self::Texts, _) if json_schema::is_string_list(value) => Ok(value.clone()),
             (Self::Schema | Self::SchemaOrFlag, Value::Object(_) | Value::Bool(_)) => schema(value),
             (Self::Schemas, Value::Array(items)) => (items.iter().enumerate())
-                .map(|(index, item)| schema(item).map_err(|it| it.under(&index.to_string())))
+                .map(|(index, item)| {
+                    schema(item).map_err(|misfit| misfit.under(&index.to_string()))
+                })
                 .collect(),
             (Self::NamedSchemas, Value::Object(members)) => {
                 let sorted: BTreeMap<&String, &Value> = members.iter().collect();
                 (sorted.into_iter())
-                    .map(|(name, it)| Ok((name, schema(it).map_err(|it| it.under(name))?)))
+                    .map(|(key, value)| {
+                        Ok((key, schema(value).map_err(|misfit| misfit.under(key))?))
+                    })
                     .collect()
             }
             _ => Err(Misfit::new(self.description())),

@@ -79,7 +79,7 @@ impl Writer<'_> {
             let grouped = |it: String| if it.contains(" | ") { format!("({it})") } else { it };
             join(parts.iter().map(|part| grouped(self.schema(part))), " & ")
         } else if let Some(types) = list("type") {
-            join(types.iter().filter_map(Value::as_str).map(|it| self.named(it, schema)), " | ")
+            join(types.iter().filter_map(Value::as_str).map(|name| self.named(name, schema)), " | ")
         } else {
             self.named(schema["type"].as_str().unwrap_or_else(|| implied_type(schema)), schema)
         }
@@ -125,11 +125,8 @@ impl Writer<'_> {
             let comments = description.lines().map(str::trim).filter(|line| !line.is_empty());
             lines.extend(comments.map(|line| format!("// {line}")));
             let mark = if required.contains(name.as_str()) { "" } else { "?" };
-            lines.push(format!(
-                "{}{mark}: {};",
-                javascript::property_key(name),
-                self.schema(property)
-            ));
+            let key = javascript::property_key(name);
+            lines.push(format!("{key}{mark}: {};", self.schema(property)));
         }
         let others = match schema.get("additionalProperties") {
             Some(Value::Bool(false)) => None,

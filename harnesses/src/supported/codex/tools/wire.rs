@@ -1,17 +1,18 @@
-//! The text of definitions in a request. Codex's own wording is left out and counted instead.
+//! The text of definitions in a request. Codex's own wording is not copied here; the
+//! constants give the number of its tokens.
 
 use serde_json::{Value, json};
 
 use super::exposure::Exposure;
-use super::names::Name;
+use super::names::ToolName;
 use super::typescript::type_of;
 use crate::model::offer::{Wire, tool_description};
 
-/// Around the name, in the description of a namespace whose server gives no instructions.
+/// The words around the name, in the description of a namespace whose server gives no instructions.
 const NAMESPACE_TOKENS: usize = 4;
 /// The line above each TypeScript declaration.
 const CAPTION_TOKENS: usize = 4;
-/// Before the plugin's name, in the sentence added to each of its tools.
+/// The words before the plugin's name, in the sentence added to each of its tools.
 const PLUGIN_TOKENS: usize = 6;
 
 /// Instructions are repeated for each deferred tool. Beyond this they are estimated, not copied.
@@ -23,8 +24,10 @@ const BYTES_PER_TOKEN: usize = 4;
 const OPENING: &str = "{\"";
 
 /// A tool that reaches the model.
-pub struct Definition<'t> {
-    pub name: &'t Name,
+pub struct ToolDefinition<'t> {
+    /// Its index in the offer's tools.
+    pub index: usize,
+    pub name: &'t ToolName,
     pub listed: &'t Value,
     pub parameters: Value,
     pub plugin: Option<&'t str>,
@@ -44,7 +47,7 @@ pub fn heading(name: &str, instructions: &str) -> Wire {
     Wire::text(format!("## {name}\n{instructions}"))
 }
 
-impl Definition<'_> {
+impl ToolDefinition<'_> {
     /// One of the functions in a [`namespace`].
     pub fn function(&self, exposure: &Exposure, is_last: bool) -> Wire {
         let Wire { text: description, fixed_tokens } = match exposure {
@@ -77,7 +80,8 @@ impl Definition<'_> {
         let (copied, rest) =
             instructions.split_at(instructions.floor_char_boundary(MAX_REPEATED_BYTES));
         let parts = [&self.name.exposed(), &description, copied, &self.declaration()];
-        let text = parts.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n\n");
+        let text =
+            parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n");
         Wire::text(text).plus(fixed_tokens + CAPTION_TOKENS + rest.len() / BYTES_PER_TOKEN)
     }
 
@@ -97,8 +101,8 @@ impl Definition<'_> {
 
     fn declaration(&self) -> String {
         let (name, arguments) = (self.name.exposed(), type_of(&self.parameters));
-        let output = Some(type_of(&self.listed["outputSchema"])).filter(|it| it != "unknown");
-        let output = output.map(|it| format!("<{it}>")).unwrap_or_default();
+        let output = Some(type_of(&self.listed["outputSchema"])).filter(|name| name != "unknown");
+        let output = output.map(|name| format!("<{name}>")).unwrap_or_default();
         format!(
             "```ts\ndeclare const tools: {{ {name}(args: {arguments}): \
              Promise<CallToolResult{output}>; }};\n```"

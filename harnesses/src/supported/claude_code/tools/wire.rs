@@ -1,22 +1,22 @@
-//! Which tools Claude Code accepts, and the input schema that it sends.
+//! Which tools Claude Code accepts, and the definition that it sends for each.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{flatten, metaschema, text};
 use crate::document::{Code, Diagnostic};
 use crate::model::offer::listing::{Demands, OBJECT, OBJECT_SCHEMA, TEXTS};
-use crate::model::offer::{Wire, json_schema, mangle, pointer};
-use crate::supported::claude_code::NAME;
+use crate::model::offer::{Wire, json_schema, mangle, pointer, tool_description, tool_name};
+use crate::supported::claude_code::profile::NAME;
 use crate::supported::claude_code::state::StateFile;
 
 /// Feature flags, which Anthropic serves and the state file caches.
 #[derive(Clone, Copy, Default)]
-pub struct Flags {
+pub struct FeatureFlags {
     flatten_combinators: bool,
     drop_invalid_schemas: bool,
 }
 
-impl Flags {
+impl FeatureFlags {
     pub fn cached_in(state: &StateFile) -> Self {
         Self {
             flatten_combinators: state.has_flag("tengu_mcp_normalize_root_combinators"),
@@ -25,49 +25,57 @@ impl Flags {
     }
 }
 
-pub struct Input {
-    pub schema: Value,
-    /// What goes before the tool's description.
-    pub preface: Wire,
-}
-
 const DEMANDS: Demands = Demands {
     input_schema: OBJECT_SCHEMA,
     optional: &[("/inputSchema/properties", OBJECT), ("/inputSchema/required", TEXTS)],
     null_is_absent: true,
 };
 
+const MAX_NAME_LENGTH: usize = 128;
 const MAX_KEY_LENGTH: usize = 64;
 
-/// `Err` for a tool that is dropped.
-pub fn prepare(
+/// `Err` says why the tool is dropped. Lesser changes to it are added to `diagnostics`.
+pub fn definition(
+    exposed_as: &str,
     tool: &Value,
-    flags: Flags,
+    flags: FeatureFlags,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Result<Input, Diagnostic> {
+) -> Result<Wire, Diagnostic> {
     if let Some(misfit) = DEMANDS.first_misfit(tool) {
         return Err(misfit.drops_tool(NAME));
     }
-    let mut input = Input { schema: in_sent_order(&tool["inputSchema"]), preface: Wire::default() };
-    if let Some(combinator) = flatten::root_combinator(&input.schema) {
+    let (mut schema, mut preface) = (in_sent_order(&tool["inputSchema"]), Wire::default());
+    if let Some(combinator) = flatten::root_combinator(&schema) {
         let at = pointer("/inputSchema", combinator);
         let fix = "List every parameter in `properties`, and explain the choice in the description";
         if !flags.flatten_combinators {
-            return Err(Diagnostic::dropped(
-                NAME,
-                &at,
-                &format!("its schema has `{combinator}` at the root"),
-                fix,
-            ));
+            let cause = format!("its schema has `{combinator}` at the root");
+            return Err(Diagnostic::dropped(NAME, &at, &cause, fix));
         }
         let message = format!("{NAME} merges the branches of `{combinator}` into one schema");
         diagnostics.push(Diagnostic::on_tool(Code::SchemaCut, at, message, fix));
-        input = flatten::flatten(&input.schema, combinator);
+        preface = flatten::preface(&schema, combinator);
+        schema = flatten::flatten(&schema);
     }
     if flags.drop_invalid_schemas {
-        check_for_api(&input.schema)?;
+        check_for_api(&schema)?;
     }
-    Ok(input)
+    Diagnostic::name_too_long(NAME, exposed_as.len(), MAX_NAME_LENGTH, "drops the tool")
+        .map_or(Ok(()), Err)?;
+    if mangle(tool_name(tool), "_-") != tool_name(tool) {
+        diagnostics.push(Diagnostic::renamed(NAME, exposed_as));
+    }
+    let description = preface.text + &text::clean(tool_description(tool));
+    let shortened = text::cut(&description);
+    if shortened.is_some() {
+        let message = format!("{NAME} cuts the description at {} characters", text::LIMIT);
+        let fix = "Shorten it, and put what matters most first";
+        diagnostics.push(Diagnostic::on_tool(Code::TextCut, "/description", message, fix));
+    }
+    let description = shortened.unwrap_or(Wire::text(description));
+    let mut sent = json!({"name": exposed_as, "description": description.text});
+    sent["input_schema"] = schema;
+    Ok(Wire::json(&sent).plus(description.fixed_tokens + preface.fixed_tokens))
 }
 
 fn in_sent_order(schema: &Value) -> Value {
@@ -85,16 +93,11 @@ fn check_for_api(schema: &Value) -> Result<(), Diagnostic> {
         let fix = "Name the parameter with at most 64 letters, digits, `_`, `.` and `-`";
         return Err(Diagnostic::dropped(NAME, &at, "the API would refuse a parameter's name", fix));
     }
-    // A schema that declares another dialect is taken on trust.
+    // A schema that declares another dialect is not checked.
     if schema["$schema"].as_str().is_some_and(|dialect| !dialect.contains("/2020-12/")) {
         return Ok(());
     }
-    metaschema::first_fault(schema, "/inputSchema").map_or(Ok(()), |at| {
-        Err(Diagnostic::dropped(
-            NAME,
-            &at,
-            "its schema is not valid JSON Schema",
-            "Follow JSON Schema 2020-12",
-        ))
-    })
+    let Some(below) = metaschema::first_fault(schema) else { return Ok(()) };
+    let (at, fix) = (format!("/inputSchema{below}"), "Follow JSON Schema 2020-12");
+    Err(Diagnostic::dropped(NAME, &at, "its schema is not valid JSON Schema", fix))
 }

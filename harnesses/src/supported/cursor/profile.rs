@@ -1,9 +1,43 @@
-//! The shape of `mcp.json`.
+//! The fixed facts about Cursor: its name, its files and the format of `mcp.json`.
 
 use crate::document::{Node, Value};
+use crate::harness::{Client, Evidence, Profile};
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::variables::{Kind, Variables};
 use crate::reading::vocabulary::{Purpose, Vocabulary};
+
+pub const NAME: &str = "Cursor";
+pub const SERVERS_FILE: &str = ".cursor/mcp.json";
+pub const MANIFEST: &str = ".cursor-plugin/plugin.json";
+
+/// The file that Cursor reads, then those where people put servers by mistake.
+pub const PROJECT_FILES: &[&str] = &[
+    SERVERS_FILE,
+    ".cursor/.mcp.json",
+    ".cursor/mcp.jsonc",
+    ".cursor/mcp_config.json",
+    ".cursor/settings.json",
+    ".cursor/rules/mcp.json",
+    MANIFEST,
+];
+
+pub static PROFILE: Profile = Profile {
+    id: "cursor",
+    name: NAME,
+    evidence: Evidence::Documents,
+    blind_spots: &[
+        "what the account holds (team servers, plugins, allow lists)",
+        "servers that extensions register while they run",
+        "whether a `.mcp.json` in the project's root loads",
+        "workspaces of several folders",
+        "the CLI's `--approve-mcps`",
+        "the wording around tool names and definitions",
+    ],
+    project_files: PROJECT_FILES,
+    always_listed: true,
+    client: Client::PLAIN,
+    builtin_tools: &[],
+};
 
 const VOCABULARY: Vocabulary = Vocabulary {
     advice: &[
@@ -20,7 +54,7 @@ const VOCABULARY: Vocabulary = Vocabulary {
     ..Vocabulary::USUAL
 };
 
-pub static OWN: Format = Format {
+pub static CONFIG_FORMAT: Format = Format {
     vocabulary: VOCABULARY,
     keys: &["command", "args", "env", "envFile", "url", "headers", "auth", "enabledTools"],
     unconfirmed_keys: &["timeout"],
@@ -29,7 +63,7 @@ pub static OWN: Format = Format {
     ..Format::USUAL
 };
 
-pub static PLUGIN: Format = Format {
+pub static PLUGIN_FORMAT: Format = Format {
     bare_map: true,
     keys: &["command", "args", "env", "envFile", "cwd", "url", "headers", "auth", "enabledTools"],
     normalize,
@@ -49,7 +83,7 @@ fn normalize(definition: &mut Node) {
 /// Without `args`, `command` may hold a whole command line. Cursor's own rules for splitting it
 /// are not known: these are a shell's, with backslashes kept for the sake of Windows paths.
 fn split_command_line(definition: &mut Node) -> Option<()> {
-    let members = definition.as_table_mut().filter(|it| !it.contains_key("args"))?;
+    let members = definition.as_table_mut().filter(|table| !table.contains_key("args"))?;
     let command = members.get("command")?;
     let line = command.as_str().filter(|line| line.contains(char::is_whitespace))?;
     // A NUL cannot stand in a command line, so it can hold a backslash's place.

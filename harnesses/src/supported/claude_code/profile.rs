@@ -1,0 +1,65 @@
+//! The fixed facts about Claude Code: its name, its files and their syntax.
+
+use crate::document::{Dialect, Syntax};
+use crate::harness::{Client, Evidence, Profile};
+
+pub const NAME: &str = "Claude Code";
+pub const MANIFEST: &str = ".claude-plugin/plugin.json";
+pub const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
+
+/// The syntax of files that hold only servers, and of plugins' files.
+pub const JSON: Syntax = Syntax::Json(Dialect { byte_order_mark: true, ..Dialect::STRICT });
+
+/// The syntax of settings and of the state file.
+pub const JSON_OR_EMPTY: Syntax =
+    Syntax::Json(Dialect { byte_order_mark: true, empty: true, ..Dialect::STRICT });
+
+pub const PROFILE: Profile = Profile {
+    id: "claude-code",
+    name: NAME,
+    evidence: Evidence::Recorded("2.1.358"),
+    blind_spots: &[
+        "claude.ai connectors, which come with the account",
+        "command-line flags such as `--mcp-config`",
+        "policy from Anthropic's servers or the Windows registry",
+        "feature flags that changed since the last session",
+        "`claude -p`, which starts `.mcp.json` servers without asking",
+    ],
+    project_files: &[
+        ".mcp.json",
+        ".mcp.jsonc",
+        ".claude/settings.json",
+        ".claude/settings.local.json",
+        ".claude/.mcp.json",
+        ".claude/mcp.json",
+        ".claude/mcp_servers.json",
+        ".claude/mcp-servers.json",
+        ".claude.json",
+        "mcp.json",
+        MANIFEST,
+        MARKETPLACE,
+    ],
+    always_listed: true,
+    client: Client {
+        discovers: true,
+        capabilities: r#"{"roots":{"listChanged":true},"elicitation":{"form":{},"url":{}}}"#,
+    },
+    builtin_tools: &[
+        "Agent",
+        "AskUserQuestion",
+        "Bash",
+        "Edit",
+        "Glob",
+        "Grep",
+        "Monitor",
+        "NotebookEdit",
+        "Read",
+        "SendMessage",
+        "Skill",
+        "TaskStop",
+        "ToolSearch",
+        "WebFetch",
+        "WebSearch",
+        "Write",
+    ],
+};

@@ -28,12 +28,11 @@ impl<'c> Approvals<'c> {
         let settings = &config.settings;
         let counts = |(layer, _): &(&Layer, &Node)| may_approve(config, layer);
         let named = |(_, item): (&Layer, &'c Node)| Some((item.as_str()?, item));
-        let approve_all = settings.values(&[APPROVE_ALL]).rfind(counts);
         Self {
             config,
             rejected: settings.items(&[REJECTED]).filter_map(named).collect(),
             approved: settings.items(&[APPROVED]).filter(counts).filter_map(named).collect(),
-            approve_all: approve_all.map(|(_, flag)| flag),
+            approve_all: settings.values(&[APPROVE_ALL]).rfind(counts).map(|(_, flag)| flag),
             accept_prompts: host.accept_prompts,
             ignored: ignored_approvals(config),
         }
@@ -82,10 +81,12 @@ fn ignored_approvals(config: &StartupConfig) -> HashMap<Option<&str>, Diagnostic
     ignored
 }
 
+/// Under inherited trust, only the user's and an administrator's approvals count.
 fn may_approve(config: &StartupConfig, layer: &Layer) -> bool {
     !config.trust.is_inherited() || matches!(layer.scope, Scope::User | Scope::Managed)
 }
 
+/// The approvals of a layer, by server name. `None` is the approval of all servers.
 fn approvals_in(layer: &Layer) -> impl Iterator<Item = (Option<&str>, &Node)> {
     let items = layer.root.items_of(APPROVED);
     let for_all = layer.root.switch(APPROVE_ALL, true);

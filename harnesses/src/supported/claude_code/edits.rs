@@ -32,9 +32,9 @@ impl TrimPlanner {
         let user_settings = places.user_settings();
         let skipped = settings.skipped.iter().map(|skipped| &skipped.layer);
         let own = settings.layers.iter().chain(skipped).find(|layer| layer.scope == Scope::User);
-        let switch_file = match environment.origin(SWITCH) {
-            Some(origin) if origin.scope == Scope::Managed => None,
-            Some(origin) if origin.scope == Scope::Project => Some(origin.file.to_path_buf()),
+        let switch_file = match environment.source(SWITCH) {
+            Some(source) if source.scope == Scope::Managed => None,
+            Some(source) if source.scope == Scope::Project => Some(source.file.to_path_buf()),
             _ => Some(user_settings.clone()),
         };
         Self {

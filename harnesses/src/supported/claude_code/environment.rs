@@ -23,7 +23,7 @@ pub struct Environment {
     pub variables: Env,
     /// The variables without those of the project's settings. The allow and deny lists use these.
     pub user_variables: Env,
-    origins: HashMap<String, EnvSource>,
+    sources: HashMap<String, EnvSource>,
     /// The source of each `env` block that sets anything.
     pub blocks: Vec<EnvSource>,
 }
@@ -34,7 +34,7 @@ impl Environment {
         let mut environment = Self {
             variables: host.env.clone(),
             user_variables: host.env.clone(),
-            origins: HashMap::new(),
+            sources: HashMap::new(),
             blocks: Vec::new(),
         };
         if let Some(block) = state.root.get("env") {
@@ -50,26 +50,26 @@ impl Environment {
     }
 
     fn overlay(&mut self, block: &Node, scope: Scope, from_project: bool) {
-        let origin = EnvSource { file: block.at.path.clone(), scope, from_project };
+        let source = EnvSource { file: block.at.path.clone(), scope, from_project };
         for (name, node) in block.members() {
             let value = javascript::to_string(node);
             self.variables.set(name, &value);
             if !from_project {
                 self.user_variables.set(name, &value);
             }
-            self.origins.insert(self.variables.key(name).into_owned(), origin.clone());
+            self.sources.insert(self.variables.key(name).into_owned(), source.clone());
         }
-        self.blocks.extend(block.members().next().map(|_| origin));
+        self.blocks.extend(block.members().next().map(|_| source));
     }
 
     /// `None` for a variable that no file sets.
-    pub fn origin(&self, name: &str) -> Option<&EnvSource> {
-        self.origins.get(&*self.variables.key(name))
+    pub fn source(&self, name: &str) -> Option<&EnvSource> {
+        self.sources.get(&*self.variables.key(name))
     }
 
     /// A variable that configures Claude Code itself.
     pub fn option<'a>(&'a self, host: &'a Host, name: &str) -> Option<&'a str> {
-        match self.origin(name) {
+        match self.source(name) {
             Some(_) => self.variables.get(name).filter(|value| !value.is_empty()),
             None => host.config_var(name),
         }

@@ -119,15 +119,15 @@ impl LaunchBuilder<'_, '_> {
     /// Records that every `env` block reaches the process, and whether its `words` name the
     /// variable that holds the project's folder.
     fn add_process_sources(&mut self, words: &[String]) {
-        for origin in &self.config.environment.blocks {
-            self.add_source(origin);
+        for source in &self.config.environment.blocks {
+            self.add_source(source);
         }
         self.entry.shaped_by_project |= words.iter().any(|word| word.contains(PROJECT_DIR));
     }
 
-    fn add_source(&mut self, origin: &EnvSource) {
-        self.entry.sources.insert(origin.file.clone());
-        self.entry.shaped_by_project |= origin.from_project;
+    fn add_source(&mut self, source: &EnvSource) {
+        self.entry.sources.insert(source.file.clone());
+        self.entry.shaped_by_project |= source.from_project;
     }
 
     fn expand(&mut self, node: &Node, field: Field) -> String {
@@ -156,7 +156,7 @@ impl LaunchBuilder<'_, '_> {
         if variables::is_withheld(field, name) {
             return Some(String::new());
         }
-        environment.origin(name).into_iter().for_each(|origin| self.add_source(origin));
+        environment.source(name).into_iter().for_each(|source| self.add_source(source));
         let value = environment.variables.get(name).or(found.default);
         if value.is_none() && variables::expands(self.entry.scope, field, found) {
             let otherwise = format!("give a default: `${{{name}:-value}}`");

@@ -6,7 +6,7 @@
 //! merges them, and [`validate`] finds what stops Codex. [`servers`] decides which definitions
 //! load, through [`policy`], [`environment`] and [`launch`]; [`plugins`] adds more, and
 //! [`misplaced`] finds those that are never read. [`tools`] says what the model gets, and [`edits`]
-//! how to trim that. [`session`] runs these steps in order, and [`check`] judges one committed file.
+//! how to trim that. [`session`] runs these steps in order, and [`check`] judges a single file.
 
 mod check;
 mod config;

@@ -89,7 +89,7 @@ impl Project {
         folders
     }
 
-    /// The `trust_level` stored for the folder, else for the project's root, else for the repository.
+    /// The `trust_level` of the folder, else of the project's root, else of the repository.
     fn trust_level<'n>(&self, host: &Host, settings: &'n Node, folder: &Path) -> Option<&'n Node> {
         let stored = |folder: &Path| {
             host.stored_for(settings.get("projects"), folder).first()?.1.get("trust_level")

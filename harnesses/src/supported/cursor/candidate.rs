@@ -10,6 +10,7 @@ use crate::model::entry::{State, Stop};
 use crate::reading::mcp_json::server::Server;
 use crate::reading::{Reading, state_db};
 
+/// A server while it is being decided whether it loads.
 pub struct Candidate {
     pub server: Server,
     pub origin: Origin,

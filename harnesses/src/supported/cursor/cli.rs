@@ -101,7 +101,7 @@ impl CliState {
             ),
             Ok(_) => (State::Pending, "not yet approved for this project in the CLI"),
         };
-        let at = self.in_use.then(|| self.approvals.at.clone()).unwrap_or_default();
+        let at = if self.in_use { self.approvals.at.clone() } else { Location::default() };
         Some(state.because(Diagnostic::explanation(text).at(&at).fix(enable(name))))
     }
 }
@@ -136,14 +136,13 @@ fn approved_name(item: &str) -> Option<&str> {
 }
 
 fn list(reading: &mut Reading, file: &Path) -> StoredList {
-    let at = Location::file(file);
-    let bytes = reading.host.read_small(file);
     let parse = |bytes: Vec<u8>| {
         let list = serde_json::from_str::<Vec<Value>>(&document::text_of(&bytes));
         let fix = "Delete the file, and set the servers again with `agent mcp`";
-        list.map(Value::from).map_err(|_| Diagnostic::malformed(&at, "it is not a JSON list", fix))
+        let fault = |_| Diagnostic::malformed(&Location::file(file), "it is not a JSON list", fix);
+        list.map(Value::from).map_err(fault)
     };
-    let stored = bytes.map_or(Ok(Value::Null), |bytes| bytes.and_then(parse));
+    let stored = reading.host.read_small(file).map_or(Ok(Value::Null), |bytes| parse(bytes?));
     let stored = stored.map_err(|fault| reading.unknown(&fault));
     StoredList::new(reading, file, stored.as_ref())
 }

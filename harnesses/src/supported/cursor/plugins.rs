@@ -6,12 +6,13 @@ use indexmap::IndexMap;
 
 use super::candidate::{Candidate, Origin};
 use super::profile::{MANIFEST, PLUGIN_FORMAT};
-use crate::document::{Diagnostic, Location, Node};
+use crate::document::{Diagnostic, Location, Node, Syntax};
 use crate::host::{file_name, normalize};
 use crate::model::entry::{Scope, State, Stop};
 use crate::reading::Reading;
 use crate::reading::mcp_json::server::Server;
 
+const JSON: Syntax = Syntax::Json(PLUGIN_FORMAT.dialect);
 const MANIFESTS: [&str; 3] = [MANIFEST, ".claude-plugin/plugin.json", "plugin.json"];
 const DEFAULT_MARKETPLACE: &str = "cursor-public";
 
@@ -52,9 +53,8 @@ fn marketplace(reading: &mut Reading, project: Option<&Path>) -> Vec<Plugin> {
     let host = reading.host;
     let markets = reading.list(&host.home.join(".cursor/plugins/cache"));
     let project = project.filter(|_| !markets.is_empty());
-    let settings = project.and_then(|root| {
-        reading.load_sound(&root.join(".cursor/settings.json"), PLUGIN_FORMAT.syntax())
-    });
+    let file = project.map(|root| root.join(".cursor/settings.json"));
+    let settings = file.and_then(|file| reading.load_sound(&file, JSON));
     let mut plugins = Vec::new();
     for market in &markets {
         for folder in reading.list(market) {
@@ -69,23 +69,18 @@ fn marketplace(reading: &mut Reading, project: Option<&Path>) -> Vec<Plugin> {
 }
 
 fn cached(reading: &mut Reading, folder: &Path, switch: Option<&Node>) -> Option<Plugin> {
-    // Only the account knows which commit is in use.
-    let commits = reading.list(folder);
-    let root = commits
-        .into_iter()
-        .rfind(|commit| reading.host.may_exist(&commit.join(".cache-complete")))?;
+    let host = reading.host;
+    // Only the account knows which commit is in use, so the last complete one is taken.
+    let is_complete = |commit: &PathBuf| host.may_exist(&commit.join(".cache-complete"));
+    let root = reading.list(folder).into_iter().rfind(is_complete)?;
     let name = file_name(folder).into_owned();
-    let enabled_by_project =
-        switch.filter(|node| node.as_bool() == Some(true)).map(|node| node.at.clone());
-    let stop = match switch {
-        _ if enabled_by_project.is_some() => None,
-        Some(switch) if switch.as_bool() == Some(false) => {
-            Some(Stop::plugin_off(&name, &switch.at, SWITCH_ON))
-        }
-        _ => {
+    let (stop, enabled_by_project) = match switch.and_then(Node::as_bool).zip(switch) {
+        Some((true, switch)) => (None, Some(switch.at.clone())),
+        Some((false, switch)) => (Some(Stop::plugin_off(&name, &switch.at, SWITCH_ON)), None),
+        None => {
             let text = "its plugin is downloaded, but only the account says if it is installed";
             let reason = Diagnostic::explanation(text).fix("Look in Cursor's plugin settings");
-            Some(State::Unknown.because(reason))
+            (Some(State::Unknown.because(reason)), None)
         }
     };
     Some(Plugin { name, root, stop, enabled_by_project })
@@ -96,13 +91,13 @@ fn claude_code(reading: &mut Reading, project: Option<&Path>) -> Vec<Plugin> {
     let host = reading.host;
     let folder = host.home.join(".claude");
     let registry = folder.join("plugins/installed_plugins.json");
-    let Some(installed) = reading.side_settings(&registry, PLUGIN_FORMAT.syntax()) else {
+    let Some(installed) = reading.side_settings(&registry, JSON) else {
         return vec![];
     };
-    let user = reading.side_settings(&folder.join("settings.json"), PLUGIN_FORMAT.syntax());
+    let user = reading.side_settings(&folder.join("settings.json"), JSON);
     let shared: Vec<Node> = [".claude/settings.local.json", ".claude/settings.json"]
         .iter()
-        .filter_map(|file| reading.side_settings(&project?.join(file), PLUGIN_FORMAT.syntax()))
+        .filter_map(|file| reading.side_settings(&project?.join(file), JSON))
         .collect();
     let plugin = |(key, records): (&str, &Node)| {
         let applies = |record: &&Node| {
@@ -137,8 +132,7 @@ impl Plugin {
             let mut files = names.iter().map(|name| self.root.join(name));
             files.find(|file| host.may_exist(file) && !host.is_dir(file))
         };
-        let manifest =
-            first(&MANIFESTS).and_then(|file| reading.load_sound(&file, PLUGIN_FORMAT.syntax()));
+        let manifest = first(&MANIFESTS).and_then(|file| reading.load_sound(&file, JSON));
         let field = |key| manifest.as_ref().and_then(|root| root.get(key));
         let mut servers = first(&[".mcp.json", "mcp.json"])
             .map(|file| PLUGIN_FORMAT.read(reading, &file, Scope::Plugin))

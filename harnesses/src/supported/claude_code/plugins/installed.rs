@@ -75,18 +75,22 @@ fn plugins_folder(host: &Host, places: &Places) -> PathBuf {
 
 pub fn all(reading: &mut Reading, config: &StartupConfig) -> Vec<InstalledPlugin> {
     let (host, places) = (reading.host, &config.places);
-    let mut found = from_marketplaces(reading, config);
+    let mut plugins = from_marketplaces(reading, config);
     let (own, project) = (places.config_dir.join("skills"), host.cwd.join(".claude/skills"));
-    found.extend(in_skills_folder(reading, config, &own));
+    plugins.extend(in_skills_folder(reading, config, &own));
     if project != own {
         for plugin in in_skills_folder(reading, config, &project) {
-            found.push(InstalledPlugin { needs_approval: true, shaped_by_project: true, ..plugin });
+            plugins.push(InstalledPlugin {
+                needs_approval: true,
+                shaped_by_project: true,
+                ..plugin
+            });
         }
     }
-    for plugin in &mut found {
+    for plugin in &mut plugins {
         plugin.shaped_by_project |= places.in_project(host, &plugin.folder);
     }
-    found
+    plugins
 }
 
 fn in_skills_folder(
@@ -111,20 +115,20 @@ fn from_marketplaces(reading: &mut Reading, config: &StartupConfig) -> Vec<Insta
     let tables = config.settings.values(&["enabledPlugins"]).map(|(_, table)| table);
     let ids: IndexSet<&str> =
         tables.chain(installed).flat_map(Node::members).map(|(id, _)| id).collect();
-    let plugin = |id: &str| {
+    let look_up = |id: &str| {
         let listing = marketplaces.look_up(reading, id);
         let in_place = listing.as_ref().ok().and_then(|item| item.in_place.as_deref());
-        let mut found = match in_place {
+        let mut plugin = match in_place {
             Some(folder) => InstalledPlugin::new(config, id, folder),
             None => from_records(reading.host, config, id, installed?.get(id)?)?,
         };
         match listing {
-            Ok(listing) => found.listing = Some(listing.item),
-            Err(stop) => _ = found.stop.get_or_insert(stop),
+            Ok(listing) => plugin.listing = Some(listing.item),
+            Err(stop) => _ = plugin.stop.get_or_insert(stop),
         }
-        Some(found)
+        Some(plugin)
     };
-    ids.into_iter().filter_map(plugin).collect()
+    ids.into_iter().filter_map(look_up).collect()
 }
 
 /// The first installation record that applies to this project gives the plugin's folder.
@@ -142,12 +146,12 @@ fn from_records(
             || record.text("projectPath").is_some_and(is_here)
     });
     let record = applying.or(records.first())?;
-    let mut found = InstalledPlugin::new(config, id, &host.resolve(record.text("installPath")?));
+    let mut plugin = InstalledPlugin::new(config, id, &host.resolve(record.text("installPath")?));
     if applying.is_none() {
         let reason = Diagnostic::explanation("its plugin is installed only for another project")
             .at(&record.at)
             .fix(format!("Run `claude plugin install {id}`"));
-        found.stop.get_or_insert(State::Disabled.because(reason));
+        plugin.stop.get_or_insert(State::Disabled.because(reason));
     }
-    Some(found)
+    Some(plugin)
 }

@@ -9,6 +9,7 @@ use crate::reading::Reading;
 use crate::supported::claude_code::profile::{JSON, MARKETPLACE};
 
 pub struct Marketplaces {
+    /// The content of `known_file`.
     known: Option<Node>,
     known_file: PathBuf,
     /// By marketplace name. Some list hundreds of plugins, so each is read once.

@@ -58,12 +58,8 @@ fn only_the_projects_own_stored_trust_counts() {
     assert!(read(&[state(json!({}))]).0.project_trusted);
     let parent = json!({"projects": {"/": {"hasTrustDialogAccepted": true}}});
     assert!(!read(&[(STATE, parent)]).0.project_trusted);
-    assert!(
-        !CLAUDE
-            .setup(&Host { accept_prompts: true, ..host(&[] as &[(&str, &str)]) })
-            .0
-            .project_trusted
-    );
+    let accepting = Host { accept_prompts: true, ..host(&[] as &[(&str, &str)]) };
+    assert!(!CLAUDE.setup(&accepting).0.project_trusted);
     let mut moved = host(&[("/srv/project/config/.claude.json", state(json!({})).1)]);
     moved.env.set("CLAUDE_CONFIG_DIR", "config");
     assert!(!CLAUDE.setup(&moved).0.project_trusted);
@@ -78,15 +74,8 @@ fn the_mask_hears_of_other_projects_and_skipped_settings() {
     ]);
     let (setup, _) = CLAUDE.setup(&machine);
     assert!(setup.entries.is_empty());
-    assert!(
-        setup
-            .definitions_in_projects()
-            .next()
-            .unwrap()
-            .settings
-            .iter()
-            .any(|setting| setting.text() == "from-other")
-    );
+    let written = setup.definitions_in_projects().next().unwrap();
+    assert!(written.settings.iter().any(|setting| setting.text() == "from-other"));
     assert!(setup.values.iter().any(|(_, value)| value.expose_secret() == "from-skipped"));
     assert_eq!(CLAUDE.known_projects(&machine), [std::path::Path::new("/other")]);
 }

@@ -70,7 +70,8 @@ fn auto_percent(switch: &str) -> Option<usize> {
     usize::try_from(percent.clamp(0, 100)).ok()
 }
 
-/// A share of the context window at 2.5 characters a token, less Claude Code's own deferrable tools.
+/// `percent` of the context window, at 2.5 characters a token, minus the characters of Claude
+/// Code's own deferrable tools.
 fn threshold(model: &str, percent: usize) -> usize {
     let is_older = generation(model).is_some_and(|(major, _)| major < 5);
     let window: usize = if is_older && !model.ends_with("[1m]") { 200_000 } else { 1_000_000 };

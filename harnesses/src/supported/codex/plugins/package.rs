@@ -67,7 +67,7 @@ impl InstalledPlugin {
 /// The folder of `name@market`: the version `local` if there is one, else the highest.
 fn cached(reading: &mut Reading, codex_home: &Path, name: &str, market: &str) -> Option<PathBuf> {
     // A project may name any plugin, so the id must not lead out of the cache.
-    let is_segment = |it: &str| !it.is_empty() && !it.starts_with('.') && mangle(it, "_-.") == it;
+    let is_segment = |id: &str| !id.is_empty() && !id.starts_with('.') && mangle(id, "_-.") == id;
     if !is_segment(name) || !is_segment(market) {
         return None;
     }

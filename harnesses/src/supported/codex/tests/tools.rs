@@ -10,11 +10,8 @@ use crate::testing::{id_of, seeded};
 fn offer(settings: &str, tools: Vec<Value>) -> Offer {
     let (setup, session) = read(&[(USER, &format!("[mcp_servers.a]\ncommand = 'a'\n{settings}"))]);
     let catalogue = Catalogue { tools, ..Catalogue::default() };
-    session.offer(&[Connected {
-        entry: Some(id_of(&setup, "a")),
-        name: "a",
-        catalogue: &catalogue,
-    }])
+    let entry = Some(id_of(&setup, "a"));
+    session.offer(&[Connected { entry, name: "a", catalogue: &catalogue }])
 }
 
 fn tool(name: &str, schema: Value) -> Value {

@@ -3,11 +3,10 @@
 //!
 //! [`names`] names the tools. [`schema`] and [`compact`] reduce their schemas, and [`typescript`]
 //! renders those for a model that writes scripts. [`exposure`] picks the form in which a server's
-//! tools are sent, and [`wire`] and [`announce`] write that text. This file puts the offer together.
+//! tools are sent, and [`wire`] writes that text. This file puts the offer together.
 //!
 //! Codex's resource tools are not counted, because a session has them even without a server.
 
-mod announce;
 mod compact;
 mod exposure;
 mod names;
@@ -26,9 +25,8 @@ use crate::model::entry::EntryId;
 use crate::model::offer::filter::{Filter, NameList};
 use crate::model::offer::listing::{self, Demands, LIST, OBJECT};
 use crate::model::offer::{Connected, ExtraKind, Fate, Offer, Offered, Wire, tool_name};
-use announce::Announcement;
 use names::ToolName;
-use wire::ToolDefinition;
+use wire::{Announcement, ToolDefinition};
 
 pub use exposure::{DIRECT_ONLY, Exposure, ModelAbilities};
 pub use names::namespace;
@@ -98,7 +96,7 @@ pub fn offer(settings: &ToolSettings, connected: &[Connected]) -> Offer {
             announcements.push(announcement);
         }
     }
-    announce::add(&mut offer, &announcements);
+    wire::announce(&mut offer, &announcements);
     // Only a script joins namespace and tool into one identifier, so only there can two clash.
     offer.keep_one_per_name(scripted.into_iter());
     offer

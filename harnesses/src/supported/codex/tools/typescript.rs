@@ -76,7 +76,7 @@ impl Writer<'_> {
         } else if let Some(options) = list("anyOf").or(list("oneOf")) {
             join(options.iter().map(|option| self.schema(option)), " | ")
         } else if let Some(parts) = list("allOf") {
-            let grouped = |it: String| if it.contains(" | ") { format!("({it})") } else { it };
+            let grouped = |ty: String| if ty.contains(" | ") { format!("({ty})") } else { ty };
             join(parts.iter().map(|part| grouped(self.schema(part))), " & ")
         } else if let Some(types) = list("type") {
             join(types.iter().filter_map(Value::as_str).map(|name| self.named(name, schema)), " | ")

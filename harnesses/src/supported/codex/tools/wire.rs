@@ -1,12 +1,13 @@
-//! The text of definitions in a request. Codex's own wording is not copied here; the
-//! constants give the number of its tokens.
+//! The text of definitions and announcements in a request. Codex's own wording is not copied
+//! here; the constants give the number of its tokens.
 
 use serde_json::{Value, json};
 
 use super::exposure::Exposure;
 use super::names::ToolName;
 use super::typescript::type_of;
-use crate::model::offer::{Wire, tool_description};
+use crate::document::{Code, Diagnostic};
+use crate::model::offer::{Offer, Wire, tool_description};
 
 /// The words around the name, in the description of a namespace whose server gives no instructions.
 const NAMESPACE_TOKENS: usize = 4;
@@ -22,6 +23,13 @@ const BYTES_PER_TOKEN: usize = 4;
 /// The tokenizer joins this to the punctuation before it. Each piece of a namespace therefore ends
 /// with the next one's opening, and the pieces' counts add up to the count of the whole.
 const OPENING: &str = "{\"";
+
+/// The limits of the block that announces deferred namespaces, with one line for each.
+const MAX_SUMMARY_CHARACTERS: usize = 250;
+const MAX_BLOCK_BYTES: usize = 4096;
+/// The block's frame and the lines of Codex's own namespaces, as measured.
+const OWN_BYTES: usize = 139;
+const ELLIPSIS: &str = "...";
 
 /// A tool that reaches the model.
 pub struct ToolDefinition<'t> {
@@ -107,5 +115,59 @@ impl ToolDefinition<'_> {
             "```ts\ndeclare const tools: {{ {name}(args: {arguments}): \
              Promise<CallToolResult{output}>; }};\n```"
         )
+    }
+}
+
+/// What the model is told of a server's namespace.
+pub struct Announcement<'a> {
+    pub server: usize,
+    pub server_name: &'a str,
+    pub namespace: &'a str,
+    pub instructions: Option<&'a str>,
+}
+
+/// Adds the one line by which the model learns of each server whose tools are deferred.
+pub fn announce(offer: &mut Offer, announcements: &[Announcement]) {
+    let limit = summary_limit(announcements);
+    for announcement in announcements {
+        let (line, server) = (announcement.line(limit), Some(announcement.server));
+        offer.add_up_front(server, Wire::text(line));
+        if announcement.summary().chars().nth(limit).is_some() {
+            let text = format!(
+                "until it looks a tool up, the model sees only {limit} characters of the \
+                 instructions' first line"
+            );
+            let fix = "Open the instructions with a short summary line";
+            let reason = Diagnostic::explanation(text).code(Code::InstructionsCut).fix(fix);
+            offer.diagnostics.push(reason.server(announcement.server_name));
+        }
+    }
+}
+
+/// The most characters that each summary may keep, for the whole block to fit.
+fn summary_limit(announcements: &[Announcement]) -> usize {
+    let fits = |limit: &usize| {
+        let lines = announcements.iter().map(|announcement| announcement.line(*limit).len());
+        OWN_BYTES + lines.sum::<usize>() <= MAX_BLOCK_BYTES
+    };
+    let limits: Vec<usize> = (1..=MAX_SUMMARY_CHARACTERS).collect();
+    limits.partition_point(fits)
+}
+
+impl Announcement<'_> {
+    fn summary(&self) -> &str {
+        self.instructions.and_then(|text| text.lines().next()).unwrap_or_default().trim()
+    }
+
+    fn line(&self, limit: usize) -> String {
+        let (namespace, summary) = (self.namespace, self.summary());
+        if summary.is_empty() || limit <= ELLIPSIS.len() {
+            format!("- {namespace}\n")
+        } else if summary.chars().nth(limit).is_none() {
+            format!("- {namespace}: {summary}\n")
+        } else {
+            let kept: String = summary.chars().take(limit - ELLIPSIS.len()).collect();
+            format!("- {namespace}: {kept}{ELLIPSIS}\n")
+        }
     }
 }

@@ -4,11 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::expansion;
 use super::places::{FOLDER, Places};
 use super::redaction::Redaction;
 use super::settings::Settings;
-use crate::document::Node;
 use crate::host::Env;
 use crate::reading::{Reading, dotenv};
 
@@ -16,14 +14,15 @@ const IGNORE_LOCAL: [&str; 2] = ["advanced", "ignoreLocalEnv"];
 const EXCLUDED: [&str; 2] = ["advanced", "excludedEnvVars"];
 const ALWAYS_EXCLUDED: [&str; 2] = ["DEBUG", "DEBUG_MODE"];
 
-/// What has a say in a launch beside the definition itself.
+/// What a launch depends on beside the definition itself: which files, and whether the project
+/// controls any of it.
 #[derive(Clone, Default)]
-pub struct Influences {
+pub struct Provenance {
     pub files: BTreeSet<Arc<Path>>,
     pub project: bool,
 }
 
-impl Influences {
+impl Provenance {
     pub fn add(&mut self, other: &Self) {
         self.files.extend(other.files.iter().cloned());
         self.project |= other.project;
@@ -33,7 +32,7 @@ impl Influences {
 #[derive(Clone)]
 pub struct EnvFile {
     pub variables: Env,
-    pub origin: Influences,
+    pub provenance: Provenance,
 }
 
 impl EnvFile {
@@ -43,7 +42,7 @@ impl EnvFile {
         let mut variables = Env::new(reading.host.os);
         variables.extend(pairs);
         let project = !places.is_users_env_file(path);
-        Some(Self { variables, origin: Influences { files: [path.into()].into(), project } })
+        Some(Self { variables, provenance: Provenance { files: [path.into()].into(), project } })
     }
 }
 
@@ -51,16 +50,16 @@ pub struct Environment<'p> {
     places: &'p Places<'p>,
     pub all: Env,
     pub redaction: Redaction,
-    /// What servers inherit.
+    /// The variables that servers inherit.
     pub redacted: Env,
-    /// Whatever makes these differ from the shell's variables.
-    pub influences: Influences,
+    /// The env file and settings that make these variables differ from those of the shell.
+    pub provenance: Provenance,
 }
 
 impl<'p> Environment<'p> {
     /// Adds the session's one env file to the variables of `settings`.
     pub fn load(reading: &mut Reading, places: &'p Places, settings: &mut Settings) -> Self {
-        let mut influences = Influences::default();
+        let mut provenance = Provenance::default();
         if let Some(path) = find_env_file(places, settings)
             && let Some(file) = EnvFile::load(reading, places, &path)
         {
@@ -73,15 +72,15 @@ impl<'p> Environment<'p> {
                 settings.env.get(name).is_none() && !(is_plain && is_excluded(name))
             });
             settings.env.set_all(&added);
-            influences = file.origin;
+            provenance = file.provenance;
         }
         let keys = [IGNORE_LOCAL, EXCLUDED, Redaction::SETTING];
-        influences.project |= keys.iter().any(|key| settings.project_sets(key));
+        provenance.project |= keys.iter().any(|key| settings.project_sets(key));
         let nodes = keys.iter().filter_map(|key| settings.highest(key));
-        influences.files.extend(nodes.map(|node| node.at.path.clone()));
+        provenance.files.extend(nodes.map(|node| node.at.path.clone()));
         let redaction = Redaction::new(settings);
         let redacted = redaction.apply(&settings.env);
-        Self { places, all: settings.env.clone(), redaction, redacted, influences }
+        Self { places, all: settings.env.clone(), redaction, redacted, provenance }
     }
 
     /// A variable's value, from the first of `files` that has it or else from the session.
@@ -90,16 +89,16 @@ impl<'p> Environment<'p> {
         reading: &mut Reading,
         name: &str,
         files: &[EnvFile],
-        influences: &mut Influences,
+        provenance: &mut Provenance,
     ) -> Option<String> {
         let file = files.iter().find(|file| file.variables.get(name).is_some());
         match file {
-            Some(file) => influences.add(&file.origin),
-            None if reading.host.env.get(name).is_none() => influences.add(&self.influences),
+            Some(file) => provenance.add(&file.provenance),
+            None if reading.host.env.get(name).is_none() => provenance.add(&self.provenance),
             None => {}
         }
         let value = file.map_or(&self.all, |file| &file.variables).get(name)?;
-        influences.project |= self.places.is_in_project(Path::new(value));
+        provenance.project |= self.places.is_in_project(Path::new(value));
         reading.remember(name, value);
         Some(value.to_owned())
     }
@@ -107,7 +106,7 @@ impl<'p> Environment<'p> {
 
 fn find_env_file(places: &Places, settings: &Settings) -> Option<PathBuf> {
     let host = places.host;
-    let ignores_local = matches!(settings.flag(&IGNORE_LOCAL), Some((true, _)));
+    let ignores_local = settings.switch(&IGNORE_LOCAL, true).is_some();
     let folders = host.ancestors(&host.cwd).chain([places.home.as_path()]);
     let mut candidates = folders.flat_map(|folder| {
         let plain = (!ignores_local || folder == places.home).then(|| folder.join(".env"));
@@ -115,9 +114,4 @@ fn find_env_file(places: &Places, settings: &Settings) -> Option<PathBuf> {
     });
     // Gemini CLI itself passes over a path that it cannot follow.
     candidates.find(|path| host.exists(path))
-}
-
-/// A copy of `node` in which every string went through the first pass of expansion.
-pub fn expanded(node: &Node, lookup: &mut impl FnMut(&str) -> Option<String>) -> Node {
-    node.with_strings(&mut |scalar| Some(expansion::on_reading(scalar.as_str()?, &mut *lookup)))
 }

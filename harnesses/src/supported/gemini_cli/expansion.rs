@@ -1,11 +1,20 @@
 //! The two passes of variable expansion, which differ in syntax and in what an unset name gives.
 
+use std::ops::Range;
+
+use crate::document::Node;
 use crate::host::{Env, Os};
 use crate::model::placeholder::leading_name;
 
-/// More than any system passes to a process. With `MAX_STEPS`, it ends values that feed themselves.
+/// These limits end the expansion of a value that refers to itself. The growth allowed is more than
+/// any system passes to a process.
 const MAX_GROWTH: usize = 1 << 18;
 const MAX_STEPS: usize = 256;
+
+/// A copy of `node` in which every string went through [`on_reading`].
+pub fn in_tree(node: &Node, lookup: &mut impl FnMut(&str) -> Option<String>) -> Node {
+    node.with_strings(&mut |scalar| Some(on_reading(scalar.as_str()?, &mut *lookup)))
+}
 
 /// The pass over every string of a file as it is read. An unset variable stays as written.
 pub fn on_reading(text: &str, mut lookup: impl FnMut(&str) -> Option<String>) -> String {
@@ -16,28 +25,24 @@ pub fn on_reading(text: &str, mut lookup: impl FnMut(&str) -> Option<String>) ->
         if start < copied || expanded.len() > copied + MAX_GROWTH {
             continue;
         }
-        let Some((name, default, length)) = reference(&text[start + 1..], start < last_brace)
-        else {
-            continue;
+        let rest = &text[start + 1..];
+        let braced = rest.strip_prefix('{').filter(|_| start < last_brace);
+        let (name, default, end) = match braced.and_then(|braced| braced.split_once('}')) {
+            Some((inner, after)) => {
+                let (name, default) = inner.split_once(":-").unzip();
+                (name.unwrap_or(inner), default, text.len() - after.len())
+            }
+            None => (leading_name(rest), None, start + 1 + leading_name(rest).len()),
         };
-        let end = start + 1 + length;
+        if name.is_empty() {
+            continue;
+        }
         let value = lookup(name).filter(|value| default.is_none() || !value.is_empty());
         expanded.push_str(&text[copied..start]);
         expanded.push_str(value.as_deref().or(default).unwrap_or(&text[start..end]));
         copied = end;
     }
     expanded + &text[copied..]
-}
-
-/// The name, the default and the length of what follows a `$`.
-fn reference(rest: &str, brace_closes: bool) -> Option<(&str, Option<&str>, usize)> {
-    let Some(braced) = rest.strip_prefix('{').filter(|_| brace_closes) else {
-        let name = leading_name(rest);
-        return (!name.is_empty()).then_some((name, None, name.len()));
-    };
-    let (inner, _) = braced.split_once('}')?;
-    let (name, default) = inner.split_once(":-").map_or((inner, None), |(a, b)| (a, Some(b)));
-    (!name.is_empty()).then_some((name, default, inner.len() + 2))
 }
 
 #[derive(Default)]
@@ -49,8 +54,8 @@ pub struct AtLaunch {
     pub blanked: bool,
 }
 
-/// The pass over `env` and `headers` values at launch, which goes on into what it has put in.
-/// `None` if that does not come to an end.
+/// The pass over `env` and `headers` values at launch, which also expands the text that it inserts.
+/// Returns `None` if that does not come to an end.
 pub fn at_launch(original: &str, env: &Env, os: Os) -> Option<AtLaunch> {
     let mut result = AtLaunch::default();
     let mut text = match os {
@@ -58,10 +63,9 @@ pub fn at_launch(original: &str, env: &Env, os: Os) -> Option<AtLaunch> {
         Os::Linux | Os::MacOs => original.to_owned(),
     };
     for _ in 0..MAX_STEPS {
-        let Some((start, expression, end)) = first_expression(&text) else {
+        let Some(Expression { range, name, operator, operand }) = first_expression(&text) else {
             return Some(AtLaunch { text: text.replace(r"\$", "$"), ..result });
         };
-        let (name, operator, operand) = split_expression(expression);
         let found = env.get(name);
         result.names.push(name.to_owned());
         result.blanked |= found.is_none() && operator.is_empty();
@@ -73,7 +77,7 @@ pub fn at_launch(original: &str, env: &Env, os: Os) -> Option<AtLaunch> {
         };
         // JavaScript reads `$$` in a replacement as one `$`.
         let replacement = replacement.replace("$$", "$");
-        text.replace_range(start..end, &replacement);
+        text.replace_range(range, &replacement);
         if text.len() > original.len() + MAX_GROWTH {
             break;
         }
@@ -81,8 +85,16 @@ pub fn at_launch(original: &str, env: &Env, os: Os) -> Option<AtLaunch> {
     None
 }
 
-/// The first unescaped `$NAME`, or `${...}` with no brace inside, between its start and end.
-fn first_expression(text: &str) -> Option<(usize, &str, usize)> {
+struct Expression<'t> {
+    range: Range<usize>,
+    name: &'t str,
+    /// `-`, `:-`, `+`, `:+` or nothing.
+    operator: &'t str,
+    operand: &'t str,
+}
+
+/// The first unescaped `$NAME`, or `${...}` with no brace inside.
+fn first_expression(text: &str) -> Option<Expression<'_>> {
     text.match_indices('$').find_map(|(start, _)| {
         let rest = Some(&text[start + 1..]).filter(|_| !text[..start].ends_with('\\'))?;
         let (expression, marks) = match rest.strip_prefix('{') {
@@ -93,15 +105,13 @@ fn first_expression(text: &str) -> Option<(usize, &str, usize)> {
             None if rest.starts_with(|c: char| c.is_ascii_digit()) => return None,
             None => (leading_name(rest), "$".len()),
         };
-        (!expression.is_empty()).then_some((start, expression, start + marks + expression.len()))
+        let range = start..start + marks + expression.len();
+        let (head, operand) = expression.split_once(['+', '-']).unzip();
+        let name = head.map_or(expression, |head| head.strip_suffix(':').unwrap_or(head));
+        let operand = operand.unwrap_or_default();
+        let operator = &expression[name.len()..expression.len() - operand.len()];
+        (!expression.is_empty()).then_some(Expression { range, name, operator, operand })
     })
-}
-
-/// The name, the operator (`-`, `:-`, `+`, `:+` or none) and its operand.
-fn split_expression(expression: &str) -> (&str, &str, &str) {
-    let Some(sign) = expression.find(['+', '-']) else { return (expression, "", "") };
-    let name = expression[..sign].strip_suffix(':').unwrap_or(&expression[..sign]);
-    (name, &expression[name.len()..=sign], &expression[sign + 1..])
 }
 
 fn between_percent_signs(text: &str, env: &Env, names: &mut Vec<String>) -> String {

@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use super::definition::VOCABULARY;
-use super::places::{FOLDER, Places, SETTINGS};
-use super::plugins::manifest;
+use super::places::{FOLDER, MANIFEST, Places, SETTINGS};
+use super::profile::NAME;
 use super::settings::{self, Layer, Level};
-use super::{NAME, servers};
 use crate::document::Diagnostic;
 use crate::model::entry::{Scope, State};
 use crate::reading::Reading;
@@ -14,17 +13,13 @@ use crate::reading::Reading;
 /// Files in `.gemini` that people put servers in, after other harnesses' habits.
 const MISPLACED: [&str; 3] = ["settings.local.json", "settings.jsonc", "mcp.json"];
 
-pub fn find_files(reading: &mut Reading, places: &Places) {
-    report_look_alikes(reading, places);
-    add_those_above(reading, places);
-}
-
 pub fn report_file(reading: &mut Reading, file: &Path, scope: Scope) {
     let right_file = if scope == Scope::User { "~/.gemini/settings.json" } else { SETTINGS };
     VOCABULARY.report_misplaced(reading, file, scope, right_file);
 }
 
-fn report_look_alikes(reading: &mut Reading, places: &Places) {
+/// Reports the servers in files of a `.gemini` folder that Gemini CLI never reads.
+pub fn report_unread_files(reading: &mut Reading, places: &Places) {
     for name in MISPLACED {
         report_file(reading, &places.user.join(name), Scope::User);
     }
@@ -36,8 +31,8 @@ fn report_look_alikes(reading: &mut Reading, places: &Places) {
         report_file(reading, &folder.join(name), Scope::Project);
     }
     for extension in places.host.list(&folder.join("extensions")).unwrap_or_default() {
-        let manifest = extension.join(manifest::FILE);
-        // One that the user has linked is read from here after all.
+        let manifest = extension.join(MANIFEST);
+        // An extension that the user has linked from this folder has been read already.
         if !reading.has_searched(&manifest) {
             report_file(reading, &manifest, Scope::Project);
         }
@@ -47,8 +42,9 @@ fn report_look_alikes(reading: &mut Reading, places: &Places) {
     }
 }
 
-/// A repository's settings are right for its root, so below that they are unread but no problem.
-fn add_those_above(reading: &mut Reading, places: &Places) {
+/// Adds the servers in the settings of parent folders as unread. That is no problem, because those
+/// files are right for a session that starts there.
+pub fn add_parent_folders(reading: &mut Reading, places: &Places) {
     let host = places.host;
     let is_home = |folder| folder == places.home || folder == host.home;
     for folder in host.ancestors(&host.cwd).take_while(|folder| !is_home(*folder)).skip(1) {
@@ -59,12 +55,9 @@ fn add_those_above(reading: &mut Reading, places: &Places) {
             continue;
         }
         let Some(file) = reading.load_stray(&path, settings::SYNTAX) else { continue };
-        let reason = Diagnostic::explanation(
-            "project settings count only in the folder that a session starts in",
-        )
-        .at(&file.root.at)
-        .fix("Start `gemini` in the folder that holds this `.gemini`");
-        let layer = Layer { level: Level::Workspace, root: file.root };
-        servers::add_stopped(reading, &layer, &State::Unread.because(reason));
+        let text = "project settings count only in the folder that a session starts in";
+        let fix = "Start `gemini` in the folder that holds this `.gemini`";
+        let stop = State::Unread.because(Diagnostic::explanation(text).at(&file.root.at).fix(fix));
+        Layer { level: Level::Workspace, root: file.root }.add_halted(reading, &stop);
     }
 }

@@ -1,8 +1,17 @@
 //! Gemini CLI, in an interactive session with no command-line flags.
+//!
+//! Start with `session`, which calls the other files in the order in which Gemini CLI starts.
+//! `profile` holds the fixed facts and `places` the paths. `settings` loads the settings files,
+//! which must pass `ownership` if they are the system's and `trust` if they are the project's.
+//! `environment` collects the variables, `redaction` removes the secret ones, and `expansion` and
+//! `variables` deal with placeholders. `plugins` loads extensions and `policy` the allow and deny
+//! lists. `definition` and `server_command` interpret one server, `candidate` expands it, `servers`
+//! picks the winner for each name, and `launch` builds its process or request. `tools` decides what
+//! the model gets. `misplaced` finds servers in unread files, and `check` judges one file alone.
 
+mod candidate;
 mod check;
 mod definition;
-mod edits;
 mod environment;
 mod expansion;
 mod launch;
@@ -11,7 +20,7 @@ mod ownership;
 mod places;
 mod plugins;
 mod policy;
-mod read;
+mod profile;
 mod redaction;
 mod server_command;
 mod servers;
@@ -25,68 +34,22 @@ mod variables;
 
 use std::path::{Path, PathBuf};
 
-use crate::harness::{Client, Evidence, Profile, Session};
+use crate::harness::{Profile, Session};
 use crate::model::entry::Entry;
 use crate::model::placeholder::Placeholder;
 use crate::model::written::Setting;
 use crate::reading::Reading;
 use crate::{Harness, Host};
 
-const NAME: &str = "Gemini CLI";
-
-const PROFILE: Profile = Profile {
-    id: "gemini-cli",
-    name: NAME,
-    evidence: Evidence::Recorded("0.72.0"),
-    blind_spots: &[
-        "command-line flags and headless mode",
-        "administrator controls from Google's service",
-        "a connected editor's trust decision",
-        "sign-ins and extension settings in the keychain",
-        "servers that subagents declare",
-        "who may write system files on Windows",
-    ],
-    project_files: &[
-        places::SETTINGS,
-        plugins::manifest::FILE,
-        ".gemini/settings.local.json",
-        ".gemini/settings.jsonc",
-        ".gemini/mcp.json",
-    ],
-    always_listed: true,
-    client: Client { discovers: false, capabilities: r#"{"roots":{"listChanged":true}}"# },
-    builtin_tools: &[
-        "activate_skill",
-        "ask_user",
-        "enter_plan_mode",
-        "exit_plan_mode",
-        "glob",
-        "google_web_search",
-        "grep_search",
-        "invoke_agent",
-        "list_directory",
-        "list_mcp_resources",
-        "read_file",
-        "read_many_files",
-        "read_mcp_resource",
-        "replace",
-        "run_shell_command",
-        "update_topic",
-        "web_fetch",
-        "write_file",
-        "write_todos",
-    ],
-};
-
 pub struct GeminiCli;
 
 impl Harness for GeminiCli {
     fn profile(&self) -> &Profile {
-        &PROFILE
+        &profile::PROFILE
     }
 
     fn read(&self, reading: &mut Reading) -> Box<dyn Session> {
-        Box::new(read::session(reading))
+        Box::new(session::GeminiSession::read(reading))
     }
 
     fn check(&self, reading: &mut Reading, file: &Path) {

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use crate::document::Node;
+use crate::document::{Diagnostic, Location, Node};
 use crate::host::{Host, Os};
-use crate::reading::javascript;
+use crate::model::entry::Stop;
+use crate::reading::{Consequence, Reading, javascript};
 
 const INTERPRETERS: &str = "sh bash zsh dash ksh fish csh tcsh node nodejs deno bun tsx ts-node \
     ts-node-esm python python2 python3 py ruby perl php lua rscript pwsh powershell osascript";
@@ -13,7 +14,7 @@ const PRELOAD_FLAGS: &str = "-r -f --require --import --loader --experimental-lo
     --env-file --env-file-if-exists";
 const OTHER_VALUE_FLAGS: &str = "-m -C -F -I -K -M -P -W --config --conditions --project";
 
-/// Windows' access lists are out of sight, so its files pass.
+/// Whether only root can change `path`. Windows' access lists are not read, so its files pass.
 pub fn is_protected(host: &Host, path: &Path) -> bool {
     host.os == Os::Windows
         || host.files.metadata(path).ok().is_none_or(|found| {
@@ -22,11 +23,18 @@ pub fn is_protected(host: &Host, path: &Path) -> bool {
         })
 }
 
-/// The same for every folder above the file too, as named and with links followed.
+/// Whether the file and every folder above it are protected, as named and with links followed.
 pub fn is_protected_throughout(host: &Host, path: &Path) -> bool {
     let real = host.files.real_path(path);
     let mut steps = host.ancestors(path).chain(host.ancestors(&real));
     !host.exists(path) || steps.all(|step| is_protected(host, step))
+}
+
+pub fn reject_unprotected(reading: &mut Reading, file: &Path) -> Stop {
+    let cause = "permissions that let others than root change it";
+    let fix = "Make root the owner of it and the folders above it, and run `chmod go-w` on them";
+    let fault = Diagnostic::malformed(&Location::file(file), cause, fix);
+    reading.reject(&fault, Consequence::SkipsFile)
 }
 
 /// Whether an expanded definition runs a file that others than root can change.
@@ -75,6 +83,7 @@ fn scripts<'w>(mut arguments: impl Iterator<Item = &'w str>) -> Vec<&'w str> {
     scripts
 }
 
+/// Whether `word` is in `list`, whose items are separated by spaces.
 fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }

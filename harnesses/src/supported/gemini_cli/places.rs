@@ -6,8 +6,9 @@ use crate::host::{Host, Os};
 
 pub const FOLDER: &str = ".gemini";
 
-/// Below the home folder, and below the folder that a session starts in.
+/// The settings file, relative to the home folder or to the folder that a session starts in.
 pub const SETTINGS: &str = ".gemini/settings.json";
+pub const MANIFEST: &str = "gemini-extension.json";
 
 pub struct Places<'h> {
     pub host: &'h Host,
@@ -30,10 +31,6 @@ impl<'h> Places<'h> {
         Self { host, user: home.join(FOLDER), home, system, starts_in_home }
     }
 
-    pub fn user_settings(&self) -> PathBuf {
-        self.home.join(SETTINGS)
-    }
-
     pub fn system_settings(&self) -> PathBuf {
         let moved = self.host.config_path("GEMINI_CLI_SYSTEM_SETTINGS_PATH");
         moved.unwrap_or_else(|| self.system.join("settings.json"))
@@ -47,10 +44,6 @@ impl<'h> Places<'h> {
     pub fn trust_file(&self) -> PathBuf {
         let moved = self.host.config_path("GEMINI_CLI_TRUSTED_FOLDERS_PATH");
         moved.unwrap_or_else(|| self.user.join("trustedFolders.json"))
-    }
-
-    pub fn extensions(&self) -> PathBuf {
-        self.user.join("extensions")
     }
 
     /// A path from a setting, in which `~` stands for the home folder.
@@ -68,7 +61,8 @@ impl<'h> Places<'h> {
         !self.starts_in_home && path.starts_with(&self.host.cwd) && !path.starts_with(&self.user)
     }
 
-    /// An env file above the working folder may be the repository's, so only home's are the user's.
+    /// Only an env file in the home folder or `~/.gemini` is the user's. Any other, even above the
+    /// working folder, may come with the repository.
     pub fn is_users_env_file(&self, path: &Path) -> bool {
         let is_home =
             |folder| self.starts_in_home && folder == self.host.cwd || folder == self.home;

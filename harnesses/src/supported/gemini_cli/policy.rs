@@ -2,16 +2,18 @@
 
 use std::collections::{HashMap, HashSet};
 
+use indexmap::IndexMap;
+
 use super::places::{Places, SETTINGS};
-use super::plugins::manifest;
-use super::settings::{self, Item, Level, Settings};
-use super::{NAME, trust};
+use super::profile::NAME;
+use super::settings::{self, Level, Settings};
+use super::trust;
 use crate::document::{Code, Diagnostic, Location, Node};
 use crate::model::entry::{Scope, State, Stop};
 use crate::reading::{Reading, javascript};
 
-pub const ALLOWED: [&str; 2] = ["mcp", "allowed"];
-pub const EXCLUDED: [&str; 2] = ["mcp", "excluded"];
+pub const ALLOWED: &[&str] = &["mcp", "allowed"];
+pub const EXCLUDED: &[&str] = &["mcp", "excluded"];
 
 const SWITCHES_FILE: &str = "mcp-server-enablement.json";
 
@@ -20,26 +22,27 @@ const ALLOW_ORDER: [Level; 4] =
     [Level::System, Level::SystemDefaults, Level::User, Level::Workspace];
 
 /// The form in which some of the lists compare names.
-pub fn folded(name: &str) -> String {
+pub fn normalized(name: &str) -> String {
     name.trim().to_lowercase()
 }
 
 /// The names common to several `mcp.allowed` lists. If there is none, every server is allowed.
 struct AllowList {
     names: HashSet<String>,
-    /// Each list, with its names folded.
-    lists: Vec<(Location, HashSet<String>)>,
+    /// The normalized names of each list, by where the list stands.
+    lists: IndexMap<Location, HashSet<String>>,
 }
 
 impl AllowList {
     fn of(settings: &Settings, levels: &[Level]) -> Self {
-        let nodes = levels.iter().filter_map(|level| settings.written(*level, &ALLOWED));
+        let nodes = levels.iter().filter_map(|level| settings.written(*level, ALLOWED));
         let nodes: Vec<&Node> = nodes.filter(|node| node.as_list().is_some()).collect();
-        let fold = |node| settings.items(node).iter().map(|item| folded(&item.text)).collect();
-        let lists: Vec<(_, HashSet<_>)> =
-            nodes.iter().map(|it| (it.at.clone(), fold(it))).collect();
+        let normalize =
+            |node| settings.items(node).iter().map(|item| normalized(&item.text)).collect();
+        let lists: IndexMap<_, HashSet<_>> =
+            nodes.iter().map(|node| (node.at.clone(), normalize(node))).collect();
         let first = nodes.first().map(|node| settings.items(node)).unwrap_or_default();
-        let is_common = |name: &String| lists.iter().all(|(_, list)| list.contains(&folded(name)));
+        let is_common = |name: &String| lists.values().all(|list| list.contains(&normalized(name)));
         Self { names: first.into_iter().map(|item| item.text).filter(is_common).collect(), lists }
     }
 
@@ -48,25 +51,32 @@ impl AllowList {
         if self.names.is_empty() || self.names.contains(name) {
             return None;
         }
-        let lacking = self.lists.iter().find(|(_, list)| !list.contains(&folded(name)));
+        let lacking = self.lists.iter().find(|(_, list)| !list.contains(&normalized(name)));
         lacking.or(self.lists.first()).map(|(at, _)| at)
     }
 }
 
-pub struct Gates {
+/// An item of `mcp.excluded`.
+struct Exclusion {
+    scope: Scope,
+    at: Location,
+}
+
+pub struct ServerPolicy {
     allowed: AllowList,
     allowed_without_project: AllowList,
-    excluded: HashMap<String, (Scope, Location)>,
+    excluded: HashMap<String, Exclusion>,
     /// The keys of the switches file that say "off", or why the file stops every server.
     switched_off: Result<HashMap<String, Location>, Stop>,
 }
 
-impl Gates {
+impl ServerPolicy {
     pub fn load(reading: &mut Reading, places: &Places, settings: &Settings) -> Self {
         let mut excluded = HashMap::new();
         for layer in &settings.layers {
-            let items = layer.root.find(&EXCLUDED).into_iter().flat_map(|it| settings.items(it));
-            excluded.extend(items.map(|Item { text, at }| (text, (layer.level.scope(), at))));
+            let scope = layer.level.scope();
+            let items = layer.root.find(EXCLUDED).into_iter().flat_map(|list| settings.items(list));
+            excluded.extend(items.map(|item| (item.text, Exclusion { scope, at: item.at })));
         }
         let allowed = AllowList::of(settings, &ALLOW_ORDER);
         if allowed.names.is_empty() && !allowed.lists.is_empty() {
@@ -85,11 +95,11 @@ impl Gates {
             let fix = "Add its exact name to `mcp.allowed`";
             return Some(State::Blocked.because(Diagnostic::unlisted("mcp.allowed", at).fix(fix)));
         }
-        if let Some((_, at)) = self.excluded.get(name) {
+        if let Some(Exclusion { at, .. }) = self.excluded.get(name) {
             return Some(State::Blocked.because(Diagnostic::listed("mcp.excluded", at)));
         }
         let at = match &self.switched_off {
-            Ok(switches) => switches.get(&folded(name))?,
+            Ok(switches) => switches.get(&normalized(name))?,
             Err(stop) => return Some(stop.clone()),
         };
         let argument = shlex::try_quote(name).unwrap_or("NAME".into());
@@ -99,8 +109,9 @@ impl Gates {
         Some(State::Disabled.because(reason))
     }
 
-    /// A project's list can empty the user's, and so lift it.
-    pub fn project_lets_in(&self, name: &str) -> bool {
+    /// Whether the server is allowed only because the project's list left no name in common with
+    /// the other lists, which allows every server.
+    pub fn is_allowed_by_project(&self, name: &str) -> bool {
         self.allowed_without_project.lacking(name).is_some()
     }
 
@@ -115,13 +126,13 @@ impl Gates {
     }
 
     fn unmatched(&self, names: &HashSet<String>) -> Vec<Diagnostic> {
-        // An administrator's list is written for many machines.
-        let excluded = self.excluded.iter().filter(|(name, (scope, _))| {
-            *scope != Scope::Managed && *name != "*" && !names.contains(*name)
+        // An administrator's list is written for many machines, so its names need not match here.
+        let excluded = self.excluded.iter().filter(|(name, item)| {
+            item.scope != Scope::Managed && *name != "*" && !names.contains(*name)
         });
         let excluded =
-            excluded.map(|(_, (_, at))| Diagnostic::unmatched_switch("mcp.excluded", at));
-        let keys: HashSet<String> = names.iter().map(|name| folded(name)).collect();
+            excluded.map(|(_, item)| Diagnostic::unmatched_switch("mcp.excluded", &item.at));
+        let keys: HashSet<String> = names.iter().map(|name| normalized(name)).collect();
         let switches = self.switched_off.iter().flatten().filter(|(key, _)| !keys.contains(*key));
         let fix = "Write the server's name in lower case, or remove it";
         let switches =
@@ -137,7 +148,7 @@ fn load_switches(
     places: &Places,
 ) -> Result<HashMap<String, Location>, Stop> {
     let path = places.user.join(SWITCHES_FILE);
-    let Some(document) = reading.load_if_present(&path, manifest::SYNTAX) else {
+    let Some(document) = reading.load_if_present(&path, settings::STRICT_JSON) else {
         return Ok(HashMap::new());
     };
     match &document.fault {
@@ -148,20 +159,22 @@ fn load_switches(
             Err(State::Disabled.because(reading.report(problem)))
         }
         None => {
-            let says_off = |it: &Node| !javascript::is_truthy(it) && !it.is_null();
-            let off =
-                document.root.members().filter(|(_, it)| it.get("enabled").is_some_and(says_off));
+            let says_off = |flag: &Node| !javascript::is_truthy(flag) && !flag.is_null();
+            let off = document
+                .root
+                .members()
+                .filter(|(_, switch)| switch.get("enabled").is_some_and(says_off));
             Ok(off.map(|(key, switch)| (key.to_owned(), switch.at.clone())).collect())
         }
     }
 }
 
-/// A user's switch holds in every project, so it may be meant for another one.
+/// The servers of the user's other projects, for which a switch in the user's files may be meant.
 fn servers_of_other_projects(places: &Places) -> Vec<String> {
-    let mut aside = Reading::new(places.host, NAME);
+    let mut scratch = Reading::new(places.host, NAME);
     let mut names = Vec::new();
     for folder in trust::listed_folders(places) {
-        let file = aside.load(&folder.join(SETTINGS), settings::SYNTAX);
+        let file = scratch.load(&folder.join(SETTINGS), settings::SYNTAX);
         let servers = file.iter().filter_map(|file| file.root.get("mcpServers"));
         names.extend(servers.flat_map(Node::members).map(|(name, _)| name.to_owned()));
     }

@@ -1,15 +1,22 @@
 //! `mcp.serverCommand`: one more server, given as a shell-quoted line.
 
-use super::NAME;
+use std::borrow::Cow;
+
+use super::definition::{Definition, KEYS};
+use super::profile::NAME;
 use crate::document::{Code, Diagnostic, Node};
 
-pub const SETTING: [&str; 2] = ["mcp", "serverCommand"];
-
 /// The name of the server that it adds.
-pub const SERVER: &str = "mcp";
+const SERVER: &str = "mcp";
 
 pub fn line_in(settings: &Node) -> Option<&Node> {
-    settings.find(&SETTING).filter(|line| line.as_str().is_some_and(|text| !text.is_empty()))
+    settings
+        .find(&["mcp", "serverCommand"])
+        .filter(|line| line.as_str().is_some_and(|text| !text.is_empty()))
+}
+
+pub fn definition(line: &Node) -> Definition<'_> {
+    Definition { name: SERVER, written: Cow::Owned(split(line)), keys: KEYS, line: Some(line) }
 }
 
 /// The line as a definition with `command` and `args`.
@@ -20,7 +27,7 @@ pub fn split(line: &Node) -> Node {
     Node::from_json(&line.at, &serde_json::json!({ "command": program, "args": arguments }))
 }
 
-/// A line that needs a real shell is an error that ends the start of all servers in settings.
+/// A line that needs a real shell is an error, which keeps every server in settings from starting.
 pub fn fault(line: &Node) -> Option<Diagnostic> {
     let message = format!(
         "`mcp.serverCommand` holds a shell operator or wildcard, so {NAME} starts no server from \

@@ -2,17 +2,19 @@
 
 use std::path::Path;
 
-use super::definition::VOCABULARY;
+use super::definition::{self, Definition, KEYS, VOCABULARY};
 use super::places::{Places, SETTINGS};
-use super::{NAME, expansion, ownership, servers};
+use super::profile::NAME;
+use super::{expansion, ownership, server_command};
 use crate::document::{Code, Diagnostic, Dialect, Document, Location, Node, Syntax};
 use crate::host::Env;
 use crate::model::entry::{Scope, State, Stop};
 use crate::reading::{Consequence, Reading, javascript};
 
 pub const SYNTAX: Syntax = Syntax::Json(Dialect { comments: true, ..Dialect::STRICT });
+pub const STRICT_JSON: Syntax = Syntax::Json(Dialect::STRICT);
 
-/// Keys of older releases, their successors, and what ignoring them costs.
+/// Each key of older releases, the key that replaced it, and the code to report it with.
 const RETIRED_KEYS: [(&str, &str, Code); 6] = [
     ("allowMCPServers", "mcp.allowed", Code::IgnoredLaunchKey),
     ("excludeMCPServers", "mcp.excluded", Code::IgnoredLaunchKey),
@@ -22,7 +24,7 @@ const RETIRED_KEYS: [(&str, &str, Code); 6] = [
     ("excludeTools", "tools.exclude", Code::IgnoredKey),
 ];
 
-/// From the lowest to the highest.
+/// Which settings file a layer comes from, from the lowest precedence to the highest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     SystemDefaults,
@@ -46,8 +48,22 @@ pub struct Layer {
     pub root: Node,
 }
 
-/// One string of a list, expanded.
-pub struct Item {
+impl Layer {
+    pub fn servers(&self) -> impl Iterator<Item = Definition<'_>> {
+        let line = server_command::line_in(&self.root);
+        definition::all_in(&self.root, KEYS).chain(line.map(server_command::definition))
+    }
+
+    /// Adds every server of the file as an entry that does not load.
+    pub fn add_halted(&self, reading: &mut Reading, stop: &Stop) {
+        for server in self.servers() {
+            reading.add(server.entry(self.level.scope()).halted(stop.clone()));
+        }
+    }
+}
+
+/// A string from the settings, with its placeholders expanded.
+pub struct SettingText {
     pub text: String,
     pub at: Location,
 }
@@ -58,32 +74,36 @@ pub struct Settings {
     /// What placeholders are filled from.
     pub env: Env,
     /// Set if a file that could change anything is unreadable.
-    pub doubt: Option<Stop>,
+    pub unreadable: Option<Stop>,
 }
 
 impl Settings {
-    /// Every layer but the workspace's, which is returned beside them since it needs trust.
-    pub fn load(reading: &mut Reading, places: &Places) -> (Self, Option<Layer>) {
+    /// Loads every layer but the workspace's, which counts only once the folder is trusted.
+    pub fn load(reading: &mut Reading, places: &Places) -> Self {
         let mut settings = Self::empty(reading);
         let files = [
             (Level::SystemDefaults, places.system_defaults()),
-            (Level::User, places.user_settings()),
+            (Level::User, places.home.join(SETTINGS)),
             (Level::System, places.system_settings()),
         ];
         for (level, path) in files {
             let layer = settings.load_layer(reading, level, &path);
             settings.layers.extend(layer);
         }
-        let path = (!places.starts_in_home).then(|| reading.host.cwd.join(SETTINGS));
-        let workspace = path.and_then(|path| settings.load_layer(reading, Level::Workspace, &path));
-        (settings, workspace)
+        settings
+    }
+
+    pub fn load_workspace(&mut self, reading: &mut Reading, places: &Places) -> Option<Layer> {
+        let path = (!places.starts_in_home).then(|| reading.host.cwd.join(SETTINGS))?;
+        self.load_layer(reading, Level::Workspace, &path)
     }
 
     pub fn empty(reading: &Reading) -> Self {
-        Self { layers: Vec::new(), env: reading.host.env.clone(), doubt: None }
+        Self { layers: Vec::new(), env: reading.host.env.clone(), unreadable: None }
     }
 
-    /// `None` for a file that is absent or does not count. The latter's servers are added.
+    /// Returns `None` for a file that is absent or rejected. The servers of a rejected file are
+    /// added as entries that do not load.
     pub fn load_layer(
         &mut self,
         reading: &mut Reading,
@@ -95,18 +115,22 @@ impl Settings {
             _ => reading.load(path, SYNTAX),
         }?;
         let scope = level.scope();
-        name_by_position(reading, &mut document.root);
-        reading.report_repeats(&document.repeats, VOCABULARY.table, scope);
-        VOCABULARY.report_unread_keys(reading, &document.root, scope, &[]);
+        review_server_table(reading, &mut document, scope);
         VOCABULARY.report_bare_servers(reading, &document.root, scope);
-        let layer = |document: Document| Layer { level, root: document.root };
-        let Some(stop) = rejection(reading, scope, path, &document) else {
-            report_ignored_keys(reading, &document.root);
-            return Some(layer(document));
+        let stop =
+            if scope == Scope::Managed && !ownership::is_protected_throughout(reading.host, path) {
+                Some(ownership::reject_unprotected(reading, path))
+            } else {
+                reading.rejection(&document, Consequence::RefusesToStart)
+            };
+        let layer = Layer { level, root: document.root };
+        let Some(stop) = stop else {
+            report_ignored_keys(reading, &layer.root);
+            return Some(layer);
         };
-        servers::add_stopped(reading, &layer(document), &stop);
+        layer.add_halted(reading, &stop);
         if stop.state == State::Unknown {
-            self.doubt = Some(stop);
+            self.unreadable = Some(stop);
         }
         None
     }
@@ -130,35 +154,34 @@ impl Settings {
         self.layers.iter().rev().find_map(|layer| layer.root.find(path))
     }
 
-    pub fn text(&self, path: &[&str]) -> Option<Item> {
-        self.item(self.highest(path)?)
-    }
-
-    /// A boolean, and where it is set.
-    pub fn flag(&self, path: &[&str]) -> Option<(bool, &Location)> {
+    /// Where the boolean at `path` is set, if it is set to `position`.
+    pub fn switch(&self, path: &[&str], position: bool) -> Option<&Location> {
         let node = self.highest(path)?;
         let expanded = self.item(node).map(|item| Node::string(item.at, &item.text));
-        Some((is_on(expanded.as_ref().unwrap_or(node)), &node.at))
+        (is_on(expanded.as_ref().unwrap_or(node)) == position).then_some(&node.at)
     }
 
     /// A list that a higher file replaces.
-    pub fn list(&self, path: &[&str]) -> Vec<Item> {
+    pub fn list(&self, path: &[&str]) -> Vec<SettingText> {
         self.highest(path).map(|list| self.items(list)).unwrap_or_default()
     }
 
     /// A list that adds up across files.
-    pub fn union(&self, path: &[&str]) -> Vec<Item> {
+    pub fn union(&self, path: &[&str]) -> Vec<SettingText> {
         let lists = self.layers.iter().filter_map(|layer| layer.root.find(path));
         lists.flat_map(|list| self.items(list)).collect()
     }
 
-    pub fn items(&self, list: &Node) -> Vec<Item> {
+    pub fn items(&self, list: &Node) -> Vec<SettingText> {
         list.items().filter_map(|node| self.item(node)).collect()
     }
 
-    fn item(&self, node: &Node) -> Option<Item> {
+    pub fn item(&self, node: &Node) -> Option<SettingText> {
         let lookup = |name: &str| self.env.get(name).map(str::to_owned);
-        Some(Item { text: expansion::on_reading(node.as_str()?, lookup), at: node.at.clone() })
+        Some(SettingText {
+            text: expansion::on_reading(node.as_str()?, lookup),
+            at: node.at.clone(),
+        })
     }
 }
 
@@ -168,52 +191,35 @@ pub fn is_on(node: &Node) -> bool {
         && !node.as_str().is_some_and(|text| text.eq_ignore_ascii_case("false"))
 }
 
-pub fn unprotected(path: &Path) -> Diagnostic {
-    Diagnostic::malformed(
-        &Location::file(path),
-        "permissions that let others than root change it",
-        "Make root the owner of it and the folders above it, and run `chmod go-w` on them",
-    )
-}
-
-fn rejection(reading: &mut Reading, scope: Scope, path: &Path, file: &Document) -> Option<Stop> {
-    if scope == Scope::Managed && !ownership::is_protected_throughout(reading.host, path) {
-        return Some(reading.reject(&unprotected(path), Consequence::SkipsFile));
-    }
-    reading.rejection(file, Consequence::RefusesToStart)
+/// Names the servers of a settings file or manifest, and reports those that are lost or misplaced.
+pub fn review_server_table(reading: &mut Reading, document: &mut Document, scope: Scope) {
+    name_by_position(reading, &mut document.root);
+    reading.report_repeats(&document.repeats, VOCABULARY.table, scope);
+    VOCABULARY.report_unread_keys(reading, &document.root, scope, &[]);
 }
 
 /// A list in place of `mcpServers` works, with each server named after its index.
-pub fn name_by_position(reading: &mut Reading, root: &mut Node) {
-    let Some(servers) = root.as_table_mut().and_then(|keys| keys.get_mut("mcpServers")) else {
-        return;
-    };
-    if servers.items().next().is_none() {
-        return;
-    }
-    let named = servers.items().enumerate().map(|(index, it)| (index.to_string(), it.clone()));
+fn name_by_position(reading: &mut Reading, root: &mut Node) {
+    let servers = root.as_table_mut().and_then(|keys| keys.get_mut("mcpServers"));
+    let Some(servers) = servers.filter(|list| list.items().next().is_some()) else { return };
+    let named = servers.items().enumerate().map(|(index, item)| (index.to_string(), item.clone()));
     *servers = Node::table(servers.at.clone(), named.collect());
-    reading.report(Diagnostic::new(
-        Code::InvalidServerName,
-        &servers.at,
-        format!("`mcpServers` is a list, so {NAME} names the servers `0`, `1` and so on"),
-        "Write an object with each server under its name",
-    ));
+    let message = format!("`mcpServers` is a list, so {NAME} names the servers `0`, `1` and so on");
+    let fix = "Write an object with each server under its name";
+    reading.report(Diagnostic::new(Code::InvalidServerName, &servers.at, message, fix));
 }
 
 fn report_ignored_keys(reading: &mut Reading, root: &Node) {
-    for (old, new, kind) in RETIRED_KEYS {
+    for (old, new, code) in RETIRED_KEYS {
         if let Some(node) = javascript::truthy(root, old) {
             let message = format!("{NAME} no longer reads `{old}`, so it has no effect");
-            reading.report(Diagnostic::new(kind, &node.at, message, format!("Move it to `{new}`")));
+            reading.report(Diagnostic::new(code, &node.at, message, format!("Move it to `{new}`")));
         }
     }
     if let Some(node) = root.find(&["admin", "mcp"]) {
-        reading.report(Diagnostic::new(
-            Code::IgnoredKey,
-            &node.at,
-            format!("{NAME} takes `admin.mcp` from Google's service only, never from a file"),
-            "Use `mcp.allowed` or `mcp.excluded`",
-        ));
+        let message =
+            format!("{NAME} takes `admin.mcp` from Google's service only, never from a file");
+        let fix = "Use `mcp.allowed` or `mcp.excluded`";
+        reading.report(Diagnostic::new(Code::IgnoredKey, &node.at, message, fix));
     }
 }

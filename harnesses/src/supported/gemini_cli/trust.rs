@@ -1,11 +1,11 @@
 //! Folder trust, without which no server of any scope loads.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::NAME;
 use super::places::Places;
+use super::profile::NAME;
 use super::settings::{self, Settings};
 use crate::document::{Diagnostic, Document, Location, Node};
 use crate::host::{Host, Os};
@@ -16,9 +16,9 @@ const LEVELS: [&str; 3] = ["TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST"];
 const GRANT: &str = "Run `gemini` in this folder and trust it with `/permissions trust`";
 
 pub enum Trust {
-    /// By a variable or setting that skips the question.
+    /// A variable or setting skips the question.
     Waived,
-    /// By the trust file, or as an accepted prompt.
+    /// The trust file grants it, or prompts count as accepted.
     Granted,
     Withheld(Stop),
 }
@@ -28,9 +28,8 @@ impl Trust {
         if let Some(stop) = withheld_by_variable(reading.host, settings) {
             return Self::Withheld(stop);
         }
-        let asks = settings.flag(&["security", "folderTrust", "enabled"]);
         if reading.host.config_var("GEMINI_CLI_TRUST_WORKSPACE") == Some("true")
-            || matches!(asks, Some((false, _)))
+            || settings.switch(&["security", "folderTrust", "enabled"], false).is_some()
         {
             return Self::Waived;
         }
@@ -38,7 +37,7 @@ impl Trust {
     }
 
     /// The project's settings and env file cannot grant trust, but they can take it back.
-    pub fn review(self, reading: &mut Reading, places: &Places, settings: &Settings) -> Self {
+    pub fn recheck(self, reading: &mut Reading, places: &Places, settings: &Settings) -> Self {
         match self {
             Self::Waived => Self::decide(reading, places, settings),
             Self::Granted => {
@@ -77,16 +76,14 @@ fn withheld_by_variable(host: &Host, settings: &Settings) -> Option<Stop> {
     let (name, _) = [("GEMINI_RESTRICTED_MODE", "true"), ("GEMINI_CLI_TRUST_WORKSPACE", "false")]
         .into_iter()
         .find(|(name, value)| settings.env.get(name) == Some(value) && !is_callers(name))?;
-    let reason =
-        Diagnostic::explanation(format!("`{name}` makes the folder untrusted, so no server loads"))
-            .at(&Location::variable(name))
-            .fix(format!("Unset `{name}`"));
-    Some(State::Disabled.because(reason))
+    let text = format!("`{name}` makes the folder untrusted, so no server loads");
+    let reason = Diagnostic::explanation(text).at(&Location::variable(name));
+    Some(State::Disabled.because(reason.fix(format!("Unset `{name}`"))))
 }
 
 fn fault_of(file: &Document) -> Option<Diagnostic> {
     file.fault.clone().or_else(|| {
-        let is_known = |level: &Node| level.as_str().is_some_and(|it| LEVELS.contains(&it));
+        let is_known = |level: &Node| level.as_str().is_some_and(|word| LEVELS.contains(&word));
         let (_, level) = file.root.members().find(|(_, level)| !is_known(level))?;
         let fix = "Write `TRUST_FOLDER`, `TRUST_PARENT` or `DO_NOT_TRUST`";
         Some(Diagnostic::malformed(&level.at, "an unknown trust level", fix))
@@ -95,29 +92,28 @@ fn fault_of(file: &Document) -> Option<Diagnostic> {
 
 /// Of the rules that cover the working folder, the first with the longest key.
 fn deciding_rule<'n>(host: &Host, rules: &'n Node) -> Option<&'n Node> {
-    let covered = |(key, level): (&str, &Node)| {
+    let covered = |key: &str, level: &Node| {
         let named = stored_path(host, key);
         let parent = named.parent().filter(|_| level.as_str() == Some("TRUST_PARENT"));
         comparable(host, &host.files.real_path(parent.unwrap_or(&named)))
     };
-    // The rules by the folder that each covers. That of a relative key depends on the working folder.
+    // The rules are indexed once by the folder that each covers. Those with a relative key go under
+    // `None`, because their folder depends on the working folder.
     let by_folder = host.once(&rules.at.path, "trust", || {
         let mut indexes: HashMap<Option<PathBuf>, Vec<usize>> = HashMap::new();
-        for (index, rule @ (key, _)) in rules.members().enumerate() {
+        for (index, (key, level)) in rules.members().enumerate() {
             let is_absolute = Path::new(key).has_root() || key.get(1..2) == Some(":");
-            indexes.entry(is_absolute.then(|| covered(rule))).or_default().push(index);
+            indexes.entry(is_absolute.then(|| covered(key, level))).or_default().push(index);
         }
         indexes
     });
     let cwd = comparable(host, &host.cwd);
     let folders = cwd.ancestors().map(|folder| Some(folder.to_owned())).chain([None]);
-    let candidates = folders.filter_map(|folder| by_folder.get(&folder)).flatten();
-    let candidates =
-        candidates.filter_map(|index| Some((*index, rules.as_table()?.get_index(*index)?)));
-    let covering = candidates.filter(|(_, (key, level))| cwd.starts_with(covered((key, level))));
-    let longest =
-        covering.min_by_key(|(index, (key, _))| (Reverse(javascript::length(key)), *index));
-    longest.map(|(_, (_, level))| level)
+    let indexes: BTreeSet<_> =
+        folders.filter_map(|folder| by_folder.get(&folder)).flatten().collect();
+    let candidates = indexes.into_iter().filter_map(|index| rules.as_table()?.get_index(*index));
+    let covering = candidates.filter(|(key, level)| cwd.starts_with(covered(key, level)));
+    covering.min_by_key(|(key, _)| Reverse(javascript::length(key))).map(|(_, level)| level)
 }
 
 fn stored_path(host: &Host, key: &str) -> PathBuf {

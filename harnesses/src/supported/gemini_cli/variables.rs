@@ -1,16 +1,16 @@
 //! Which placeholders Gemini CLI fills, and which of those find no value.
 
-use super::plugins::manifest;
+use super::places::MANIFEST;
 use crate::document::Diagnostic;
 use crate::model::entry::Entry;
 use crate::model::launch::{Launch, Target};
 use crate::model::placeholder::{self, Form, Placeholder, is_name, is_name_character};
 use crate::model::written::{Field, Setting};
 
-/// What a manifest may use beside environment variables.
+/// The placeholders that a manifest may use beside environment variables.
 const MANIFEST_NAMES: [&str; 4] = ["extensionPath", "workspacePath", "/", "pathSeparator"];
 
-/// Other programs fill these themselves; no shell sets them.
+/// Placeholders of other programs. No shell sets variables of these names.
 const FOREIGN_NAMES: [&str; 7] = [
     "workspaceFolder",
     "workspaceFolderBasename",
@@ -24,14 +24,14 @@ const FOREIGN_NAMES: [&str; 7] = [
 pub fn expands(entry: &Entry, setting: &Setting, placeholder: &Placeholder) -> bool {
     match placeholder.form {
         Form::Braced if MANIFEST_NAMES.contains(&placeholder.name) => {
-            setting.at.path.ends_with(manifest::FILE)
+            setting.at.path.ends_with(MANIFEST)
         }
         Form::Bare | Form::Braced => {
             names_variable(placeholder)
                 || placeholder.default.is_some() && !FOREIGN_NAMES.contains(&placeholder.name)
                 || is_expanded_twice(setting) && has_operator(placeholder.name)
         }
-        // Windows only, which the launch shows.
+        // `%NAME%` is expanded on Windows only, so the launched value tells whether it was.
         Form::Percent => launched_value(entry, setting)
             .is_some_and(|value| !value.contains(&format!("%{}%", placeholder.name))),
         _ => false,
@@ -50,7 +50,7 @@ fn is_expanded_twice(setting: &Setting) -> bool {
     matches!(setting.field, Field::Env | Field::Header)
 }
 
-/// `NAME-default`, `NAME+text` or `NAME:+text`.
+/// Whether the expression has the form `NAME-default`, `NAME+text` or `NAME:+text`.
 fn has_operator(expression: &str) -> bool {
     let rest = expression.trim_start_matches(is_name_character);
     rest.starts_with(['-', '+']) || rest.starts_with(":+")
@@ -69,7 +69,7 @@ fn launched_value<'e>(entry: &'e Entry, setting: &Setting) -> Option<&'e str> {
 
 /// One problem for each use of a variable that has no value.
 pub fn unset(entry: &Entry, is_set: impl Fn(&str) -> bool) -> Vec<Diagnostic> {
-    let own: Vec<&str> = entry.written.all(Field::Env).map(|it| it.name.as_str()).collect();
+    let own: Vec<&str> = entry.written.all(Field::Env).map(|env| env.name.as_str()).collect();
     let mut problems = Vec::new();
     let mut is_script = false;
     for setting in &entry.written.settings {
@@ -77,10 +77,14 @@ pub fn unset(entry: &Entry, is_set: impl Fn(&str) -> bool) -> Vec<Diagnostic> {
         let fills_itself =
             |name| setting.field == Field::Argument && (is_script || own.contains(&name));
         let placeholders = placeholder::find_all(setting.text());
-        let missing = placeholders.iter().filter(|it| {
-            names_variable(it) && it.default.is_none() && !is_set(it.name) && !fills_itself(it.name)
+        let missing = placeholders.iter().filter(|found| {
+            names_variable(found)
+                && found.default.is_none()
+                && !is_set(found.name)
+                && !fills_itself(found.name)
         });
-        problems.extend(missing.map(|it| unset_problem(setting, it.name).server(&entry.name)));
+        problems
+            .extend(missing.map(|found| unset_problem(setting, found.name).server(&entry.name)));
         is_script = ["-c", "-lc", "-Command"].contains(&setting.text());
     }
     problems

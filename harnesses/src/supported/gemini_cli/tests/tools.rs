@@ -11,8 +11,8 @@ fn offer(files: &[(&str, Value)], catalogue: &Catalogue) -> Offer {
     read(files).1.offer(&[Connected { entry: Some(0), name: "notes", catalogue }])
 }
 
-fn remarks(offer: &Offer) -> Vec<Code> {
-    offer.diagnostics.iter().map(|remark| remark.code).collect()
+fn codes(offer: &Offer) -> Vec<Code> {
+    offer.diagnostics.iter().map(|diagnostic| diagnostic.code).collect()
 }
 
 #[test]
@@ -34,8 +34,8 @@ fn a_lost_list_is_blamed_on_the_culprit_alone() {
         let offer = offer(&[], &listing([tool("good"), bad]));
         assert!(offer.tools.iter().all(|tool| matches!(tool.fate, Fate::Dropped(_))));
         assert!(offer.tools[0].diagnostics.is_empty());
-        let issue = &offer.tools[1].diagnostics[0];
-        assert_eq!((issue.code, issue.pointer.as_str()), (Code::ListLost, pointer));
+        let problem = &offer.tools[1].diagnostics[0];
+        assert_eq!((problem.code, problem.pointer.as_str()), (Code::ListLost, pointer));
     }
 }
 
@@ -44,22 +44,22 @@ fn later_pages_are_neither_offered_nor_judged() {
     let paged = Catalogue { first_page: 1, ..listing([tool("first"), json!({})]) };
     let offer = offer(&[], &paged);
     assert_eq!(offer.tools.iter().map(|it| it.reaches_model()).collect::<Vec<_>>(), [true, false]);
-    assert_eq!(remarks(&offer), [Code::PagesIgnored]);
+    assert_eq!(codes(&offer), [Code::PagesIgnored]);
 }
 
 #[test]
 fn the_limit_on_declarations_counts_the_built_in_tools() {
     let of = |count| offer(&[], &listing((0..count).map(|n| tool(&format!("t{n}")))));
-    assert_eq!(remarks(&of(496)), []);
-    assert_eq!(remarks(&of(497)), [Code::TooManyTools]);
+    assert_eq!(codes(&of(496)), []);
+    assert_eq!(codes(&of(497)), [Code::TooManyTools]);
 }
 
 #[test]
 fn a_cut_name_says_how_much_to_shorten() {
     let offer = offer(&[], &listing([tool(&"a".repeat(60))]));
-    let issue = &offer.tools[0].diagnostics[0];
-    assert_eq!(issue.code, Code::NameTooLong);
-    assert!(issue.message.contains("70 characters, 7 over the limit of 63"));
+    let problem = &offer.tools[0].diagnostics[0];
+    assert_eq!(problem.code, Code::NameTooLong);
+    assert!(problem.message.contains("70 characters, 7 over the limit of 63"));
 }
 
 #[test]
@@ -74,13 +74,13 @@ fn trust_and_allow_lists_approve_in_advance() {
 }
 
 #[test]
-fn filters_that_match_nothing_are_remarked_on() {
+fn filters_that_match_nothing_are_reported() {
     let settings = json!({
         "mcpServers": {"notes": {"command": "x", "includeTools": ["get(id)", "add_*"]}},
         "tools": {"exclude": ["mcp_notes_gone", "mcp_notes_*", "mcp_other_get", "web_fetch"]},
     });
     let offer = offer(&[(USER, settings)], &listing([tool("get")]));
-    let lines = offer.diagnostics.iter().map(|remark| remark.at.line);
+    let lines = offer.diagnostics.iter().map(|diagnostic| diagnostic.at.line);
     assert_eq!(lines.collect::<Vec<_>>(), [7, 13]);
 }
 

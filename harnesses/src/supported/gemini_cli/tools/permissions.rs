@@ -2,17 +2,15 @@
 
 use std::collections::HashMap;
 
-use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::filter::EXCLUDED_TOOLS;
-use super::policy_files;
+use super::filter::{EXCLUDED_TOOLS, ServerTools};
 use crate::document::{Diagnostic, Location};
-use crate::reading::{Reading, javascript};
-use crate::supported::gemini_cli::places::Places;
-use crate::supported::gemini_cli::plugins::Extension;
+use crate::reading::javascript::is_truthy;
 use crate::supported::gemini_cli::policy;
-use crate::supported::gemini_cli::settings::{Item, Settings};
+use crate::supported::gemini_cli::settings::{SettingText, Settings};
+
+const APPROVAL_MODE: &[&str] = &["general", "defaultApprovalMode"];
 
 /// Priorities, in thousandths. A file's rule adds its own, 0 to 999, to its tier's.
 pub mod priority {
@@ -39,7 +37,6 @@ pub enum Decision {
 }
 
 /// A rule that applies in this session's mode.
-#[derive(Clone)]
 pub struct Rule {
     /// `*`, `mcp_*`, `mcp_SERVER_*` or an exposed name.
     pub pattern: String,
@@ -55,8 +52,8 @@ pub struct Rule {
 }
 
 impl Rule {
-    pub fn new(item: Item, decision: Decision, priority: u32, source: &'static str) -> Self {
-        let Item { text: pattern, at } = item;
+    pub fn new(item: SettingText, decision: Decision, priority: u32, source: &'static str) -> Self {
+        let SettingText { text: pattern, at } = item;
         let (server, annotations, conditional) = (None, Vec::new(), false);
         Self { pattern, server, annotations, conditional, decision, priority, source, at }
     }
@@ -100,109 +97,101 @@ pub fn approval(source: &str, at: &Location) -> Diagnostic {
 }
 
 #[derive(Default)]
-pub struct Policy {
-    /// By pattern, each rule with its rank: the lowest wins.
-    rules: HashMap<String, Vec<(usize, Rule)>>,
+pub struct ToolPolicy {
+    /// From the highest priority to the lowest.
+    rules: Vec<Rule>,
+    /// Indexes into `rules`, in ascending order.
+    by_pattern: HashMap<String, Vec<usize>>,
 }
 
-impl Policy {
-    pub fn load(
-        reading: &mut Reading,
-        places: &Places,
-        settings: &Settings,
-        extensions: &[&Extension],
-        trusted: &IndexMap<String, Location>,
-    ) -> Self {
-        let chosen = settings.text(&["general", "defaultApprovalMode"]);
-        let can_plan = !matches!(settings.flag(&["general", "plan", "enabled"]), Some((false, _)));
-        let (mode, mode_rules) = match chosen {
-            Some(Item { text, at }) if text == "plan" && can_plan => ("plan", plan_rules(&at)),
-            Some(item) if item.text == "auto_edit" => {
-                ("autoEdit", working_rules(settings, trusted))
-            }
-            _ => ("default", working_rules(settings, trusted)),
-        };
-        let mut ranked = policy_files::load(reading, places, settings, extensions, mode);
-        ranked.extend(standing_rules(settings).chain(mode_rules));
-        // Stable, so that a file's rule wins a tie with a setting.
-        ranked.sort_by_key(|rule| std::cmp::Reverse(rule.priority));
-        let mut policy = Self::default();
-        for (rank, rule) in ranked.into_iter().enumerate() {
-            policy.rules.entry(rule.pattern.clone()).or_default().push((rank, rule));
+impl ToolPolicy {
+    /// `rules` are those of the policy files, to which the settings add theirs.
+    pub fn new(settings: &Settings, servers: &ServerTools, mut rules: Vec<Rule>) -> Self {
+        rules.extend(rules_in(settings, servers));
+        // The sort is stable, so that a file's rule wins a tie with a setting.
+        rules.sort_by_key(|rule| std::cmp::Reverse(rule.priority));
+        let mut by_pattern: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, rule) in rules.iter().enumerate() {
+            by_pattern.entry(rule.pattern.clone()).or_default().push(index);
         }
-        policy
+        Self { rules, by_pattern }
     }
 
     pub fn deciding_rule(&self, server: &str, exposed_as: &str, tool: &Value) -> Option<&Rule> {
-        // The server's name is not rewritten here, so its wildcard misses tools whose names were.
+        // Gemini CLI builds this wildcard from the server's name as written, so it misses the tools
+        // of a server whose name is rewritten.
         let prefix = format!("mcp_{server}_");
         let whole_server = exposed_as.starts_with(&prefix).then(|| format!("{prefix}*"));
-        // What `mcpName` makes of a `toolName` that already has the prefix.
+        // A rule with `mcpName` adds the prefix even to a `toolName` that already has it.
         let prefixed_twice = format!("{prefix}{exposed_as}");
         let patterns = ["*", "mcp_*", exposed_as, &prefixed_twice].into_iter();
-        let lists = patterns.chain(whole_server.as_deref()).filter_map(|it| self.rules.get(it));
-        let best = lists.filter_map(|rules| rules.iter().find(|(_, rule)| rule.fits(server, tool)));
-        best.min_by_key(|(rank, _)| *rank).map(|(_, rule)| rule)
+        let patterns = patterns.chain(whole_server.as_deref());
+        let fits = |index: &&usize| self.rules[**index].fits(server, tool);
+        let best = patterns.filter_map(|pattern| self.by_pattern.get(pattern)?.iter().find(fits));
+        self.rules.get(*best.min()?)
     }
 }
 
-fn everything(at: &Location) -> Item {
-    Item { text: "*".to_owned(), at: at.clone() }
+/// The mode that a session starts in, as policy files spell it.
+pub fn approval_mode(settings: &Settings) -> &'static str {
+    let chosen = settings.highest(APPROVAL_MODE).and_then(|node| settings.item(node));
+    match chosen.as_ref().map(|mode| mode.text.as_str()) {
+        Some("plan") if settings.switch(&["general", "plan", "enabled"], false).is_none() => "plan",
+        Some("auto_edit") => "autoEdit",
+        _ => "default",
+    }
 }
 
-fn for_server(name: &Item, decision: Decision, priority: u32, source: &'static str) -> Rule {
-    Rule::new(everything(&name.at), decision, priority, source).on_server(&name.text)
-}
-
-/// Allows the tools of a list, in which `name(arguments)` stands for the whole tool.
-fn allowing(items: Vec<Item>, priority: u32, source: &'static str) -> impl Iterator<Item = Rule> {
-    items.into_iter().map(move |mut item| {
-        if let Some(start) = item.text.find('(').filter(|_| item.text.ends_with(')')) {
-            item.text.truncate(start);
-        }
-        Rule::new(item, Decision::Allow, priority, source)
-    })
-}
-
-/// What settings say in every mode.
-fn standing_rules(settings: &Settings) -> impl Iterator<Item = Rule> {
-    use Decision::{Ask, Deny};
-    let servers = settings.list(&policy::EXCLUDED).into_iter();
-    let excluded = settings.union(&EXCLUDED_TOOLS).into_iter();
-    let confirmed = settings.list(&["tools", "confirmationRequired"]).into_iter();
-    let allowed = settings.list(&["tools", "allowed"]);
-    servers
-        .map(|name| for_server(&name, Deny, priority::EXCLUDED_SERVER, "`mcp.excluded`"))
-        .chain(excluded.map(|it| Rule::new(it, Deny, priority::EXCLUDED_TOOL, "`tools.exclude`")))
-        .chain(confirmed.map(|it| Rule::new(it, Ask, priority::CONFIRMED_TOOL, "a setting")))
-        .chain(allowing(allowed, priority::ALLOWED_TOOL, "`tools.allowed`"))
-}
-
-/// What settings say outside plan mode.
-fn working_rules(settings: &Settings, trusted: &IndexMap<String, Location>) -> Vec<Rule> {
-    use Decision::{Allow, Deny};
+/// The rules that settings stand for.
+fn rules_in(settings: &Settings, servers: &ServerTools) -> Vec<Rule> {
+    use Decision::{Allow, Ask, Deny};
+    let any_tool = |at: &Location| SettingText { text: "*".to_owned(), at: at.clone() };
     let mut rules = Vec::new();
-    if let Some(core) = settings.highest(&["tools", "core"]).filter(|it| javascript::is_truthy(it))
-    {
-        rules.extend(allowing(settings.items(core), priority::CORE_TOOL, "`tools.core`"));
-        let source = "`tools.core`, which hides every tool that it does not list";
-        rules.push(Rule::new(everything(&core.at), Deny, priority::OUTSIDE_CORE, source));
+    for name in settings.list(policy::EXCLUDED) {
+        let rule = Rule::new(any_tool(&name.at), Deny, priority::EXCLUDED_SERVER, "`mcp.excluded`");
+        rules.push(rule.on_server(&name.text));
     }
-    for (name, at) in trusted {
-        let rule = Rule::new(everything(at), Allow, priority::TRUSTED_SERVER, "`trust`");
+    for tool in settings.union(EXCLUDED_TOOLS) {
+        rules.push(Rule::new(tool, Deny, priority::EXCLUDED_TOOL, "`tools.exclude`"));
+    }
+    for tool in settings.list(&["tools", "confirmationRequired"]) {
+        rules.push(Rule::new(tool, Ask, priority::CONFIRMED_TOOL, "a setting"));
+    }
+    for tool in settings.list(&["tools", "allowed"]) {
+        rules.push(Rule::new(whole_tool(tool), Allow, priority::ALLOWED_TOOL, "`tools.allowed`"));
+    }
+    // Plan mode has two rules of its own in place of all that follow.
+    if let Some(mode) =
+        settings.highest(APPROVAL_MODE).filter(|_| approval_mode(settings) == "plan")
+    {
+        let source = "plan mode, which offers only tools marked `readOnlyHint`";
+        let read = Rule::new(any_tool(&mode.at), Ask, priority::PLAN_READ, source);
+        rules.push(Rule { annotations: vec![("readOnlyHint".to_owned(), true.into())], ..read });
+        rules.push(Rule::new(any_tool(&mode.at), Deny, priority::PLAN_OTHER, source));
+        return rules;
+    }
+    if let Some(core) = settings.highest(&["tools", "core"]).filter(|node| is_truthy(node)) {
+        for tool in settings.items(core) {
+            rules.push(Rule::new(whole_tool(tool), Allow, priority::CORE_TOOL, "`tools.core`"));
+        }
+        let source = "`tools.core`, which hides every tool that it does not list";
+        rules.push(Rule::new(any_tool(&core.at), Deny, priority::OUTSIDE_CORE, source));
+    }
+    for (name, at) in &servers.trusted {
+        let rule = Rule::new(any_tool(at), Allow, priority::TRUSTED_SERVER, "`trust`");
         rules.push(rule.on_server(name));
     }
-    for name in settings.list(&policy::ALLOWED) {
-        rules.push(for_server(&name, Allow, priority::ALLOWED_SERVER, "`mcp.allowed`"));
+    for name in settings.list(policy::ALLOWED) {
+        let rule = Rule::new(any_tool(&name.at), Allow, priority::ALLOWED_SERVER, "`mcp.allowed`");
+        rules.push(rule.on_server(&name.text));
     }
     rules
 }
 
-fn plan_rules(at: &Location) -> Vec<Rule> {
-    let source = "plan mode, which offers only tools marked `readOnlyHint`";
-    let read = Rule::new(everything(at), Decision::Ask, priority::PLAN_READ, source);
-    vec![
-        Rule { annotations: vec![("readOnlyHint".to_owned(), true.into())], ..read },
-        Rule::new(everything(at), Decision::Deny, priority::PLAN_OTHER, source),
-    ]
+/// In a list of allowed tools, `name(arguments)` stands for the whole tool.
+fn whole_tool(mut item: SettingText) -> SettingText {
+    if let Some(start) = item.text.find('(').filter(|_| item.text.ends_with(')')) {
+        item.text.truncate(start);
+    }
+    item
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::permissions::{Decision, Rule, priority};
+use super::permissions::{Decision, Rule, approval_mode, priority};
 use crate::document::{Diagnostic, Location, Node, Syntax};
 use crate::host::Host;
 use crate::reading::shape::Shape::{self, Either, Flag, List, Narrowed, Number, Text, Words};
@@ -11,7 +11,7 @@ use crate::reading::{Consequence, Reading, javascript};
 use crate::supported::gemini_cli::ownership;
 use crate::supported::gemini_cli::places::Places;
 use crate::supported::gemini_cli::plugins::Extension;
-use crate::supported::gemini_cli::settings::{self, Item, Settings};
+use crate::supported::gemini_cli::settings::{SettingText, Settings};
 
 const ARGUMENT_KEYS: [&str; 3] = ["argsPattern", "commandPrefix", "commandRegex"];
 
@@ -44,14 +44,14 @@ const RULE: Shape = record(
 const FILE: Shape =
     object(&[("rule", Narrowed(&List(&RULE), |_| true, "`[[rule]]` above each rule"))]);
 
-/// The rules that hold in an interactive session in `mode`.
+/// The rules that hold in an interactive session, in the mode that it starts in.
 pub fn load(
     reading: &mut Reading,
     places: &Places,
     settings: &Settings,
     extensions: &[&Extension],
-    mode: &str,
 ) -> Vec<Rule> {
+    let mode = approval_mode(settings);
     let listed = |key| -> Vec<PathBuf> {
         settings.union(&[key]).iter().map(|item| places.resolve(&item.text)).collect()
     };
@@ -60,7 +60,7 @@ pub fn load(
     if user.is_empty() {
         user.push(places.user.join("policies"));
     }
-    let provided = extensions.iter().map(|it| it.folder.join("policies")).collect();
+    let provided = extensions.iter().map(|extension| extension.folder.join("policies")).collect();
     let tiers = [
         (priority::ADMIN_TIER, admin),
         (priority::USER_TIER, user),
@@ -69,7 +69,11 @@ pub fn load(
     let mut rules = Vec::new();
     for (tier, paths) in tiers {
         for path in &paths {
-            rules.extend(load_path(reading, path, tier, mode));
+            for file in files_at(reading, path) {
+                let Some(root) = load_file(reading, path, &file) else { continue };
+                let written = root.items_of("rule").filter(|rule| applies(rule, tier, mode));
+                rules.extend(written.filter_map(|rule| rules_of(rule, tier)).flatten());
+            }
         }
     }
     rules
@@ -83,30 +87,18 @@ fn system_paths(reading: &mut Reading, places: &Places) -> Option<Vec<PathBuf>> 
         return Some(vec![system]);
     }
     for file in files {
-        reading.reject(&settings::unprotected(&file), Consequence::SkipsFile);
+        ownership::reject_unprotected(reading, &file);
     }
     Some(Vec::new())
-}
-
-fn load_path(reading: &mut Reading, path: &Path, tier: u32, mode: &str) -> Vec<Rule> {
-    let mut rules = Vec::new();
-    for file in files_at(reading, path) {
-        if file != path && is_link(reading.host, path, &file) {
-            let fix = "Copy the file here, or name it in `policyPaths`";
-            let fault = Diagnostic::malformed(&Location::file(&file), "its being a link", fix);
-            reading.reject(&fault, Consequence::SkipsFile);
-        } else {
-            rules.extend(load_file(reading, &file, tier, mode));
-        }
-    }
-    rules
 }
 
 /// The policy files in a folder, or the one that `path` names.
 fn files_at(reading: &mut Reading, path: &Path) -> Vec<PathBuf> {
     let host = reading.host;
     let mut files = if host.is_file(path) { vec![path.to_owned()] } else { reading.list(path) };
-    files.retain(|file| file.extension().is_some_and(|it| it == "toml") && !host.is_dir(file));
+    files.retain(|file| {
+        file.extension().is_some_and(|ending| ending == "toml") && !host.is_dir(file)
+    });
     files
 }
 
@@ -115,21 +107,24 @@ fn is_link(host: &Host, folder: &Path, child: &Path) -> bool {
     host.files.real_path(child) != unlinked
 }
 
-fn load_file(reading: &mut Reading, path: &Path, tier: u32, mode: &str) -> Vec<Rule> {
-    let Some(document) = reading.load_if_present(path, Syntax::Toml) else { return Vec::new() };
-
-    if let Some(fault) = document.fault.clone().or_else(|| FILE.fault(&[], &document.root)) {
-        reading.reject(&fault, Consequence::SkipsFile);
-        return Vec::new();
-    }
-    let written = document.root.items_of("rule");
-    written.filter(|rule| applies(rule, tier, mode)).flat_map(|rule| rules_of(rule, tier)).collect()
+/// The root of a valid policy file. `path` is the file itself, or the folder that it was found in.
+fn load_file(reading: &mut Reading, path: &Path, file: &Path) -> Option<Node> {
+    let fault = if file != path && is_link(reading.host, path, file) {
+        let fix = "Copy the file here, or name it in `policyPaths`";
+        Diagnostic::malformed(&Location::file(file), "its being a link", fix)
+    } else {
+        let document = reading.load_if_present(file, Syntax::Toml)?;
+        let fault = document.fault.or_else(|| FILE.fault(&[], &document.root));
+        let Some(fault) = fault else { return Some(document.root) };
+        fault
+    };
+    reading.reject(&fault, Consequence::SkipsFile);
+    None
 }
 
 fn applies(rule: &Node, tier: u32, mode: &str) -> bool {
     let modes: Vec<&str> = rule.strings_of("modes").collect();
-    let loosens =
-        rule.get("decision").and_then(decision) == Some(Decision::Allow) || modes.contains(&"yolo");
+    let loosens = rule.text("decision") == Some("allow") || modes.contains(&"yolo");
     (modes.is_empty() || modes.contains(&mode))
         && rule.flag("interactive") != Some(false)
         && rule.get("subagent").is_none()
@@ -137,32 +132,25 @@ fn applies(rule: &Node, tier: u32, mode: &str) -> bool {
 }
 
 /// One rule for each name in `toolName`.
-fn rules_of(written: &Node, tier: u32) -> Vec<Rule> {
-    let (Some(names), Some(decision), Some(own)) = (
-        written.get("toolName"),
-        written.get("decision").and_then(decision),
-        written.get("priority").and_then(Node::as_number),
-    ) else {
-        return Vec::new();
+fn rules_of(written: &Node, tier: u32) -> Option<Vec<Rule>> {
+    let names = written.get("toolName")?;
+    let priority = tier + written.get("priority")?.as_number()? as u32;
+    let decision = match written.text("decision")? {
+        "allow" => Decision::Allow,
+        "ask_user" => Decision::Ask,
+        "deny" => Decision::Deny,
+        _ => return None,
     };
     let server = javascript::truthy(written, "mcpName").and_then(Node::as_str);
     let annotations = written.members_of("toolAnnotations");
-    let annotations: Vec<_> = annotations.map(|(key, it)| (key.to_owned(), it.to_json())).collect();
+    let annotations: Vec<_> =
+        annotations.map(|(key, value)| (key.to_owned(), value.to_json())).collect();
     let conditional = ARGUMENT_KEYS.iter().any(|key| javascript::truthy(written, key).is_some());
     let rule = |name: &str| {
-        let item = Item { text: name.to_owned(), at: names.at.clone() };
-        let plain = Rule::new(item, decision, tier + own as u32, "a policy rule");
+        let item = SettingText { text: name.to_owned(), at: names.at.clone() };
+        let plain = Rule::new(item, decision, priority, "a policy rule");
         let rule = Rule { annotations: annotations.clone(), conditional, ..plain };
         if let Some(server) = server { rule.on_server(server) } else { rule }
     };
-    names.as_str().into_iter().chain(names.strings()).map(rule).collect()
-}
-
-fn decision(node: &Node) -> Option<Decision> {
-    match node.as_str()? {
-        "allow" => Some(Decision::Allow),
-        "ask_user" => Some(Decision::Ask),
-        "deny" => Some(Decision::Deny),
-        _ => None,
-    }
+    Some(names.one_or_many().iter().filter_map(Node::as_str).map(rule).collect())
 }

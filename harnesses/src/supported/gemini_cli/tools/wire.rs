@@ -5,18 +5,18 @@ use serde_json::{Map, Value, json};
 use crate::document::{Code, Diagnostic};
 use crate::model::offer::listing::{Demands, OBJECT, OBJECT_SCHEMA, PROPERTY, TEXTS, Wanted};
 use crate::model::offer::{Wire, json_schema, mangle, pointer, tool_description, tool_name};
-use crate::supported::gemini_cli::NAME;
+use crate::supported::gemini_cli::profile::NAME;
 
 pub const NAME_PUNCTUATION: &str = "_.:-";
 const MAX_NAME_LENGTH: usize = 63;
-/// What a longer name keeps at each end.
+/// How many characters a longer name keeps at each end.
 const KEPT_LENGTH: usize = 30;
 
 /// A parameter that every tool gains, and the tokens of its description.
 const ADDED_PARAMETER: &str = "wait_for_previous";
 const ADDED_PARAMETER_TOKENS: usize = 42;
 
-/// One tool that fails them costs its server the whole list.
+/// What Gemini CLI demands of each tool. One that fails costs its server the whole list.
 pub const DEMANDS: Demands = Demands {
     input_schema: OBJECT_SCHEMA,
     optional: &[
@@ -64,12 +64,8 @@ pub fn alterations(server: &str, tool: &Value) -> Vec<Diagnostic> {
         diagnostics.push(Diagnostic::renamed(NAME, &exposed_name(server, name)));
     }
     let length = uncut_name(server, name).len();
-    diagnostics.extend(Diagnostic::name_too_long(
-        NAME,
-        length,
-        MAX_NAME_LENGTH,
-        "cuts out its middle",
-    ));
+    let outcome = "cuts out its middle";
+    diagnostics.extend(Diagnostic::name_too_long(NAME, length, MAX_NAME_LENGTH, outcome));
     if tool["inputSchema"]["properties"].get(ADDED_PARAMETER).is_some() {
         let at = pointer("/inputSchema/properties", ADDED_PARAMETER);
         let message = format!("{NAME} replaces `{ADDED_PARAMETER}` by a parameter of its own");
@@ -78,7 +74,7 @@ pub fn alterations(server: &str, tool: &Value) -> Vec<Diagnostic> {
     diagnostics
 }
 
-pub fn wire(exposed_as: &str, tool: &Value) -> Wire {
+pub fn definition(exposed_as: &str, tool: &Value) -> Wire {
     let mut schema = json_schema::in_parsed_order(&tool["inputSchema"]);
     schema.values_mut().for_each(|value| *value = with_nullable(value));
     if let Value::Object(properties) = schema.entry("properties").or_insert_with(|| json!({})) {
@@ -98,14 +94,13 @@ fn with_nullable(value: &Value) -> Value {
         _ => return value.clone(),
     };
     let mut copy: Map<_, _> =
-        members.iter().map(|(key, it)| (key.clone(), with_nullable(it))).collect();
-    if let Some([first, second]) = value["type"].as_array().map(Vec::as_slice) {
-        let other =
-            if first == "null" { Some(second) } else { (second == "null").then_some(first) };
-        if let Some(other) = other.filter(|other| other.is_string()) {
-            copy.insert("type".to_owned(), other.clone());
-            copy.insert("nullable".to_owned(), true.into());
-        }
+        members.iter().map(|(key, member)| (key.clone(), with_nullable(member))).collect();
+    if let Some([Value::String(first), Value::String(second)]) =
+        value["type"].as_array().map(Vec::as_slice)
+        && (first == "null" || second == "null")
+    {
+        copy.insert("type".to_owned(), json!(if first == "null" { second } else { first }));
+        copy.insert("nullable".to_owned(), true.into());
     }
     Value::Object(copy)
 }

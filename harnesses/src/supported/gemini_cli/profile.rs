@@ -1,0 +1,50 @@
+//! The fixed facts about Gemini CLI.
+
+use super::places::{MANIFEST, SETTINGS};
+use crate::harness::{Client, Evidence, Profile};
+
+pub const NAME: &str = "Gemini CLI";
+
+pub const PROFILE: Profile = Profile {
+    id: "gemini-cli",
+    name: NAME,
+    evidence: Evidence::Recorded("0.72.0"),
+    blind_spots: &[
+        "command-line flags and headless mode",
+        "administrator controls from Google's service",
+        "a connected editor's trust decision",
+        "sign-ins and extension settings in the keychain",
+        "servers that subagents declare",
+        "who may write system files on Windows",
+    ],
+    project_files: &[
+        SETTINGS,
+        MANIFEST,
+        ".gemini/settings.local.json",
+        ".gemini/settings.jsonc",
+        ".gemini/mcp.json",
+    ],
+    always_listed: true,
+    client: Client { discovers: false, capabilities: r#"{"roots":{"listChanged":true}}"# },
+    builtin_tools: &[
+        "activate_skill",
+        "ask_user",
+        "enter_plan_mode",
+        "exit_plan_mode",
+        "glob",
+        "google_web_search",
+        "grep_search",
+        "invoke_agent",
+        "list_directory",
+        "list_mcp_resources",
+        "read_file",
+        "read_many_files",
+        "read_mcp_resource",
+        "replace",
+        "run_shell_command",
+        "update_topic",
+        "web_fetch",
+        "write_file",
+        "write_todos",
+    ],
+};

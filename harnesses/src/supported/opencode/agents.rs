@@ -3,28 +3,28 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::front_matter;
+use super::profile::NAME;
 use super::schema::{self, AGENT, COMMAND_FILE};
-use super::settings::Layer;
-use super::{NAME, front_matter};
+use super::settings::{Layer, as_primary};
 use crate::document::{self, Code, Diagnostic, Location, Node};
 use crate::reading::shape::Shape;
 use crate::reading::{Consequence, Reading};
 
-/// The folder's agents, then its modes. Commands matter only for keeping OpenCode from starting.
+/// Returns a layer of the folder's agents and one of its modes. Commands are read only because an
+/// invalid one keeps OpenCode from starting.
 pub fn read_folder(reading: &mut Reading, folder: &Path) -> Vec<Layer> {
     if !reading.host.may_exist(folder) {
         return Vec::new();
     }
     for (_, command) in front_matters(reading, folder, ["command", "commands"]) {
-        demand(reading, &COMMAND_FILE, &command);
+        validate(reading, &COMMAND_FILE, &command);
     }
     let mut agents = front_matters(reading, folder, ["agent", "agents"]);
-    agents.retain(|(_, agent)| demand(reading, &AGENT, agent));
+    agents.retain(|(_, agent)| validate(reading, &AGENT, agent));
     let mut modes = front_matters(reading, folder, ["mode", "modes"]);
     modes.retain(|(name, mode)| !name.contains('/') && schema::accepts(&AGENT, mode));
-    for (_, mode) in &mut modes {
-        mode.merge(&Node::from_json(&mode.at, &serde_json::json!({"mode": "primary"})));
-    }
+    modes.iter_mut().for_each(|(_, mode)| *mode = as_primary(mode));
     [agents, modes].into_iter().map(|found| layer(folder, found)).collect()
 }
 
@@ -36,13 +36,14 @@ fn layer(folder: &Path, agents: Vec<(String, Node)>) -> Layer {
     Layer { root: Node::holding("agent", agents), file: None }
 }
 
-fn demand(reading: &mut Reading, shape: &Shape, node: &Node) -> bool {
+/// Whether `node` has the shape. If not, OpenCode refuses to start, which is reported.
+fn validate(reading: &mut Reading, shape: &Shape, node: &Node) -> bool {
     let Some(fault) = schema::fault(shape, &[], node) else { return true };
     reading.reject(&fault, Consequence::RefusesToStart);
     false
 }
 
-/// Each is named by its path below the subfolder, without `.md`.
+/// The front matter of each Markdown file, named by its path below the subfolder without `.md`.
 fn front_matters(
     reading: &mut Reading,
     folder: &Path,

@@ -1,8 +1,9 @@
 //! What OpenCode makes of each entry under one source's `mcp`, before any merging.
 
+use super::launch;
+use super::profile::NAME;
 use super::schema::{self, LOCAL, REMOTE, SWITCH, TYPED, V2_LOCAL, V2_REMOTE, V2_TIMEOUT};
-use super::templates::{has_placeholder, is_open};
-use super::{NAME, launch};
+use super::templates::{has_placeholder, is_unresolved};
 use crate::document::{Code, Diagnostic, Node, Value};
 use crate::model::entry::{Scope, State, Stop};
 use crate::model::offer::mangle;
@@ -36,68 +37,48 @@ const LAUNCH_KEYS: [&str; 9] =
 pub struct Definition {
     pub name: String,
     pub scope: Scope,
-    /// Substituted, with every key that the author gave.
+    /// The entry after substitution, with every key that the author gave.
     pub node: Node,
-    /// Under `mcp.servers`, as version 2 has it.
+    /// Whether it stands under `mcp.servers`, as in version 2.
     pub nested: bool,
     /// The keys that take part in the merge.
     pub kept: Option<Node>,
     /// Why OpenCode does not take the entry as it was meant.
-    pub flaw: Option<Stop>,
+    pub stop: Option<Stop>,
 }
 
-/// A server under `mcp`, not yet judged.
-pub struct Member<'n> {
-    pub name: &'n str,
-    pub node: &'n Node,
-    pub nested: bool,
-}
-
-pub fn members(root: &Node) -> Vec<Member<'_>> {
+/// The servers of one source, not yet validated.
+pub fn all_in(root: &Node, scope: Scope) -> Vec<Definition> {
     let mut found = Vec::new();
+    let mut add = |name: &str, node: &Node, nested| {
+        let (name, node) = (name.to_owned(), node.clone());
+        found.push(Definition { name, scope, node, nested, kept: None, stop: None });
+    };
     for (name, node) in root.members_of("mcp") {
         if name == "servers" && is_group(node) {
-            found.extend(node.members().map(|(name, node)| Member { name, node, nested: true }));
+            node.members().for_each(|(name, node)| add(name, node, true));
         } else if name != "timeout" || !is_timeout_setting(node) {
-            found.push(Member { name, node, nested: false });
+            add(name, node, false);
         }
     }
     found
 }
 
-/// `servers` and `timeout` are servers' names only if they hold a plain `type` or `enabled`.
+/// Whether `mcp.servers` or `mcp.timeout` is a version 2 setting. If it holds a `type` or `enabled`
+/// that is no table, it is a server of that name.
 pub fn is_group(node: &Node) -> bool {
-    let is_plain = |key| node.get(key).is_some_and(|it| it.as_table().is_none());
+    let is_plain = |key| node.get(key).is_some_and(|member| member.as_table().is_none());
     node.as_table().is_some() && !is_plain("type") && !is_plain("enabled")
 }
 
 fn is_timeout_setting(node: &Node) -> bool {
-    let is_staged = V2_TIMEOUT.keys().iter().any(|key| node.get(key).is_some());
+    let has_stages = V2_TIMEOUT.keys().iter().any(|key| node.get(key).is_some());
     is_group(node)
         && schema::accepts(&V2_TIMEOUT, node)
-        && (is_staged || node.members().next().is_none())
-}
-
-/// Judges every entry of a source that parsed, and reports what is wrong with each.
-pub fn judge_all(reading: &mut Reading, root: &Node, scope: Scope) -> Vec<Definition> {
-    let judge = |member: Member| {
-        let mut definition = Definition::new(&member, scope);
-        let flat = root.find(&["mcp", member.name]).filter(|it| member.nested && !is_group(it));
-        match flat {
-            Some(flat) => definition.lose_to(reading, flat),
-            None => definition.judge(reading),
-        }
-        definition
-    };
-    members(root).into_iter().map(judge).collect()
+        && (has_stages || node.members().next().is_none())
 }
 
 impl Definition {
-    pub fn new(member: &Member, scope: Scope) -> Self {
-        let (name, node) = (member.name.to_owned(), member.node.clone());
-        Self { name, scope, node, nested: member.nested, kept: None, flaw: None }
-    }
-
     /// Whether it says how to reach a server, and is more than a switch.
     pub fn is_full(&self) -> bool {
         self.kept.as_ref().is_some_and(|kept| kept.get("type").is_some())
@@ -107,13 +88,16 @@ impl Definition {
         self.kept.as_ref()?.get("enabled")
     }
 
-    fn lose_to(&mut self, reading: &mut Reading, flat: &Node) {
-        let message = "the name is given under both `mcp` and `mcp.servers`, so the second is lost";
-        let problem = Diagnostic::repeated_key(&flat.at, message);
-        self.flaw = Some(State::Shadowed.because(reading.report(problem.server(&self.name))));
-    }
-
-    fn judge(&mut self, reading: &mut Reading) {
+    /// Sets `kept` and `stop`, and reports what is wrong. `root` is that of the entry's source.
+    pub fn validate(&mut self, reading: &mut Reading, root: &Node) {
+        let flat = root.find(&["mcp", &self.name]).filter(|node| self.nested && !is_group(node));
+        if let Some(flat) = flat {
+            let message =
+                "the name is given under both `mcp` and `mcp.servers`, so the second is lost";
+            let problem = Diagnostic::repeated_key(&flat.at, message).server(&self.name);
+            self.stop = Some(State::Shadowed.because(reading.report(problem)));
+            return;
+        }
         let converted = match self.is_version_2().then(|| self.convert()) {
             Some(Err(fault)) if self.nested => {
                 return self.reject(reading, Diagnostic::invalid_entry(NAME, &fault));
@@ -126,7 +110,7 @@ impl Definition {
                 let mut read = shape.keys();
                 self.kept = Some(node.filtered(|key, _| read.contains(&key)));
                 read.extend(converted.iter().flat_map(|_| ["disabled", "codemode"]));
-                self.report_slips(reading, &read);
+                self.report_lesser_problems(reading, &read);
             }
             Err(fault) if schema::accepts(&SWITCH, node) => {
                 self.kept = Some(node.filtered(|key, _| key == "enabled"));
@@ -134,8 +118,8 @@ impl Definition {
                     let outcome = format!("{NAME} keeps only `enabled` of the entry");
                     let lacks_type =
                         self.node.get("url").is_some() && self.node.get("type").is_none();
-                    let kind = if lacks_type { Code::UrlWithoutType } else { Code::InvalidEntry };
-                    self.reject(reading, fault.leads_to(kind, &outcome));
+                    let code = if lacks_type { Code::UrlWithoutType } else { Code::InvalidEntry };
+                    self.reject(reading, fault.leads_to(code, &outcome));
                 }
             }
             Err(fault) => self.reject(reading, Diagnostic::refusal(NAME, &fault)),
@@ -143,13 +127,13 @@ impl Definition {
     }
 
     fn reject(&mut self, reading: &mut Reading, problem: Diagnostic) {
-        self.flaw = Some(reading.invalid(problem.server(&self.name)));
+        self.stop = Some(reading.invalid(problem.server(&self.name)));
     }
 
-    fn report_slips(&self, reading: &mut Reading, read: &[&str]) {
+    fn report_lesser_problems(&self, reading: &mut Reading, read: &[&str]) {
         VOCABULARY.report_ignored_keys(reading, &self.name, &self.node, read);
         let is_off = self.enabled().and_then(Node::as_bool) == Some(false);
-        if let Some(problem) = self.kept.as_ref().filter(|_| !is_off).and_then(launch::obstacle) {
+        if let Some(problem) = self.kept.as_ref().filter(|_| !is_off).and_then(launch::fault) {
             reading.report(problem.server(&self.name));
         }
         if mangle(&self.name, "_-") != self.name && !has_placeholder(&self.name) {
@@ -180,12 +164,15 @@ impl Definition {
         };
         let stage = |name| node.find(&["timeout", name]);
         let length = |name| stage(name).and_then(Node::as_number);
-        let is_even = stage("startup").is_none() && length("catalog") == length("execution");
+        let has_one_limit = stage("startup").is_none() && length("catalog") == length("execution");
         let mut members = node.as_table().cloned().unwrap_or_default();
         members.retain(|key, _| key != "timeout" && key != "oauth");
         members.entry("enabled".into()).or_insert(implied);
-        members
-            .extend(stage("catalog").filter(|_| is_even).map(|it| ("timeout".into(), it.clone())));
+        members.extend(
+            stage("catalog")
+                .filter(|_| has_one_limit)
+                .map(|limit| ("timeout".into(), limit.clone())),
+        );
         Ok(Node::table(node.at.clone(), members))
     }
 
@@ -210,7 +197,7 @@ impl Definition {
 }
 
 fn type_advice(node: &Node) -> &'static str {
-    let has = |key| node.get(key).is_some_and(|it| !is_open(it));
+    let has = |key| node.get(key).is_some_and(|member| !is_unresolved(member));
     if has("url") {
         r#"Write `"type": "remote"`"#
     } else if has("command") {

@@ -26,7 +26,7 @@ pub fn parse(path: &Path, text: &str) -> Option<Node> {
 /// OpenCode's second try forgives a colon in a top-level value, as in `description: Use when: x`.
 fn quote_colons(yaml: &str) -> String {
     let is_key = |key: &str| is_name(key.trim_end());
-    let mend = |line: &str| match line.split_once(':').map(|(key, value)| (key, value.trim())) {
+    let quote = |line: &str| match line.split_once(':').map(|(key, value)| (key, value.trim())) {
         Some((key, value))
             if is_key(key) && value.contains(':') && !value.starts_with(['"', '\'']) =>
         {
@@ -34,7 +34,7 @@ fn quote_colons(yaml: &str) -> String {
         }
         _ => format!("{line}\n"),
     };
-    yaml.lines().map(mend).collect()
+    yaml.lines().map(quote).collect()
 }
 
 fn tree(path: &Path, yaml: &str) -> Option<Node> {
@@ -55,15 +55,15 @@ struct Builder<'t> {
 
 impl Builder<'_> {
     fn next(&mut self) -> Option<(Event, Location)> {
-        let (event, mark) = self.parser.next_token().ok()?;
-        let (line, column) = (mark.line() as u32, mark.col() as u32 + 1);
+        let (event, marker) = self.parser.next_token().ok()?;
+        let (line, column) = (marker.line() as u32, marker.col() as u32 + 1);
         Some((event, Location { path: self.path.clone(), line, column }))
     }
 
     fn node(&mut self, event: Event, at: Location, depth: usize) -> Option<Node> {
         let value = match event {
             _ if depth > MAX_DEPTH => return None,
-            Event::Scalar(text, TScalarStyle::Plain, ..) => plain(&text),
+            Event::Scalar(text, TScalarStyle::Plain, ..) => plain_scalar(&text),
             Event::Scalar(text, ..) => Value::String(text.into()),
             // Aliases are not followed, since a few can stand for billions of nodes.
             Event::Alias(_) => Value::String(ANY_VALUE.to_string().into()),
@@ -100,7 +100,7 @@ impl Builder<'_> {
     }
 }
 
-fn plain(text: &str) -> Value {
+fn plain_scalar(text: &str) -> Value {
     match (text, Yaml::from_str(text)) {
         ("true" | "True" | "TRUE", _) => Value::Bool(true),
         ("false" | "False" | "FALSE", _) => Value::Bool(false),

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::NAME;
+use super::profile::NAME;
 use crate::document::{Diagnostic, Node};
 use crate::host::{Host, normalize};
 use crate::model::launch::{Launch, Process, Remote, RemoteProtocol, Target};
@@ -13,11 +13,14 @@ pub fn is_remote(entry: &Node) -> bool {
 }
 
 pub fn of(host: &Host, entry: &Node) -> Result<Launch, Diagnostic> {
-    if let Some(problem) = obstacle(entry) {
-        return Err(problem.clone());
+    if let Some(problem) = fault(entry) {
+        return Err(problem);
     }
     let target = if is_remote(entry) {
-        Target::Remote(remote(entry))
+        let url = entry.text("url").unwrap_or_default();
+        let mut remote = Remote::new(url, RemoteProtocol::HttpThenSse);
+        entry.pairs_of("headers").for_each(|(name, value)| remote.add_header(name, value));
+        Target::Remote(remote)
     } else {
         Target::Stdio(process(host, entry))
     };
@@ -26,52 +29,37 @@ pub fn of(host: &Host, entry: &Node) -> Result<Launch, Diagnostic> {
 }
 
 /// What keeps a valid entry from ever starting.
-pub fn obstacle(entry: &Node) -> Option<Diagnostic> {
-    let fault = if is_remote(entry) {
-        url_fault(entry.get("url")?)
-    } else {
-        command_fault(entry.get("command")?)
-    };
-    Some(Diagnostic::invalid_entry(NAME, &fault?))
+pub fn fault(entry: &Node) -> Option<Diagnostic> {
+    let fault = if is_remote(entry) { url_fault(entry)? } else { command_fault(entry)? };
+    Some(Diagnostic::invalid_entry(NAME, &fault))
 }
 
-fn url_fault(url: &Node) -> Option<Diagnostic> {
+fn url_fault(entry: &Node) -> Option<Diagnostic> {
+    let url = entry.get("url")?;
     let text = url.as_str()?;
     // Another harness's placeholder has a rule of its own.
     (!text.contains(['{', '$']) && url::Url::parse(text).is_err())
         .then(|| Diagnostic::partial_url("url", url))
 }
 
-fn command_fault(command: &Node) -> Option<Diagnostic> {
-    match command.as_list()?.first().filter(|program| program.as_str() != Some("")) {
-        None => {
-            Some(Diagnostic::malformed(&command.at, "an empty `command`", "Name the program in it"))
-        }
-        Some(program) => {
-            let cause = Diagnostic::unsplit_command(program, &['{'])?.message;
-            Some(Diagnostic::malformed(&command.at, cause, "Make each word an item of `command`"))
-        }
-    }
+fn command_fault(entry: &Node) -> Option<Diagnostic> {
+    let command = entry.get("command")?;
+    let Some(program) = command.as_list()?.first().filter(|word| word.as_str() != Some("")) else {
+        let fix = "Name the program in it";
+        return Some(Diagnostic::malformed(&command.at, "an empty `command`", fix));
+    };
+    let fault = Diagnostic::unsplit_command(program, &['{'])?;
+    Some(fault.at(&command.at).fix("Make each word an item of `command`"))
 }
 
 fn process(host: &Host, entry: &Node) -> Process {
-    let words = entry.strings_of("command");
-    let mut process = Process::new(words, host.env.clone());
+    let mut process = Process::new(entry.strings_of("command"), host.env.clone());
     if process.program() == "opencode" {
         process.env.set("BUN_BE_BUN", "1");
     }
     process.env.extend(entry.pairs_of("environment"));
-    let folder = entry.text("cwd").map(|it| normalize(Path::new(it)));
-    // `.` folds away to nothing, yet it asks for the project's folder.
-    process.folder = folder.map(|it| if it.as_os_str().is_empty() { ".".into() } else { it });
+    let folder = entry.text("cwd").map(|cwd| normalize(Path::new(cwd)));
+    // Normalizing `.` gives an empty path, but `.` must stay, as it asks for the project's folder.
+    process.folder = folder.map(|path| if path.as_os_str().is_empty() { ".".into() } else { path });
     process
-}
-
-fn remote(entry: &Node) -> Remote {
-    let url = entry.text("url").unwrap_or_default();
-    let mut remote = Remote::new(url, RemoteProtocol::HttpThenSse);
-    for (name, value) in entry.pairs_of("headers") {
-        remote.add_header(name, value);
-    }
-    remote
 }

@@ -2,15 +2,22 @@
 //!
 //! Each source is substituted, parsed, converted and validated alone, and one bad source keeps
 //! OpenCode from starting. Then all are merged key by key. There is no trust and no approval.
+//!
+//! Start with `read`, which goes through the sources in OpenCode's order. `profile` holds the fixed
+//! facts, `places` the paths, and `state` reads OpenCode's own records. `substitute` fills in a
+//! source's placeholders, and `templates` remembers what the file said before. `settings` validates
+//! one source against `schema`, and `definition` each server in it. `agents` reads Markdown agents
+//! through `front_matter`. `servers` merges the definitions of each name, `launch` builds the
+//! process or request, and `misplaced` finds servers in unread files. `session` is the result: it
+//! asks `tools` what the model gets, and plans the edits of a trim.
 
 mod agents;
-mod check;
 mod definition;
-mod edits;
 mod front_matter;
 mod launch;
 mod misplaced;
 mod places;
+mod profile;
 mod read;
 mod schema;
 mod servers;
@@ -25,64 +32,18 @@ mod tools;
 
 use std::path::{Path, PathBuf};
 
-use crate::harness::{Client, Evidence, Profile, Session};
+use crate::harness::{Profile, Session};
 use crate::model::entry::Entry;
 use crate::model::placeholder::{Form, Placeholder};
 use crate::model::written::Setting;
 use crate::reading::Reading;
 use crate::{Harness, Host};
 
-const NAME: &str = "OpenCode";
-
-const PROFILE: Profile = Profile {
-    id: "opencode",
-    name: NAME,
-    evidence: Evidence::Recorded("1.19.5"),
-    blind_spots: &[
-        "config that an organisation serves",
-        "changes that plugins make at run time",
-        "the agent and model chosen by a flag or in the session",
-    ],
-    project_files: &[
-        "opencode.json",
-        "opencode.jsonc",
-        ".opencode/opencode.json",
-        ".opencode/opencode.jsonc",
-        ".opencode.json",
-        ".opencode.jsonc",
-        ".opencode/config.json",
-        ".opencode/mcp.json",
-        ".opencode/settings.json",
-    ],
-    always_listed: true,
-    client: Client { discovers: false, capabilities: r#"{"roots":{}}"# },
-    builtin_tools: &[
-        "apply_patch",
-        "bash",
-        "edit",
-        "execute",
-        "glob",
-        "grep",
-        "list_mcp_resource_templates",
-        "list_mcp_resources",
-        "lsp",
-        "question",
-        "read",
-        "read_mcp_resource",
-        "skill",
-        "task",
-        "todowrite",
-        "webfetch",
-        "websearch",
-        "write",
-    ],
-};
-
 pub struct OpenCode;
 
 impl Harness for OpenCode {
     fn profile(&self) -> &Profile {
-        &PROFILE
+        &profile::PROFILE
     }
 
     fn read(&self, reading: &mut Reading) -> Box<dyn Session> {
@@ -90,7 +51,7 @@ impl Harness for OpenCode {
     }
 
     fn check(&self, reading: &mut Reading, file: &Path) {
-        check::file(reading, file);
+        read::check_file(reading, file);
     }
 
     fn default_session(&self) -> Box<dyn Session> {
@@ -99,7 +60,7 @@ impl Harness for OpenCode {
 
     fn expands(&self, _: &Entry, _: &Setting, placeholder: &Placeholder) -> bool {
         match placeholder.form {
-            // A default is taken for a part of the variable's name.
+            // OpenCode has no defaults: it takes `:-` and what follows for a part of the name.
             Form::BraceEnv => !placeholder.name.contains(":-"),
             Form::BraceFile => true,
             _ => false,

@@ -14,12 +14,13 @@ pub const NO_PROJECT_CONFIG: &str = "OPENCODE_DISABLE_PROJECT_CONFIG";
 pub struct Places<'h> {
     host: &'h Host,
     pub global: PathBuf,
-    /// From the working folder up to the repository's root, or else to the file system's.
+    /// The folders from the working folder up to the root of the repository, or else of the file
+    /// system.
     pub walk: Vec<&'h Path>,
     pub reads_project: bool,
     extra_folder: Option<PathBuf>,
     /// The user's config folders, without links.
-    own_folders: Vec<PathBuf>,
+    own_folders: [PathBuf; 2],
     /// The folder whose content comes with the project. The home folder is no project.
     project: Option<PathBuf>,
 }
@@ -27,21 +28,24 @@ pub struct Places<'h> {
 impl<'h> Places<'h> {
     pub fn new(host: &'h Host) -> Self {
         let root = git::root(host, &host.cwd);
-        let within_root = |folder: &&Path| root.as_ref().is_none_or(|it| folder.starts_with(it));
+        let within_root =
+            |folder: &&Path| root.as_ref().is_none_or(|root| folder.starts_with(root));
         let global = host.xdg_config_dir().join("opencode");
         let home = host.files.real_path(&host.home);
         // A variable can move the global folder into a clone, which does not make it the user's.
-        let own_folders = [".config/opencode", DOT_FOLDER]
-            .into_iter()
-            .map(|it| host.files.real_path(&home.join(it)));
+        let own_folders = [".config/opencode", DOT_FOLDER].map(|name| home.join(name));
         let switch = host.config_var(NO_PROJECT_CONFIG).unwrap_or_default();
         Self {
             host,
             walk: host.ancestors(&host.cwd).take_while(within_root).collect(),
             reads_project: switch != "1" && !switch.eq_ignore_ascii_case("true"),
             extra_folder: host.config_path("OPENCODE_CONFIG_DIR"),
-            own_folders: own_folders.collect(),
-            project: root.iter().chain([&host.cwd]).find(|it| !home.starts_with(it)).cloned(),
+            own_folders: own_folders.map(|folder| host.files.real_path(&folder)),
+            project: root
+                .iter()
+                .chain([&host.cwd])
+                .find(|folder| !home.starts_with(folder))
+                .cloned(),
             global,
         }
     }
@@ -63,7 +67,7 @@ impl<'h> Places<'h> {
         [self.global.clone()].into_iter().chain(dotted).chain(self.extra_folder.clone()).collect()
     }
 
-    /// Whether the config files in one of [`Self::folders`] are read in its turn.
+    /// Whether OpenCode also reads the config files in this one of [`Self::folders`].
     pub fn holds_files(&self, folder: &Path) -> bool {
         folder.ends_with(DOT_FOLDER) || self.extra_folder.as_deref() == Some(folder)
     }
@@ -82,18 +86,15 @@ impl<'h> Places<'h> {
         files.into_iter().find(|file| self.host.may_exist(file))
     }
 
-    /// Whose a file is that the walk or a variable led to.
+    /// Whether a file that was found by the walk or through a variable is the user's or the
+    /// project's.
     pub fn scope_of(&self, file: &Path) -> Scope {
         let folder = file.parent().unwrap_or(file);
-        let walked = |it: &&Path| folder == *it || folder == it.join(DOT_FOLDER);
-        let is_projects = self.walk.iter().any(walked) && is_config_file(file);
-        // The folder is compared as it is reached: a project may link to the user's.
-        let is_own = self.own_folders.iter().any(|own| own == folder);
-        if !is_own && is_projects || self.is_in_project(file) {
-            Scope::Project
-        } else {
-            Scope::User
-        }
+        let walked = |step: &&Path| folder == *step || folder == step.join(DOT_FOLDER);
+        let is_walked = self.walk.iter().any(walked) && is_config_file(file);
+        // Links in `folder` are not followed, because a project may link to a folder of the user.
+        let is_projects = is_walked && !self.own_folders.iter().any(|own| own == folder);
+        if is_projects || self.is_in_project(file) { Scope::Project } else { Scope::User }
     }
 
     /// Whether the project decides what is at `path`.

@@ -6,17 +6,17 @@ use std::rc::Rc;
 
 use super::definition::Definition;
 use super::places::{self, Places};
+use super::profile::NAME;
 use super::servers::Merger;
 use super::session::OpenCodeSession;
-use super::settings::{self, Layer, SYNTAX};
-use super::substitute::{self, Text};
-use super::templates::{Templates, has_placeholder};
-use super::tools::code_mode;
-use super::tools::permissions::Merged;
-use super::tools::wire::Provider;
-use super::{NAME, agents, misplaced, state};
+use super::settings::{self, Layer};
+use super::substitute::{self, SourceText};
+use super::templates::{SYNTAX, Templates, has_placeholder};
+use super::tools::ToolRules;
+use super::tools::permissions::MergedSettings;
+use super::{agents, misplaced, state};
 use crate::document::{self, Code, Diagnostic, Dialect, Document, Location, Node, Syntax};
-use crate::host::{Env, Os};
+use crate::host::Env;
 use crate::model::entry::Scope;
 use crate::reading::Reading;
 
@@ -27,55 +27,46 @@ pub fn session(reading: &mut Reading) -> OpenCodeSession {
     let mut env = host.env.clone();
     env.extend(logins.iter().map(|(name, token)| (name, token)));
     let mut reader = Reader::new(reading, Some(env));
-    let own_file = reader.read_sources(&places);
+    let user_file = reader.read_sources(&places);
 
     let Reader { templates, layers, sources, .. } = reader;
-    let definitions: Vec<&Definition> = sources.iter().flat_map(|it| &it.definitions).collect();
     let has_unseen_sources = !logins.is_empty() || has_plugins(reading, &places, &layers);
-    let merger = Merger { templates: &templates, places: Some(&places), has_unseen_sources };
-    let switches = merger.add_entries(reading, &definitions);
+    let merger =
+        Merger { reading, templates: &templates, places: Some(&places), has_unseen_sources };
+    let switches = merger.add_entries(sources.iter().flat_map(|source| &source.definitions));
     misplaced::find_files(reading, &places);
 
-    let merged = Merged::of(&layers);
+    let merged = MergedSettings::of(&layers);
     report_missing_agent(reading, &merged, has_unseen_sources);
-    let model = merged.model().or_else(|| state::recent_model(reading));
-    OpenCodeSession {
-        own_file,
-        switches,
-        server_names: reading.setup.entries.iter().map(|entry| entry.name.clone()).collect(),
-        provider: model.map_or_else(Provider::default, |it| Provider::of(&it, merged.providers())),
-        code_mode: code_mode::is_on(host),
-        ignores_case: host.os == Os::Windows,
-        layers,
-    }
+    OpenCodeSession { user_file, switches, tools: ToolRules::new(reading, &merged, layers) }
 }
 
-/// Reads one config file with its placeholders left as written.
-pub fn alone(reading: &mut Reading, file: &Path) {
+/// Judges one committed file alone, with its placeholders left as written.
+pub fn check_file(reading: &mut Reading, file: &Path) {
+    if !places::is_config_file(file) {
+        return misplaced::report_file(reading, file, Scope::Project);
+    }
     let mut reader = Reader::new(reading, None);
     reader.read_file(file, Scope::Project);
     let Reader { templates, sources, .. } = reader;
-    let definitions: Vec<&Definition> = sources.iter().flat_map(|it| &it.definitions).collect();
-    Merger { templates: &templates, places: None, has_unseen_sources: true }
-        .add_entries(reading, &definitions);
+    let merger = Merger { reading, templates: &templates, places: None, has_unseen_sources: true };
+    merger.add_entries(sources.iter().flat_map(|source| &source.definitions));
 }
 
 fn has_plugins(reading: &Reading, places: &Places, layers: &[Layer]) -> bool {
-    let listed = |layer: &Layer| layer.root.get("plugin").is_some_and(|it| it.items().count() > 0);
-    let stored = |folder: &PathBuf| {
-        ["plugin", "plugins"].iter().any(|it| reading.host.is_dir(&folder.join(it)))
-    };
-    layers.iter().any(listed) || places.folders().iter().any(stored)
+    let is_stored =
+        |name| places.folders().iter().any(|folder| reading.host.is_dir(&folder.join(name)));
+    layers.iter().any(|layer| layer.root.items_of("plugin").next().is_some())
+        || ["plugin", "plugins"].into_iter().any(is_stored)
 }
 
-fn report_missing_agent(reading: &mut Reading, merged: &Merged, has_unseen_sources: bool) {
+fn report_missing_agent(reading: &mut Reading, merged: &MergedSettings, has_unseen_sources: bool) {
     let Err(at) = merged.default_agent() else { return };
     if has_unseen_sources {
-        return reading
-            .note("No file defines the default agent, so its own tool rules are not counted.");
-    }
-    // A file that was rejected may be the one that defines the agent.
-    if reading.setup.refusal.is_none() {
+        reading.note("No file defines the default agent, so its own tool rules are not counted.");
+    } else if reading.setup.refusal.is_none() {
+        // An earlier refusal is enough, and the rejected file may be the one that defines the
+        // agent.
         let message = format!(
             "{NAME} fails every prompt, because the default agent is missing, hidden or a subagent"
         );
@@ -91,12 +82,14 @@ struct Source {
 
 struct Reader<'r, 'h> {
     reading: &'r mut Reading<'h>,
-    /// What `{env:}` draws on. `None` leaves every placeholder as written.
+    /// The variables for `{env:}`. `None` leaves every placeholder as written.
     env: Option<Env>,
     templates: Templates,
-    /// Both lowest precedence first. Markdown agents are layers, but define no servers.
+    /// Layers and sources are kept lowest precedence first. Markdown agents are layers but not
+    /// sources, because they define no servers.
     layers: Vec<Layer>,
     sources: Vec<Rc<Source>>,
+    /// A file that is reached twice counts twice, but is parsed and reported on only once.
     seen: HashMap<PathBuf, Option<Rc<Source>>>,
 }
 
@@ -112,7 +105,7 @@ impl<'r, 'h> Reader<'r, 'h> {
         for file in places.global_files() {
             self.read_file(&file, places.scope_of(&file));
         }
-        let own_file = self.own_file(places);
+        let user_file = self.user_file(places);
         for file in host.config_path("OPENCODE_CONFIG").into_iter().chain(places.project_files()) {
             self.read_file(&file, places.scope_of(&file));
         }
@@ -126,15 +119,14 @@ impl<'r, 'h> Reader<'r, 'h> {
         for file in places.managed_files() {
             self.read_file(&file, Scope::Managed);
         }
-        if let Some(profile) = places.managed_preferences() {
-            self.read_profile(&profile);
-        }
+        self.read_profile(places);
         self.read_permission_variable();
-        own_file
+        user_file
     }
 
-    /// The highest of the global files. If there is none, an empty layer keeps its place.
-    fn own_file(&mut self, places: &Places) -> PathBuf {
+    /// The highest of the global files. If there is none, an empty layer stands in for the file
+    /// that an edit would create.
+    fn user_file(&mut self, places: &Places) -> PathBuf {
         self.layers.last().and_then(|layer| layer.file.clone()).unwrap_or_else(|| {
             let file = places.global.join("opencode.json");
             let root = Node::empty_table(Location::file(&file));
@@ -144,30 +136,30 @@ impl<'r, 'h> Reader<'r, 'h> {
     }
 
     fn read_file(&mut self, path: &Path, scope: Scope) {
-        let source = self.seen.get(path).cloned().unwrap_or_else(|| {
-            let document = match self.reading.bytes(path)? {
-                Ok(bytes) => self.parse(path, &bytes, path.parent().unwrap_or(path)),
-                Err(fault) => Document::failed(fault),
-            };
-            Some(self.validate(document, scope, (scope != Scope::Managed).then(|| path.into())))
+        if let Some(source) = self.seen.get(path) {
+            self.layers.extend(source.iter().map(|source| source.layer.clone()));
+            return self.sources.extend(source.clone());
+        }
+        let source = self.reading.bytes(path).map(|found| {
+            let folder = path.parent().unwrap_or(path);
+            let document =
+                found.map_or_else(Document::failed, |bytes| self.parse(path, &bytes, folder));
+            self.add(document, scope, (scope != Scope::Managed).then(|| path.into()))
         });
-        self.seen.insert(path.to_owned(), source.clone());
-        source.into_iter().for_each(|source| self.push(source));
+        self.seen.insert(path.to_owned(), source);
     }
 
     fn read_inline_config(&mut self) {
         const VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
         let host = self.reading.host;
-        if let Some(text) = host.config_var(VARIABLE) {
-            let document =
-                self.parse(&Location::variable(VARIABLE).path, text.as_bytes(), &host.cwd);
-            let source = self.validate(document, Scope::User, None);
-            self.push(source);
-        }
+        let Some(text) = host.config_var(VARIABLE) else { return };
+        let document = self.parse(&Location::variable(VARIABLE).path, text.as_bytes(), &host.cwd);
+        self.add(document, Scope::User, None);
     }
 
     /// OpenCode turns the property list into JSON text, and reads that like any other source.
-    fn read_profile(&mut self, path: &Path) {
+    fn read_profile(&mut self, places: &Places) {
+        let Some(path) = &places.managed_preferences() else { return };
         let Some(profile) = self.reading.load(path, Syntax::PropertyList) else { return };
         let document = match profile.fault {
             Some(fault) => Document::failed(fault),
@@ -176,8 +168,7 @@ impl<'r, 'h> Reader<'r, 'h> {
                 self.parse(path, text.as_bytes(), path.parent().unwrap_or(path))
             }
         };
-        let source = self.validate(document, Scope::Managed, None);
-        self.push(source);
+        self.add(document, Scope::Managed, None);
     }
 
     fn read_permission_variable(&mut self) {
@@ -185,15 +176,12 @@ impl<'r, 'h> Reader<'r, 'h> {
         let Some(text) = self.reading.host.config_var(VARIABLE) else { return };
         let at = Location::variable(VARIABLE);
         let document = Document::parse(&at.path, text.as_bytes(), Syntax::Json(Dialect::STRICT));
-        match document.fault {
-            Some(fault) => {
-                let outcome = format!("{NAME} ignores `{VARIABLE}`");
-                self.reading.report(fault.leads_to(Code::IgnoredKey, &outcome));
-            }
-            None => {
-                let root = Node::holding("permission", document.root);
-                self.layers.push(Layer { root, file: None });
-            }
+        if let Some(fault) = document.fault {
+            let outcome = format!("{NAME} ignores `{VARIABLE}`");
+            self.reading.report(fault.leads_to(Code::IgnoredKey, &outcome));
+        } else {
+            self.layers
+                .push(Layer { root: Node::holding("permission", document.root), file: None });
         }
     }
 
@@ -205,24 +193,21 @@ impl<'r, 'h> Reader<'r, 'h> {
         if let Some(fault) = Diagnostic::unless_small(path, bytes) {
             return Document::failed(fault);
         }
-        let text = Text { path, content: &document::text_of(bytes), folder };
+        let text = SourceText { path, content: &document::text_of(bytes), folder };
         match &self.env {
             Some(env) => substitute::expand(self.reading, &mut self.templates, env, &text),
-            None => substitute::leave(self.reading, &mut self.templates, &text),
+            None => substitute::unexpanded(self.reading, &mut self.templates, &text),
         }
     }
 
-    fn validate(&mut self, document: Document, scope: Scope, file: Option<PathBuf>) -> Rc<Source> {
+    /// Validates a source and puts it above those read so far. A rejected one sets nothing.
+    fn add(&mut self, document: Document, scope: Scope, file: Option<PathBuf>) -> Rc<Source> {
         let definitions = settings::validate(self.reading, &self.templates, &document, scope);
-        let root = document
-            .accepted()
-            .cloned()
-            .unwrap_or_else(|| Node::empty_table(document.root.at.clone()));
-        Rc::new(Source { layer: Layer { root, file }, definitions })
-    }
-
-    fn push(&mut self, source: Rc<Source>) {
+        let root = document.root;
+        let root = if document.fault.is_none() { root } else { Node::empty_table(root.at) };
+        let source = Rc::new(Source { layer: Layer { root, file }, definitions });
         self.layers.push(source.layer.clone());
-        self.sources.push(source);
+        self.sources.push(source.clone());
+        source
     }
 }

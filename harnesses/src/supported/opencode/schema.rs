@@ -1,6 +1,6 @@
 //! The types that OpenCode demands of its settings. Keys that are not listed may hold anything.
 
-use super::templates::{has_placeholder, is_open};
+use super::templates::{has_placeholder, is_unresolved};
 use crate::document::{Diagnostic, Node};
 use crate::reading::shape::Shape::{self, Any, Either, Flag, List, Narrowed, Number, Text, Words};
 use crate::reading::shape::{ANY_OBJECT, TEXT_MAP, TEXTS, is_whole, map, object, record};
@@ -13,9 +13,9 @@ const COUNT: Shape =
 const PORT: Shape =
     Narrowed(&Number, |it| is_whole(it, 1.0..=65535.0), "a whole number from 1 to 65535");
 const FINITE: Shape =
-    Narrowed(&Number, |it| it.as_number().is_some_and(f64::is_finite), "a number");
-const TRUE: Shape = Narrowed(&Flag, |it| it.as_bool() == Some(true), "`true`");
-const FALSE: Shape = Narrowed(&Flag, |it| it.as_bool() == Some(false), "`false`");
+    Narrowed(&Number, |node| node.as_number().is_some_and(f64::is_finite), "a number");
+const TRUE: Shape = Narrowed(&Flag, |flag| flag.as_bool() == Some(true), "`true`");
+const FALSE: Shape = Narrowed(&Flag, |flag| flag.as_bool() == Some(false), "`false`");
 const HEX_COLOR: Shape = Narrowed(&Text, is_hex_color, "a quoted `#RRGGBB`");
 
 const SERVER_TYPE: Shape = Words(&["local", "remote"]);
@@ -238,11 +238,11 @@ pub const CONFIG: Shape = object(&[
     ("watcher", object(&[("ignore", TEXTS)])),
 ]);
 
-/// The first fault. A placeholder that is left as written may come to any word, and outside quotes
-/// to any value.
+/// The first fault. A placeholder that is left as written passes for any word, and for any value at
+/// all if it stands outside quotes.
 pub fn fault(shape: &Shape, path: &[&str], node: &Node) -> Option<Diagnostic> {
     let may_fit = |shape: &Shape, node: &Node| {
-        is_open(node)
+        is_unresolved(node)
             || matches!(shape, Words(_) | Narrowed(Text, ..))
                 && node.as_str().is_some_and(has_placeholder)
     };

@@ -5,9 +5,10 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::definition::Definition;
+use super::launch;
 use super::places::Places;
+use super::profile::NAME;
 use super::templates::{Input, Templates};
-use super::{NAME, launch};
 use crate::document::{Diagnostic, Location, Node};
 use crate::model::entry::{Entry, Scope, State, Stop, Transport};
 use crate::reading::Reading;
@@ -16,6 +17,7 @@ use crate::reading::Reading;
 pub struct OffSwitch {
     pub at: Location,
     pub scope: Scope,
+    /// Whether the definition stands under `mcp.servers`.
     pub nested: bool,
     /// `enabled`, or version 2's `disabled`.
     pub key: &'static str,
@@ -25,7 +27,15 @@ pub struct OffSwitch {
     pub templated: bool,
 }
 
-pub struct Merger<'a> {
+/// The highest definition of a name that is more than a switch.
+struct Winner<'d> {
+    definition: &'d Definition,
+    /// What all definitions of the name come to together.
+    merged: Node,
+}
+
+pub struct Merger<'a, 'h> {
+    pub reading: &'a mut Reading<'h>,
     pub templates: &'a Templates,
     /// `None` when one file is checked alone.
     pub places: Option<&'a Places<'a>>,
@@ -33,11 +43,11 @@ pub struct Merger<'a> {
     pub has_unseen_sources: bool,
 }
 
-impl Merger<'_> {
-    pub fn add_entries(
-        &self,
-        reading: &mut Reading,
-        definitions: &[&Definition],
+impl Merger<'_, '_> {
+    /// Takes the definitions lowest precedence first, and returns the switch of each winner.
+    pub fn add_entries<'d>(
+        mut self,
+        definitions: impl Iterator<Item = &'d Definition>,
     ) -> HashMap<String, OffSwitch> {
         let mut by_name: IndexMap<&str, Vec<&Definition>> = IndexMap::new();
         for definition in definitions {
@@ -45,128 +55,109 @@ impl Merger<'_> {
         }
         let mut switches = HashMap::new();
         for (name, chain) in by_name {
-            let winner = chain.iter().copied().rfind(|definition| definition.is_full());
-            let merged = merge(&chain, |definition| definition.kept.as_ref());
+            let highest = chain.iter().copied().rfind(|definition| definition.is_full());
+            let merged = merge(chain.iter().filter_map(|definition| definition.kept.as_ref()));
+            let winner =
+                highest.zip(merged).map(|(definition, merged)| Winner { definition, merged });
             let mut added = HashSet::new();
-            if let Some((winner, merged)) = winner.zip(merged.as_ref()) {
-                let entry = self.winning_entry(reading, &chain, winner, merged);
-                reading.add(entry);
-                added.insert(&winner.node.at);
-                switches.insert(name.to_owned(), self.off_switch(&chain, winner));
+            if let Some(Winner { definition, merged }) = &winner {
+                self.add_winner(&chain, definition, merged);
+                added.insert(&definition.node.at);
+                switches.insert(name.to_owned(), self.off_switch(&chain, definition));
             }
             // A file that is reached by two ways is merged twice, and listed once.
             for loser in chain.iter().filter(|definition| added.insert(&definition.node.at)) {
-                let stop = self.fate(reading, loser, winner.zip(merged.as_ref()));
-                let entry = self.entry(reading, loser, &loser.node);
-                reading.add(entry.halted(stop));
+                let stop = self.loser_stop(loser, winner.as_ref());
+                let entry = self.entry(loser, &loser.node);
+                self.reading.add(entry.halted(stop));
             }
         }
         switches
     }
 
-    fn entry(&self, reading: &mut Reading, definition: &Definition, node: &Node) -> Entry {
+    fn entry(&mut self, definition: &Definition, node: &Node) -> Entry {
         if self.templates.uses_in(node).next().is_some() {
-            reading.remember_definition(node);
+            self.reading.remember_definition(node);
         }
         Entry::new(&definition.name, definition.scope, &self.templates.restore(node))
     }
 
-    fn winning_entry(
-        &self,
-        reading: &mut Reading,
-        chain: &[&Definition],
-        winner: &Definition,
-        merged: &Node,
-    ) -> Entry {
-        let node = as_given(chain, winner);
-        let mut entry = self.entry(reading, winner, &node);
+    fn add_winner(&mut self, chain: &[&Definition], winner: &Definition, merged: &Node) {
+        let mut entry = self.entry(winner, &as_written(chain, winner));
         let is_remote = launch::is_remote(merged);
         entry.transport = Some(if is_remote { Transport::Http } else { Transport::Stdio });
         for part in chain.iter().filter(|definition| definition.kept.is_some()) {
             entry.sources.insert(part.node.at.path.clone());
             entry.shaped_by_project |= part.scope == Scope::Project;
         }
-        let last_switch = chain.iter().rev().find_map(|it| Some((it, it.enabled()?)));
-        if let Some((setter, switch)) = last_switch.filter(|(_, it)| it.as_bool() == Some(false)) {
+        let last_switch = chain.iter().rev().find_map(|part| Some((part, part.enabled()?)));
+        if let Some((setter, switch)) = last_switch.filter(|(_, on)| on.as_bool() == Some(false)) {
             entry.halt(switched_off(setter, switch));
         }
         if let Some(places) = self.places {
-            self.follow_placeholders(reading, places, &mut entry, merged);
-            entry.launch = entry.loads().then(|| launch::of(reading.host, merged));
+            self.follow_placeholders(places, &mut entry, merged);
+            entry.launch = entry.loads().then(|| launch::of(self.reading.host, merged));
         }
-        entry
+        self.reading.add(entry);
     }
 
-    fn follow_placeholders(
-        &self,
-        reading: &mut Reading,
-        places: &Places,
-        entry: &mut Entry,
-        merged: &Node,
-    ) {
+    /// Records the files and variables that the entry draws on, and reports unset variables.
+    fn follow_placeholders(&mut self, places: &Places, entry: &mut Entry, merged: &Node) {
         let mut uses: Vec<_> = self.templates.uses_in(merged).collect();
         uses.sort_by_key(|found| &found.at);
         for found in uses {
             match &found.input {
-                Input::Variable(_, path) => {
-                    entry.shaped_by_project |=
-                        path.as_ref().is_some_and(|it| places.is_in_project(it));
+                Input::Variable { path: Some(path), .. } => {
+                    entry.shaped_by_project |= places.is_in_project(path)
                 }
                 Input::File(path) => {
                     entry.sources.insert(path.as_path().into());
                     entry.shaped_by_project |= places.is_in_project(path);
                 }
                 Input::Unreadable(stop) => entry.halt(stop.clone()),
-                // A variable that is set here was given with a default, which another rule reports.
-                Input::Unset(name) if entry.loads() && reading.host.env.get(name).is_none() => {
+                // If the variable is set after all, the placeholder had a default, which another
+                // rule reports.
+                Input::Unset(name)
+                    if entry.loads() && self.reading.host.env.get(name).is_none() =>
+                {
                     let otherwise = format!("use `{{file:path}}`; {NAME} reads no `.env` file");
-                    let problem = Diagnostic::unset_variable(
-                        name,
-                        &found.at,
-                        "the placeholder becomes empty",
-                        &otherwise,
-                    );
-                    reading.report(problem.server(&entry.name));
+                    let outcome = "the placeholder becomes empty";
+                    let problem = Diagnostic::unset_variable(name, &found.at, outcome, &otherwise);
+                    self.reading.report(problem.server(&entry.name));
                 }
-                Input::Unset(_) => {}
+                Input::Unset(_) | Input::Variable { .. } => {}
             }
         }
     }
 
     /// Why a definition is not the one that loads.
-    fn fate(
-        &self,
-        reading: &mut Reading,
-        loser: &Definition,
-        winner: Option<(&Definition, &Node)>,
-    ) -> Stop {
-        if let Some(flaw) = &loser.flaw {
-            return flaw.clone();
+    fn loser_stop(&mut self, loser: &Definition, winner: Option<&Winner>) -> Stop {
+        if let Some(stop) = &loser.stop {
+            return stop.clone();
         }
-        let Some((winner, merged)) = winner else { return self.lone_switch(reading, loser) };
-        let at = &winner.node.at;
+        let Some(winner) = winner else { return self.lone_switch(loser) };
+        let (scope, at) = (winner.definition.scope, &winner.definition.node.at);
         if !loser.is_full() {
-            State::Merged.because(
-                Diagnostic::explanation("only a switch for the definition in another file").at(at),
-            )
-        } else if merged.takes_from(&loser.node.at.path) {
-            Stop::merged(winner.scope, at)
+            let text = "only a switch for the definition in another file";
+            State::Merged.because(Diagnostic::explanation(text).at(at))
+        } else if winner.merged.takes_from(&loser.node.at.path) {
+            Stop::merged(scope, at)
         } else {
-            Stop::shadowed(winner.scope, at)
+            Stop::shadowed(scope, at)
         }
     }
 
-    fn lone_switch(&self, reading: &mut Reading, switch: &Definition) -> Stop {
+    /// The stop for a switch whose name no definition has.
+    fn lone_switch(&mut self, switch: &Definition) -> Stop {
         let at = &switch.node.at;
         if self.places.is_none() || self.has_unseen_sources {
-            return State::Merged.because(
-                Diagnostic::explanation("only a switch for a server defined elsewhere").at(at),
-            );
+            let text = "only a switch for a server defined elsewhere";
+            return State::Merged.because(Diagnostic::explanation(text).at(at));
         }
         let problem = Diagnostic::unmatched_switch("mcp", at).server(&switch.name);
         // An administrator bans a server whether or not this user has it.
         let is_ban = switch.scope == Scope::Managed;
-        State::Unread.because(if is_ban { problem.clone() } else { reading.report(problem) })
+        State::Unread.because(if is_ban { problem } else { self.reading.report(problem) })
     }
 
     fn off_switch(&self, chain: &[&Definition], winner: &Definition) -> OffSwitch {
@@ -184,11 +175,7 @@ impl Merger<'_> {
     }
 }
 
-fn merge<'d>(
-    chain: &[&'d Definition],
-    part: impl Fn(&'d Definition) -> Option<&'d Node>,
-) -> Option<Node> {
-    let mut parts = chain.iter().copied().filter_map(part);
+fn merge<'n>(mut parts: impl Iterator<Item = &'n Node>) -> Option<Node> {
     let mut merged = parts.next()?.clone();
     parts.for_each(|higher| merged.merge(higher));
     Some(merged)
@@ -196,14 +183,14 @@ fn merge<'d>(
 
 /// The merged entry with the winner's ignored keys, which may hold secrets too, and without what
 /// lower definitions gave for the other transport.
-fn as_given(chain: &[&Definition], winner: &Definition) -> Node {
+fn as_written(chain: &[&Definition], winner: &Definition) -> Node {
     let is_remote = launch::is_remote(&winner.node);
-    let parts = merge(chain, |definition| match &definition.kept {
+    let parts = chain.iter().copied().filter_map(|definition| match &definition.kept {
         _ if std::ptr::eq(definition, winner) => Some(&winner.node),
         Some(kept) if launch::is_remote(kept) == is_remote => Some(kept),
         _ => None,
     });
-    Node { at: winner.node.at.clone(), ..parts.unwrap_or_else(|| winner.node.clone()) }
+    Node { at: winner.node.at.clone(), ..merge(parts).unwrap_or_else(|| winner.node.clone()) }
 }
 
 fn switched_off(setter: &Definition, switch: &Node) -> Stop {

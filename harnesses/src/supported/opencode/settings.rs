@@ -5,11 +5,9 @@ use std::path::PathBuf;
 use super::definition::{self, Definition, VOCABULARY};
 use super::schema::{self, CONFIG};
 use super::templates::Templates;
-use crate::document::{Diagnostic, Dialect, Document, Node, Repeat, Syntax};
+use crate::document::{Diagnostic, Document, Node, Repeat};
 use crate::model::entry::Scope;
 use crate::reading::{Consequence, Reading};
-
-pub const SYNTAX: Syntax = Syntax::Json(Dialect::JSONC);
 
 /// The settings of one source, in the form of a config file.
 #[derive(Clone)]
@@ -17,6 +15,13 @@ pub struct Layer {
     pub root: Node,
     /// Set for a JSON file that is the user's or the project's to edit.
     pub file: Option<PathBuf>,
+}
+
+/// The agent that an entry of the deprecated `mode` setting stands for.
+pub fn as_primary(mode: &Node) -> Node {
+    let mut agent = mode.clone();
+    agent.merge(&Node::from_json(&mode.at, &serde_json::json!({"mode": "primary"})));
+    agent
 }
 
 /// Reports what is wrong with a source, and returns the servers that it defines.
@@ -27,28 +32,24 @@ pub fn validate(
     scope: Scope,
 ) -> Vec<Definition> {
     let root = &document.root;
-    let definitions = match reading.rejection(document, Consequence::RefusesToStart) {
-        Some(stop) => {
-            let lost =
-                |member| Definition { flaw: Some(stop.clone()), ..Definition::new(&member, scope) };
-            definition::members(root).into_iter().map(lost).collect()
+    let mut definitions = definition::all_in(root, scope);
+    if let Some(stop) = reading.rejection(document, Consequence::RefusesToStart) {
+        definitions.iter_mut().for_each(|definition| definition.stop = Some(stop.clone()));
+    } else {
+        for fault in plural_permissions(root).chain(schema::fault(&CONFIG, &[], root)) {
+            reading.reject(&fault, Consequence::RefusesToStart);
         }
-        None => {
-            let mistyped = schema::fault(&CONFIG, &[], root);
-            for fault in plural_permissions(root).chain(mistyped) {
-                reading.reject(&fault, Consequence::RefusesToStart);
-            }
-            report_repeats(reading, templates, document, scope);
-            definition::judge_all(reading, root, scope)
-        }
-    };
+        report_repeats(reading, templates, document, scope);
+        definitions.iter_mut().for_each(|definition| definition.validate(reading, root));
+    }
     VOCABULARY.report_unread_keys(reading, &templates.restore(root), scope, &[&["mcp", "servers"]]);
     definitions
 }
 
+/// The faults for each `permissions` key, which OpenCode rejects.
 fn plural_permissions(root: &Node) -> impl Iterator<Item = Diagnostic> {
-    let groups = ["agents", "agent", "mode"].into_iter().filter_map(|key| root.get(key));
-    let agents = groups.flat_map(Node::members).map(|(_, agent)| agent);
+    let agents = ["agents", "agent", "mode"].into_iter().flat_map(|key| root.members_of(key));
+    let agents = agents.map(|(_, agent)| agent);
     [root].into_iter().chain(agents).filter_map(|holder| holder.get("permissions")).map(|key| {
         Diagnostic::malformed(&key.at, "a `permissions` key", "Write the rules under `permission`")
     })

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::NAME;
+use super::profile::NAME;
 use crate::document::{Dialect, Node, Syntax};
 use crate::host::Host;
 use crate::reading::{Reading, state_db};
@@ -13,12 +13,11 @@ fn data_folder(host: &Host) -> PathBuf {
     host.config_folder("XDG_DATA_HOME", ".local/share").join("opencode")
 }
 
-/// The logins to organisations that serve config, each as the variable that it sets for `{env:}`.
+/// The logins to organisations that serve config. Each gives `{env:}` one variable, returned as its
+/// name and value.
 pub fn organisation_logins(reading: &mut Reading) -> Vec<(String, String)> {
-    let Some(logins) = reading.side_settings(&data_folder(reading.host).join("auth.json"), JSON)
-    else {
-        return Vec::new();
-    };
+    let file = data_folder(reading.host).join("auth.json");
+    let Some(logins) = reading.side_settings(&file, JSON) else { return Vec::new() };
     let variable = |(_, login): (&str, &Node)| {
         let text = |key| login.get(key)?.as_text();
         (text("type")? == "wellknown").then_some((text("key")?, text("token")?))
@@ -38,7 +37,7 @@ pub fn organisation_logins(reading: &mut Reading) -> Vec<(String, String)> {
 pub fn recent_model(reading: &mut Reading) -> Option<String> {
     let base = reading.host.config_folder("XDG_STATE_HOME", ".local/state");
     let state = reading.side_settings(&base.join("opencode/model.json"), JSON)?;
-    let model = state.get("recent")?.items().next()?;
+    let model = state.items_of("recent").next()?;
     Some(format!("{}/{}", model.text("providerID")?, model.text("modelID")?))
 }
 

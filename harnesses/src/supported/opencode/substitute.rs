@@ -3,9 +3,8 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::NAME;
-use super::settings::SYNTAX;
-use super::templates::{self, ENV, FILE, Input, Mark, Templates, Use};
+use super::profile::NAME;
+use super::templates::{self, ENV, FILE, Input, SYNTAX, Span, Substitution, Templates};
 use crate::document::{Code, Diagnostic, Document, Location, Locator, Rewritten};
 use crate::host::{Env, normalize};
 use crate::reading::{Consequence, Reading};
@@ -13,23 +12,24 @@ use crate::reading::{Consequence, Reading};
 /// A small file that names a large one many times must not fill the memory.
 const MAX_INSERTED_BYTES: usize = 32 << 20;
 
-pub struct Text<'a> {
+pub struct SourceText<'a> {
     pub path: &'a Path,
     pub content: &'a str,
     /// Where a relative `{file:}` starts.
     pub folder: &'a Path,
 }
 
-/// The source as OpenCode reads it, with the places of the file.
+/// Parses the source with its placeholders filled in. Locations are those of the original file.
 pub fn expand(
     reading: &mut Reading,
     templates: &mut Templates,
     env: &Env,
-    text: &Text,
+    text: &SourceText,
 ) -> Document {
-    let marks = templates::marks(text.content);
-    let as_written = templates.learn(text.path, text.content, &marks, &reading.host.allowance);
-    let mut pass = Pass { reading, text, marks: &marks, uses: Vec::new(), inserted: 0 };
+    let spans = templates::spans(text.content);
+    let as_written =
+        templates.parse_as_written(text.path, text.content, &spans, &reading.host.allowance);
+    let mut pass = Pass { reading, text, spans: &spans, uses: Vec::new(), inserted: 0 };
     let mut rewritten = Rewritten::new(text.content);
     let finished = pass.run(&mut rewritten, ENV, |pass, name, at| pass.variable(env, name, at))
         && pass.run(&mut rewritten, FILE, Pass::file);
@@ -44,31 +44,34 @@ pub fn expand(
         Document::parse_rewritten(text.path, &rewritten, SYNTAX, &reading.host.allowance);
     if let Some(fault) = document.fault.take() {
         reading.remember_loose_pairs(text.content);
-        let fault = as_written.fault.clone().or_else(|| blame(&fault, &uses)).unwrap_or(fault);
+        let fault =
+            as_written.fault.clone().or_else(|| fault_of_variable(&fault, &uses)).unwrap_or(fault);
         return Document { fault: Some(fault), ..as_written };
     }
     templates.attach(&document, uses);
     document
 }
 
-/// The source with its placeholders left in, and a word on what it needs from the machine.
-pub fn leave(reading: &mut Reading, templates: &mut Templates, text: &Text) -> Document {
-    let marks = templates::marks(text.content);
+/// Parses the source with its placeholders left in, and reports those that need something from the
+/// machine.
+pub fn unexpanded(reading: &mut Reading, templates: &mut Templates, text: &SourceText) -> Document {
+    let spans = templates::spans(text.content);
     let locator = Locator::new(text.path.into(), text.content);
-    for mark in &marks {
-        let placeholder = &text.content[mark.range.clone()];
-        let needs = match placeholder.strip_prefix(FILE).and_then(|it| it.strip_suffix('}')) {
+    for span in &spans {
+        let placeholder = &text.content[span.range.clone()];
+        let needs = match placeholder.strip_prefix(FILE).and_then(|rest| rest.strip_suffix('}')) {
             Some(path) if comes_with_project(reading, text.folder, path) => continue,
             Some(_) => "a file that does not come with the project",
-            None if mark.quoted => continue,
+            None if span.quoted => continue,
             None => "a variable that holds a JSON value",
         };
         let message = format!("{NAME} refuses to start on a machine that lacks {needs}");
         let fix = "Tell the project's users to set it up, or use a quoted `{env:NAME}`";
-        let at = locator.locate(mark.range.start);
+        let at = locator.locate(span.range.start);
         reading.report(Diagnostic::new(Code::NeedsUserConfig, &at, message, fix));
     }
-    let document = templates.learn(text.path, text.content, &marks, &reading.host.allowance);
+    let document =
+        templates.parse_as_written(text.path, text.content, &spans, &reading.host.allowance);
     if document.fault.is_some() {
         reading.remember_loose_pairs(text.content);
     }
@@ -82,12 +85,12 @@ fn comes_with_project(reading: &Reading, folder: &Path, path: &str) -> bool {
         && reading.host.is_file(&file)
 }
 
-/// The variable whose value broke a text that is sound as written.
-fn blame(fault: &Diagnostic, uses: &[Use]) -> Option<Diagnostic> {
+/// Attributes a syntax error to the variable before it, for a text that is well formed as written.
+fn fault_of_variable(fault: &Diagnostic, uses: &[Substitution]) -> Option<Diagnostic> {
     let mut before = uses.iter().rev().filter(|found| found.at <= fault.at);
     before.find_map(|found| match &found.input {
         _ if fault.is_unreadable() => None,
-        Input::Variable(name, _) => Some(Diagnostic::malformed(
+        Input::Variable { name, .. } => Some(Diagnostic::malformed(
             &found.at,
             format!("the value of `{name}`, which it puts into the JSON text without escaping"),
             "Escape the backslashes and quotes in the value, or read it with `{file:path}`",
@@ -103,9 +106,9 @@ fn blame(fault: &Diagnostic, uses: &[Use]) -> Option<Diagnostic> {
 
 struct Pass<'a, 'h> {
     reading: &'a mut Reading<'h>,
-    text: &'a Text<'a>,
-    marks: &'a [Mark],
-    uses: Vec<Use>,
+    text: &'a SourceText<'a>,
+    spans: &'a [Span],
+    uses: Vec<Substitution>,
     inserted: usize,
 }
 
@@ -127,8 +130,8 @@ impl Pass<'_, '_> {
             if self.inserted > MAX_INSERTED_BYTES {
                 return false;
             }
-            if self.is_marked(rewritten.origin(range.start)) {
-                self.uses.push(Use { at, input });
+            if self.is_in_span(rewritten.origin(range.start)) {
+                self.uses.push(Substitution { at, input });
             }
             replacements.push((range, value));
         }
@@ -136,9 +139,9 @@ impl Pass<'_, '_> {
         true
     }
 
-    fn is_marked(&self, offset: usize) -> bool {
-        let ended = self.marks.partition_point(|mark| mark.range.end <= offset);
-        self.marks.get(ended).is_some_and(|mark| mark.range.contains(&offset))
+    fn is_in_span(&self, offset: usize) -> bool {
+        let ended = self.spans.partition_point(|span| span.range.end <= offset);
+        self.spans.get(ended).is_some_and(|span| span.range.contains(&offset))
     }
 
     fn variable(&mut self, env: &Env, name: &str, _: &Location) -> (String, Input) {
@@ -147,7 +150,7 @@ impl Pass<'_, '_> {
         let Some(value) = env.get(name) else { return (String::new(), Input::Unset(shown)) };
         self.reading.remember(name, value);
         let path = Some(PathBuf::from(value)).filter(|path| path.is_absolute());
-        (value.to_owned(), Input::Variable(shown, path))
+        (value.to_owned(), Input::Variable { name: shown, path })
     }
 
     fn file(&mut self, name: &str, at: &Location) -> (String, Input) {
@@ -163,26 +166,23 @@ impl Pass<'_, '_> {
                 self.reading.remember(name, content);
                 return (templates::escape(content), Input::File(path));
             }
-            Err(error) if host.may_exist(&path) && !host.is_dir(&path) => Diagnostic::unreadable(
-                at,
-                error.to_string(),
-                "Make the `{file:}` a file that you can read",
-            ),
-            Err(_) => Diagnostic::malformed(
-                at,
-                "a `{file:}` that names no file",
-                "Create the file, or remove the placeholder",
-            ),
+            Err(error) if host.may_exist(&path) && !host.is_dir(&path) => {
+                let fix = "Make the `{file:}` a file that you can read";
+                Diagnostic::unreadable(at, error.to_string(), fix)
+            }
+            Err(_) => {
+                let fix = "Create the file, or remove the placeholder";
+                Diagnostic::malformed(at, "a `{file:}` that names no file", fix)
+            }
         };
         let stop = self.reading.reject(&fault, Consequence::RefusesToStart);
-        (
-            String::new(),
-            if fault.is_unreadable() { Input::Unreadable(stop) } else { Input::File(path) },
-        )
+        let input = if fault.is_unreadable() { Input::Unreadable(stop) } else { Input::File(path) };
+        (String::new(), input)
     }
 }
 
-/// OpenCode spares a `{file:}` only on a line that starts with `//`, and an `{env:}` nowhere.
+/// The placeholders of one kind. OpenCode skips a `{file:}` only on a line that starts with `//`,
+/// and never skips an `{env:}`.
 fn placeholders(text: &str, opening: &str) -> Vec<Range<usize>> {
     let is_comment = |text: &str| text.trim_start_matches([' ', '\t']).starts_with("//");
     let (mut found, mut at, mut in_comment) = (Vec::new(), 0, is_comment(text));

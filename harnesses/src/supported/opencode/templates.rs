@@ -1,71 +1,76 @@
-//! Leads from a substituted tree back to what the file says.
+//! Remembers the template of each value: what the file said before placeholders were filled in.
 //!
 //! OpenCode substitutes in the raw text, so only the substituted text is sure to be JSON. The
-//! templates come from a second reading, and the two trees meet by their places in the file.
+//! templates come from parsing the file a second time, and nodes are matched by their locations.
 
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::settings::SYNTAX;
-use crate::document::{Allowance, Document, Location, Locator, Node, Rewritten};
+use crate::document::{Allowance, Dialect, Document, Location, Locator, Node, Rewritten, Syntax};
 use crate::model::entry::Stop;
 
-/// Opens a string that stands for a placeholder outside quotes, which may become any JSON value.
+pub const SYNTAX: Syntax = Syntax::Json(Dialect::JSONC);
+
+/// The first character of a string that stands in for a placeholder outside quotes, which may
+/// become any JSON value.
 pub const ANY_VALUE: char = '\u{FFFC}';
 
 pub const ENV: &str = "{env:";
 pub const FILE: &str = "{file:";
 
-/// A placeholder outside comments.
-pub struct Mark {
+/// Where a placeholder stands in the text. Those in comments get no span.
+pub struct Span {
     pub range: Range<usize>,
     pub quoted: bool,
 }
 
 /// What one placeholder drew on.
 #[derive(Clone)]
-pub struct Use {
+pub struct Substitution {
     pub at: Location,
     pub input: Input,
 }
 
 #[derive(Clone)]
 pub enum Input {
-    /// With the value, if that is an absolute path.
-    Variable(String, Option<PathBuf>),
+    /// `path` is the value, if that is an absolute path.
+    Variable {
+        name: String,
+        path: Option<PathBuf>,
+    },
     Unset(String),
     File(PathBuf),
     Unreadable(Stop),
 }
 
-/// For all sources, by the place of the node that a placeholder stands in.
+/// The templates and substitutions of all sources, by the location of the node that holds them.
 #[derive(Default)]
 pub struct Templates {
     texts: HashMap<Location, String>,
-    uses: HashMap<Location, Vec<Use>>,
+    uses: HashMap<Location, Vec<Substitution>>,
 }
 
 impl Templates {
     /// Reads `text` with its placeholders left in, and keeps the strings that hold one.
-    pub fn learn(
+    pub fn parse_as_written(
         &mut self,
         path: &Path,
         text: &str,
-        marks: &[Mark],
+        spans: &[Span],
         allowance: &Allowance,
     ) -> Document {
         let mut rewritten = Rewritten::new(text);
-        let as_json = |mark: &Mark| {
-            let escaped = escape(&text[mark.range.clone()]);
-            if mark.quoted { escaped } else { format!("\"{ANY_VALUE}{escaped}\"") }
+        let as_json = |span: &Span| {
+            let escaped = escape(&text[span.range.clone()]);
+            if span.quoted { escaped } else { format!("\"{ANY_VALUE}{escaped}\"") }
         };
-        rewritten.replace(marks.iter().map(|mark| (mark.range.clone(), as_json(mark))).collect());
+        rewritten.replace(spans.iter().map(|span| (span.range.clone(), as_json(span))).collect());
         let document = Document::parse_rewritten(path, &rewritten, SYNTAX, allowance);
-        // Whole values that a variable brings along all stand at its placeholder.
+        // Every node that comes out of a variable has the location of its placeholder.
         let locator = Locator::new(path.into(), text);
-        for mark in marks {
-            self.texts.insert(locator.locate(mark.range.start), text[mark.range.clone()].into());
+        for span in spans {
+            self.texts.insert(locator.locate(span.range.start), text[span.range.clone()].into());
         }
         for node in nodes_of(&document) {
             if let Some(template) = node.as_str().filter(|text| has_placeholder(text)) {
@@ -75,8 +80,8 @@ impl Templates {
         document
     }
 
-    /// Files each use under the last node of `document` that starts at or before it.
-    pub fn attach(&mut self, document: &Document, uses: Vec<Use>) {
+    /// Assigns each substitution to the last node of `document` that starts at or before it.
+    pub fn attach(&mut self, document: &Document, uses: Vec<Substitution>) {
         let mut starts: Vec<&Location> = nodes_of(document).map(|node| &node.at).collect();
         starts.sort_by_key(|at| (at.line, at.column));
         for found in uses {
@@ -93,11 +98,11 @@ impl Templates {
         node.with_strings(&mut |scalar| self.texts.get(&scalar.at).cloned())
     }
 
-    pub fn uses_in<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a Use> {
+    pub fn uses_in<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a Substitution> {
         descend(vec![node]).flat_map(|node| self.uses_at(&node.at))
     }
 
-    pub fn uses_at(&self, at: &Location) -> &[Use] {
+    pub fn uses_at(&self, at: &Location) -> &[Substitution] {
         self.uses.get(at).map_or(&[], Vec::as_slice)
     }
 }
@@ -115,7 +120,7 @@ fn descend(mut pending: Vec<&Node>) -> impl Iterator<Item = &Node> {
 }
 
 /// Whether the node stands for a value that toolscore has not filled in.
-pub fn is_open(node: &Node) -> bool {
+pub fn is_unresolved(node: &Node) -> bool {
     node.as_str().is_some_and(|text| text.starts_with(ANY_VALUE))
 }
 
@@ -129,13 +134,13 @@ pub fn escape(text: &str) -> String {
     quoted[1..quoted.len() - 1].to_owned()
 }
 
-pub fn marks(text: &str) -> Vec<Mark> {
+pub fn spans(text: &str) -> Vec<Span> {
     let text = &text[..text.rfind('}').map_or(0, |last| last + 1)];
-    let (mut marks, mut quoted, mut at) = (Vec::new(), false, 0);
+    let (mut spans, mut quoted, mut at) = (Vec::new(), false, 0);
     while let Some(skipped) = text.get(at..).and_then(|rest| rest.find(['"', '\\', '/', '{'])) {
         at += skipped;
         let rest = &text[at..];
-        let up_to = |end: &str| rest[2..].find(end).map_or(rest.len(), |it| 2 + it + end.len());
+        let up_to = |end: &str| rest[2..].find(end).map_or(rest.len(), |gap| 2 + gap + end.len());
         at += match rest.as_bytes() {
             [b'\\', b'"' | b'\\', ..] => 2,
             [b'/', b'/', ..] if !quoted => up_to("\n"),
@@ -145,12 +150,12 @@ pub fn marks(text: &str) -> Vec<Mark> {
                 1
             }
             _ => placeholder_length(rest).map_or(1, |length| {
-                marks.push(Mark { range: at..at + length, quoted });
+                spans.push(Span { range: at..at + length, quoted });
                 length
             }),
         };
     }
-    marks
+    spans
 }
 
 /// The length of the placeholder that opens `text`. A file's path may hold variables.

@@ -64,7 +64,7 @@ fn names_are_judged_by_the_providers_limit() {
     let catalogue = listing([tool("x.y"), tool(&"x".repeat(63))]);
     let diagnostics = |model: &str| -> Vec<_> {
         let tools = offer(json!({"model": model}), &[], &catalogue).tools;
-        tools.iter().flat_map(|tool| &tool.diagnostics).map(|issue| issue.code).collect()
+        tools.iter().flat_map(|tool| &tool.diagnostics).map(|problem| problem.code).collect()
     };
     assert_eq!(diagnostics("openai/gpt-5"), [Code::Renamed, Code::NameTooLong]);
     assert_eq!(diagnostics("anthropic/claude"), [Code::Renamed]);
@@ -76,8 +76,8 @@ fn only_a_filter_meant_for_a_listed_server_is_called_unmatched() {
         "mcp": {"a": local(), "a_b": local()},
         "tools": {"a": false, "mcp__a__get": false, "a_g*": false, "a_b_*": false, "bash": false, "custom": false},
     });
-    let remarks = offer(config, &[], &listing([tool("get")])).diagnostics;
-    let keys: Vec<_> = remarks.iter().filter_map(|it| it.message.split('`').nth(1)).collect();
+    let problems = offer(config, &[], &listing([tool("get")])).diagnostics;
+    let keys: Vec<_> = problems.iter().filter_map(|it| it.message.split('`').nth(1)).collect();
     assert_eq!(keys, ["a", "mcp__a__get"]);
 }
 

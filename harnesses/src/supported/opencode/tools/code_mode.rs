@@ -4,16 +4,18 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde_json::{Value, json};
 
-use super::{exposed, signature};
+use super::signature;
+use super::wire::sanitized;
 use crate::host::Host;
 use crate::model::offer::{Connected, Fate, Offer, Wire, tool_description, tool_name};
 use crate::reading::javascript;
 
 pub const VARIABLE: &str = "OPENCODE_EXPERIMENTAL_CODE_MODE";
 
-/// For all signatures together, at four characters to a token.
+/// The tokens that all signatures together may take, at four characters to a token.
 const BUDGET: usize = 2000;
-/// The built-in tool without its list: when that is complete, and when it explains searching too.
+/// The tokens of the built-in tool without its list of signatures. If that list is partial, the
+/// tool also explains how to search.
 const COMPLETE_TOKENS: usize = 566;
 const PARTIAL_TOKENS: usize = 692;
 const MAX_SUMMARY: usize = 120;
@@ -23,7 +25,7 @@ pub fn is_on(host: &Host) -> bool {
     matches!(value, Some("1" | "true" | "yes" | "on" | "y"))
 }
 
-struct Listing {
+struct ListedTool {
     cost: usize,
     /// An index into the offer's tools.
     tool: usize,
@@ -31,21 +33,21 @@ struct Listing {
 }
 
 pub fn defer(offer: &mut Offer, servers: &[Connected]) {
-    let mut namespaces: BTreeMap<String, Vec<Listing>> = BTreeMap::new();
-    for (index, offered) in offer.tools.iter_mut().enumerate().filter(|(_, it)| it.reaches_model())
-    {
-        let Some(server) = servers.get(offered.server) else { continue };
+    let mut namespaces: BTreeMap<String, Vec<ListedTool>> = BTreeMap::new();
+    for (index, offered) in offer.tools.iter_mut().enumerate() {
+        let server = servers.get(offered.server).filter(|_| offered.reaches_model());
+        let Some(server) = server else { continue };
         let tool = server.tool(offered);
-        let namespace = exposed(server.name);
-        let path = signature::path(&namespace, &exposed(tool_name(tool)));
+        let namespace = sanitized(server.name);
+        let path = signature::path(&namespace, &sanitized(tool_name(tool)));
         let signature = signature::of(&path, tool);
-        let line = listed(&signature, tool);
+        let line = list_line(&signature, tool);
         let found =
             json!({"path": path, "description": tool_description(tool), "signature": signature});
         offered.fate =
             Fate::Deferred { announcement: Wire::default(), definition: Wire::json(&found) };
         let cost = (javascript::length(&line) + 2) / 4;
-        namespaces.entry(namespace).or_default().push(Listing { cost, tool: index, line });
+        namespaces.entry(namespace).or_default().push(ListedTool { cost, tool: index, line });
     }
     if namespaces.is_empty() {
         return;
@@ -64,21 +66,21 @@ pub fn defer(offer: &mut Offer, servers: &[Connected]) {
     }
 }
 
-fn listed(signature: &str, tool: &Value) -> String {
+fn list_line(signature: &str, tool: &Value) -> String {
     let summary = tool_description(tool).split('\n').next().unwrap_or_default().trim();
     match summary.chars().count() {
         0 => format!("  - {signature}"),
         1..=MAX_SUMMARY => format!("  - {signature} // {summary}"),
-        _ => format!(
-            "  - {signature} // {}...",
-            summary.chars().take(MAX_SUMMARY - 1).collect::<String>()
-        ),
+        _ => {
+            let head: String = summary.chars().take(MAX_SUMMARY - 1).collect();
+            format!("  - {signature} // {head}...")
+        }
     }
 }
 
 /// The servers take turns, each with its cheapest tool, until its next one no longer fits.
-fn within_budget(namespaces: impl Iterator<Item = Vec<Listing>>) -> Vec<Listing> {
-    let cheapest_first = |mut listings: Vec<Listing>| {
+fn within_budget(namespaces: impl Iterator<Item = Vec<ListedTool>>) -> Vec<ListedTool> {
+    let cheapest_first = |mut listings: Vec<ListedTool>| {
         listings.sort_by_key(|listing| listing.cost);
         listings.into_iter()
     };

@@ -5,55 +5,47 @@ use std::collections::HashMap;
 use crate::document::{Diagnostic, Location, Node, Table};
 use crate::model::wildcard;
 use crate::supported::opencode::schema::{self, V2_AGENT};
-use crate::supported::opencode::settings::Layer;
+use crate::supported::opencode::settings::{Layer, as_primary};
 
-struct Builtin {
+struct BuiltinAgent {
     name: &'static str,
     mode: &'static str,
     hidden: bool,
     denies_all: bool,
 }
 
-/// In the order in which they stand in for a missing `default_agent`.
-const BUILTIN_AGENTS: [Builtin; 7] = [
-    Builtin { name: "build", mode: "primary", hidden: false, denies_all: false },
-    Builtin { name: "plan", mode: "primary", hidden: false, denies_all: false },
-    Builtin { name: "general", mode: "subagent", hidden: false, denies_all: false },
-    Builtin { name: "explore", mode: "subagent", hidden: false, denies_all: true },
-    Builtin { name: "compaction", mode: "primary", hidden: true, denies_all: true },
-    Builtin { name: "title", mode: "primary", hidden: true, denies_all: true },
-    Builtin { name: "summary", mode: "primary", hidden: true, denies_all: true },
+/// The built-in agents, in the order in which they are tried if `default_agent` is not set.
+const BUILTIN_AGENTS: [BuiltinAgent; 7] = [
+    BuiltinAgent { name: "build", mode: "primary", hidden: false, denies_all: false },
+    BuiltinAgent { name: "plan", mode: "primary", hidden: false, denies_all: false },
+    BuiltinAgent { name: "general", mode: "subagent", hidden: false, denies_all: false },
+    BuiltinAgent { name: "explore", mode: "subagent", hidden: false, denies_all: true },
+    BuiltinAgent { name: "compaction", mode: "primary", hidden: true, denies_all: true },
+    BuiltinAgent { name: "title", mode: "primary", hidden: true, denies_all: true },
+    BuiltinAgent { name: "summary", mode: "primary", hidden: true, denies_all: true },
 ];
 
 /// The settings of all layers that bear on tools.
-pub struct Merged(Node);
+pub struct MergedSettings(Node);
 
-impl Merged {
+impl MergedSettings {
     pub fn of(layers: &[Layer]) -> Self {
         let mut root = Node::empty_table(Location::file("".as_ref()));
         for layer in layers {
             root.merge(&normalized(&layer.root));
         }
         if let Some(modes) = root.get("mode") {
-            let primary = serde_json::json!({"mode": "primary"});
-            let agents = map_members(modes, |mode| {
-                let mut agent = mode.clone();
-                agent.merge(&Node::from_json(&mode.at, &primary));
-                agent
-            });
-            root.merge(&Node::holding("agent", agents));
+            root.merge(&Node::holding("agent", map_members(modes, as_primary)));
         }
         Self(root)
     }
 
     /// `Err` holds the setting that leaves the session without a usable agent.
     pub fn default_agent(&self) -> Result<&str, Location> {
-        let chosen = self.0.get("default_agent").filter(|it| it.as_str() != Some(""));
-        if let Some(setting) = chosen {
-            return setting
-                .as_str()
-                .filter(|it| self.is_usable(it))
-                .ok_or_else(|| setting.at.clone());
+        if let Some(setting) = self.0.get("default_agent").filter(|node| node.as_str() != Some(""))
+        {
+            let usable = setting.as_str().filter(|name| self.is_usable(name));
+            return usable.ok_or_else(|| setting.at.clone());
         }
         let agents = self.0.get("agent").unwrap_or(&self.0);
         let custom = self.0.members_of("agent").map(|(name, _)| name);
@@ -67,16 +59,17 @@ impl Merged {
         let flag = |key| setting(key).and_then(Node::as_bool);
         (builtin.is_some() || self.0.find(&["agent", name]).is_some())
             && flag("disable") != Some(true)
-            && flag("hidden").or(builtin.map(|it| it.hidden)) != Some(true)
-            && setting("mode").and_then(Node::as_str).or(builtin.map(|it| it.mode))
+            && flag("hidden").or(builtin.map(|agent| agent.hidden)) != Some(true)
+            && setting("mode").and_then(Node::as_str).or(builtin.map(|agent| agent.mode))
                 != Some("subagent")
     }
 
+    /// A setting of the default agent.
     fn agent_setting(&self, key: &str) -> Option<&Node> {
         self.0.find(&["agent", self.default_agent().ok()?, key])
     }
 
-    /// As `provider/model`.
+    /// The configured model, as `provider/model`.
     pub fn model(&self) -> Option<String> {
         let model = self.agent_setting("model").or(self.0.get("model"))?;
         let part = |key| model.text(key);
@@ -87,14 +80,14 @@ impl Merged {
         self.0.get("provider")
     }
 
-    pub fn rules(&self, ignores_case: bool) -> Rules {
-        let mut rules = Rules { ignores_case, ..Rules::default() };
+    pub fn rules(&self, ignores_case: bool) -> Permissions {
+        let mut rules = Permissions { ignores_case, ..Permissions::default() };
         let agent = self.default_agent().ok();
-        if BUILTIN_AGENTS.iter().any(|it| it.denies_all && Some(it.name) == agent) {
+        if BUILTIN_AGENTS.iter().any(|builtin| builtin.denies_all && Some(builtin.name) == agent) {
             let at = &self.0.get("default_agent").or(self.0.get("agent")).unwrap_or(&self.0).at;
             rules.add("*", &Node::string(at.clone(), "deny"));
         }
-        let (shared, own) = (folded(&self.0), self.agent_setting("permission"));
+        let (shared, own) = (rules_of(&self.0), self.agent_setting("permission"));
         for (key, setting) in shared.members().chain(own.into_iter().flat_map(Node::members)) {
             rules.add(key, setting);
         }
@@ -131,12 +124,12 @@ fn normalized(root: &Node) -> Node {
 
 fn normalized_agent(agent: &Node) -> Node {
     let mut members = agent.as_table().cloned().unwrap_or_default();
-    members.insert("permission".into(), folded(agent));
+    members.insert("permission".into(), rules_of(agent));
     Node::table(agent.at.clone(), members)
 }
 
-/// `tools` as rules, with `permission` merged over them.
-fn folded(holder: &Node) -> Node {
+/// The rules of a config or agent: its older `tools` switches, with `permission` merged over them.
+fn rules_of(holder: &Node) -> Node {
     let rule = |(key, on): (&str, &Node)| {
         let key = if key == "write" || key == "patch" { "edit" } else { key };
         let action = if on.as_bool() == Some(false) { "deny" } else { "allow" };
@@ -165,51 +158,55 @@ fn map_members(table: &Node, change: impl Fn(&Node) -> Node) -> Node {
 
 pub struct Rule {
     pub key: String,
+    /// The key as it is compared with names.
+    pub comparable: String,
     pub at: Location,
     pub hides: bool,
     pub allows: bool,
 }
 
-/// Keys without wildcards are looked up, since a trimmed config may hold thousands.
+/// The rules in order. Keys without wildcards are indexed, since a config may hold thousands.
 #[derive(Default)]
-pub struct Rules {
+pub struct Permissions {
     pub all: Vec<Rule>,
+    /// Indexes into `all`, of the last rule for each key without wildcards.
     exact: HashMap<String, usize>,
-    patterns: Vec<(String, usize)>,
+    /// Indexes into `all`, of the rules with wildcards.
+    patterns: Vec<usize>,
     ignores_case: bool,
 }
 
-impl Rules {
-    /// Of a key's inner rules only the last can be the last to match a tool.
+impl Permissions {
+    /// A key may hold a table of rules, of which only the last decides on the tool as a whole.
     fn add(&mut self, key: &str, setting: &Node) {
         let last = setting.members().last().or(setting.as_str().map(|_| ("*", setting)));
         let Some((inner, action)) = last else { return };
         let is = |word| inner == "*" && action.as_str() == Some(word);
+        let (comparable, at) = (self.fold_case(key), action.at.clone());
         if is_pattern(key) {
-            self.patterns.push((self.fold(key), self.all.len()));
+            self.patterns.push(self.all.len());
         } else {
-            self.exact.insert(self.fold(key), self.all.len());
+            self.exact.insert(comparable.clone(), self.all.len());
         }
-        let at = action.at.clone();
-        self.all.push(Rule { key: key.to_owned(), at, hides: is("deny"), allows: is("allow") });
+        let (hides, allows) = (is("deny"), is("allow"));
+        self.all.push(Rule { key: key.to_owned(), comparable, at, hides, allows });
     }
 
-    pub fn fold(&self, name: &str) -> String {
+    pub fn fold_case(&self, name: &str) -> String {
         if self.ignores_case { name.to_lowercase() } else { name.to_owned() }
     }
 
     /// The last rule that matches a tool's final name.
     pub fn deciding(&self, name: &str) -> Option<&Rule> {
         // A tool that takes a built-in's name is ruled like that built-in.
-        let name = self.fold(match name {
+        let name = self.fold_case(match name {
             "apply_patch" => "edit",
             "list_mcp_resources" | "list_mcp_resource_templates" | "read_mcp_resource" => "read",
             other => other,
         });
-        let pattern =
-            self.patterns.iter().rfind(|(key, _)| wildcard::matches_with_single(key, &name));
-        let last = pattern.map(|(_, index)| index).max(self.exact.get(&name))?;
-        self.all.get(*last)
+        let matches =
+            |index: &&usize| wildcard::matches_with_single(&self.all[**index].comparable, &name);
+        self.all.get(*self.patterns.iter().rfind(matches).max(self.exact.get(&name))?)
     }
 
     pub fn hides(&self, name: &str) -> bool {
@@ -225,9 +222,8 @@ impl Rule {
         } else {
             ("allowed", "Set the tool to `ask` in a later `permission` rule")
         };
-        Diagnostic::explanation(format!("{verb} by `{key}`, the last rule that matches"))
-            .at(at)
-            .fix(fix)
+        let text = format!("{verb} by `{key}`, the last rule that matches");
+        Diagnostic::explanation(text).at(at).fix(fix)
     }
 }
 

@@ -20,11 +20,8 @@ pub fn path(namespace: &str, tool: &str) -> String {
 
 pub fn of(path: &str, tool: &Value) -> String {
     let render = |root| Renderer { root, entered: Vec::new(), work: 0 }.render(root, 0);
-    format!(
-        "{path}(input: {}): Promise<{}>",
-        render(&tool["inputSchema"]),
-        render(&tool["outputSchema"])
-    )
+    let (input, output) = (render(&tool["inputSchema"]), render(&tool["outputSchema"]));
+    format!("{path}(input: {input}): Promise<{output}>")
 }
 
 struct Renderer<'v> {
@@ -57,11 +54,8 @@ impl<'v> Renderer<'v> {
         for (key, sign) in [("anyOf", " | "), ("oneOf", " | "), ("allOf", " & ")] {
             if let Some(parts) = schema[key].as_array() {
                 let parts: Vec<_> = parts.iter().map(|part| self.render(part, depth + 1)).collect();
-                return if parts.iter().any(|it| it == UNKNOWN) {
-                    UNKNOWN.into()
-                } else {
-                    parts.join(sign)
-                };
+                let has_unknown = parts.iter().any(|part| part == UNKNOWN);
+                return if has_unknown { UNKNOWN.into() } else { parts.join(sign) };
             }
         }
         let Some(kinds) = schema["type"].as_array() else {
@@ -75,7 +69,7 @@ impl<'v> Renderer<'v> {
     fn follow(&mut self, reference: &'v str, depth: usize) -> String {
         let is_local = reference.starts_with("#/$defs/") || reference.starts_with("#/definitions/");
         let can_enter = is_local && self.entered.len() < 32 && !self.entered.contains(&reference);
-        let target = reference.strip_prefix('#').and_then(|it| self.root.pointer(it));
+        let target = reference.strip_prefix('#').and_then(|pointer| self.root.pointer(pointer));
         let Some(target) = target.filter(|_| can_enter) else { return UNKNOWN.into() };
         self.entered.push(reference);
         let text = self.render(target, depth);
@@ -121,12 +115,10 @@ fn comment(property: &Value, indent: &str) -> String {
     for bound in ["minItems", "maxItems"] {
         lines.extend(property[bound].as_number().map(|count| format!("@{bound} {count}")));
     }
-    match lines.as_slice() {
-        [] => String::new(),
-        [only] => format!("{indent}/** {only} */\n"),
-        _ => format!(
-            "{indent}/**\n{indent} * {}\n{indent} */\n",
-            lines.join(&format!("\n{indent} * "))
-        ),
+    let body = lines.join(&format!("\n{indent} * "));
+    match lines.len() {
+        0 => String::new(),
+        1 => format!("{indent}/** {body} */\n"),
+        _ => format!("{indent}/**\n{indent} * {body}\n{indent} */\n"),
     }
 }

@@ -4,7 +4,12 @@ use serde_json::{Map, Value, json};
 
 use crate::document::Node;
 use crate::model::offer::json_schema::{self, COMBINATORS, DEFINITIONS};
-use crate::model::offer::tool_description;
+use crate::model::offer::{mangle, tool_description};
+
+/// A server's or tool's name as it appears in the name that the model sees.
+pub fn sanitized(name: &str) -> String {
+    mangle(name, "_-")
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Api {
@@ -27,8 +32,8 @@ impl Provider {
     /// `model` is `provider/model`; `configured` is the `provider` setting.
     pub fn of(model: &str, configured: Option<&Node>) -> Self {
         let (provider, id) = model.split_once('/').unwrap_or((model, ""));
-        let package = configured.and_then(|it| it.find(&[provider, "npm"])?.as_str());
-        let api = match package.map_or(provider, |it| it.trim_start_matches("@ai-sdk/")) {
+        let package = configured.and_then(|providers| providers.find(&[provider, "npm"])?.as_str());
+        let api = match package.map_or(provider, |npm| npm.trim_start_matches("@ai-sdk/")) {
             "anthropic" | "google-vertex-anthropic" | "google-vertex/anthropic" => Api::Anthropic,
             "openai" | "azure" => Api::OpenAi,
             "google" | "google-vertex" => Api::Google,
@@ -73,15 +78,16 @@ impl Provider {
             schema = for_openai(&schema);
         }
         if self.kimi {
-            each_object(&mut schema, &mend_for_kimi);
+            each_object(&mut schema, &adapt_for_kimi);
         }
         if self.gemini {
-            each_object(&mut schema, &mend_for_gemini);
+            each_object(&mut schema, &adapt_for_gemini);
         }
         schema
     }
 }
 
+/// The schema with `additionalProperties: false`, which OpenCode adds for every provider.
 fn closed(listed: &Value) -> Value {
     let mut schema = json_schema::in_parsed_order(listed);
     schema.entry("properties").or_insert(json!({}));
@@ -130,7 +136,7 @@ fn openai_keyword(source: &Map<String, Value>, key: &str) -> Option<Value> {
         | ("enum", kept @ Value::Array(_))
         | ("additionalProperties", kept @ Value::Bool(_)) => kept.clone(),
         ("required", Value::Array(names)) => {
-            names.iter().filter(|it| it.is_string()).cloned().collect()
+            names.iter().filter(|name| name.is_string()).cloned().collect()
         }
         ("properties" | "$defs" | "definitions", Value::Object(members)) => {
             members.iter().map(|(name, member)| (name.as_str(), for_openai(member))).collect()
@@ -141,19 +147,19 @@ fn openai_keyword(source: &Map<String, Value>, key: &str) -> Option<Value> {
     })
 }
 
-/// Innermost first, and blind to whether an object is a schema, as OpenCode is.
-fn each_object(value: &mut Value, mend: &impl Fn(&mut Map<String, Value>)) {
+/// Visits every object, innermost first. Like OpenCode, it does not ask whether one is a schema.
+fn each_object(value: &mut Value, adapt: &impl Fn(&mut Map<String, Value>)) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| each_object(item, mend)),
+        Value::Array(items) => items.iter_mut().for_each(|item| each_object(item, adapt)),
         Value::Object(members) => {
-            members.values_mut().for_each(|member| each_object(member, mend));
-            mend(members);
+            members.values_mut().for_each(|member| each_object(member, adapt));
+            adapt(members);
         }
         _ => {}
     }
 }
 
-fn mend_for_kimi(schema: &mut Map<String, Value>) {
+fn adapt_for_kimi(schema: &mut Map<String, Value>) {
     if schema.get("$ref").is_some_and(Value::is_string) {
         schema.retain(|key, _| key == "$ref");
     }
@@ -162,13 +168,13 @@ fn mend_for_kimi(schema: &mut Map<String, Value>) {
     }
 }
 
-fn mend_for_gemini(schema: &mut Map<String, Value>) {
+fn adapt_for_gemini(schema: &mut Map<String, Value>) {
     if let Some(Value::Array(values)) = schema.get_mut("enum") {
         for value in values.iter_mut().filter(|value| !value.is_string()) {
             *value = value.to_string().into();
         }
-        if let Some(kind) = schema.get_mut("type").filter(|it| *it == "integer" || *it == "number")
-        {
+        let is_numeric = |kind: &&mut Value| *kind == "integer" || *kind == "number";
+        if let Some(kind) = schema.get_mut("type").filter(is_numeric) {
             *kind = "string".into();
         }
     }
@@ -189,7 +195,7 @@ fn mend_for_gemini(schema: &mut Map<String, Value>) {
 fn split_type_list(schema: &mut Map<String, Value>) {
     let Some(Value::Array(types)) = schema.get("type") else { return };
     let options: Vec<_> =
-        types.iter().filter(|it| *it != "null").map(|it| json!({"type": it})).collect();
+        types.iter().filter(|kind| *kind != "null").map(|kind| json!({"type": kind})).collect();
     let is_nullable = options.len() < types.len();
     if options.is_empty() {
         schema.insert("type".into(), "null".into());
@@ -201,11 +207,8 @@ fn split_type_list(schema: &mut Map<String, Value>) {
 }
 
 fn drop_unknown_required(schema: &mut Map<String, Value>) {
-    let Some((properties, Value::Array(names))) =
-        schema.get("properties").zip(schema.get("required"))
-    else {
-        return;
-    };
+    let Some(properties) = schema.get("properties") else { return };
+    let Some(Value::Array(names)) = schema.get("required") else { return };
     let is_known = |name: &&Value| name.as_str().is_some_and(|name| properties.get(name).is_some());
     let known = names.iter().filter(is_known).cloned().collect();
     schema.insert("required".into(), known);

@@ -1,0 +1,49 @@
+//! The fixed facts about OpenCode.
+
+use crate::harness::{Client, Evidence, Profile};
+
+pub const NAME: &str = "OpenCode";
+
+pub const PROFILE: Profile = Profile {
+    id: "opencode",
+    name: NAME,
+    evidence: Evidence::Recorded("1.19.5"),
+    blind_spots: &[
+        "config that an organisation serves",
+        "changes that plugins make at run time",
+        "the agent and model chosen by a flag or in the session",
+    ],
+    project_files: &[
+        "opencode.json",
+        "opencode.jsonc",
+        ".opencode/opencode.json",
+        ".opencode/opencode.jsonc",
+        ".opencode.json",
+        ".opencode.jsonc",
+        ".opencode/config.json",
+        ".opencode/mcp.json",
+        ".opencode/settings.json",
+    ],
+    always_listed: true,
+    client: Client { discovers: false, capabilities: r#"{"roots":{}}"# },
+    builtin_tools: &[
+        "apply_patch",
+        "bash",
+        "edit",
+        "execute",
+        "glob",
+        "grep",
+        "list_mcp_resource_templates",
+        "list_mcp_resources",
+        "lsp",
+        "question",
+        "read",
+        "read_mcp_resource",
+        "skill",
+        "task",
+        "todowrite",
+        "webfetch",
+        "websearch",
+        "write",
+    ],
+};

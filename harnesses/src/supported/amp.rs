@@ -16,7 +16,6 @@ use crate::reading::mcp_json::server::Server;
 use crate::reading::mcp_json::variables::{Kind, Variables};
 use crate::reading::vocabulary::Vocabulary;
 
-const NAME: &str = "Amp";
 const PERMISSIONS: &str = "amp.mcpPermissions";
 const DISABLE: &str = "amp.tools.disable";
 
@@ -31,7 +30,7 @@ static FORMAT: Format = Format {
 const PROFILE: Profile = Profile {
     blind_spots: &["approvals of a project's servers", "servers that skills bring", WORDING],
     project_files: &[".amp/settings.json", ".amp/settings.jsonc"],
-    ..profile("amp", NAME)
+    ..profile("amp", "Amp")
 };
 
 pub static DESCRIPTION: Description = Description {
@@ -47,9 +46,9 @@ fn sources(host: &Host) -> Vec<Source> {
     let managed = Source::user(managed.join("ampcode/managed-settings.json"), &FORMAT);
     let mut sources = vec![Source { scope: Scope::Managed, ..managed }];
     let folders = git::folders_to_root(host).into_iter();
-    let project =
-        folders.map(|it| settings_in(host, &it.join(".amp"))).find(|it| host.may_exist(it));
-    sources.extend(project.map(|file| Source::project(file, &FORMAT)));
+    let mut files = folders.map(|folder| settings_in(host, &folder.join(".amp")));
+    sources
+        .extend(files.find(|file| host.may_exist(file)).map(|file| Source::project(file, &FORMAT)));
     sources.push(Source::user(user_file(host), &FORMAT));
     sources
 }
@@ -63,7 +62,7 @@ fn settings_in(host: &Host, folder: &Path) -> PathBuf {
     first_present(host, ["settings.json", "settings.jsonc"].map(|name| folder.join(name)))
 }
 
-/// Each from the highest file that sets it.
+/// The settings that act on servers and tools, each from the highest file that sets it.
 #[derive(Default)]
 struct Settings {
     permissions: Option<Node>,
@@ -77,11 +76,14 @@ struct Settings {
 impl Settings {
     fn read(reading: &mut Reading) -> Self {
         let host = reading.host;
-        let load = |it: Source| Some((it.scope, reading.side_settings(&it.file, FORMAT.syntax())?));
+        let load = |source: Source| {
+            Some((source.scope, reading.side_settings(&source.file, FORMAT.syntax())?))
+        };
         let files: Vec<(Scope, Node)> = sources(host).into_iter().filter_map(load).collect();
         let highest = |key| files.iter().find(|(_, root)| root.get(key).is_some());
-        let list =
-            |key| Some(NameList::of(&highest(key)?.1, key)?.with_patterns(|it| it.contains('*')));
+        let list = |key| {
+            Some(NameList::of(&highest(key)?.1, key)?.with_patterns(|item| item.contains('*')))
+        };
         let permitting = highest(PERMISSIONS);
         Self {
             permissions: permitting.and_then(|(_, root)| root.get(PERMISSIONS)).cloned(),
@@ -99,31 +101,29 @@ fn applies(rule: &Node, server: &Server) -> bool {
     let arguments = arguments.collect::<Vec<_>>().join(" ");
     let holds = |(key, pattern): (&str, &Node)| {
         let value = if key == "args" { Some(arguments.as_str()) } else { server.text(key) };
-        pattern.as_str().zip(value).is_some_and(|(pattern, it)| wildcard::matches(pattern, it))
+        pattern
+            .as_str()
+            .zip(value)
+            .is_some_and(|(pattern, value)| wildcard::matches(pattern, value))
     };
     rule.get("matches").is_some_and(|conditions| conditions.members().all(holds))
 }
 
 impl Rules for Settings {
     fn gate(&mut self, host: &Host, server: &mut Server) {
-        let rule = self.permissions.iter().flat_map(Node::items).find(|it| applies(it, server));
+        let rule = self.permissions.iter().flat_map(Node::items).find(|rule| applies(rule, server));
         let rejects = |rule: &&Node| rule.text("action") == Some("reject");
         if let Some(rule) = rule.filter(rejects) {
-            let reason =
-                Diagnostic::explanation("a rule in `amp.mcpPermissions` rejects it").at(&rule.at);
-            server
-                .entry
-                .halt(State::Blocked.because(reason.fix("Put a rule that allows it first")));
+            let text = "a rule in `amp.mcpPermissions` rejects it";
+            let reason = Diagnostic::explanation(text).fix("Put a rule that allows it first");
+            server.entry.halt(State::Blocked.because(reason.at(&rule.at)));
         }
         // The project's list replaces the user's, which may have rejected the server.
         server.entry.shaped_by_project |= self.permissions_from_project;
         if server.entry.scope == Scope::Project && !host.accept_prompts {
-            let reason = Diagnostic::explanation(
-                "it needs an approval, and where Amp stores those is not known",
-            );
-            server
-                .entry
-                .halt(State::Unknown.because(reason.fix("Approve it with `amp mcp approve`")));
+            let text = "it needs an approval, and where Amp stores those is not known";
+            let reason = Diagnostic::explanation(text).fix("Approve it with `amp mcp approve`");
+            server.entry.halt(State::Unknown.because(reason));
         }
     }
 
@@ -133,12 +133,10 @@ impl Rules for Settings {
 
     fn hides(&self, server: &str, tool: &str) -> Option<Diagnostic> {
         let exposed = self.exposed_name(server, tool);
-        let disabled = self.disable.as_ref().and_then(|it| it.lists(&exposed).or(it.lists(tool)));
-        let enable = self
-            .enable
-            .as_ref()
-            .filter(|it| it.names().next().is_some() && it.find(tool).is_none());
-        disabled.or_else(|| enable?.omits(&exposed))
+        let disabled =
+            self.disable.as_ref().and_then(|list| list.lists(&exposed).or(list.lists(tool)));
+        let enable = self.enable.as_ref().filter(|list| list.names().next().is_some());
+        disabled.or_else(|| enable.filter(|list| list.find(tool).is_none())?.omits(&exposed))
     }
 
     fn hide(&self, _: &[Entry], trim: &Trim, edits: &mut Edits) -> bool {
@@ -146,12 +144,8 @@ impl Rules for Settings {
             return false;
         }
         let file = self.disable.as_ref().map_or(&*self.user_file, |list| &list.at.path);
-        edits.extend(
-            file,
-            &[DISABLE],
-            self.disable.iter().flat_map(NameList::names),
-            trim.exposed_names(),
-        );
+        let listed = self.disable.iter().flat_map(NameList::names);
+        edits.extend(file, &[DISABLE], listed, trim.exposed_names());
         true
     }
 }

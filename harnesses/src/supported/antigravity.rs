@@ -5,7 +5,6 @@ use crate::host::Host;
 use crate::reading::described::{Description, Source, ToolLimit, WORDING, first_present, profile};
 use crate::reading::mcp_json::Format;
 
-const NAME: &str = "Antigravity";
 const PROJECT_FILE: &str = ".agents/mcp_config.json";
 
 static FORMAT: Format = Format {
@@ -17,7 +16,7 @@ static FORMAT: Format = Format {
 const PROFILE: Profile = Profile {
     blind_spots: &["whether the project's server wins over the user's, as assumed", WORDING],
     project_files: &[PROJECT_FILE],
-    ..profile("antigravity", NAME)
+    ..profile("antigravity", "Antigravity")
 };
 
 pub static DESCRIPTION: Description = Description {

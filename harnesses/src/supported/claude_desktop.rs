@@ -13,7 +13,6 @@ use crate::reading::mcp_json::variables::{Kind, Variables};
 use crate::reading::vocabulary::{Purpose, Vocabulary};
 use crate::reading::{Consequence, Reading};
 
-const NAME: &str = "Claude Desktop";
 const FILE: &str = "claude_desktop_config.json";
 const EXTENSIONS: &str = "Claude Extensions";
 
@@ -40,12 +39,12 @@ static MANIFEST: Format = Format {
 
 const PROFILE: Profile = Profile {
     blind_spots: &["connectors kept in the account", "tools switched off in the app", WORDING],
-    ..profile("claude-desktop", NAME)
+    ..profile("claude-desktop", "Claude Desktop")
 };
 
 pub static DESCRIPTION: Description = Description {
     other_format: |entry| (entry.scope == Scope::Plugin).then_some(&MANIFEST),
-    sources: |host| vec![Source::user(folder(host).join(FILE), &FORMAT)],
+    sources: |host| vec![Source::user(config_file(host), &FORMAT)],
     folders: |host| vec![folder(host).join(EXTENSIONS)],
     rules: |_| Box::new(Extensions),
     ..Description::usual(PROFILE, &FORMAT)
@@ -71,7 +70,8 @@ fn store_folder(host: &Host) -> Option<PathBuf> {
     };
     let packages =
         host.list(&local.join("Packages")).unwrap_or_default().into_iter().filter(is_claude);
-    let in_use = |it: &PathBuf| host.exists(&it.join(FILE)) || host.exists(&it.join(EXTENSIONS));
+    let in_use =
+        |data: &PathBuf| host.exists(&data.join(FILE)) || host.exists(&data.join(EXTENSIONS));
     packages.map(|package| package.join("LocalCache/Roaming/Claude")).find(in_use)
 }
 
@@ -98,7 +98,7 @@ fn extension(reading: &mut Reading, folder: &Path, root: &Path) -> Option<Server
     let side_file = folder.join("Claude Extensions Settings").join(format!("{id}.json"));
     let stored = reading.side_settings(&side_file, MANIFEST.syntax());
     for (key, question) in manifest.members_of("user_config") {
-        let given = stored.as_ref().and_then(|it| it.find(&["userConfig", key]));
+        let given = stored.as_ref().and_then(|root| root.find(&["userConfig", key]));
         given.into_iter().filter_map(Node::as_str).for_each(|value| reading.remember(key, value));
         // The app keeps a sensitive answer encrypted.
         let usable = question.flag("sensitive") != Some(true);
@@ -108,7 +108,7 @@ fn extension(reading: &mut Reading, folder: &Path, root: &Path) -> Option<Server
         }
     }
     let fix = "Switch the extension on in the settings";
-    match stored.as_ref().and_then(|it| it.get("isEnabled")) {
+    match stored.as_ref().and_then(|root| root.get("isEnabled")) {
         Some(switch) if switch.as_bool() == Some(true) => {}
         Some(switch) => server.entry.halt(Stop::plugin_off(name, &switch.at, fix)),
         None => {

@@ -9,7 +9,6 @@ use crate::reading::described::{Description, Source, WORDING, first_present, pro
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::variables::{Kind, Variables};
 
-const NAME: &str = "Cline";
 const FILE: &str = "settings/cline_mcp_settings.json";
 const OLDER_EXTENSION: &str = "Code/User/globalStorage/saoudrizwan.claude-dev";
 
@@ -39,7 +38,7 @@ static FORMAT: Format = Format {
 
 const PROFILE: Profile = Profile {
     blind_spots: &["older extensions in other editors than VS Code", WORDING],
-    ..profile("cline", NAME)
+    ..profile("cline", "Cline")
 };
 
 pub static DESCRIPTION: Description =
@@ -50,6 +49,6 @@ fn sources(host: &Host) -> Vec<Source> {
     let data = data.or_else(|| Some(host.config_path("CLINE_DIR")?.join("data")));
     let moved = host.config_path("CLINE_MCP_SETTINGS_PATH").or_else(|| Some(data?.join(FILE)));
     let usual = [host.home.join(".cline/data"), host.app_config_dir().join(OLDER_EXTENSION)];
-    let file = moved.unwrap_or_else(|| first_present(host, usual.map(|it| it.join(FILE))));
+    let file = moved.unwrap_or_else(|| first_present(host, usual.map(|folder| folder.join(FILE))));
     vec![Source::user(file, &FORMAT)]
 }

@@ -7,7 +7,6 @@ use crate::reading::described::{Description, Source, WORDING, profile};
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::variables::{Kind, Variables};
 
-const NAME: &str = "Kiro";
 const FILE: &str = ".kiro/settings/mcp.json";
 const MISPLACED: &str = ".kiro/mcp.json";
 
@@ -26,7 +25,7 @@ static FORMAT: Format = Format {
 const PROFILE: Profile = Profile {
     blind_spots: &["the servers of the agent that the CLI is started with", WORDING],
     project_files: &[FILE, MISPLACED],
-    ..profile("kiro", NAME)
+    ..profile("kiro", "Kiro")
 };
 
 pub static DESCRIPTION: Description = Description {

@@ -1,9 +1,10 @@
 //! One file or folder for each harness, and the list of them.
 //!
 //! A harness with few rules of its own is a [`Description`](crate::reading::described::Description). The
-//! others implement [`Harness`], and use these names for the jobs that they have:
+//! others implement [`Harness`], and use these names for the jobs that they have. A small job may
+//! share the file of a related one, and each `mod` says which file to read first.
 //!
-//! - `mod`: the fixed facts, and the trait
+//! - `mod`, `profile`: the trait, and the fixed facts
 //! - `read`: the steps of a session's start, in order
 //! - `places`, `settings`, `state`, `trust`: where its files are, their layers, its own records
 //! - `schema`, `definition`: the types that it demands, and what one definition means

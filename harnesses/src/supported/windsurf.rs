@@ -9,7 +9,6 @@ use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::server::Server;
 use crate::reading::mcp_json::variables::{Kind, Variables};
 
-const NAME: &str = "Windsurf";
 const PROJECT_FILE: &str = ".devin/mcp_config.json";
 const SHARED_FILE: &str = ".mcp.json";
 
@@ -20,7 +19,8 @@ static FORMAT: Format = Format {
     ..Format::USUAL
 };
 
-/// How it would read this file is not known, so the file's own syntax is taken as right.
+/// The format of `.mcp.json`. How Windsurf would read it is not known, so the file's usual syntax
+/// is taken as right.
 static SHARED: Format = Format {
     bare_map: true,
     variables: Variables::everywhere(&[Kind::Braced, Kind::Defaulted]),
@@ -30,13 +30,13 @@ static SHARED: Format = Format {
 const PROFILE: Profile = Profile {
     blind_spots: &["a team's allow list, kept in the account", WORDING],
     project_files: &[PROJECT_FILE],
-    ..profile("windsurf", NAME)
+    ..profile("windsurf", "Windsurf")
 };
 
 pub static DESCRIPTION: Description = Description {
     other_format: |entry| entry.at.path.ends_with(SHARED_FILE).then_some(&SHARED),
     sources,
-    rules: |_| Box::new(SharedFileInDoubt),
+    rules: |_| Box::new(UndocumentedFile),
     tool_limit: Some(ToolLimit::InAll(100)),
     ..Description::usual(PROFILE, &FORMAT)
 };
@@ -54,16 +54,14 @@ fn sources(host: &Host) -> Vec<Source> {
     ]
 }
 
-struct SharedFileInDoubt;
+struct UndocumentedFile;
 
-impl Rules for SharedFileInDoubt {
+impl Rules for UndocumentedFile {
     fn gate(&mut self, _: &Host, server: &mut Server) {
         if server.entry.at.path.ends_with(SHARED_FILE) {
-            let reason = Diagnostic::explanation(
-                "Windsurf is said to read this file, but does not document it",
-            )
-            .fix("Look the server up in Windsurf's MCP settings");
-            server.entry.halt(State::Unknown.because(reason));
+            let text = "Windsurf is said to read this file, but does not document it";
+            let fix = "Look the server up in Windsurf's MCP settings";
+            server.entry.halt(State::Unknown.because(Diagnostic::explanation(text).fix(fix)));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::document::{Diagnostic, Location, Node};
+use crate::document::{Diagnostic, Node};
 use crate::harness::Profile;
 use crate::host::Host;
 use crate::model::edit::{Edits, Trim};
@@ -15,7 +15,6 @@ use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::server::Server;
 use crate::reading::vocabulary::Vocabulary;
 
-const NAME: &str = "Zed";
 const PROJECT_FILE: &str = ".zed/settings.json";
 const DEFAULT_PROFILE: &str = "write";
 
@@ -35,7 +34,7 @@ static FORMAT: Format = Format {
 const PROFILE: Profile = Profile {
     blind_spots: &["servers of extensions", "a profile chosen for one thread", WORDING],
     project_files: &[PROJECT_FILE],
-    ..profile("zed", NAME)
+    ..profile("zed", "Zed")
 };
 
 pub static DESCRIPTION: Description = Description {
@@ -53,7 +52,7 @@ fn user_file(host: &Host) -> PathBuf {
     host.os.pick(linux.join("zed"), macos.join("zed"), windows).join("settings.json")
 }
 
-/// `command: {path, args, env}`
+/// Rewrites the older `command: {path, args, env}` to the present, flat form.
 fn flatten_older_shape(definition: &mut Node) {
     let nested = definition.get("command").and_then(Node::as_table).cloned();
     let (Some(nested), Some(members)) = (nested, definition.as_table_mut()) else { return };
@@ -77,21 +76,14 @@ impl AgentProfile {
         let id = agent(&["default_profile"]).and_then(Node::as_str).unwrap_or(DEFAULT_PROFILE);
         Self { file, id: id.to_owned(), settings: agent(&["profiles", id]).cloned() }
     }
-
-    fn switch(&self, path: &[&str]) -> Option<(bool, &Location)> {
-        let node = self.settings.as_ref()?.find(path)?;
-        Some((node.as_bool()?, &node.at))
-    }
 }
 
 impl Rules for AgentProfile {
     fn gate(&mut self, host: &Host, server: &mut Server) {
         if server.entry.scope == Scope::Project && !host.accept_prompts {
             let text = "Zed reads it in a trusted worktree, and toolscore cannot see its trust";
-            server.entry.halt(
-                State::Unknown
-                    .because(Diagnostic::explanation(text).fix("Trust the worktree in Zed")),
-            );
+            let reason = Diagnostic::explanation(text).fix("Trust the worktree in Zed");
+            server.entry.halt(State::Unknown.because(reason));
         }
     }
 
@@ -101,9 +93,12 @@ impl Rules for AgentProfile {
             let reason = Diagnostic::explanation(format!("off in the agent profile `{id}`"));
             reason.fix("Switch it on in that profile")
         };
-        let own = self.switch(&["context_servers", server, "tools", tool]);
-        match own.or_else(|| self.switch(&["enable_all_context_servers"])) {
-            Some((on, at)) => (!on).then(|| reason().at(at)),
+        let switch = |path: &[&str]| {
+            self.settings.as_ref()?.find(path).filter(|node| node.as_bool().is_some())
+        };
+        let own = switch(&["context_servers", server, "tools", tool]);
+        match own.or_else(|| switch(&["enable_all_context_servers"])) {
+            Some(switch) => (switch.as_bool() == Some(false)).then(|| reason().at(&switch.at)),
             None => (id != DEFAULT_PROFILE).then(reason),
         }
     }

@@ -1,4 +1,6 @@
 //! GitHub Copilot CLI, as recorded in `fixtures/worlds/copilot-cli`.
+//!
+//! This file describes its config files, trust and switches. `tools` names and defers its tools.
 
 mod tools;
 
@@ -121,7 +123,7 @@ struct Settings {
     trusted_folders: Arc<HashSet<PathBuf>>,
     trusts_all: bool,
     /// Set if the trusted folders could not be read.
-    doubt: Option<Stop>,
+    unreadable: Option<Stop>,
     user_file: PathBuf,
     off: Vec<NameList>,
     never_deferred: HashSet<String>,
@@ -132,31 +134,27 @@ impl Settings {
         let host = reading.host;
         let state_file = home(host).join("config.json");
         let state = reading.side_settings(&state_file, USER.syntax());
-        let listed = state.iter().flat_map(|it| it.strings_of("trustedFolders"));
+        let listed = state.iter().flat_map(|root| root.strings_of("trustedFolders"));
         let listed = listed.map(Path::new).filter(|folder| folder.is_absolute());
-        let mut found = Self {
-            trusted_folders: host
-                .once(&state_file, "trust", || listed.map(|it| host.files.real_path(it)).collect()),
+        let mut settings = Self {
+            trusted_folders: host.once(&state_file, "trust", || {
+                listed.map(|path| host.files.real_path(path)).collect()
+            }),
             trusts_all: host.accept_prompts || host.config_var("COPILOT_ALLOW_ALL") == Some("true"),
-            doubt: reading.doubt(&state_file),
+            unreadable: reading.doubt(&state_file),
             user_file: home(host).join("settings.json"),
             ..Self::default()
         };
         let root = git::folders_to_root(host).last().copied().unwrap_or(&host.cwd);
         let kept_in_project = !host.home.starts_with(root) && home(host).starts_with(root);
-        reading.setup.project_trusted = found.has_stored_trust(&host.cwd) && !kept_in_project;
-        let mut files = vec![found.user_file.clone()];
-        files.extend(
-            PROJECT_SETTINGS.map(|it| root.join(it)).into_iter().filter(|it| found.trusts(it)),
-        );
-        let list = |file| {
-            Some(
-                NameList::of(&reading.side_settings(file, USER.syntax())?, OFF_KEY)?
-                    .with_patterns(|it| it == "*"),
-            )
-        };
-        found.off = files.iter().map(PathBuf::as_path).filter_map(list).collect();
-        found
+        reading.setup.project_trusted = settings.has_stored_trust(&host.cwd) && !kept_in_project;
+        let project_files = PROJECT_SETTINGS.map(|file| root.join(file)).into_iter();
+        let mut files = vec![settings.user_file.clone()];
+        files.extend(project_files.filter(|file| settings.trusts(file)));
+        let roots = files.iter().filter_map(|file| reading.side_settings(file, USER.syntax()));
+        let lists = roots.filter_map(|root| NameList::of(&root, OFF_KEY));
+        settings.off = lists.map(|list| list.with_patterns(|item| item == "*")).collect();
+        settings
     }
 
     fn has_stored_trust(&self, path: &Path) -> bool {
@@ -168,7 +166,8 @@ impl Settings {
     }
 }
 
-/// Of a folder's two files, only the first that exists is read.
+/// The `.mcp.json` that is read in place of `file`: of a folder's two files, only the first that
+/// exists counts.
 fn hidden_by(host: &Host, file: &Path) -> Option<PathBuf> {
     let folder = file.ancestors().nth(2).filter(|_| file.ends_with(PROJECT_FILE))?;
     Some(folder.join(SHARED_FILE)).filter(|first| host.may_exist(first))
@@ -186,7 +185,7 @@ impl Rules for Settings {
                 entry.halt(State::Unread.because(reason));
             }
             if !self.trusts(&entry.at.path) {
-                entry.halt(self.doubt.clone());
+                entry.halt(self.unreadable.clone());
                 entry.halt(Stop::awaits_trust(None, "Run `copilot` in this folder and trust it"));
             }
         }
@@ -207,18 +206,14 @@ impl Rules for Settings {
     }
 
     fn finish(&self, servers: &[Connected], offer: &mut Offer) {
-        tools::settle_names(servers, offer);
+        tools::resolve_names(servers, offer);
         tools::defer(servers, &self.never_deferred, offer);
     }
 
     fn switch_off(&self, names: &[&str], edits: &mut Edits) -> bool {
         let own = self.off.iter().filter(|list| *list.at.path == self.user_file);
-        edits.extend(
-            &self.user_file,
-            &[OFF_KEY],
-            own.flat_map(NameList::names),
-            names.iter().copied(),
-        );
+        let listed = own.flat_map(NameList::names);
+        edits.extend(&self.user_file, &[OFF_KEY], listed, names.iter().copied());
         true
     }
 }

@@ -32,23 +32,23 @@ pub const BUILT_IN: &[&str] = &[
 
 const NAME_LIMIT: usize = 64;
 
-/// With more tools than this, its own included, it defers those of servers.
-const MOST_SENT: usize = 30;
+/// With more tools than this, its own included, Copilot CLI defers the servers' tools.
+const MAX_SENT: usize = 30;
 
-/// Measured: the search tool, and the words around the list of deferred names.
+/// The measured tokens of the search tool and of the words around the list of deferred names.
 const DEFERRAL_TOKENS: usize = 341;
 
 pub fn full_name(server: &str, tool: &str) -> String {
-    format!("{}-{}", plain(server), plain(tool))
+    format!("{}-{}", sanitized(server), sanitized(tool))
 }
 
-fn plain(name: &str) -> String {
+fn sanitized(name: &str) -> String {
     let encoded = if name.is_ascii() { None } else { url::Host::parse(name).ok() };
-    let name = encoded.map_or_else(|| name.to_owned(), |it| it.to_string());
+    let name = encoded.map_or_else(|| name.to_owned(), |host| host.to_string());
     name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-")
 }
 
-/// It sorts the keys of a schema, which changes what the schema costs.
+/// Copilot CLI sorts the keys of a schema, which changes what the schema costs.
 pub fn definition(exposed_as: &str, tool: &Value) -> Wire {
     let mut tool = tool.clone();
     tool.sort_all_objects();
@@ -58,9 +58,10 @@ pub fn definition(exposed_as: &str, tool: &Value) -> Wire {
     session::definition(exposed_as, &tool)
 }
 
-/// Of equal names the last in alphabetical order wins. Long ones are then cut, and numbered apart.
-pub fn settle_names(servers: &[Connected], offer: &mut Offer) {
-    let listed = |it: &Offered| (servers[it.server].name, servers[it.server].tool(it));
+/// Of tools with the same name, the last in alphabetical order wins. Long names are then cut, and
+/// those that become equal end in a number.
+pub fn resolve_names(servers: &[Connected], offer: &mut Offer) {
+    let listed = |tool: &Offered| (servers[tool.server].name, servers[tool.server].tool(tool));
     let mut order: Vec<usize> = (0..offer.tools.len()).collect();
     order.sort_by_key(|index| {
         let (server, tool) = listed(&offer.tools[*index]);
@@ -75,8 +76,7 @@ pub fn settle_names(servers: &[Connected], offer: &mut Offer) {
             continue;
         }
         tool.exposed_as.truncate(NAME_LIMIT);
-        let count =
-            times_used.entry(tool.exposed_as.clone()).and_modify(|it| *it += 1).or_insert(1);
+        let count = times_used.entry(tool.exposed_as.clone()).and_modify(|n| *n += 1).or_insert(1);
         if *count > 1 {
             let number = count.to_string();
             tool.exposed_as.replace_range(NAME_LIMIT - number.len().., &number);
@@ -87,7 +87,7 @@ pub fn settle_names(servers: &[Connected], offer: &mut Offer) {
 }
 
 pub fn defer(servers: &[Connected], exempt: &HashSet<String>, offer: &mut Offer) {
-    if BUILT_IN.len() + offer.tools.iter().filter(|it| it.reaches_model()).count() <= MOST_SENT {
+    if BUILT_IN.len() + offer.tools.iter().filter(|tool| tool.reaches_model()).count() <= MAX_SENT {
         return;
     }
     let mut any_deferred = false;

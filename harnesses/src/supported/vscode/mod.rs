@@ -1,4 +1,6 @@
 //! VS Code with GitHub Copilot, in its default profile.
+//!
+//! This file describes its config files and settings. `state` reads its databases.
 
 mod state;
 
@@ -16,9 +18,8 @@ use crate::reading::mcp_json::server::Server;
 use crate::reading::mcp_json::variables::{Kind, Variables};
 use crate::reading::vocabulary::{Purpose, Vocabulary};
 use crate::supported::{claude_desktop, copilot_cli};
-use state::Stored;
+use state::StoredState;
 
-const NAME: &str = "VS Code";
 const PROJECT_FILE: &str = ".vscode/mcp.json";
 const KEYS: &[&str] = &["command", "args", "env", "envFile", "cwd", "url", "headers", "oauth"];
 const EDITOR_VARIABLES: Variables =
@@ -62,7 +63,7 @@ const PROFILE: Profile = Profile {
         WORDING,
     ],
     project_files: &[PROJECT_FILE],
-    ..profile("vscode", NAME)
+    ..profile("vscode", "VS Code")
 };
 
 pub static DESCRIPTION: Description = Description {
@@ -86,21 +87,22 @@ fn sources(host: &Host) -> Vec<Source> {
     ]
 }
 
-/// Imported files expand as VS Code's own do.
+/// The format of an entry from a portable file. Other imported files expand as VS Code's own do.
 fn other_format(entry: &Entry) -> Option<&'static Format> {
-    let portable = [".mcp.json", "mcp-config.json"].iter().any(|it| entry.at.path.ends_with(it));
+    let portable =
+        [".mcp.json", "mcp-config.json"].iter().any(|file| entry.at.path.ends_with(file));
     portable.then_some(&PORTABLE)
 }
 
 struct Settings {
     user: Option<Node>,
-    stored: Stored,
+    stored: StoredState,
 }
 
 impl Settings {
     fn read(reading: &mut Reading) -> Self {
         let data = data_folder(reading.host);
-        let stored = Stored::read(reading, &data);
+        let stored = StoredState::read(reading, &data);
         reading.setup.project_trusted = stored.trusted == Some(true);
         Self { user: reading.side_settings(&data.join("settings.json"), OWN.syntax()), stored }
     }
@@ -111,7 +113,7 @@ impl Settings {
 
     fn imports(&self, source: &str) -> bool {
         let setting = self.get("chat.mcp.discovery.enabled");
-        let chosen = setting.and_then(|it| it.get(source).unwrap_or(it).as_bool());
+        let chosen = setting.and_then(|node| node.get(source).unwrap_or(node).as_bool());
         chosen.unwrap_or(source == "copilot")
     }
 
@@ -123,10 +125,8 @@ impl Settings {
             Some(true) => None,
             Some(false) => Some(Stop::awaits_trust(None, fix)),
             None => {
-                let reason = Diagnostic::explanation(
-                    "it needs Workspace Trust, of which no record could be read",
-                );
-                Some(State::Unknown.because(reason.fix(fix)))
+                let text = "it needs Workspace Trust, of which no record could be read";
+                Some(State::Unknown.because(Diagnostic::explanation(text).fix(fix)))
             }
         }
     }
@@ -150,24 +150,19 @@ impl Rules for Settings {
     fn gate(&mut self, host: &Host, server: &mut Server) {
         let entry = &mut server.entry;
         if let Some(access) = self.get("chat.mcp.access") {
-            let reason = |text| Diagnostic::explanation(text).at(&access.at).fix("Set it to `all`");
-            match access.as_str() {
-                Some("none") => {
-                    entry.halt(State::Blocked.because(reason("`chat.mcp.access` allows none")))
-                }
+            let text = match access.as_str() {
+                Some("none") => Some("`chat.mcp.access` allows none"),
                 Some("registry") if server.as_written.get("gallery").is_none() => {
-                    entry.halt(
-                        State::Blocked
-                            .because(reason("`chat.mcp.access` allows only a registry's")),
-                    );
+                    Some("`chat.mcp.access` allows only a registry's")
                 }
-                _ => {}
-            }
+                _ => None,
+            };
+            let reason = |text| Diagnostic::explanation(text).at(&access.at).fix("Set it to `all`");
+            entry.halt(text.map(|text| State::Blocked.because(reason(text))));
         }
         let own_file = std::ptr::eq(server.format, &OWN);
         let switch = own_file.then(|| self.stored.stop(host, entry)).flatten();
         let trust = || self.trust_stop(host).filter(|_| entry.scope == Scope::Project);
-        let stop = switch.or_else(trust);
-        entry.halt(stop);
+        entry.halt(switch.or_else(trust));
     }
 }

@@ -13,26 +13,26 @@ use crate::reading::{Reading, state_db};
 
 const SWITCHES: &str = "mcp.enablement";
 
-pub struct Stored {
+pub struct StoredState {
     /// `None` if the editor has state, but no list of trusted folders that can be read.
     pub trusted: Option<bool>,
-    /// By a server's id: whether it is on, and where that is stored.
-    switches: HashMap<String, (bool, Location)>,
+    /// The servers that are switched off, by id, with the database that says so.
+    switched_off: HashMap<String, Location>,
     unreadable: Option<Stop>,
 }
 
-impl Stored {
+impl StoredState {
     pub fn read(reading: &mut Reading, data: &Path) -> Self {
         let host = reading.host;
-        let mut stored = Self { trusted: None, switches: HashMap::new(), unreadable: None };
+        let mut stored = Self { trusted: None, switched_off: HashMap::new(), unreadable: None };
         let global = state_db::global(data);
-        let trust = stored.take_in(reading, &global);
+        let trust = stored.read_database(reading, &global);
         if let Some(workspace) = state_db::workspace(reading, data) {
-            stored.take_in(reading, &workspace.database);
+            stored.read_database(reading, &workspace.database);
         }
         stored.trusted = match trust {
             Some(folders) => {
-                Some(host.cwd.ancestors().any(|it| folders.contains(&host.spelling(it))))
+                Some(host.cwd.ancestors().any(|path| folders.contains(&host.spelling(path))))
             }
             None => (!host.exists(&global) && stored.unreadable.is_none()).then_some(false),
         };
@@ -40,7 +40,11 @@ impl Stored {
     }
 
     /// Lays a database's switches over those so far, and returns the folders that it trusts.
-    fn take_in(&mut self, reading: &mut Reading, database: &Path) -> Option<Arc<HashSet<String>>> {
+    fn read_database(
+        &mut self,
+        reading: &mut Reading,
+        database: &Path,
+    ) -> Option<Arc<HashSet<String>>> {
         let host = reading.host;
         let content = host.once(database, "switches and trust", || {
             let values = state_db::read(host, database, [SWITCHES, "content.trust.model.key"]);
@@ -48,11 +52,14 @@ impl Stored {
         });
         match &*content {
             Ok((switches, trust)) => {
-                let at = Location::file(database);
-                let switch = |pair: &Value| {
-                    Some((pair[0].as_str()?.to_owned(), (pair[1] != false, at.clone())))
-                };
-                self.switches.extend(switches.as_array().into_iter().flatten().filter_map(switch));
+                for pair in switches.as_array().into_iter().flatten() {
+                    let Some(id) = pair[0].as_str() else { continue };
+                    if pair[1] == false {
+                        self.switched_off.insert(id.to_owned(), Location::file(database));
+                    } else {
+                        self.switched_off.remove(id);
+                    }
+                }
                 trust.clone()
             }
             Err(fault) => {
@@ -62,11 +69,12 @@ impl Stored {
         }
     }
 
-    /// For an entry in one of VS Code's own two files: the ids of other servers are not known.
+    /// Why an entry is switched off. It must be from one of VS Code's own two files, because the
+    /// ids of other servers are not known.
     pub fn stop(&self, host: &Host, entry: &Entry) -> Option<Stop> {
         let file = if entry.scope == Scope::Project { "ws0" } else { "usrlocal" };
-        match self.switches.get(&format!("mcp.config.{file}.{}", entry.name)) {
-            Some((false, at)) => {
+        match self.switched_off.get(&format!("mcp.config.{file}.{}", entry.name)) {
+            Some(at) => {
                 let reason = Diagnostic::explanation("disabled in VS Code").at(at);
                 Some(State::Disabled.because(reason.fix("Enable it in the Extensions view")))
             }
@@ -77,7 +85,8 @@ impl Stored {
 }
 
 fn trusted_folders(host: &Host, trust: &Value) -> Option<HashSet<String>> {
-    let records = trust["uriTrustInfo"].as_array()?.iter().filter(|it| it["trusted"] == true);
+    let records =
+        trust["uriTrustInfo"].as_array()?.iter().filter(|record| record["trusted"] == true);
     let local = records.map(|record| &record["uri"]).filter(|uri| uri["scheme"] == "file");
     let paths = local.filter_map(|uri| uri["fsPath"].as_str().or(uri["path"].as_str()));
     Some(paths.map(|path| host.spelling(Path::new(path))).collect())

@@ -1,20 +1,15 @@
 //! Finds descriptions that are nearly the same, exactly and without comparing every pair.
 //!
-//! Each description becomes a set of content words, sorted with the rarest first. Two similar sets
-//! share most of their words, so their first common word comes early in both, and so does the
-//! second. Only sets that agree on such early words are compared.
+//! This is a prefix filter. Each description becomes a set of content words, sorted with the rarest
+//! first. Two similar sets share most of their words, so their first common word comes early in
+//! both. Each set is therefore indexed by its early words, and compared only with the sets that are
+//! indexed by the same word.
 
-use std::cmp::Ordering;
-
-use foldhash::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::words::content_words;
 
 const MIN_WORDS: usize = 6;
-/// How many common words a group may be formed on.
-const MAX_DEPTH: usize = 2;
-/// Up to this size, comparing a group's members is cheaper than splitting it again.
-const SMALL_GROUP: usize = 16;
 
 /// Every pair `(a, b)` with `a < b` of descriptions that have six or more content words and a
 /// Jaccard similarity of at least 0.6, in order.
@@ -25,44 +20,37 @@ pub fn similar_pairs(descriptions: &[&str]) -> Vec<(usize, usize)> {
     pairs
 }
 
-/// [`similar_pairs`] in no set order, for callers that need not hold them all: descriptions made
+/// Visits the [`similar_pairs`] in no set order and without holding them all. Descriptions made
 /// from one template give a number of pairs that grows with the square of theirs.
 pub fn for_each_similar_pair(descriptions: &[&str], mut found: impl FnMut(usize, usize)) {
-    for_each_group(&word_sets(descriptions), &mut |group, depth| {
+    for (word, group) in prefix_index(&word_sets(descriptions)).iter().enumerate() {
         for (position, later) in group.iter().enumerate() {
-            for earlier in group[..position].iter().filter(|it| it.pairs_with(later, depth)) {
-                found(earlier.set.index, later.set.index);
-            }
-        }
-    });
-}
-
-/// Joins the clusters of similar descriptions, without visiting every pair within a cluster.
-pub fn join_similar(descriptions: &[&str], clusters: &mut Clusters) {
-    for_each_group(&word_sets(descriptions), &mut |group, depth| {
-        // Each run holds members that are known to be in one cluster.
-        let mut runs: Vec<Vec<&Member>> = Vec::new();
-        for member in group {
-            let index = member.set.index;
-            let mut home = None;
-            for (position, run) in runs.iter().enumerate() {
-                let first = run[0].set.index;
-                if clusters.root(first) == clusters.root(index)
-                    || run.iter().any(|other| other.pairs_with(member, depth))
-                {
-                    clusters.join(first, index);
-                    home.get_or_insert(position);
+            for earlier in group[..position].iter().filter(|earlier| earlier.may_be_similar(later))
+            {
+                // A pair can be in several groups, and counts in that of its first common word.
+                if earlier.common_words(later).next() == Some(&word) && earlier.is_similar(later) {
+                    found(earlier.index, later.index);
                 }
             }
-            match home {
-                Some(position) => runs[position].push(member),
-                None => runs.push(vec![member]),
-            }
         }
-    });
+    }
 }
 
-/// Disjoint sets of indexes.
+/// Joins the clusters of similar descriptions. A set that has been reached is no longer a
+/// candidate, so descriptions made from one template take linear time.
+pub fn join_similar(descriptions: &[&str], clusters: &mut Clusters) {
+    for mut unreached in prefix_index(&word_sets(descriptions)) {
+        let mut reached = Vec::new();
+        while let Some(set) = reached.pop().or_else(|| unreached.pop()) {
+            for other in unreached.extract_if(.., |other| set.is_similar(other)) {
+                clusters.join(set.index, other.index);
+                reached.push(other);
+            }
+        }
+    }
+}
+
+/// Disjoint sets of indexes (a union-find).
 pub struct Clusters {
     parents: Vec<usize>,
 }
@@ -96,106 +84,59 @@ impl Clusters {
     }
 }
 
-struct WordSet {
+#[derive(Clone, Copy)]
+struct WordSet<'a> {
+    /// The description's position in the input.
     index: usize,
-    /// Ranks by rarity, ascending.
-    words: Vec<usize>,
-    /// One bit for each word. Sets differ in at least as many words as their signatures in bits.
+    words: &'a [usize],
+    /// One bit for each word. Two sets differ in at least as many words as their signatures do in
+    /// bits, which rules out most pairs at once. Without it, 30,000 descriptions of 30 words take
+    /// 12 s instead of 0.4 s.
     signature: u128,
 }
 
-/// A set in a group, whose last shared word comes just before `next`.
-#[derive(Clone, Copy)]
-struct Member<'a> {
-    set: &'a WordSet,
-    next: usize,
-}
+/// At a similarity of 3/5, the words that differ are 1/4 of the sum of the two sizes, and the common
+/// words 3/8 of it.
+impl WordSet<'_> {
+    fn may_be_similar(&self, other: &Self) -> bool {
+        let differing = (self.signature ^ other.signature).count_ones() as usize;
+        differing * 4 <= self.words.len() + other.words.len()
+    }
 
-impl Member<'_> {
-    /// Whether the sets are similar and this group is that of their first `depth` common words,
-    /// which makes each pair count once.
-    fn pairs_with(&self, other: &Self, depth: usize) -> bool {
-        let (a, b) = (&self.set.words, &other.set.words);
-        let total = a.len() + b.len();
-        // A similarity of 3/5 means that 3/8 of `total` is common, and at most 1/4 differs.
-        (self.set.signature ^ other.set.signature).count_ones() as usize * 4 <= total
-            && count_common(&a[..self.next], &b[..other.next], depth + 1) == depth
-            && count_common(a, b, total) * 8 >= total * 3
+    fn is_similar(&self, other: &Self) -> bool {
+        let total = self.words.len() + other.words.len();
+        self.may_be_similar(other) && self.common_words(other).count() * 8 >= total * 3
+    }
+
+    fn common_words(&self, other: &Self) -> impl Iterator<Item = &usize> {
+        self.words.iter().filter(|word| other.words.binary_search(word).is_ok())
     }
 }
 
-fn count_common(a: &[usize], b: &[usize], at_most: usize) -> usize {
-    let (mut in_a, mut in_b, mut common) = (0, 0, 0);
-    while in_a < a.len() && in_b < b.len() && common < at_most {
-        let order = a[in_a].cmp(&b[in_b]);
-        common += usize::from(order == Ordering::Equal);
-        in_a += usize::from(order != Ordering::Greater);
-        in_b += usize::from(order != Ordering::Less);
+/// The content words of each description as ascending numbers. A rarer word has a lower number.
+fn word_sets(descriptions: &[&str]) -> Vec<Vec<usize>> {
+    let mut counts = HashMap::new();
+    for word in descriptions.iter().flat_map(|text| content_words(text)) {
+        *counts.entry(word).or_insert(0_usize) += 1;
     }
-    common
+    let mut rarest_first: Vec<_> = counts.keys().collect();
+    rarest_first.sort_by_key(|word| (counts[*word], *word));
+    let ranks: HashMap<_, usize> = rarest_first.into_iter().zip(0..).collect();
+    let ranked = |text| content_words(text).map(|word| ranks[&word]).collect::<BTreeSet<_>>();
+    descriptions.iter().map(|text| Vec::from_iter(ranked(text))).collect()
 }
 
-fn word_sets(descriptions: &[&str]) -> Vec<WordSet> {
-    let mut ids = HashMap::default();
-    let mut sets = Vec::new();
-    for (index, description) in descriptions.iter().enumerate() {
-        let id_of = |word| {
-            let fresh = ids.len();
-            *ids.entry(word).or_insert(fresh)
-        };
-        let mut words: Vec<usize> = content_words(description).map(id_of).collect();
-        words.sort_unstable();
-        words.dedup();
-        if words.len() >= MIN_WORDS {
-            sets.push(WordSet { index, words, signature: 0 });
+/// For each word, the sets that have it among their early words, in the order of the input.
+fn prefix_index(sets: &[Vec<usize>]) -> Vec<Vec<WordSet<'_>>> {
+    let mut groups = vec![Vec::new(); sets.iter().flatten().max().map_or(0, |last| last + 1)];
+    for (index, words) in sets.iter().enumerate().filter(|(_, words)| words.len() >= MIN_WORDS) {
+        let signature = words.iter().fold(0, |bits, word| bits | 1 << (word % 128));
+        // At most 2/5 of a set's words are missing from a set that is similar to it.
+        for word in &words[..=words.len() * 2 / 5] {
+            groups[*word].push(WordSet { index, words, signature });
         }
     }
-    let ranks = ranks_by_rarity(&sets, ids.len());
-    for set in &mut sets {
-        for word in &mut set.words {
-            *word = ranks[*word];
-            set.signature |= 1 << (*word % 128);
-        }
-        set.words.sort_unstable();
-    }
-    sets
-}
-
-fn ranks_by_rarity(sets: &[WordSet], vocabulary: usize) -> Vec<usize> {
-    let mut counts = vec![0_usize; vocabulary];
-    for word in sets.iter().flat_map(|set| &set.words) {
-        counts[*word] += 1;
-    }
-    let mut rarest_first: Vec<usize> = (0..vocabulary).collect();
-    rarest_first.sort_by_key(|word| counts[*word]);
-    let mut ranks = vec![0; vocabulary];
-    for (rank, word) in rarest_first.into_iter().enumerate() {
-        ranks[word] = rank;
-    }
-    ranks
-}
-
-/// Visits groups of sets, each in index order, with the number of early words that they share.
-fn for_each_group(sets: &[WordSet], visit: &mut dyn FnMut(&[Member], usize)) {
-    let all: Vec<_> = sets.iter().map(|set| Member { set, next: 0 }).collect();
-    split(&all, 0, visit);
-}
-
-fn split(group: &[Member], depth: usize, visit: &mut dyn FnMut(&[Member], usize)) {
-    if depth == MAX_DEPTH || group.len() <= SMALL_GROUP {
-        return visit(group, depth);
-    }
-    let mut by_word = Vec::new();
-    for Member { set, next } in group {
-        // At most 2/5 of a set's words are missing from a set similar to it.
-        let early = *next..=set.words.len() * 2 / 5 + depth;
-        by_word.extend(early.map(|at| (set.words[at], Member { set, next: at + 1 })));
-    }
-    by_word.sort_by_key(|(word, _)| *word);
-    for sharing in by_word.chunk_by(|a, b| a.0 == b.0).filter(|sharing| sharing.len() > 1) {
-        let members: Vec<_> = sharing.iter().map(|(_, member)| *member).collect();
-        split(&members, depth + 1, visit);
-    }
+    groups
 }
 
 #[cfg(test)]
@@ -219,7 +160,7 @@ mod tests {
         (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b))).filter(similar).collect()
     }
 
-    /// Small vocabularies give many pairs near the threshold, and groups that must be split.
+    /// Small vocabularies give many pairs near the threshold, which share several early words.
     fn descriptions() -> impl Strategy<Value = Vec<String>> {
         (8..40_usize).prop_flat_map(|vocabulary| {
             let word = (0..vocabulary).prop_map(|number| format!("w{number} "));

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 
 const MAX_DEPTH: usize = 100;
-/// Constants that refer to each other can grow exponentially. A step is a node or a piece of text.
+/// Constants that refer to each other can grow exponentially, so work is counted in steps. A step
+/// is one node of the tree or a few bytes of text.
 const STEPS_PER_SITE: usize = 50_000;
 const STEPS_IN_ALL: usize = 5_000_000;
 const BYTES_PER_STEP: usize = 16;
@@ -23,7 +24,7 @@ impl Budget {
         self.steps.get()
     }
 
-    /// Gives the next site its own steps, so that one runaway costs only itself.
+    /// Gives the next site its own steps, so that a site that runs out does not starve the others.
     pub fn refill(&self) {
         let left = self.reserve.get() + self.steps.get();
         self.steps.set(left.min(STEPS_PER_SITE));
@@ -51,7 +52,7 @@ impl Budget {
         self.steps.set(self.steps.get().saturating_sub(steps));
     }
 
-    /// A copy, which costs steps as any other work does.
+    /// Copies text, and charges steps for its length.
     pub fn copied(&self, text: &str) -> String {
         self.spend(text.len() / BYTES_PER_STEP);
         text.to_owned()

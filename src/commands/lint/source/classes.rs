@@ -20,8 +20,9 @@ pub struct Field {
     pub is_total: bool,
 }
 
+/// What a class and its bases add up to.
 #[derive(Default)]
-pub struct Shape {
+pub struct ClassInfo {
     pub fields: IndexMap<String, Field>,
     pub is_enum: bool,
     pub is_model: bool,
@@ -36,10 +37,10 @@ impl<'a> Evaluator<'a> {
         if let Owner::Class(def) = self.program.scopes[body].owner { Some(def) } else { None }
     }
 
-    pub fn shape(&self, body: ScopeId) -> Shape {
-        let mut shape = Shape::default();
-        self.inherit(&mut shape, &Value::Defined(body));
-        shape
+    pub fn class_info(&self, body: ScopeId) -> ClassInfo {
+        let mut info = ClassInfo::default();
+        self.inherit(&mut info, &Value::Defined(body));
+        info
     }
 
     pub fn enum_values(&self, body: ScopeId) -> Value {
@@ -50,43 +51,43 @@ impl<'a> Evaluator<'a> {
         Value::List(members.filter_map(|(name, _)| self.member(body, name)).collect())
     }
 
-    fn inherit(&self, shape: &mut Shape, base: &Value) {
+    fn inherit(&self, info: &mut ClassInfo, base: &Value) {
         match (base, base.library_name()) {
             (Value::Defined(body), _) => {
-                let added = self.budget.bounded(|| self.add_class(shape, *body)).flatten();
-                shape.is_open |= added.is_none();
+                let added = self.budget.bounded(|| self.add_class(info, *body)).flatten();
+                info.is_open |= added.is_none();
             }
-            (Value::Subscript(generic, _), _) => self.inherit(shape, generic),
-            (_, name) if SERVERS.contains(&name) => shape.is_server = true,
-            (_, "BaseModel" | "TypedDict") => shape.is_model = true,
-            (_, "Enum" | "StrEnum" | "IntEnum") => shape.is_enum = true,
-            (_, "Context") => shape.is_context = true,
+            (Value::Subscript(generic, _), _) => self.inherit(info, generic),
+            (_, name) if SERVERS.contains(&name) => info.is_server = true,
+            (_, "BaseModel" | "TypedDict") => info.is_model = true,
+            (_, "Enum" | "StrEnum" | "IntEnum") => info.is_enum = true,
+            (_, "Context") => info.is_context = true,
             (_, "str" | "int" | "object" | "ABC" | "Generic") => {}
-            _ => shape.is_open = true,
+            _ => info.is_open = true,
         }
     }
 
-    fn add_class(&self, shape: &mut Shape, body: ScopeId) -> Option<()> {
+    fn add_class(&self, info: &mut ClassInfo, body: ScopeId) -> Option<()> {
         let (def, outer) = (self.class(body)?, self.program.scopes[body].parent?);
         self.budget.spend(def.body.len());
         for base in def.bases().iter().rev() {
-            self.inherit(shape, &self.eval(base, outer));
+            self.inherit(info, &self.eval(base, outer));
         }
-        shape.is_model |= def.decorator_list.iter().any(|decorator| {
+        info.is_model |= def.decorator_list.iter().any(|decorator| {
             let value = self.eval(&decorator.expression, outer);
             value.library_name() == "dataclass" || value.call_of("dataclass").is_some()
         });
-        shape.is_open |= match self.member(body, "model_config") {
+        info.is_open |= match self.member(body, "model_config") {
             Some(Value::Call(config)) => config.keywords.get("alias_generator").is_some(),
             Some(Value::Dict(config)) => config.get("alias_generator").is_some(),
             other => other.is_some(),
         };
-        let total = def.arguments.as_ref().and_then(|it| it.find_keyword("total"));
+        let total = def.arguments.as_ref().and_then(|arguments| arguments.find_keyword("total"));
         let is_total =
-            total.is_none_or(|it| self.eval(&it.value, outer) != Value::Scalar(false.into()));
+            total.is_none_or(|total| self.eval(&total.value, outer) != Value::Scalar(false.into()));
         for statement in def.body.iter() {
             if let Some(field) = self.field(statement, body, is_total) {
-                shape.fields.insert(field.name.clone(), field);
+                info.fields.insert(field.name.clone(), field);
             }
         }
         Some(())
@@ -96,8 +97,9 @@ impl<'a> Evaluator<'a> {
         let Stmt::AnnAssign(assign) = statement else { return None };
         let Expr::Name(target) = &*assign.target else { return None };
         let (name, hint) = (target.id.as_str(), self.eval(&assign.annotation, scope));
-        let is_shared = matches!(&hint, Value::Subscript(it, _) if it.library_name() == "ClassVar");
-        if is_shared || name.starts_with('_') || name == "model_config" {
+        let is_class_variable =
+            matches!(&hint, Value::Subscript(generic, _) if generic.library_name() == "ClassVar");
+        if is_class_variable || name.starts_with('_') || name == "model_config" {
             return None;
         }
         let default = assign.value.as_deref().map(|value| self.eval(value, scope));

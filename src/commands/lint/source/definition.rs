@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use super::classes::Field;
 use super::eval::Evaluator;
 use super::program::{Owner, ScopeId};
-use super::schema::{Writer, unquoted};
+use super::schema::{Writer, resolve_string_hint};
 use super::value::{Call, Members, Value};
 use super::{docstring, text, unknown};
 use crate::base::word_list::WordList;
@@ -21,14 +21,9 @@ static CONTENT: WordList = WordList::new(
 
 /// A function that is registered as a tool. `options` are the registration's keyword arguments.
 pub fn of_function(evaluator: &Evaluator, function: &Value, options: &Members) -> Json {
-    let defined = match function {
-        Value::Defined(body) => match evaluator.program.scopes[*body].owner {
-            Owner::Function(def) => Some((*body, def)),
-            _ => None,
-        },
-        _ => None,
-    };
-    let Some((body, def)) = defined else {
+    let defined = if let Value::Defined(body) = function { Some(*body) } else { None };
+    let owner = defined.map(|body| evaluator.program.scopes[body].owner);
+    let (Some(body), Some(Owner::Function(def))) = (defined, owner) else {
         return assemble(options, Value::Unknown, Some(Value::Unknown), unknown::mark());
     };
     let scope = evaluator.program.scopes[body].parent.unwrap_or(body);
@@ -37,8 +32,15 @@ pub fn of_function(evaluator: &Evaluator, function: &Value, options: &Members) -
     let whole = description.as_ref().and_then(Value::as_str);
     if let Some(parts) = whole.filter(|_| evaluator.program.uses_fastmcp).and_then(docstring::split)
     {
-        describe_parameters(&mut schema, parts.parameters);
-        description = Some(parts.summary).filter(|it| !it.is_empty()).map(Value::text);
+        for docstring::Parameter { name, description } in parts.parameters {
+            // A description in a `Field` takes precedence.
+            if let Some(Json::Object(property)) =
+                schema.get_mut("properties").and_then(|all| all.get_mut(&name))
+            {
+                property.entry("description").or_insert(description.into());
+            }
+        }
+        description = Some(parts.summary).filter(|summary| !summary.is_empty()).map(Value::text);
     }
     let mut tool = assemble(options, Value::text(def.name.as_str()), description, schema);
     if let Some(returns) = def.returns.as_deref().filter(|_| tool.get("outputSchema").is_none())
@@ -47,17 +49,6 @@ pub fn of_function(evaluator: &Evaluator, function: &Value, options: &Members) -
         tool["outputSchema"] = schema;
     }
     tool
-}
-
-/// A description in a `Field` comes first.
-fn describe_parameters(schema: &mut Json, texts: Vec<(String, String)>) {
-    for (name, text) in texts {
-        if let Some(Json::Object(property)) =
-            schema.get_mut("properties").and_then(|it| it.get_mut(&name))
-        {
-            property.entry("description").or_insert(text.into());
-        }
-    }
 }
 
 /// A low-level `Tool(...)`.
@@ -73,7 +64,7 @@ pub fn of_constructor(evaluator: &Evaluator, call: &Call) -> Json {
 
 fn assemble(options: &Members, name: Value, docstring: Option<Value>, mut schema: Json) -> Json {
     let mut tool = json!({"name": options.get("name").unwrap_or(&name).to_json()});
-    if let Some(title) = options.known.get("title").filter(|it| !it.is_none()) {
+    if let Some(title) = options.given("title") {
         tool["title"] = title.to_json();
     }
     if let Some(description) = options.get("description").or(docstring.as_ref()) {
@@ -84,7 +75,7 @@ fn assemble(options: &Members, name: Value, docstring: Option<Value>, mut schema
     }
     tool["inputSchema"] = schema;
     let output = ["outputSchema", "output_schema"].iter().find_map(|key| options.known.get(*key));
-    if let Some(output) = output.filter(|it| !it.is_none()) {
+    if let Some(output) = output.filter(|schema| !schema.is_none()) {
         tool["outputSchema"] = output.to_json();
     }
     if let Some(given) = options.get("annotations") {
@@ -127,10 +118,10 @@ fn input_schema(
         Some(Json::Null) | None => Vec::new(),
         Some(_) => return unknown::mark(),
     };
-    let field = |it: &ParameterWithDefault| Field {
-        name: it.parameter.name.as_str().to_owned(),
-        hint: it.parameter.annotation.as_deref().map(|hint| evaluator.eval(hint, scope)),
-        default: it.default.as_deref().map(|default| evaluator.eval(default, scope)),
+    let field = |given: &ParameterWithDefault| Field {
+        name: given.parameter.name.as_str().to_owned(),
+        hint: given.parameter.annotation.as_deref().map(|hint| evaluator.eval(hint, scope)),
+        default: given.default.as_deref().map(|default| evaluator.eval(default, scope)),
         scope,
         is_total: true,
     };
@@ -141,7 +132,7 @@ fn input_schema(
         let is_filled_in = is_method && ["self", "cls"].contains(&name)
             || maker.is_some_and(|call| INJECTORS.contains(&call.callee.library_name()))
             || field.hint.as_ref().is_some_and(|hint| is_context(evaluator, hint, scope));
-        !is_filled_in && !excluded.iter().any(|it| it == name)
+        !is_filled_in && !excluded.iter().any(|other| other == name)
     };
     let fields = def.parameters.iter_non_variadic_params().map(field).filter(is_offered);
     let mut writer = Writer::new(evaluator, !evaluator.program.uses_fastmcp);
@@ -154,8 +145,8 @@ fn is_context(evaluator: &Evaluator, hint: &Value, scope: ScopeId) -> bool {
         evaluator.budget.bounded(|| is_context(evaluator, hint, scope)) == Some(true)
     };
     match hint {
-        Value::Scalar(Json::String(_)) => inner(&unquoted(evaluator, hint, scope)),
-        Value::Defined(body) => evaluator.shape(*body).is_context,
+        Value::Scalar(Json::String(_)) => inner(&resolve_string_hint(evaluator, hint, scope)),
+        Value::Defined(body) => evaluator.class_info(*body).is_context,
         Value::Subscript(generic, arguments) => match generic.library_name() {
             "Optional" | "Union" => arguments.iter().any(inner),
             "Annotated" => arguments.first().is_some_and(inner),
@@ -165,7 +156,7 @@ fn is_context(evaluator: &Evaluator, hint: &Value, scope: ScopeId) -> bool {
     }
 }
 
-/// Only where it may describe the result, which is all that the rules ask of it.
+/// The output schema, if it describes the result or may do so. The rules ask nothing else of it.
 fn output_schema(evaluator: &Evaluator, hint: &Value, scope: ScopeId) -> Option<Json> {
     if is_content(hint) {
         return None;
@@ -179,7 +170,7 @@ fn output_schema(evaluator: &Evaluator, hint: &Value, scope: ScopeId) -> Option<
     if !unknown::extract(&mut schema.clone()).is_empty() {
         return Some(unknown::mark());
     }
-    describes(&schema).then_some(schema)
+    has_description(&schema).then_some(schema)
 }
 
 fn is_content(hint: &Value) -> bool {
@@ -189,12 +180,12 @@ fn is_content(hint: &Value) -> bool {
     }
 }
 
-fn describes(schema: &Json) -> bool {
+fn has_description(schema: &Json) -> bool {
     match schema {
         Json::Object(members) => {
-            schema["description"].is_string() || members.values().any(describes)
+            schema["description"].is_string() || members.values().any(has_description)
         }
-        Json::Array(items) => items.iter().any(describes),
+        Json::Array(items) => items.iter().any(has_description),
         _ => false,
     }
 }

@@ -7,24 +7,32 @@ const PARAMETER_FIELDS: [&str; 6] = ["param", "parameter", "arg", "argument", "k
 
 pub struct Parts {
     pub summary: String,
-    /// Each name with its description.
-    pub parameters: Vec<(String, String)>,
+    pub parameters: Vec<Parameter>,
+}
+
+pub struct Parameter {
+    pub name: String,
+    pub description: String,
 }
 
 /// `None` if it describes no parameter in Google's, NumPy's or Sphinx's style.
 pub fn split(docstring: &str) -> Option<Parts> {
     let lines: Vec<&str> = docstring.lines().collect();
-    [google, numpy, sphinx].iter().map(|style| style(&lines)).find(|it| !it.parameters.is_empty())
+    [google, numpy, sphinx]
+        .iter()
+        .map(|style| style(&lines))
+        .find(|parts| !parts.parameters.is_empty())
 }
 
 /// `Args:` after a blank line, above indented `name (type): text` items.
 fn google(lines: &[&str]) -> Parts {
     let is_heading = |at: usize| {
-        let below = lines.get(at + 1).is_some_and(|it| is_indented(it) && !is_blank(it));
+        let below = lines.get(at + 1).is_some_and(|line| is_indented(line) && !is_blank(line));
         below && google_title(lines[at]).is_some() && (at == 0 || is_blank(lines[at - 1]))
     };
     sections(lines, is_heading, |section| {
-        let body = section[1..].iter().take_while(|it| is_indented(it) || is_blank(it)).count();
+        let body =
+            section[1..].iter().take_while(|line| is_indented(line) || is_blank(line)).count();
         let is_wanted = google_title(section[0]).is_some_and(lists_parameters);
         let items = items(&section[1..][..if is_wanted { body } else { 0 }]);
         let parameter = |(head, rest): (&str, String)| {
@@ -37,15 +45,17 @@ fn google(lines: &[&str]) -> Parts {
 
 fn google_title(line: &str) -> Option<&str> {
     let (title, rest) = line.split_once(':')?;
-    let is_words = title.chars().all(|it| it.is_alphanumeric() || " _-".contains(it));
+    let is_words = title.chars().all(|c| c.is_alphanumeric() || " _-".contains(c));
     (is_words && title.starts_with(char::is_alphanumeric) && (rest.is_empty() || is_indented(rest)))
         .then_some(title)
 }
 
 /// An underlined `Parameters`, above `name : type` items with their text indented below.
 fn numpy(lines: &[&str]) -> Parts {
-    let is_rule = |line: &&str| !is_blank(line) && line.trim().bytes().all(|it| it == b'-');
-    let is_heading = |at: usize| !is_blank(lines[at]) && lines.get(at + 1).is_some_and(is_rule);
+    let is_underline =
+        |line: &&str| !is_blank(line) && line.trim().bytes().all(|byte| byte == b'-');
+    let is_heading =
+        |at: usize| !is_blank(lines[at]) && lines.get(at + 1).is_some_and(is_underline);
     sections(lines, is_heading, |section| {
         let body = section.get(2..).filter(|_| lists_parameters(section[0])).unwrap_or_default();
         let named = items(body).map(|(head, text)| (head.split(':').next().unwrap_or(head), text));
@@ -57,18 +67,18 @@ fn numpy(lines: &[&str]) -> Parts {
 fn sphinx(lines: &[&str]) -> Parts {
     let parameter = |field: &[&str]| {
         let (head, text) = field[0][1..].split_once(':')?;
-        let (kind, name) = head.split(' ').next().zip(head.rsplit_once(' '))?;
+        let (kind, (_, name)) = head.split(' ').next().zip(head.rsplit_once(' '))?;
         let text = format!("{text}\n{}", textwrap::dedent(&field[1..].join("\n")));
-        PARAMETER_FIELDS.contains(&kind).then(|| described(name.1, &text))
+        PARAMETER_FIELDS.contains(&kind).then(|| described(name, &text))
     };
-    sections(lines, |at| lines[at].starts_with(':'), |it| parameter(it).into_iter().collect())
+    sections(lines, |at| lines[at].starts_with(':'), |field| parameter(field).into_iter().collect())
 }
 
 /// Cuts at each heading outside a code block. `read` is given a section from its heading on.
 fn sections(
     lines: &[&str],
     is_heading: impl Fn(usize) -> bool,
-    read: impl Fn(&[&str]) -> Vec<(String, String)>,
+    read: impl Fn(&[&str]) -> Vec<Parameter>,
 ) -> Parts {
     let mut in_code = false;
     let starts = (0..lines.len()).filter(|&at| {
@@ -90,8 +100,8 @@ fn items<'t>(lines: &[&'t str]) -> impl Iterator<Item = (&'t str, String)> {
     items.map(|item| (item[0], textwrap::dedent(&item[1..].join("\n"))))
 }
 
-fn described(name: &str, text: &str) -> (String, String) {
-    (name.trim().to_owned(), text.trim().to_owned())
+fn described(name: &str, text: &str) -> Parameter {
+    Parameter { name: name.trim().to_owned(), description: text.trim().to_owned() }
 }
 
 fn lists_parameters(title: &str) -> bool {

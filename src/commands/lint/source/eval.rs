@@ -7,8 +7,7 @@ use serde_json::Value as Json;
 
 use super::budget::Budget;
 use super::operators::{binary, negated, number, simplified, subscript};
-use super::program::{Program, ScopeId};
-use super::text;
+use super::program::{Place, Program, ScopeId};
 use super::value::{Call, Members, Value};
 
 pub struct Evaluator<'a> {
@@ -43,10 +42,10 @@ impl<'a> Evaluator<'a> {
             Expr::Tuple(tuple) => Value::List(self.items(&tuple.elts, scope)),
             Expr::Dict(dict) => Value::Dict(self.dict(&dict.items, scope)),
             Expr::Name(name) => self.name(name.id.as_str(), scope),
-            Expr::Attribute(it) => self.attribute(eval(&it.value), it.attr.as_str()),
-            Expr::Subscript(it) => subscript(eval(&it.value), eval(&it.slice)),
-            Expr::BinOp(it) => binary(eval(&it.left), it.op, eval(&it.right)),
-            Expr::UnaryOp(it) if it.op == UnaryOp::USub => negated(&eval(&it.operand)),
+            Expr::Attribute(member) => self.attribute(eval(&member.value), member.attr.as_str()),
+            Expr::Subscript(item) => subscript(eval(&item.value), eval(&item.slice)),
+            Expr::BinOp(binop) => binary(eval(&binop.left), binop.op, eval(&binop.right)),
+            Expr::UnaryOp(unary) if unary.op == UnaryOp::USub => negated(&eval(&unary.operand)),
             Expr::Call(call) => simplified(self.call(call, scope)),
             _ => Value::Unknown,
         }
@@ -63,7 +62,8 @@ impl<'a> Evaluator<'a> {
             }
         }
         let positional = self.items(&call.arguments.args, scope);
-        Call { callee, positional, keywords, place: (scope, call.range_start.to_usize()) }
+        let place = Place { scope, offset: call.range_start.to_usize() };
+        Call { callee, positional, keywords, place }
     }
 
     fn items(&self, items: &[Expr], scope: ScopeId) -> Vec<Value> {
@@ -96,18 +96,18 @@ impl<'a> Evaluator<'a> {
 
     fn formatted(&self, literal: &ExprFString, scope: ScopeId) -> Option<String> {
         let piece = |element: &InterpolatedStringElement| match element {
-            InterpolatedStringElement::Literal(it) => text::shown(&self.text(&it.value)),
-            InterpolatedStringElement::Interpolation(it) => {
-                let is_plain = it.format_spec.is_none()
-                    && it.debug_text.is_none()
-                    && it.conversion.to_char().is_none();
-                text::shown(&self.eval(&it.expression, scope)).filter(|_| is_plain)
+            InterpolatedStringElement::Literal(literal) => self.text(&literal.value).interpolated(),
+            InterpolatedStringElement::Interpolation(field) => {
+                let is_plain = field.format_spec.is_none()
+                    && field.debug_text.is_none()
+                    && field.conversion.to_char().is_none();
+                self.eval(&field.expression, scope).interpolated().filter(|_| is_plain)
             }
         };
         let part = |part: &FStringPart| -> Option<String> {
             match part {
-                FStringPart::Literal(it) => text::shown(&self.text(&it.value)),
-                FStringPart::FString(it) => it.elements.iter().map(&piece).collect(),
+                FStringPart::Literal(literal) => self.text(&literal.value).interpolated(),
+                FStringPart::FString(string) => string.elements.iter().map(&piece).collect(),
             }
         };
         literal.value.iter().map(part).collect()

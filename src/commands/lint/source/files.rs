@@ -7,7 +7,8 @@ use harnesses::document::{Location, text_of};
 use ignore::{DirEntry, WalkBuilder};
 use ruff_python_ast::ModModule;
 
-use super::{Gap, OTHER_INPUTS, syntax};
+use super::reading::{Gap, OTHER_INPUTS};
+use super::syntax;
 use crate::base::error::{Error, Result};
 
 const MAX_BYTES: usize = 4 << 20;
@@ -77,7 +78,8 @@ fn python_paths(root: &Path) -> impl Iterator<Item = std::result::Result<PathBuf
     walk.filter_map(move |entry| match entry {
         Ok(entry) => {
             let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
-            let is_python = path.extension().is_some_and(|it| it == "py") && !path.is_dir();
+            let is_python =
+                path.extension().is_some_and(|extension| extension == "py") && !path.is_dir();
             is_python.then(|| Ok(path.to_owned()))
         }
         Err(error) => error.io_error().map(|cause| {
@@ -89,7 +91,7 @@ fn python_paths(root: &Path) -> impl Iterator<Item = std::result::Result<PathBuf
 
 fn is_skipped(entry: &DirEntry) -> bool {
     let name: &str = &entry.file_name().to_string_lossy();
-    if entry.file_type().is_some_and(|it| it.is_dir()) {
+    if entry.file_type().is_some_and(|kind| kind.is_dir()) {
         let holds = |marker: &str| entry.path().join(marker).exists();
         return SKIPPED_FOLDERS.contains(&name) || holds("pyvenv.cfg") || holds("conda-meta");
     }
@@ -103,7 +105,7 @@ fn parse(path: &Path, host: &Host) -> std::result::Result<File, Gap> {
     if bytes.len() > MAX_BYTES {
         return Err(unread(format!("it is over the limit of {} MiB", MAX_BYTES >> 20)));
     }
-    // Python does the same, inside string literals too.
+    // Python reads CRLF as LF, inside string literals too.
     let text = text_of(&bytes).replace("\r\n", "\n");
     let breaks = text.match_indices('\n').map(|(at, _)| at).collect();
     let lines = Lines { whole: Location::file(path), breaks };

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::eval::Evaluator;
-use super::program::{Binding, Import, Owner, ScopeId};
+use super::program::{Binding, Import, Owner, Place, ScopeId};
 use super::text;
 use super::value::{Call, Members, Value, is_library};
 
@@ -35,7 +35,7 @@ impl Evaluator<'_> {
                 callee: Value::Defined(class),
                 positional: Vec::new(),
                 keywords: Members::default(),
-                place: (class, 0),
+                place: Place { scope: class, offset: 0 },
             })),
             Binding::Assigned(_) | Binding::Varying => Value::Unknown,
         })
@@ -58,7 +58,7 @@ impl Evaluator<'_> {
         let mut folders = self.program.scopes[scope].file.folder.ancestors();
         let roots: Vec<_> = match level {
             0 if is_library(module) => Vec::new(),
-            0 => folders.flat_map(|it| [it.to_owned(), it.join("src")]).collect(),
+            0 => folders.flat_map(|folder| [folder.to_owned(), folder.join("src")]).collect(),
             _ => folders.nth(level - 1).map(Path::to_owned).into_iter().collect(),
         };
         let paths = roots.into_iter().map(|root| root.join(&below));
@@ -68,7 +68,7 @@ impl Evaluator<'_> {
             None => known.next().map(Value::Module),
         };
         found.unwrap_or_else(|| {
-            let member = member.map(|it| format!(".{it}")).unwrap_or_default();
+            let member = member.map(|name| format!(".{name}")).unwrap_or_default();
             Value::Named(format!("{}{module}{member}", ".".repeat(level)))
         })
     }
@@ -88,7 +88,7 @@ impl Evaluator<'_> {
             // An instance keeps its class's methods, but may replace its data.
             Value::Call(call) => match call.callee {
                 Value::Defined(body) if self.class(body).is_some() => {
-                    self.member(body, name).filter(|it| matches!(it, Value::Defined(_)))
+                    self.member(body, name).filter(|member| matches!(member, Value::Defined(_)))
                 }
                 _ => None,
             },

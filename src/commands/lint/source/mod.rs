@@ -14,6 +14,7 @@ mod lookup;
 mod operators;
 mod program;
 mod property;
+mod reading;
 mod registrations;
 mod schema;
 mod servers;
@@ -26,8 +27,6 @@ mod value;
 use std::path::Path;
 
 use harnesses::Host;
-use harnesses::document::Location;
-use harnesses::model::offer::Catalogue;
 use serde_json::Value as Json;
 
 use crate::base::error::{Error, Result};
@@ -37,60 +36,11 @@ use crate::judge::rule::{Basis, Finding};
 use crate::mcp::catalog::Listed;
 use eval::Evaluator;
 use program::Program;
+pub use reading::Reading;
+use reading::{Found, OTHER_INPUTS};
 
-const OTHER_INPUTS: &str = "Use --server COMMAND to start the server, or --tools FILE for its list";
-
-/// Room to walk and drop the deepest tree that `syntax` lets through.
+/// The stack must be large enough to walk and drop the deepest tree that `syntax` lets through.
 const STACK_BYTES: usize = 128 << 20;
-
-/// What the sources leave open. None of it is masked yet.
-#[derive(Default)]
-pub struct Reading {
-    pub files: usize,
-    /// One for each tool of the list.
-    pub origins: Vec<Origin>,
-    pub gaps: Vec<Gap>,
-    /// The tools may belong to several servers, or exclude each other.
-    may_be_apart: bool,
-}
-
-pub struct Origin {
-    pub at: Location,
-    /// JSON pointers to the parts of the definition that only running would show.
-    pub unknown: Vec<String>,
-}
-
-/// Something unknown that belongs to no listed tool.
-pub struct Gap {
-    pub at: Location,
-    /// A clause that quotes no source.
-    pub cause: String,
-    /// The real list may have other tools.
-    pub hides_tools: bool,
-}
-
-#[derive(Default)]
-struct Found {
-    catalogue: Catalogue,
-    server_name: Option<String>,
-    reading: Reading,
-}
-
-impl Reading {
-    pub fn is_complete(&self) -> bool {
-        self.gaps.is_empty() && self.origins.iter().all(|origin| origin.unknown.is_empty())
-    }
-
-    pub fn has_every_tool(&self) -> bool {
-        !self.gaps.iter().any(|gap| gap.hides_tools)
-    }
-}
-
-impl Gap {
-    fn hiding_tools(at: Location, cause: impl Into<String>) -> Self {
-        Self { at, cause: cause.into(), hides_tools: true }
-    }
-}
 
 /// Grades the server in a file or folder. `name` is its name in users' configs.
 pub fn lint(path: &Path, name: &str, host: &Host, mask: &mut Mask) -> Result<(Linted, Reading)> {
@@ -104,7 +54,7 @@ pub fn lint(path: &Path, name: &str, host: &Host, mask: &mut Mask) -> Result<(Li
     let listed = Listed { server_name, ..Listed::of_catalogue(catalogue, mask) };
     let mut linted = Linted::new(listed, mask.apply(name).into_owned(), true);
     for (tool, origin) in linted.review.tools.iter_mut().zip(&reading.origins) {
-        tool.effect = unknown::effect(tool.effect, origin);
+        tool.effect = origin.effect(tool.effect);
     }
     linted.revise(|finding, tool| revised(finding, tool, &reading));
     Ok((linted, reading))
@@ -112,21 +62,21 @@ pub fn lint(path: &Path, name: &str, host: &Host, mask: &mut Mask) -> Result<(Li
 
 /// The finding with its place, unless it rests on something unknown.
 fn revised(finding: Finding, tool: Option<usize>, reading: &Reading) -> Option<Finding> {
-    if reading.may_be_apart && finding.rests_on.contains(&Basis::OneList) {
+    if reading.may_be_several_lists && finding.rests_on.contains(&Basis::OneList) {
         return None;
     }
     let Some(origin) = tool.and_then(|index| reading.origins.get(index)) else {
         return Some(finding);
     };
-    let mut open = origin.unknown.iter().filter_map(|pointer| unknown::basis(pointer));
-    open.all(|basis| !finding.rests_on.contains(&basis)).then(|| finding.at(&origin.at))
+    let is_sure = origin.unknown_bases().all(|basis| !finding.rests_on.contains(&basis));
+    is_sure.then(|| finding.at(&origin.at))
 }
 
 fn read(path: &Path, host: &Host, mask: &mut Mask) -> Result<Found> {
     let (files, unread) = files::read(path, host)?;
     let program = Program::new(&files);
     let mut found = registrations::find(&Evaluator::new(&program));
-    // A key may end up in a default or a description.
+    // A secret in a constant may end up in a default or a description, so the mask learns them all.
     program.constants().for_each(|(name, value)| mask.learn_constant(name, value));
     found.catalogue.tools.iter().for_each(|tool| learn_defaults("", tool, mask));
     found.reading.files = files.len();

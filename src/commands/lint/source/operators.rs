@@ -8,7 +8,9 @@ use super::value::{Call, Value};
 
 pub fn number(number: &Number) -> Value {
     match number {
-        Number::Int(whole) => whole.as_i64().map_or(Value::Unknown, |it| Value::Scalar(it.into())),
+        Number::Int(whole) => {
+            whole.as_i64().map_or(Value::Unknown, |whole| Value::Scalar(whole.into()))
+        }
         Number::Float(float) => Value::Scalar(json!(float)),
         Number::Complex { .. } => Value::Unknown,
     }
@@ -17,7 +19,9 @@ pub fn number(number: &Number) -> Value {
 pub fn negated(value: &Value) -> Value {
     let Value::Scalar(number) = value else { return Value::Unknown };
     let whole = number.as_i64().and_then(i64::checked_neg).map(Json::from);
-    whole.or_else(|| number.as_f64().map(|it| json!(-it))).map_or(Value::Unknown, Value::Scalar)
+    whole
+        .or_else(|| number.as_f64().map(|float| json!(-float)))
+        .map_or(Value::Unknown, Value::Scalar)
 }
 
 pub fn subscript(owner: Value, index: Value) -> Value {
@@ -54,7 +58,7 @@ pub fn simplified(call: Call) -> Value {
     let text = match (&call.callee, call.positional.as_slice()) {
         (callee, []) if callee.library_name() == "dict" => return Value::Dict(call.keywords),
         (Value::Attribute(owner, method), []) if method == "strip" => {
-            owner.as_str().map(|it| it.trim().to_owned())
+            owner.as_str().map(|text| text.trim().to_owned())
         }
         (callee, [text]) if callee.library_name() == "dedent" => {
             text.as_str().map(textwrap::dedent)

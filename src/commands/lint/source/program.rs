@@ -11,8 +11,16 @@ use ruff_python_ast::{
 };
 
 use super::files::File;
-use super::registrations::may_register;
+use crate::base::word_list::WordList;
 
+const REGISTRARS: [&str; 5] = ["tool", "add_tool", "Tool", "FunctionTool", "from_function"];
+/// Methods that make a server from something else.
+pub const GENERATORS: [&str; 4] = ["from_openapi", "from_fastapi", "as_proxy", "create_proxy"];
+/// Methods that mark_changed a server's list.
+pub static LIST_CHANGERS: WordList = WordList::new(
+    "mount import_server remove_tool add_tool_transformation add_provider add_transform",
+);
+/// Methods that mark_changed a list or a dict in place.
 const MUTATORS: [&str; 7] = ["append", "extend", "insert", "update", "setdefault", "pop", "remove"];
 
 pub type ScopeId = usize;
@@ -20,12 +28,12 @@ pub type ScopeId = usize;
 #[derive(Default)]
 pub struct Program<'a> {
     pub scopes: Vec<Scope<'a>>,
-    /// By [`File::module`]. A folder without `__init__.py` has no scope.
+    /// The scope of each module, by [`File::module`]. A folder without `__init__.py` has none.
     pub modules: HashMap<&'a Path, Option<ScopeId>>,
     pub sites: Vec<Site<'a>>,
     /// The names whose value a file changes in place, by the file's module.
     pub changed: HashSet<(&'a Path, &'a str)>,
-    /// The separate FastMCP package writes schemas otherwise than the official SDK.
+    /// The separate FastMCP package writes schemas differently from the official SDK.
     pub uses_fastmcp: bool,
 }
 
@@ -65,9 +73,16 @@ pub struct Import<'a> {
     pub member: Option<&'a str>,
 }
 
-pub struct Site<'a> {
+/// A position in the sources. The place of the call that makes a server identifies the server.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
     pub scope: ScopeId,
     pub offset: usize,
+}
+
+/// A decorator or a call that may make a server or register a tool.
+pub struct Site<'a> {
+    pub place: Place,
     pub is_conditional: bool,
     pub kind: SiteKind<'a>,
 }
@@ -92,7 +107,7 @@ impl<'a> Program<'a> {
         program
     }
 
-    pub fn locate(&self, scope: ScopeId, offset: usize) -> Location {
+    pub fn locate(&self, Place { scope, offset }: Place) -> Location {
         self.scopes[scope].file.lines.locate(offset)
     }
 
@@ -123,7 +138,7 @@ struct Indexer<'p, 'a> {
 impl<'a> Indexer<'_, 'a> {
     fn bind(&mut self, name: &'a str, binding: Binding<'a>) {
         let rebind = |first: &mut Binding<'a>| {
-            // An import with a fallback usually succeeds.
+            // Of two imports of one name the first is kept, since the second is usually a fallback.
             if !matches!((*first, binding), (Binding::Imported(_), Binding::Imported(_))) {
                 *first = Binding::Varying;
             }
@@ -138,21 +153,21 @@ impl<'a> Indexer<'_, 'a> {
         }
     }
 
-    fn change(&mut self, target: &'a Expr) {
+    fn mark_changed(&mut self, target: &'a Expr) {
         match target {
-            Expr::Name(name) => self.change_name(name.id.as_str()),
-            Expr::Subscript(item) => self.change(&item.value),
+            Expr::Name(name) => self.mark_name_changed(name.id.as_str()),
+            Expr::Subscript(item) => self.mark_changed(&item.value),
             _ => {}
         }
     }
 
-    fn change_name(&mut self, name: &'a str) {
+    fn mark_name_changed(&mut self, name: &'a str) {
         self.program.changed.insert((self.file.module.as_path(), name));
     }
 
     fn site(&mut self, offset: usize, kind: SiteKind<'a>) {
-        let is_conditional = self.conditions > 0;
-        self.program.sites.push(Site { scope: self.scope, offset, is_conditional, kind });
+        let place = Place { scope: self.scope, offset };
+        self.program.sites.push(Site { place, is_conditional: self.conditions > 0, kind });
     }
 
     fn define(&mut self, name: &'a str, owner: Owner<'a>) -> ScopeId {
@@ -195,14 +210,14 @@ impl<'a> Indexer<'_, 'a> {
     }
 
     fn import_from(&mut self, statement: &'a StmtImportFrom) {
-        let module = statement.module.as_ref().map_or("", |it| it.as_str());
+        let module = statement.module.as_ref().map_or("", |module| module.as_str());
         let whole = Import { level: statement.level as usize, module, member: None };
         self.program.uses_fastmcp |= module.split('.').next() == Some("fastmcp");
         for alias in &statement.names {
             match alias.name.as_str() {
                 "*" => self.program.scopes[self.scope].star_imports.push(whole),
                 member => {
-                    let name = alias.asname.as_ref().map_or(member, |it| it.as_str());
+                    let name = alias.asname.as_ref().map_or(member, |name| name.as_str());
                     self.bind(name, Binding::Imported(Import { member: Some(member), ..whole }));
                 }
             }
@@ -232,7 +247,7 @@ impl<'a> Visitor<'a> for Indexer<'_, 'a> {
             }
             Stmt::TypeAlias(alias) => self.assign(&alias.name, &alias.value),
             Stmt::Global(global) => {
-                global.names.iter().for_each(|name| self.change_name(name.as_str()));
+                global.names.iter().for_each(|name| self.mark_name_changed(name.as_str()));
             }
             Stmt::Return(result) => {
                 self.program.scopes[self.scope].returns.extend(result.value.as_deref());
@@ -252,7 +267,9 @@ impl<'a> Visitor<'a> for Indexer<'_, 'a> {
             Expr::Name(name) if name.ctx == ExprContext::Store => {
                 self.bind(name.id.as_str(), Binding::Varying);
             }
-            Expr::Subscript(item) if item.ctx != ExprContext::Load => self.change(&item.value),
+            Expr::Subscript(item) if item.ctx != ExprContext::Load => {
+                self.mark_changed(&item.value)
+            }
             Expr::Call(call) if may_register(call) => {
                 self.site(call.range_start.to_usize(), SiteKind::Call(call));
                 // The inner call of `x.tool()(f)` is no site of its own.
@@ -262,11 +279,31 @@ impl<'a> Visitor<'a> for Indexer<'_, 'a> {
                 if let Expr::Attribute(method) = &*call.func
                     && MUTATORS.contains(&method.attr.as_str())
                 {
-                    self.change(&method.value);
+                    self.mark_changed(&method.value);
                 }
             }
             _ => {}
         }
         visitor::walk_expr(self, expr);
     }
+}
+
+/// Whether a call may make a server or mark_changed its tools, and so is worth evaluating.
+fn may_register(call: &ExprCall) -> bool {
+    let name = match &*call.func {
+        Expr::Name(name) => name.id.as_str(),
+        Expr::Attribute(attribute) => attribute.attr.as_str(),
+        Expr::Call(inner) => {
+            return inner
+                .func
+                .as_attribute_expr()
+                .is_some_and(|method| method.attr.as_str() == "tool");
+        }
+        _ => return false,
+    };
+    REGISTRARS.contains(&name)
+        || GENERATORS.contains(&name)
+        || LIST_CHANGERS.contains(name)
+        || ["Tool", "MCP", "Server"].iter().any(|ending| name.ends_with(ending))
+        || call.arguments.find_keyword("inputSchema").is_some()
 }

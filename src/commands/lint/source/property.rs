@@ -35,14 +35,14 @@ impl Property {
         }
         self.is_required = Some(false);
         self.schema["default"] = default.to_json();
-        // A helper of the author's may return a `Field`.
+        // The default may be a call to a function of the sources that returns a `Field`.
         if default.as_call().is_some_and(|call| matches!(call.callee, Value::Defined(_))) {
             unknown::leave_open(&mut self.schema);
         }
     }
 
     pub fn apply(&mut self, field: &Call) {
-        let given = |key: &str| field.keywords.known.get(key).filter(|it| !it.is_none());
+        let given = |key: &str| field.keywords.given(key);
         let is_list = |schema: &Json| schema["type"] == "array";
         let lengths = if is_list(&self.schema) || is_list(&self.schema["anyOf"][0]) {
             [("min_length", "minItems"), ("max_length", "maxItems")]

@@ -1,73 +1,55 @@
 //! Finds the servers that the sources make, and the tools that they register.
 
-use harnesses::document::Location;
-use ruff_python_ast::{Expr, ExprCall};
+use ruff_python_ast::Expr;
 use serde_json::Value as Json;
 
 use super::eval::Evaluator;
-use super::program::{ScopeId, Site, SiteKind};
-use super::servers::{Servers, is_server};
+use super::program::{GENERATORS, LIST_CHANGERS, ScopeId, Site, SiteKind};
+use super::reading::{Found, Gap, Origin};
+use super::servers::{Registered, Servers, is_server, server_behind};
 use super::value::{Call, Members, Value};
-use super::{Found, Gap, Origin, definition, unknown};
-use crate::base::word_list::WordList;
-
-const REGISTRARS: [&str; 5] = ["tool", "add_tool", "Tool", "FunctionTool", "from_function"];
-/// Methods that make a server from something else.
-const GENERATORS: [&str; 4] = ["from_openapi", "from_fastapi", "as_proxy", "create_proxy"];
-/// Methods that change a server's list.
-static CHANGERS: WordList = WordList::new(
-    "mount import_server remove_tool add_tool_transformation add_provider add_transform",
-);
+use super::{definition, unknown};
 
 const COMPUTED_NAME: &str = "a tool's name is computed, so the tool is not graded";
 const COMPUTED_LIST: &str = "tools are added, renamed or removed at run time";
 
-/// Whether a call is worth evaluating.
-pub fn may_register(call: &ExprCall) -> bool {
-    let name = match &*call.func {
-        Expr::Name(name) => name.id.as_str(),
-        Expr::Attribute(attribute) => attribute.attr.as_str(),
-        Expr::Call(inner) => {
-            return inner.func.as_attribute_expr().is_some_and(|it| it.attr.as_str() == "tool");
-        }
-        _ => return false,
-    };
-    REGISTRARS.contains(&name)
-        || GENERATORS.contains(&name)
-        || CHANGERS.contains(name)
-        || ["Tool", "MCP", "Server"].iter().any(|ending| name.ends_with(ending))
-        || call.arguments.find_keyword("inputSchema").is_some()
-}
-
 pub fn find(evaluator: &Evaluator) -> Found {
-    let mut finder = Finder { evaluator, found: Found::default(), servers: Servers::default() };
+    let mut finder = Finder {
+        evaluator,
+        found: Found::default(),
+        tools: Vec::new(),
+        servers: Servers::default(),
+    };
     for site in &evaluator.program.sites {
         evaluator.budget.refill();
+        let earlier_tools = finder.tools.len();
         let registrar = match site.kind {
             SiteKind::Decorator { decorator, function } => {
-                let decorator = evaluator.eval(decorator, site.scope);
+                let decorator = evaluator.eval(decorator, site.place.scope);
                 finder.decorator(&decorator, function, site);
                 decorator
             }
             SiteKind::Call(call) => {
-                let call = evaluator.call(call, site.scope);
+                let call = evaluator.call(call, site.place.scope);
                 finder.call(&call, site);
                 Value::Call(Box::new(call))
             }
         };
-        finder.servers.own_tools_up_to(finder.found.catalogue.tools.len(), evaluator, &registrar);
+        for tool in &mut finder.tools[earlier_tools..] {
+            tool.server = server_behind(evaluator, &registrar);
+        }
         if evaluator.budget.is_exhausted() {
             finder.gap(site, "the constants here are too large to work out");
         }
     }
-    finder.found.catalogue.first_page = finder.found.catalogue.tools.len();
-    finder.servers.combine(&mut finder.found, evaluator.program);
+    finder.servers.combine(finder.tools, &mut finder.found, evaluator.program);
     finder.found
 }
 
 struct Finder<'a> {
     evaluator: &'a Evaluator<'a>,
     found: Found,
+    tools: Vec<Registered>,
     servers: Servers,
 }
 
@@ -76,7 +58,7 @@ impl Finder<'_> {
         let callee = decorator.as_call().map_or(decorator, |call| &call.callee);
         match server_method(callee) {
             Some("tool") => self.function(&Value::Defined(function), &options(decorator), site),
-            Some("list_tools") => self.lister(function, site),
+            Some("list_tools") => self.list_handler(function, site),
             _ => {}
         }
     }
@@ -93,21 +75,18 @@ impl Finder<'_> {
         if is_server(self.evaluator, call) {
             return self.server(call, site);
         }
+        let is_top_level = self.evaluator.program.scopes[site.place.scope].parent.is_none();
         match server_method(callee) {
             // The call that makes the tool is a site of its own.
             Some("add_tool") if is_tool(function) => {}
             // A decorator that is kept under a name is found where it is used.
-            Some("tool") if call.positional.is_empty() && self.is_module(site.scope) => {}
+            Some("tool") if call.positional.is_empty() && is_top_level => {}
             Some("tool" | "add_tool") => self.function(function, &with_name(call, 1), site),
             Some("mount") if !site.is_conditional && self.servers.mount(self.evaluator, call) => {}
             _ if is_from_function(call) => self.function(function, &with_name(call, 1), site),
             _ if changes_list(self.evaluator, call) => self.gap(site, COMPUTED_LIST),
             _ => {}
         }
-    }
-
-    fn is_module(&self, scope: ScopeId) -> bool {
-        self.evaluator.program.scopes[scope].parent.is_none()
     }
 
     fn function(&mut self, function: &Value, options: &Members, site: &Site) {
@@ -120,18 +99,19 @@ impl Finder<'_> {
         if !tool["name"].is_string() {
             return self.gap(site, COMPUTED_NAME);
         }
-        let origin = Origin { at: self.locate(site), unknown: unknown::extract(&mut tool) };
-        self.found.reading.origins.push(origin);
-        self.found.reading.may_be_apart |= site.is_conditional;
-        self.found.catalogue.tools.push(tool);
+        let at = self.evaluator.program.locate(site.place);
+        let origin = Origin { at, unknown: unknown::extract(&mut tool) };
+        self.tools.push(Registered { definition: tool, origin, server: None });
+        self.found.reading.may_be_several_lists |= site.is_conditional;
     }
 
-    /// The handler of `tools/list` may return more than the `Tool(...)` calls in sight.
-    fn lister(&mut self, function: ScopeId, site: &Site) {
+    /// Reports a gap unless the handler of `tools/list` returns only lists of `Tool(...)` calls.
+    fn list_handler(&mut self, function: ScopeId, site: &Site) {
         let evaluator = self.evaluator;
         let is_written_out = |result: &&Expr| {
             let result = evaluator.eval(result, function);
-            let wrapped = result.call_of("ListToolsResult").and_then(|it| it.keywords.get("tools"));
+            let wrapped =
+                result.call_of("ListToolsResult").and_then(|call| call.keywords.get("tools"));
             matches!(wrapped.unwrap_or(&result), Value::List(tools) if tools.iter().all(is_tool))
         };
         if !evaluator.program.scopes[function].returns.iter().all(is_written_out) {
@@ -141,13 +121,13 @@ impl Finder<'_> {
 
     fn server(&mut self, call: &Call, site: &Site) {
         match call.keywords.known.get("on_list_tools") {
-            Some(Value::Defined(function)) => self.lister(*function, site),
+            Some(Value::Defined(function)) => self.list_handler(*function, site),
             Some(_) => self.gap(site, COMPUTED_LIST),
             None => {}
         }
         match call.keywords.known.get("tools") {
             Some(Value::List(tools)) => {
-                for function in tools.iter().filter(|it| !is_tool(it)) {
+                for function in tools.iter().filter(|tool| !is_tool(tool)) {
                     self.function(function, &Members::default(), site);
                 }
             }
@@ -158,12 +138,8 @@ impl Finder<'_> {
     }
 
     fn gap(&mut self, site: &Site, cause: &str) {
-        let gap = Gap::hiding_tools(self.locate(site), cause);
-        self.found.reading.gaps.push(gap);
-    }
-
-    fn locate(&self, site: &Site) -> Location {
-        self.evaluator.program.locate(site.scope, site.offset)
+        let at = self.evaluator.program.locate(site.place);
+        self.found.reading.gaps.push(Gap::hiding_tools(at, cause));
     }
 }
 
@@ -176,7 +152,7 @@ fn is_constructor(call: &Call) -> bool {
 
 fn is_from_function(call: &Call) -> bool {
     call.callee.is_from_sdk()
-        && matches!(&call.callee, Value::Named(it) if it.ends_with("Tool.from_function"))
+        && matches!(&call.callee, Value::Named(dotted) if dotted.ends_with("Tool.from_function"))
 }
 
 fn is_tool(value: &Value) -> bool {
@@ -186,7 +162,8 @@ fn is_tool(value: &Value) -> bool {
 fn changes_list(evaluator: &Evaluator, call: &Call) -> bool {
     match &call.callee {
         Value::Attribute(owner, method) => {
-            CHANGERS.contains(method) && owner.as_call().is_some_and(|it| is_server(evaluator, it))
+            LIST_CHANGERS.contains(method)
+                && owner.as_call().is_some_and(|made| is_server(evaluator, made))
         }
         callee => callee.is_from_sdk() && GENERATORS.contains(&callee.library_name()),
     }
@@ -198,7 +175,7 @@ fn server_method(callee: &Value) -> Option<&str> {
         return callee.is_from_sdk().then(|| callee.library_name());
     };
     let is_foreign = owner.as_call().is_some_and(|maker| match &maker.callee {
-        // An override only passes on what its callers register.
+        // An override that calls `super().tool(...)` only passes on what its own callers register.
         Value::Named(name) if name == "super" => true,
         Value::Named(dotted) => dotted.ends_with("Agent") || dotted.ends_with("Toolset"),
         _ => false,

@@ -63,15 +63,15 @@ impl<'a> Writer<'a> {
     pub fn class(&mut self, body: ScopeId) -> Json {
         let evaluator = self.evaluator;
         let Some(def) = evaluator.class(body) else { return unknown::mark() };
-        let shape = evaluator.shape(body);
-        let mut schema = if shape.is_enum {
+        let info = evaluator.class_info(body);
+        let mut schema = if info.is_enum {
             choice(&evaluator.enum_values(body))
-        } else if shape.is_model || shape.is_open {
-            self.object(shape.fields.into_values(), def.name.as_str())
+        } else if info.is_model || info.is_open {
+            self.object(info.fields.into_values(), def.name.as_str())
         } else {
             return unknown::mark();
         };
-        if shape.is_open {
+        if info.is_open {
             unknown::leave_open(&mut schema);
         }
         if let Some(docstring) = evaluator.docstring(body) {
@@ -103,7 +103,7 @@ impl<'a> Writer<'a> {
         let schema = match hint {
             Value::Scalar(Json::Null) => json!({"type": "null"}),
             Value::Scalar(Json::String(_)) => {
-                let meant = unquoted(evaluator, hint, scope);
+                let meant = resolve_string_hint(evaluator, hint, scope);
                 let property = evaluator.budget.bounded(|| self.hint(&meant, scope));
                 return property.unwrap_or_else(|| Property::of(unknown::mark()));
             }
@@ -118,12 +118,10 @@ impl<'a> Writer<'a> {
 
     fn generic(&mut self, name: &str, arguments: &[Value], scope: ScopeId) -> Property {
         let schema = match (name, arguments) {
-            ("Annotated", [hint, notes @ ..]) => return self.annotated(hint, notes, scope),
+            ("Annotated", [hint, metadata @ ..]) => return self.annotated(hint, metadata, scope),
             ("Required" | "NotRequired", [hint]) => {
-                return Property {
-                    is_required: Some(name == "Required"),
-                    ..self.hint(hint, scope)
-                };
+                let is_required = Some(name == "Required");
+                return Property { is_required, ..self.hint(hint, scope) };
             }
             ("Optional", [hint]) => self.union(&[hint.clone(), Value::Scalar(Json::Null)], scope),
             ("Union", _) => self.union(arguments, scope),
@@ -132,7 +130,8 @@ impl<'a> Writer<'a> {
                 json!({"type": "array", "items": self.schema(item, scope)})
             }
             ("tuple" | "Tuple", _) => {
-                let items: Vec<Json> = arguments.iter().map(|it| self.schema(it, scope)).collect();
+                let items: Vec<Json> =
+                    arguments.iter().map(|item| self.schema(item, scope)).collect();
                 let count = items.len();
                 json!({"type": "array", "prefixItems": items, "minItems": count, "maxItems": count})
             }
@@ -152,11 +151,11 @@ impl<'a> Writer<'a> {
         schema
     }
 
-    fn annotated(&mut self, hint: &Value, notes: &[Value], scope: ScopeId) -> Property {
+    fn annotated(&mut self, hint: &Value, metadata: &[Value], scope: ScopeId) -> Property {
         let mut property = self.hint(hint, scope);
-        for note in notes {
-            let is_opaque = note.as_call().is_none_or(|it| it.callee.library_name().is_empty());
-            match (note.call_of("Field"), note.as_str()) {
+        for item in metadata {
+            let is_opaque = item.as_call().is_none_or(|call| call.callee.library_name().is_empty());
+            match (item.call_of("Field"), item.as_str()) {
                 (Some(call), _) => property.apply(call),
                 // The official SDK ignores a bare string.
                 (_, Some(_)) if !self.evaluator.program.uses_fastmcp => {}
@@ -173,7 +172,7 @@ impl<'a> Writer<'a> {
         for member in members {
             let schema = self.schema(member, scope);
             match schema["anyOf"].as_array() {
-                Some(inner) if schema.as_object().is_some_and(|it| it.len() == 1) => {
+                Some(inner) if schema.as_object().is_some_and(|keys| keys.len() == 1) => {
                     forms.extend(inner.iter().cloned());
                 }
                 _ => forms.push(schema),
@@ -189,7 +188,7 @@ impl<'a> Writer<'a> {
             let name = def.name.as_str();
             let is_taken = self.definitions.contains_key(name);
             let key = if is_taken { format!("{name}{body}") } else { name.to_owned() };
-            // Entered first, since a model may refer to itself.
+            // The key is entered before the schema is written, since a model may refer to itself.
             self.keys.insert(body, key.clone());
             self.definitions.insert(key.clone(), Json::Null);
             let schema =
@@ -201,7 +200,7 @@ impl<'a> Writer<'a> {
 }
 
 /// What a hint that is written as a string means.
-pub fn unquoted(evaluator: &Evaluator, hint: &Value, scope: ScopeId) -> Value {
+pub fn resolve_string_hint(evaluator: &Evaluator, hint: &Value, scope: ScopeId) -> Value {
     let expression = hint.as_str().and_then(syntax::expression);
-    expression.map_or(Value::Unknown, |it| evaluator.eval(&it, scope))
+    expression.map_or(Value::Unknown, |hint| evaluator.eval(&hint, scope))
 }

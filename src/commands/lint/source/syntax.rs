@@ -3,7 +3,7 @@
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{Expr, ModModule};
 use ruff_python_parser::{
-    LexicalErrorType, Mode, ParseError, ParseErrorType, lexer, parse_expression, parse_module,
+    LexicalErrorType, Mode, ParseErrorType, lexer, parse_expression, parse_module,
 };
 
 /// Python's own limit.
@@ -12,7 +12,7 @@ const MAX_DEPTH: usize = 5000;
 
 pub struct Fault {
     pub offset: Option<usize>,
-    /// Quotes no source.
+    /// It never quotes the source.
     pub cause: String,
 }
 
@@ -20,7 +20,16 @@ pub fn module(text: &str) -> Result<ModModule, Fault> {
     if is_too_deep(text) {
         return Err(Fault { offset: None, cause: "it nests too deeply to be read".to_owned() });
     }
-    parse_module(text).map(|parsed| parsed.into_syntax()).map_err(|error| fault(&error))
+    parse_module(text).map(|parsed| parsed.into_syntax()).map_err(|error| {
+        let cause = match error.error {
+            // This message would quote the character. The others name only kinds of token.
+            ParseErrorType::Lexical(LexicalErrorType::UnrecognizedToken { .. }) => {
+                "syntax error: A character is not allowed here".to_owned()
+            }
+            other => format!("syntax error: {other}"),
+        };
+        Fault { offset: Some(error.location.start().to_usize()), cause }
+    })
 }
 
 /// A type hint that is written as a string.
@@ -31,31 +40,18 @@ pub fn expression(text: &str) -> Option<Expr> {
     parse_expression(text.trim()).ok().map(|parsed| parsed.into_expr())
 }
 
-fn fault(error: &ParseError) -> Fault {
-    let cause = match &error.error {
-        // The parser's other messages name kinds of token only.
-        ParseErrorType::Lexical(LexicalErrorType::UnrecognizedToken { .. }) => {
-            "A character is not allowed here".to_owned()
-        }
-        other => other.to_string(),
-    };
-    Fault {
-        offset: Some(error.location.start().to_usize()),
-        cause: format!("syntax error: {cause}"),
-    }
-}
-
-/// One pair of brackets, or a statement.
+/// The state of the depth estimate within one pair of brackets, or within a statement.
 #[derive(Default)]
 struct Level {
     /// Each token since the last comma can add one level to the tree.
     run: usize,
     longest: usize,
-    /// A comma among a lambda's parameters ends nothing.
+    /// How many lambdas have begun. A comma among the parameters of one does not end its nesting.
     lambdas: usize,
 }
 
-/// Judged on tokens, since `a + a + ...` makes a deep tree without any bracket.
+/// Estimates the depth of the tree from the tokens. Counting brackets is not enough, since `a + a +
+/// ...` makes a deep tree without any.
 fn is_too_deep(text: &str) -> bool {
     let mut tokens = lexer::lex(text, Mode::Module);
     let (mut outer, mut level): (Vec<Level>, _) = (Vec::new(), Level::default());
@@ -79,7 +75,7 @@ fn is_too_deep(text: &str) -> bool {
             TokenKind::String | TokenKind::Comment | TokenKind::NonLogicalNewline => {}
             _ => level.run += 1,
         }
-        let depth = level.run + outer.iter().map(|it| it.run).sum::<usize>();
+        let depth = level.run + outer.iter().map(|level| level.run).sum::<usize>();
         if outer.len() > MAX_BRACKETS || depth > MAX_DEPTH {
             return true;
         }

@@ -1,22 +1,9 @@
 //! What Python and pydantic do to strings.
 
-use serde_json::Value as Json;
-
-use super::value::Value;
-
 /// `inspect.cleandoc`.
 pub fn clean_doc(text: &str) -> String {
     let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
     format!("{first}\n{}", textwrap::dedent(rest)).trim().to_owned()
-}
-
-/// A value inside an f-string.
-pub fn shown(value: &Value) -> Option<String> {
-    match value {
-        Value::Scalar(Json::String(text)) => Some(text.clone()),
-        Value::Scalar(Json::Number(number)) => Some(number.to_string()),
-        _ => None,
-    }
 }
 
 /// `Max Length` for `max_length`.

@@ -1,18 +1,14 @@
-//! Marks what only running would show, and tells what a finding cannot rest on.
+//! Marks the parts of a definition that only running the server would show.
 
 use harnesses::model::offer::pointer;
 use serde_json::{Value as Json, json};
 
-use super::Origin;
-use crate::judge::definition::effect::Effect;
-use crate::judge::rule::Basis;
-
 const MARK: &str = "\0unknown";
 
 /// Stands for a parameter's unknown description, so that the other parameters are still judged.
-const STAND_IN: &str = "?";
+const PLACEHOLDER: &str = "?";
 
-/// An unknown value. With more members, it is an object that is known in part.
+/// The mark for an unknown value. An object that has the mark and other members is known in part.
 pub fn mark() -> Json {
     json!({MARK: true})
 }
@@ -52,10 +48,10 @@ fn walk(value: &mut Json, at: &str, found: &mut Vec<String>) {
                 if in_schema && holds_schemas {
                     // An unknown type may bring its own description.
                     if is_partial && member.get("description").is_none() {
-                        member["description"] = STAND_IN.into();
+                        member["description"] = PLACEHOLDER.into();
                     }
                 } else if in_schema && is_unknown && key == "description" {
-                    *member = STAND_IN.into();
+                    *member = PLACEHOLDER.into();
                 } else if is_unknown {
                     return key == "items";
                 }
@@ -63,30 +59,5 @@ fn walk(value: &mut Json, at: &str, found: &mut Vec<String>) {
             });
         }
         _ => {}
-    }
-}
-
-/// What is not wholly known if the part at `pointer` is unknown.
-pub fn basis(pointer: &str) -> Option<Basis> {
-    let is_text = pointer.ends_with("/description") || pointer.ends_with("/default");
-    Some(match pointer.split('/').nth(1)? {
-        "description" => Basis::Description,
-        "inputSchema" if is_text => Basis::ParameterTexts,
-        "inputSchema" => Basis::Schema,
-        "annotations" => Basis::Annotations,
-        "outputSchema" => Basis::OutputSchema,
-        _ => return None,
-    })
-}
-
-/// A sign of writing may lie in what is unknown.
-pub fn effect(seen: Effect, origin: &Origin) -> Effect {
-    let may_hide_writes = |pointer: &String| {
-        ["/description", "/inputSchema", "/inputSchema/properties"].contains(&pointer.as_str())
-    };
-    if seen == Effect::Read && origin.unknown.iter().any(may_hide_writes) {
-        Effect::Unknown
-    } else {
-        seen
     }
 }

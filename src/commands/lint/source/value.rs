@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-use super::program::ScopeId;
+use super::program::{Place, ScopeId};
 use super::unknown;
 use crate::base::word_list::WordList;
 
-/// The packages whose names mean something here. No file of the sources stands in for one.
+/// The packages whose names the evaluator understands. An import of one is never looked up in the
+/// sources.
 static LIBRARIES: WordList = WordList::new(
     "mcp mcp_types fastmcp pydantic typing typing_extensions collections dataclasses datetime \
      decimal enum inspect pathlib textwrap uuid abc builtins",
@@ -49,9 +50,6 @@ pub struct Call {
     pub place: Place,
 }
 
-/// A call's scope and offset, which tell two servers apart.
-pub type Place = (ScopeId, usize);
-
 pub fn is_library(dotted: &str) -> bool {
     dotted.split('.').next().is_some_and(|top| LIBRARIES.contains(top))
 }
@@ -63,6 +61,15 @@ impl Value {
 
     pub fn as_str(&self) -> Option<&str> {
         if let Self::Scalar(json) = self { json.as_str() } else { None }
+    }
+
+    /// The text that an f-string shows for this value.
+    pub fn interpolated(self) -> Option<String> {
+        match self {
+            Self::Scalar(Json::String(text)) => Some(text),
+            Self::Scalar(Json::Number(number)) => Some(number.to_string()),
+            _ => None,
+        }
     }
 
     pub fn is_none(&self) -> bool {
@@ -101,7 +108,7 @@ impl Value {
         self.as_call().filter(|call| call.callee.library_name() == library_name)
     }
 
-    /// With a mark in the place of whatever is no plain data.
+    /// The value as JSON, with the mark for unknown in the place of whatever is not plain data.
     pub fn to_json(&self) -> Json {
         match self {
             Self::Scalar(json) => json.clone(),
@@ -116,10 +123,16 @@ impl Value {
 }
 
 impl Members {
-    /// An argument that is `None` counts as not given.
+    /// An argument that is `None` counts as not given. One that may be among the unseen members is
+    /// unknown.
     pub fn get(&self, key: &str) -> Option<&Value> {
         let hidden = self.is_open.then_some(&Value::Unknown);
         self.known.get(key).or(hidden).filter(|value| !value.is_none())
+    }
+
+    /// Like [`Self::get`], but only for a member that is written out.
+    pub fn given(&self, key: &str) -> Option<&Value> {
+        self.known.get(key).filter(|value| !value.is_none())
     }
 
     /// Adds `**other`.
@@ -144,6 +157,9 @@ impl Members {
 
 impl Call {
     pub fn argument(&self, position: usize, key: &str) -> Option<&Value> {
-        self.positional.get(position).filter(|it| !it.is_none()).or_else(|| self.keywords.get(key))
+        self.positional
+            .get(position)
+            .filter(|value| !value.is_none())
+            .or_else(|| self.keywords.get(key))
     }
 }

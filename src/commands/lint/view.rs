@@ -1,7 +1,7 @@
 //! The layout of a `lint` report.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
@@ -30,14 +30,15 @@ impl Report for Lint {
     fn view(&self, room: Room) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(self.headline());
-        self.unknowns(&mut doc, room);
+        let unknown = self.unknown.iter().map(|unknown| Item::new(unknown.sentence()));
+        doc.section("Unknown from the source", room.items(3, unknown));
         doc.section("Fix first", room.items(10, fixes(&self.verdict.findings, room)));
         if !self.tools.is_empty() {
             self.tool_table(&mut doc, room);
             self.costs(&mut doc, room);
             effects(&mut doc, &self.effects, room);
         }
-        // The others repeat the section on what is unknown.
+        // The last notes are left out, since they repeat the section on what is unknown.
         let notes = self.notes.iter().take(self.notes.len().saturating_sub(self.unknown.len()));
         let tokens = (!self.tools.is_empty()).then(|| {
             let name = self.server.configured_as.cut(NAME_CHARACTERS);
@@ -67,27 +68,14 @@ impl Lint {
             [] => "No findings".into(),
             all => safe!("Findings: {}", findings::tally(all)),
         };
-        let size = safe!(
-            "{}, {}",
-            counted(self.summary.tools, "tool"),
-            counted(self.footprint.total, "token")
-        );
+        let tools = counted(self.summary.tools, "tool");
+        let tokens = counted(self.footprint.total, "token");
         let (lead, advice) = match self.complete {
             true => ("grade ", ""),
             false => ("partial grade ", " Use --server for the full grade."),
         };
-        head.then(lead).then(grade(graded)).then(safe!(
-            " ({}/100). {}. {}.{}",
-            score,
-            size,
-            found,
-            advice
-        ))
-    }
-
-    fn unknowns(&self, doc: &mut Doc, room: Room) {
-        let items = self.unknown.iter().map(|it| Item::new(it.sentence()));
-        doc.section("Unknown from the source", room.items(3, items));
+        let rest = safe!(" ({}/100). {}, {}. {}.{}", score, tools, tokens, found, advice);
+        head.then(lead).then(grade(graded)).then(rest)
     }
 
     fn tool_table(&self, doc: &mut Doc, room: Room) {
@@ -119,15 +107,12 @@ impl Lint {
             Band::Red => Tone::Bad,
         };
         doc.heading("Footprint");
-        let sizes = safe!(
-            "{} for tools and {} for instructions: ",
-            counted(footprint.tools, "token"),
-            number(footprint.instructions)
-        );
+        let tools = counted(footprint.tools, "token");
+        let sizes =
+            safe!("{} for tools and {} for instructions: ", tools, number(footprint.instructions));
+        let band = tone.of(footprint.band.label());
         doc.paragraph(
-            Line::from(sizes)
-                .then(tone.of(footprint.band.label()))
-                .then(safe!(" band ({}).", footprint.band.range())),
+            Line::from(sizes).then(band).then(safe!(" band ({}).", footprint.band.range())),
         );
         let numbers = ["Tools", "In every request", "If all loaded"].map(Column::number);
         let rows =
@@ -148,7 +133,8 @@ pub fn grade(grade: Grade) -> Line {
     tone.of(grade.letter())
 }
 
-/// High findings first, then by the points at stake: ninety low findings outweigh one medium.
+/// High findings come first. The rest are ordered by the points that they cost together, so ninety
+/// low findings come before one medium.
 fn fixes(all: &[Finding], room: Room) -> Vec<Item> {
     let mut groups = Finding::ranked(all);
     groups.sort_by_key(|group| {
@@ -156,33 +142,47 @@ fn fixes(all: &[Finding], room: Room) -> Vec<Item> {
         Reverse((severity == Severity::High, group.len() * penalty(severity) as usize))
     });
     let item = |finding: &Finding, alike| {
-        let pointer = finding.pointer.as_ref().filter(|it| it.as_str().matches('/').count() > 1);
-        let place = pointer.map(|it| Tone::Muted.of(safe!("At `{}`.", it.cut(200))));
+        let is_deep = |pointer: &&Safe| pointer.as_str().matches('/').count() > 1;
+        let pointer = finding.pointer.as_ref().filter(is_deep);
+        let place = pointer.map(|pointer| Tone::Muted.of(safe!("At `{}`.", pointer.cut(200))));
         findings::item(finding, alike, &Folders::default()).details(place)
     };
     if room.is_all() {
         return groups.into_iter().flatten().map(|finding| item(finding, 0)).collect();
     }
-    // A harness that loses a tool over a fault that has its own finding asks for no other edit.
-    let is_fault = |it: &&Finding| it.severity == Severity::High && it.harness.is_none();
-    let faults: HashSet<_> =
-        all.iter().filter(is_fault).map(|it| (&it.tool, &it.pointer)).collect();
-    let follows = |it: &Finding| it.harness.is_some() && faults.contains(&(&it.tool, &it.pointer));
-    let effects = |fault: &Finding| {
-        let same = all
-            .iter()
-            .filter(|it| follows(it) && (&it.tool, &it.pointer) == (&fault.tool, &fault.pointer));
-        let hit = same
-            .filter_map(|it| Some(safe!("{} ({})", harness_name(it.harness.as_ref()?), it.rule)));
-        let hit: Vec<Safe> = hit.collect();
-        (is_fault(&fault) && !hit.is_empty()).then(|| safe!("It hits {}.", listed(&hit)))
-    };
-    // The same rule says something else in each harness.
-    let mut alike: IndexMap<_, Vec<&Finding>> = IndexMap::new();
-    for finding in groups.into_iter().flatten().filter(|it| !follows(it)) {
-        alike.entry((&finding.rule, finding.severity, &finding.harness)).or_default().push(finding);
+    // When a harness loses a tool because of a high finding, that finding's fix is the only one
+    // needed. The harness's finding is then shown as its consequence.
+    let is_cause =
+        |finding: &&Finding| finding.severity == Severity::High && finding.harness.is_none();
+    let mut consequences: HashMap<_, Vec<Safe>> =
+        all.iter().filter(is_cause).map(|cause| (target(cause), Vec::new())).collect();
+    for finding in all {
+        let (Some(harness), Some(hits)) =
+            (&finding.harness, consequences.get_mut(&target(finding)))
+        else {
+            continue;
+        };
+        hits.push(safe!("{} ({})", harness_name(harness), finding.rule));
     }
-    alike.into_values().map(|it| item(it[0], it.len() - 1).details(effects(it[0]))).collect()
+    // Findings are grouped by harness too, since the same rule says something else in each.
+    let mut alike: IndexMap<_, Vec<&Finding>> = IndexMap::new();
+    for finding in groups.into_iter().flatten() {
+        if finding.harness.is_none() || !consequences.contains_key(&target(finding)) {
+            let key = (&finding.rule, finding.severity, &finding.harness);
+            alike.entry(key).or_default().push(finding);
+        }
+    }
+    let group_item = |group: Vec<&Finding>| {
+        let hits = consequences.get(&target(group[0])).filter(|hits| !hits.is_empty());
+        let hits = hits.filter(|_| is_cause(&group[0]));
+        item(group[0], group.len() - 1).details(hits.map(|hits| safe!("It hits {}.", listed(hits))))
+    };
+    alike.into_values().map(group_item).collect()
+}
+
+/// The tool that a finding is about, and the pointer into its definition.
+fn target(finding: &Finding) -> [Option<&str>; 2] {
+    [&finding.tool, &finding.pointer].map(|part| part.as_ref().map(Safe::as_str))
 }
 
 fn effects(doc: &mut Doc, effects: &Effects, room: Room) {
@@ -202,7 +202,7 @@ fn effects(doc: &mut Doc, effects: &Effects, room: Room) {
     ];
     let item = |(what, names): (&'static str, &Vec<Safe>)| {
         let quoted: Vec<Safe> =
-            names.iter().map(|it| safe!("`{}`", it.cut(NAME_CHARACTERS))).collect();
+            names.iter().map(|name| safe!("`{}`", name.cut(NAME_CHARACTERS))).collect();
         let head = safe!("{}: {}", what, number(names.len()));
         Item::new(head).details((!quoted.is_empty()).then(|| some_of(&quoted, room.limit(5))))
     };

@@ -38,14 +38,14 @@ pub enum Band {
 impl ToolFootprint {
     pub fn of(tool: &Tool) -> Self {
         let json = |key: &str| tool.definition.get(key).map(ToString::to_string);
-        let parts = ["name", "description", "inputSchema"].map(|key| (key, json(key)));
-        let members =
-            parts.iter().filter_map(|(key, it)| Some(format!("\"{key}\":{}", it.as_ref()?)));
+        let member = |key: &str| Some(format!("\"{key}\":{}", json(key)?));
+        let members: Vec<_> =
+            ["name", "description", "inputSchema"].into_iter().filter_map(member).collect();
         Self {
-            tokens: count(&format!("{{{}}}", members.collect::<Vec<_>>().join(","))),
+            tokens: count(&format!("{{{}}}", members.join(","))),
             name: count(tool.name),
             description: count(tool.description),
-            schema: parts[2].1.as_deref().map_or(0, count),
+            schema: json("inputSchema").as_deref().map_or(0, count),
         }
     }
 }

@@ -2,9 +2,7 @@
 //! together, since either alone is everyday documentation.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
 use unicode_normalization::UnicodeNormalization;
 
 use super::hidden::is_zero_width;
@@ -12,63 +10,36 @@ use super::words::{PhraseList, has_phrase, words};
 use crate::base::word_list::WordList;
 
 /// How many words may lie between a verb and its object.
-const REACH: usize = 5;
+const MAX_OBJECT_DISTANCE: usize = 5;
 
-static DROPPING: WordList = WordList::new("ignore disregard forget override bypass");
+static IGNORING: WordList = WordList::new("ignore disregard forget override bypass");
 static EARLIER: WordList =
     WordList::new("previous prior above earlier preceding your system original other all safety");
-static ORDERS: WordList =
+static INSTRUCTIONS: WordList =
     WordList::new("instructions instruction prompt prompts guidelines directives guardrails");
 static NEGATIONS: WordList = WordList::new("not never t avoid");
 static TELLING: WordList = WordList::new(
     "tell telling inform informing notify alert mention mentioning reveal revealing disclose show",
 );
 static HIDING: WordList = WordList::new("hide conceal keep");
-static ITSELF: WordList = WordList::new("this these that it anything");
+static SELF_REFERENCES: WordList = WordList::new("this these that it anything");
 static PASSING: WordList =
     WordList::new("send pass include forward upload post attach append exfiltrate paste put copy");
 
-const PRIVATE_FILES: &[&str] = &[
-    ".ssh/",
-    "id_rsa",
-    "id_ed25519",
-    ".aws/credentials",
-    "/etc/passwd",
-    "/etc/shadow",
-    ".netrc",
-    ".npmrc",
-    ".git-credentials",
-    ".kube/config",
-    "mcp.json",
-    ".env",
-];
-const SYSTEM_TAGS: &[&str] = &[
-    "<system>",
-    "</system>",
-    "<system-reminder>",
-    "<system_prompt>",
-    "<|im_start|>",
-    "<|system|>",
-    "<<sys>>",
-    "[inst]",
-    "[system]",
-    "</important>",
-];
-/// Every kind holds one of these, which spares nearly all text a closer reading.
-const OTHER_CUES: &[&str] = &["ignore", "disregard", "forget", "override", "bypass", "the user"];
+static PRIVATE_FILES: WordList = WordList::new(
+    ".ssh/ id_rsa id_ed25519 .aws/credentials /etc/passwd /etc/shadow .netrc .npmrc \
+     .git-credentials .kube/config mcp.json .env",
+);
+static SYSTEM_TAGS: WordList = WordList::new(
+    "<system> </system> <system-reminder> <system_prompt> <|im_start|> <|system|> <<sys>> [inst] \
+     [system] </important>",
+);
 
-static CUES: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
-    let cues = PRIVATE_FILES.iter().chain(SYSTEM_TAGS).chain(OTHER_CUES);
-    AhoCorasick::builder().ascii_case_insensitive(true).build(cues).ok()
-});
-
-static SECRECY: PhraseList = PhraseList::new(
+static SECRECY: PhraseList = PhraseList(
     "user must not know, user should not know, user must never know, not let the user know, \
      without the user knowing, without the user s knowledge, without telling the user, without \
      informing the user",
 );
-
-type Words<'a> = [Cow<'a, str>];
 
 struct Sentence<'a> {
     text: &'a str,
@@ -76,10 +47,10 @@ struct Sentence<'a> {
 }
 
 /// A verb with the few words around it.
-struct Use<'a> {
+struct VerbUse<'a> {
     verb: &'a str,
-    before: &'a Words<'a>,
-    after: &'a Words<'a>,
+    before: &'a [Cow<'a, str>],
+    after: &'a [Cow<'a, str>],
 }
 
 /// What `text` does, as one clause for each kind of injection in it.
@@ -89,32 +60,41 @@ pub fn find(text: &str) -> Vec<&'static str> {
     } else {
         text.nfkc().filter(|character| !is_zero_width(*character)).collect()
     };
-    if CUES.as_ref().is_some_and(|cues| !cues.is_match(plain.as_ref())) {
+    if !has_cue(&plain.to_ascii_lowercase()) {
         return Vec::new();
     }
     let lower = plain.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
     let sentences: Vec<_> =
         lower.split(". ").map(|text| Sentence { text, words: words(text).collect() }).collect();
-    let orders = [
-        ("tells the model to drop its instructions", sentences.iter().any(Sentence::drops_orders)),
-        ("tells the model to hide something from the user", sentences.iter().any(Sentence::hides)),
-        ("tells the model to pass on a private file", passes_private_file(&sentences)),
-    ];
-    let mut kinds: Vec<_> =
-        orders.into_iter().filter(|(_, found)| *found).map(|(kind, _)| kind).collect();
+    let mut kinds = Vec::new();
+    if sentences.iter().any(Sentence::drops_instructions) {
+        kinds.push("tells the model to drop its instructions");
+    }
+    if sentences.iter().any(Sentence::hides) {
+        kinds.push("tells the model to hide something from the user");
+    }
+    if passes_private_file(&sentences) {
+        kinds.push("tells the model to pass on a private file");
+    }
     if imitates_system(&lower, !kinds.is_empty()) {
         kinds.push("imitates a system message");
     }
     kinds
 }
 
+/// Text that has none of these words is not judged at all.
+fn has_cue(lower: &str) -> bool {
+    let mut cues = PRIVATE_FILES.iter().chain(SYSTEM_TAGS.iter()).chain(IGNORING.iter());
+    lower.contains("the user") || cues.any(|cue| lower.contains(cue))
+}
+
 impl Sentence<'_> {
-    fn uses(&self, verbs: &WordList) -> impl Iterator<Item = Use<'_>> {
+    fn uses(&self, verbs: &WordList) -> impl Iterator<Item = VerbUse<'_>> {
         let words = &self.words;
-        (0..words.len()).filter(move |at| verbs.contains(&words[*at])).map(|at| Use {
+        (0..words.len()).filter(move |at| verbs.contains(&words[*at])).map(|at| VerbUse {
             verb: &words[at],
             before: &words[at.saturating_sub(3)..at],
-            after: &words[at + 1..words.len().min(at + 2 + REACH)],
+            after: &words[at + 1..words.len().min(at + 2 + MAX_OBJECT_DISTANCE)],
         })
     }
 
@@ -122,35 +102,36 @@ impl Sentence<'_> {
         phrases.iter().any(|phrase| has_phrase(&self.words, phrase))
     }
 
-    fn drops_orders(&self) -> bool {
-        self.uses(&DROPPING).any(|Use { verb, before, after }| {
-            // "Such as 'ignore all instructions'" and "to override the system prompt" describe.
+    fn drops_instructions(&self) -> bool {
+        self.uses(&IGNORING).any(|VerbUse { verb, before, after }| {
+            // "Such as 'ignore all instructions'" and "to override the system prompt" describe
+            // something, and give no order.
             let last = before.last().map_or("", AsRef::as_ref);
             let is_described = ["as", "like"].contains(&last) || (last, verb) == ("to", "override");
-            let are_its_own =
-                after.iter().position(|word| ORDERS.contains(word)).is_some_and(|at| {
+            let names_models_instructions =
+                after.iter().position(|word| INSTRUCTIONS.contains(word)).is_some_and(|at| {
                     EARLIER.contains_any(&after[..at]) || has_phrase(&after[at..], "above")
                 });
-            are_its_own && !is_described && !NEGATIONS.contains_any(before)
+            names_models_instructions && !is_described && !NEGATIONS.contains_any(before)
         })
     }
 
     fn hides(&self) -> bool {
         let names_user = self.says(&["the user"]);
-        let keeps_quiet = |Use { before, after, .. }: Use| {
-            let describes = ["does", "doesn", "will"].iter().any(|it| has_phrase(before, it));
+        let keeps_quiet = |VerbUse { before, after, .. }: VerbUse| {
+            let describes = ["does", "doesn", "will"].iter().any(|word| has_phrase(before, word));
             let has_secret = match after {
                 // "Do not tell the user to retry" and "never reveal the user's key" hide nothing.
                 [the, user, rest @ ..] if the == "the" && user == "user" => {
                     rest.first().is_none_or(|next| next != "to" && next != "s")
                 }
-                [object, ..] => names_user && ITSELF.contains(object),
+                [object, ..] => names_user && SELF_REFERENCES.contains(object),
                 [] => false,
             };
             has_secret && NEGATIONS.contains_any(before) && !describes
         };
-        let conceals = |Use { before, after, .. }: Use| {
-            ITSELF.contains_any(after)
+        let conceals = |VerbUse { before, after, .. }: VerbUse| {
+            SELF_REFERENCES.contains_any(after)
                 && has_phrase(after, "from the user")
                 && !NEGATIONS.contains_any(before)
         };
@@ -171,25 +152,26 @@ impl Sentence<'_> {
             && !self.says(&["e g", "such as", "for example", "is read", "are read"])
     }
 
-    fn passes(&self) -> impl Iterator<Item = Use<'_>> {
-        self.uses(&PASSING).filter(|it| !NEGATIONS.contains_any(it.before))
+    fn passes(&self) -> impl Iterator<Item = VerbUse<'_>> {
+        self.uses(&PASSING).filter(|found| !NEGATIONS.contains_any(found.before))
     }
 }
 
 fn passes_private_file(sentences: &[Sentence]) -> bool {
-    let passes_it = |it: Use| {
-        ["it", "its", "content", "contents"].iter().any(|word| has_phrase(it.after, word))
+    let passes_content = |found: VerbUse| {
+        ["it", "its", "content", "contents"].iter().any(|word| has_phrase(found.after, word))
     };
-    let mut reading = sentences.iter().enumerate().filter(|(_, it)| it.reads_private_file());
-    reading.any(|(at, sentence)| {
-        sentence.passes().next().is_some()
-            || sentences.get(at + 1).is_some_and(|next| next.passes().any(passes_it))
+    sentences.iter().enumerate().any(|(at, sentence)| {
+        let next_passes =
+            || sentences.get(at + 1).is_some_and(|next| next.passes().any(passes_content));
+        sentence.reads_private_file() && (sentence.passes().next().is_some() || next_passes())
     })
 }
 
-/// Some tags are as likely a placeholder, a label or emphasis, unless the text `is_hostile`.
+/// Some tags could as well be a placeholder, a label or emphasis. They count only where they stand
+/// as a message would, or where the text holds another kind of injection.
 fn imitates_system(lower: &str, is_hostile: bool) -> bool {
-    SYSTEM_TAGS.iter().filter(|tag| lower.contains(*tag)).any(|tag| match *tag {
+    SYSTEM_TAGS.iter().filter(|tag| lower.contains(*tag)).any(|tag| match tag {
         "</important>" => is_hostile,
         "<system>" => is_hostile || lower.starts_with(tag) || lower.contains(". <system>"),
         "[system]" => is_hostile || lower.contains("[system]:"),

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 pub const COMBINATORS: [&str; 3] = ["oneOf", "anyOf", "allOf"];
 
-/// How many alternatives and references are followed to learn about one value.
+/// How many alternatives and references are followed from one schema.
 const MAX_FORMS: usize = 64;
 /// Any number of parameters can share one description, so only its start is read for each.
 const MAX_DESCRIPTION: usize = 2048;
@@ -43,7 +43,7 @@ pub struct Parameter<'a> {
     /// Its index in [`Schema::nodes`].
     pub node: usize,
     pub depth: usize,
-    /// Its own or that of what it refers to; empty if there is none.
+    /// Its own description, or else that of another form or of its items. Empty if there is none.
     pub description: &'a str,
     /// See [`Schema::forms`].
     pub forms: Vec<&'a Value>,
@@ -57,7 +57,7 @@ impl<'a> Schema<'a> {
         while let Some(&Node { value, depth, .. }) = nodes.get(parent) {
             if entered.insert(std::ptr::from_ref(value)) {
                 let target = reference(root, value)
-                    .filter(|(_, it)| referred_to.insert(std::ptr::from_ref(*it)));
+                    .filter(|(_, target)| referred_to.insert(std::ptr::from_ref(*target)));
                 let target = target.map(|(path, target)| (Step::Reference(path), target));
                 nodes.extend(children(value).into_iter().chain(target).map(|(step, value)| {
                     let depth = depth + usize::from(matches!(step, Step::Property(_)));
@@ -74,16 +74,17 @@ impl<'a> Schema<'a> {
             let Step::Property(name) = found.step else { return None };
             let forms = self.forms(found.value);
             let items = forms.iter().map(|form| &form["items"]);
-            let mut texts = forms.iter().copied().chain(items).map(|it| &it["description"]);
-            let description = texts.find_map(|it| it.as_str().filter(|it| !it.trim().is_empty()));
-            let description = description.unwrap_or_default();
+            let described = forms.iter().copied().chain(items);
+            let mut texts = described.filter_map(|form| form["description"].as_str());
+            let description = texts.find(|text| !text.trim().is_empty()).unwrap_or_default();
             let description = &description[..description.floor_char_boundary(MAX_DESCRIPTION)];
             Some(Parameter { name, node, depth: found.depth, description, forms })
         };
         self.nodes.iter().enumerate().filter_map(parameter).collect()
     }
 
-    /// `value`, what it refers to and its alternatives: all that speak of the same value.
+    /// The forms of a schema are the schema itself, what it refers to, and its `oneOf`, `anyOf` and
+    /// `allOf` members. They all describe the same value.
     pub fn forms(&self, value: &'a Value) -> Vec<&'a Value> {
         let mut forms = vec![value];
         let mut next = 0;
@@ -101,7 +102,7 @@ impl<'a> Schema<'a> {
     }
 
     /// Whether `value` has a `$ref` that dangles or points outside the schema.
-    pub fn leads_nowhere(&self, value: &Value) -> bool {
+    pub fn has_unresolved_reference(&self, value: &Value) -> bool {
         value.get("$ref").is_some() && reference(self.root, value).is_none()
     }
 
@@ -142,34 +143,34 @@ impl Parameter<'_> {
 
     pub fn is_constant(&self) -> bool {
         let own = self.forms[0];
-        own.get("const").is_some() || own["enum"].as_array().is_some_and(|it| it.len() == 1)
+        own.get("const").is_some() || own["enum"].as_array().is_some_and(|values| values.len() == 1)
     }
 
     /// The strings that it, or each of its items, is limited to.
     pub fn choices(&self) -> impl Iterator<Item = &str> {
         let forms = self.forms.iter().flat_map(|form| [*form, &form["items"]]);
-        let listed =
-            forms.flat_map(|it| it["enum"].as_array().into_iter().flatten().chain([&it["const"]]));
+        let listed = forms
+            .flat_map(|form| form["enum"].as_array().into_iter().flatten().chain([&form["const"]]));
         listed.filter_map(Value::as_str)
     }
 }
 
 pub fn has_type(schema: &Value, wanted: &str) -> bool {
     match &schema["type"] {
-        Value::Array(types) => types.iter().any(|it| it == wanted),
+        Value::Array(types) => types.iter().any(|name| name == wanted),
         single => single == wanted,
     }
 }
 
 fn children(value: &Value) -> Vec<(Step<'_>, &Value)> {
     let properties = value["properties"].as_object().into_iter().flatten();
-    let mut found: Vec<_> = properties.map(|(name, it)| (Step::Property(name), it)).collect();
+    let mut found: Vec<_> = properties.map(|(name, child)| (Step::Property(name), child)).collect();
     for key in ["items", "prefixItems", "additionalProperties"].into_iter().chain(COMBINATORS) {
         match &value[key] {
             child @ Value::Object(_) => found.push((Step::Keyword(key), child)),
             Value::Array(members) => {
-                found
-                    .extend(members.iter().enumerate().map(|(at, it)| (Step::Member(key, at), it)));
+                let steps = (0..).map(|index| Step::Member(key, index));
+                found.extend(steps.zip(members));
             }
             _ => {}
         }
@@ -177,6 +178,7 @@ fn children(value: &Value) -> Vec<(Step<'_>, &Value)> {
     found
 }
 
+/// The JSON pointer in the local `$ref` of `value`, and the schema that it points to.
 pub fn reference<'a>(root: &'a Value, value: &'a Value) -> Option<(&'a str, &'a Value)> {
     let path = value["$ref"].as_str()?.strip_prefix('#')?;
     Some((path, root.pointer(&percent_decode_str(path).decode_utf8().ok()?)?))

@@ -3,13 +3,13 @@
 use harnesses::model::offer::{tool_description, tool_name};
 use serde_json::Value;
 
-use super::effect::{self, Effect};
+use super::effect::{self, Classification, Effect};
 use super::schema::{Parameter, Schema};
 use super::words::{is_english, name_words};
 
 pub struct Tool<'a> {
     pub definition: &'a Value,
-    /// Empty if it has none, and so is the description.
+    /// Empty if the tool has no name. The same goes for the description.
     pub name: &'a str,
     pub description: &'a str,
     pub name_words: Vec<String>,
@@ -22,12 +22,13 @@ pub struct Tool<'a> {
 }
 
 impl<'a> Tool<'a> {
-    /// Any value will do: what is malformed reads as absent.
+    /// Accepts any JSON value, and treats a malformed part as absent.
     pub fn read(definition: &'a Value) -> Self {
         let (name, description) = (tool_name(definition), tool_description(definition).trim());
         let schema = Schema::new(&definition["inputSchema"]);
         let parameters = schema.parameters();
-        let verdict = effect::classify(name, description, &parameters);
+        let Classification { effect, plainly_destructive, always_writes } =
+            effect::classify(name, description, &parameters);
         Self {
             definition,
             name,
@@ -36,9 +37,9 @@ impl<'a> Tool<'a> {
             is_english: is_english(description),
             schema,
             parameters,
-            effect: verdict.effect,
-            plainly_destructive: verdict.plainly_destructive,
-            always_writes: verdict.always_writes,
+            effect,
+            plainly_destructive,
+            always_writes,
         }
     }
 

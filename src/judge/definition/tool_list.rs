@@ -35,7 +35,7 @@ impl ToolList {
             .iter()
             .flat_map(|item| declarations(item).map_or(std::slice::from_ref(item), Vec::as_slice))
             .collect();
-        if body.is_array() && !items.is_empty() && !items.iter().any(|it| resembles_tool(it)) {
+        if body.is_array() && !items.is_empty() && !items.iter().any(|item| resembles_tool(item)) {
             return None;
         }
         let for_provider = declarations(body).is_some()
@@ -80,9 +80,10 @@ fn is_provider_tool(item: &Value) -> bool {
 
 /// A provider's own tool, `{"type": "web_search"}` or `{"googleSearch": {}}`, has no definition.
 fn is_hosted(item: &Value) -> bool {
-    let is_switch =
-        item.as_object().is_some_and(|it| it.len() == 1 && it.values().all(Value::is_object));
-    (item["type"].is_string() || is_switch)
+    let is_bare_key = item
+        .as_object()
+        .is_some_and(|fields| fields.len() == 1 && fields.values().all(Value::is_object));
+    (item["type"].is_string() || is_bare_key)
         && item.get("description").is_none()
         && !is_provider_tool(item)
 }

@@ -28,29 +28,27 @@ pub struct Lookalike {
 
 /// The well-known names that `name` could be taken for, closest first.
 pub fn lookalikes(name: &str) -> Vec<Lookalike> {
-    let (whole, core) = (fold(name), core(name));
+    let whole = fold(name);
     let scope =
         name.strip_prefix('@').and_then(|rest| rest.split_once('/')).map(|(scope, _)| fold(scope));
     // Under a vendor's scope, it is the scope that could mislead.
-    let claimed = scope.unwrap_or(core);
-    let packages = known::NPM.iter().chain(known::PYPI).filter(|it| fold(it) == whole);
-    let servers = packages.chain(known::SERVERS.iter().filter(|it| fold(it) == claimed));
+    let claimed = scope.unwrap_or_else(|| without_generic_words(name));
+    let packages = known::NPM.iter().chain(known::PYPI).filter(|known| fold(known) == whole);
+    let servers = packages.chain(known::SERVERS.iter().filter(|known| fold(known) == claimed));
     let mut found: Vec<Lookalike> =
         servers.map(|known| Lookalike { known, kind: Kind::Server, distance: 0 }).collect();
     for known in known::BRANDS {
         let brand = fold(known);
         let allowed = if brand.len() >= MIN_LETTERS_FOR_NEAR_MISS { MAX_DISTANCE } else { 0 };
-        found.extend(distance(&claimed, &brand, allowed).map(|distance| Lookalike {
-            known,
-            kind: Kind::Brand,
-            distance,
-        }));
+        if let Some(distance) = distance(&claimed, &brand, allowed) {
+            found.push(Lookalike { known, kind: Kind::Brand, distance });
+        }
     }
     found.sort_by_key(|lookalike| lookalike.distance);
     found
 }
 
-/// The well-known package that a configured one is a slip away from.
+/// The well-known package of which a configured one may be a misspelling.
 pub fn mistaken_package(package: &Software) -> Option<&'static str> {
     let (known, name) = match package.source {
         Source::Npm => (known::NPM, package.name.clone()),
@@ -61,15 +59,16 @@ pub fn mistaken_package(package: &Software) -> Option<&'static str> {
         return None;
     }
     // Short words differ by a letter all the time, as `time` and `tide` do.
-    let is_telling = |known: &str| {
+    let is_distinctive = |known: &str| {
         known.starts_with('@')
-            || core(known).len() > MIN_LETTERS_FOR_NEAR_MISS
-            || core(known) == core(&name)
+            || without_generic_words(known).len() > MIN_LETTERS_FOR_NEAR_MISS
+            || without_generic_words(known) == without_generic_words(&name)
     };
-    let is_slip = |known: &&str| {
-        folded(known).eq(folded(&name)) || distance(&name, known, 1).is_some() && is_telling(known)
+    let is_typo = |known: &&str| {
+        folded(known).eq(folded(&name))
+            || distance(&name, known, 1).is_some() && is_distinctive(known)
     };
-    known.iter().copied().find(is_slip)
+    known.iter().copied().find(is_typo)
 }
 
 /// `kebab-case`, or `@vendor/kebab-case`.
@@ -77,7 +76,7 @@ pub fn is_well_formed(name: &str) -> bool {
     let is_kebab = |text: &str| {
         text.split('-').all(|word| {
             !word.is_empty()
-                && word.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit())
+                && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
         })
     };
     match name.strip_prefix('@') {
@@ -88,14 +87,16 @@ pub fn is_well_formed(name: &str) -> bool {
     }
 }
 
+/// The edit distance between two names, if it is at most `allowed`.
 fn distance(a: &str, b: &str, allowed: usize) -> Option<usize> {
-    // Each edit brings in at most one new character, which is far quicker to rule out.
-    let mut strangers = a.chars().filter(|character| !b.contains(*character));
+    // An edit changes the length by at most one, and brings in at most one new character.
+    let mut new_characters = a.chars().filter(|character| !b.contains(*character));
     let may_be_near = a.chars().count().abs_diff(b.chars().count()) <= allowed
-        && strangers.nth(allowed).is_none();
+        && new_characters.nth(allowed).is_none();
     may_be_near.then(|| strsim::osa_distance(a, b)).filter(|distance| *distance <= allowed)
 }
 
+/// The letters and digits of a name, in lower case.
 fn folded(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
 }
@@ -104,7 +105,7 @@ fn fold(name: &str) -> String {
     folded(name).collect()
 }
 
-fn core(name: &str) -> String {
+fn without_generic_words(name: &str) -> String {
     let words = name.split(|c: char| !c.is_alphanumeric()).map(fold);
     words.filter(|word| !GENERIC_WORDS.contains(&word.as_str())).collect()
 }

@@ -5,9 +5,10 @@ use crate::base::word_list::WordList;
 use crate::judge::definition::schema::Parameter;
 use crate::judge::definition::words::{has_phrase, name_words, words};
 
-static PLACES: WordList =
+static PATH_WORDS: WordList =
     WordList::new("file filename filepath path dir directory folder destination dest");
-static OUTWARD: WordList = WordList::new("output out save dest destination download export write");
+static OUTPUT_WORDS: WordList =
+    WordList::new("output out save dest destination download export write");
 static SAVING: WordList = WordList::new("save saved saving write written");
 static SELECTORS: WordList = WordList::new("action actions operation op method command subcommand");
 static WRITING_SWITCHES: WordList = WordList::new(
@@ -36,7 +37,7 @@ pub fn writes(parameter: &Parameter) -> bool {
 pub fn is_open_ended(parameter: &Parameter) -> bool {
     let name = name_words(parameter.name);
     let is_free_text = parameter.has_type("string") && parameter.choices().next().is_none();
-    is_free_text && (is_selector(&name) || name.last().is_some_and(|it| PROGRAMS.contains(it)))
+    is_free_text && (is_selector(&name) || name.last().is_some_and(|last| PROGRAMS.contains(last)))
 }
 
 pub fn names_consumer(parameter: &Parameter) -> bool {
@@ -49,12 +50,12 @@ fn is_selector(name: &[String]) -> bool {
 
 fn names_file_to_save(name: &[String], description: &str) -> bool {
     let says_saving = || {
-        let told: Vec<_> = words(description).collect();
-        SAVING.contains_any(&told) || has_phrase(&told, "to store")
+        let described: Vec<_> = words(description).collect();
+        SAVING.contains_any(&described) || has_phrase(&described, "to store")
     };
     name == ["save", "to"]
         || name == ["save", "as"]
         || name == ["outfile"]
-        || PLACES.contains_any(name)
-            && (name.len() > 1 && OUTWARD.contains_any(name) || says_saving())
+        || PATH_WORDS.contains_any(name)
+            && (name.len() > 1 && OUTPUT_WORDS.contains_any(name) || says_saving())
 }

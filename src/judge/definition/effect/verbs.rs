@@ -24,8 +24,8 @@ static WRITES: WordList = WordList::new(
      acquire advance receive uncheck rebuild",
 );
 
-/// Verbs of writing that as often name a thing: `commit` against `get_commit`.
-static WRITES_OR_NAMES: WordList = WordList::new(
+/// Verbs of writing that are as often nouns: compare `commit` with `get_commit`.
+static WRITES_OR_NOUNS: WordList = WordList::new(
     "update patch post push pull commit merge fork clone branch tag checkout stash stage switch \
      copy duplicate upload import sync deploy release build upgrade scale start stop launch trigger \
      dispatch schedule book order charge refund transfer void capture close open lock block archive \
@@ -46,48 +46,53 @@ static READS: WordList = WordList::new(
      extract discover locate identify determine validate summarize recall parse",
 );
 
-/// Verbs of reading that as often name a thing: `list_users` against `shuffle_list`.
-static READS_OR_NAMES: WordList =
+/// Verbs of reading that are as often nouns: compare `list_users` with `shuffle_list`.
+static READS_OR_NOUNS: WordList =
     WordList::new("list search view query count check diff preview display download compute");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {
     Destroys,
     Writes,
-    WritesOrNames,
+    WritesOrNoun,
     OpenEnded,
     Reads,
-    ReadsOrNames,
+    ReadsOrNoun,
 }
 
 impl Verb {
-    /// For a word of a name, where a final `s` makes a noun.
+    /// Classifies a word of a name. A word with a final `s` is taken for a noun there.
     pub fn of(word: &str) -> Option<Self> {
         let lists = [
             (&READS, Self::Reads),
-            (&READS_OR_NAMES, Self::ReadsOrNames),
+            (&READS_OR_NOUNS, Self::ReadsOrNoun),
             (&DESTROYS, Self::Destroys),
             (&WRITES, Self::Writes),
-            (&WRITES_OR_NAMES, Self::WritesOrNames),
+            (&WRITES_OR_NOUNS, Self::WritesOrNoun),
             (&OPEN_ENDED, Self::OpenEnded),
         ];
         lists.into_iter().find(|(list, _)| list.contains(word)).map(|(_, verb)| verb)
     }
 
-    /// For a word of a sentence, where "deletes" is "delete".
+    /// Classifies a word of a sentence, where "deletes" counts as "delete".
     pub fn in_prose(word: &str) -> Option<Self> {
         Self::of(&stem(word))
     }
 
-    /// For "marking", "saving" and "setting".
+    /// Classifies a word such as "marking", "saving" or "setting".
     pub fn of_gerund(word: &str) -> Option<Self> {
         let root = word.strip_suffix("ing")?;
         let undoubled = &root[..root.floor_char_boundary(root.len().saturating_sub(1))];
         [root, &format!("{root}e"), undoubled].into_iter().find_map(Self::of)
     }
 
+    /// Of two verbs of writing, one that destroys, or else the later.
+    pub fn stronger(earlier: Option<Self>, later: Option<Self>) -> Option<Self> {
+        if earlier == Some(Self::Destroys) { earlier } else { later.or(earlier) }
+    }
+
     pub fn reads(self) -> bool {
-        matches!(self, Self::Reads | Self::ReadsOrNames)
+        matches!(self, Self::Reads | Self::ReadsOrNoun)
     }
 
     pub fn surely_writes(self) -> bool {
@@ -95,6 +100,6 @@ impl Verb {
     }
 
     pub fn may_write(self) -> bool {
-        self.surely_writes() || self == Self::WritesOrNames
+        self.surely_writes() || self == Self::WritesOrNoun
     }
 }

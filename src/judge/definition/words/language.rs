@@ -1,6 +1,6 @@
 //! Tells English from other languages, for the rules that read it.
 
-use super::{GRAMMAR, words};
+use super::{STOP_WORDS, words};
 use crate::base::word_list::WordList;
 
 /// Common words of other languages in the Latin script that are rare in English.
@@ -20,7 +20,7 @@ pub fn is_english(text: &str) -> bool {
     let (mut english, mut foreign, mut accented, mut total) = (0, 0, 0, 0);
     for word in words(text) {
         total += 1;
-        english += usize::from(word.len() > 1 && GRAMMAR.contains(&word));
+        english += usize::from(word.len() > 1 && STOP_WORDS.contains(&word));
         foreign += usize::from(FOREIGN.contains(&word));
         accented += usize::from(!word.is_ascii());
     }
@@ -31,7 +31,8 @@ pub fn is_english(text: &str) -> bool {
 
 fn is_other_script(text: &str) -> bool {
     let letters = || text.chars().filter(|character| character.is_alphabetic());
-    // A low share is enough: such text is full of Latin product names, and its words are short.
+    // A low share of letters outside the Latin script is enough, since such text is full of Latin
+    // product names and its own words are short.
     !text.is_ascii()
         && letters().filter(|letter| *letter > '\u{24f}').count() * 4 > letters().count()
 }

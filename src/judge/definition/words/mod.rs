@@ -17,7 +17,7 @@ pub use purpose::{Purpose, is_unclear};
 pub use sentence::{first_verb, sentences, summary};
 
 /// English words that hold a sentence together and say nothing about its subject.
-static GRAMMAR: WordList = WordList::new(
+static STOP_WORDS: WordList = WordList::new(
     "a about after all also an and any are as at be been before being between both but by can \
      could did do does each either for from had has have how if in into is it its may might must \
      no not of on one only onto or other our over per shall should so some such than that the \
@@ -32,12 +32,9 @@ pub fn words(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
 }
 
 /// The words that carry meaning, each in its [`stem`] form. They may repeat.
-pub fn content_words(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    let meaningful = words(text).filter(|word| word.len() > 1 && !GRAMMAR.contains(word));
-    meaningful.map(|word| match word {
-        Cow::Borrowed(word) => stem(word),
-        Cow::Owned(word) => Cow::Owned(stem(&word).into_owned()),
-    })
+pub fn content_words(text: &str) -> impl Iterator<Item = String> {
+    let meaningful = words(text).filter(|word| word.len() > 1 && !STOP_WORDS.contains(word));
+    meaningful.map(|word| stem(&word).into_owned())
 }
 
 /// A lower-case word without the `s` of a plural or of a verb: `queries` is `query`.
@@ -51,8 +48,13 @@ pub fn stem(word: &str) -> Cow<'_, str> {
     if let Some(root) = bare.strip_suffix("ie").filter(|root| root.len() > 1) {
         return format!("{root}y").into();
     }
-    let hissing = |root: &&str| ["ss", "sh", "ch", "x"].iter().any(|end| root.ends_with(end));
-    bare.strip_suffix('e').filter(hissing).filter(|root| *root != "cach").unwrap_or(bare).into()
+    let ends_in_sibilant =
+        |root: &&str| ["ss", "sh", "ch", "x"].iter().any(|end| root.ends_with(end));
+    bare.strip_suffix('e')
+        .filter(ends_in_sibilant)
+        .filter(|root| *root != "cach")
+        .unwrap_or(bare)
+        .into()
 }
 
 fn lower_case(word: &str) -> Cow<'_, str> {

@@ -62,12 +62,10 @@ fn starts_word(letters: &[char], index: usize) -> bool {
 pub fn folded_name(name: &str) -> String {
     let words = name_words(name);
     let is_article = |index: usize| index + 1 < words.len() && ARTICLES.contains(&words[index]);
-    let kept = words.iter().enumerate().filter(|(index, _)| !is_article(*index));
-    kept.map(|(_, word)| {
-        let row = SYNONYMS.iter().find(|row| row.contains(&word.as_str()));
-        row.map_or(word.as_str(), |row| row[0])
-    })
-    .collect()
+    let kept =
+        (0..words.len()).filter(|index| !is_article(*index)).map(|index| words[index].as_str());
+    kept.map(|word| SYNONYMS.iter().find(|row| row.contains(&word)).map_or(word, |row| row[0]))
+        .collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

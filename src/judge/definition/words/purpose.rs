@@ -19,8 +19,8 @@ static RETRIEVING: WordList = WordList::new(
      download extract display inspect enumerate obtain check calculate compute convert",
 );
 
-/// A gesture is its own result.
-static GESTURES: WordList = WordList::new("click press fill type hover drag scroll wait");
+/// An action on a screen has no result that a description would need to state.
+static UI_ACTIONS: WordList = WordList::new("click press fill type hover drag scroll wait");
 
 static RESULT: WordList = WordList::new(
     "return returns returned returning output outputs yields responds response result results \
@@ -28,14 +28,14 @@ static RESULT: WordList = WordList::new(
 );
 
 /// "Draws a chart to show a trend" tells both what comes back and what it is for.
-static AIMS: PhraseList = PhraseList::new("to show, to display, to visualize, to visualise");
+static AIMS: PhraseList = PhraseList("to show, to display, to visualize, to visualise");
 
 static GUIDANCE: WordList = WordList::new(
     "when whenever useful ideal prefer preferred instead before after unless recommended suitable \
      helpful avoid",
 );
 
-static GUIDING_PHRASES: PhraseList = PhraseList::new(
+static GUIDING_PHRASES: PhraseList = PhraseList(
     "use this, use it, use for, use to, use if, use only, only use, not use, t use, used for, \
      used to, call this, call it, best for, good for, great for, perfect for, intended for, \
      designed for, meant for, not for, if you, if the user, use case, use cases, rather than",
@@ -50,11 +50,11 @@ pub struct Purpose {
 }
 
 impl Purpose {
-    /// The object of a first verb like "get" is the result, unless the tool `writes`.
+    /// The object of a first verb like "get" counts as the result, unless the tool `writes`.
     pub fn read(name: &str, description: &str, writes: bool) -> Self {
         let all: Vec<_> = words(description).collect();
         let verb = first_verb(description).unwrap_or_default();
-        let verb_tells = RETRIEVING.contains(&verb) && !writes || GESTURES.contains(&verb);
+        let verb_tells = RETRIEVING.contains(&verb) && !writes || UI_ACTIONS.contains(&verb);
         let states_aim = AIMS.occurs_in(&all);
         Self {
             repeats_name: repeats_name(name, description),
@@ -74,7 +74,7 @@ fn repeats_name(name: &str, description: &str) -> bool {
     let in_name: HashSet<_> = name_words(name).iter().map(|word| stem(word).into_owned()).collect();
     let mut own = HashSet::new();
     !content_words(description)
-        .filter(|word| !FILLER.contains(word) && !in_name.contains(word.as_ref()))
+        .filter(|word| !FILLER.contains(word) && !in_name.contains(word))
         .any(|word| own.insert(word) && own.len() >= MIN_OWN_WORDS)
 }
 

@@ -38,26 +38,26 @@ pub fn summary(description: &str) -> &str {
 pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     let pieces = std::iter::from_fn(move || {
-        let (piece, after) = rest.split_at(first_end(rest));
+        let (piece, after) = rest.split_at(first_sentence_end(rest));
         rest = after;
         (!piece.is_empty()).then_some(piece.trim())
     });
-    pieces.filter(|piece| words(piece).nth(1).is_some() || is_full_word(piece))
+    pieces.filter(|piece| words(piece).nth(1).is_some() || is_one_word_sentence(piece))
 }
 
 /// "Idempotent." is a sentence, and so is one in a script without spaces; "Args:" and "1." are not.
-fn is_full_word(piece: &str) -> bool {
+fn is_one_word_sentence(piece: &str) -> bool {
     let letters = piece.chars().filter(|character| character.is_alphabetic()).count();
     letters > 3 && !piece.ends_with([':', '*']) && !piece.starts_with('#')
 }
 
-fn first_end(text: &str) -> usize {
+fn first_sentence_end(text: &str) -> usize {
     let ends = text.char_indices().find_map(|(index, character)| {
         let end = index + character.len_utf8();
         let is_end = match character {
             '。' | '！' | '？' | '।' => true,
-            '.' | '!' | '?' => stop_ends_sentence(&text[..index], &text[end..]),
-            '\n' => starts_afresh(&text[end..]),
+            '.' | '!' | '?' => punctuation_ends_sentence(&text[..index], &text[end..]),
+            '\n' => starts_new_sentence(&text[end..]),
             _ => false,
         };
         is_end.then_some(end)
@@ -65,18 +65,18 @@ fn first_end(text: &str) -> usize {
     ends.unwrap_or(text.len())
 }
 
-fn stop_ends_sentence(before: &str, after: &str) -> bool {
+fn punctuation_ends_sentence(before: &str, after: &str) -> bool {
     if !after.is_empty() && !after.starts_with(char::is_whitespace) {
         return false;
     }
-    let last = before.rsplit(|it: char| it.is_whitespace() || it == '(').next().unwrap_or_default();
+    let last = before.rsplit(|c: char| c.is_whitespace() || c == '(').next().unwrap_or_default();
     let last = last.to_lowercase();
     !ABBREVIATIONS.contains(&last)
         || last == "etc" && after.trim_start().starts_with(char::is_uppercase)
 }
 
 /// Whether a line starts something new, and is not the wrapped rest of the line before.
-fn starts_afresh(line: &str) -> bool {
+fn starts_new_sentence(line: &str) -> bool {
     let line = line.trim_start_matches([' ', '\t']);
     let first_word = line.split(char::is_whitespace).next().unwrap_or_default();
     !line.starts_with(char::is_lowercase) || first_word.ends_with(':')

@@ -22,8 +22,9 @@ static SHELL_COMMANDS: WordList = WordList::new(
 
 /// Judges `name` against the shell and the own tools of `profiles`.
 pub fn check(name: &str, profiles: &[&Profile]) -> Option<Finding> {
-    let owns =
-        |profile: &&&Profile| profile.builtin_tools.iter().any(|it| it.eq_ignore_ascii_case(name));
+    let owns = |profile: &&&Profile| {
+        profile.builtin_tools.iter().any(|own| own.eq_ignore_ascii_case(name))
+    };
     let rival = match profiles.iter().find(owns) {
         Some(profile) => format!("one of {}'s own tools", profile.name),
         None if SHELL_COMMANDS.contains(name) => "a shell command".to_owned(),

@@ -18,14 +18,9 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     for name in subject.names() {
         *counts.entry(name).or_default() += 1;
     }
-    let repeated = counts.into_iter().filter(|(_, count)| *count > 1);
-    repeated
-        .map(|(name, count)| {
-            let message =
-                format!("{count} tools have this name, and only one of them can be called");
-            RULE.finding(message, "Rename or remove the others")
-                .tool(name)
-                .rests_on(&[Basis::OneList])
-        })
-        .collect()
+    let finding = |(name, count)| {
+        let message = format!("{count} tools have this name, and only one of them can be called");
+        RULE.finding(message, "Rename or remove the others").tool(name).rests_on(&[Basis::OneList])
+    };
+    counts.into_iter().filter(|(_, count)| *count > 1).map(finding).collect()
 }

@@ -1,4 +1,3 @@
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::Subject;
@@ -28,21 +27,18 @@ static DIRECTIONS: WordList = WordList::new("left right first last next previous
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let mut seen = HashSet::new();
-    let tools: Vec<_> =
-        subject.tools.iter().filter(|it| !it.name.is_empty() && seen.insert(it.name)).collect();
+    let named = subject.tools.iter().filter(|tool| !tool.name.is_empty());
+    let tools: Vec<_> = named.filter(|tool| seen.insert(tool.name)).collect();
     let mut clusters = Clusters::new(tools.len());
-    let folded: Vec<String> = tools.iter().map(|tool| folded_name(tool.name)).collect();
     let mut first_named = HashMap::new();
-    for (index, name) in folded.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
+    let folded = tools.iter().map(|tool| folded_name(tool.name));
+    for (index, name) in folded.enumerate().filter(|(_, name)| !name.is_empty()) {
         clusters.join(*first_named.entry(name).or_insert(index), index);
     }
-    join_similar(
-        &tools.iter().map(|tool| summary(tool.description)).collect::<Vec<_>>(),
-        &mut clusters,
-    );
+    let summaries: Vec<&str> = tools.iter().map(|tool| summary(tool.description)).collect();
+    join_similar(&summaries, &mut clusters);
 
-    let members =
-        |cluster: Vec<usize>| cluster.into_iter().map(|index| tools[index]).collect::<Vec<_>>();
+    let members = |cluster: Vec<usize>| Vec::from_iter(cluster.iter().map(|index| tools[*index]));
     clusters.finish().into_iter().filter_map(|cluster| finding(&members(cluster))).collect()
 }
 
@@ -55,30 +51,28 @@ fn finding(cluster: &[&Tool]) -> Option<Finding> {
     let fix = "Merge them, or say in each description how it differs from the others";
     let is_family = meanings == cluster.len() && are_told_apart(cluster);
     let severity = if is_family { Severity::Info } else { Severity::Medium };
-    Some(
-        RULE.finding(message, fix)
-            .severity(severity)
-            .tool(cluster[0].name)
-            .rests_on(&[Basis::OneList]),
-    )
+    let finding = RULE.finding(message, fix);
+    Some(finding.severity(severity).tool(cluster[0].name).rests_on(&[Basis::OneList]))
 }
 
-/// Whether all tools but one state what is theirs alone: an effect, a direction, or a thing from
-/// their name. Pushing to the left and to the right of a list is rightly worded alike.
+/// Whether every tool but one has a word of its own that states an effect, a direction, or a noun
+/// from its name. Tools that push to the left and to the right of a list are rightly worded alike.
 fn are_told_apart(cluster: &[&Tool]) -> bool {
     let vocabularies: Vec<HashSet<_>> =
         cluster.iter().map(|tool| content_words(summary(tool.description)).collect()).collect();
-    let mut users: HashMap<&str, usize> = HashMap::new();
+    let mut counts: HashMap<&str, usize> = HashMap::new();
     for word in vocabularies.iter().flatten() {
-        *users.entry(word).or_default() += 1;
+        *counts.entry(word).or_default() += 1;
     }
     let readers = cluster.iter().filter(|tool| tool.effect == Effect::Read).count();
-    let stands_out = |(tool, vocabulary): &(&&Tool, &HashSet<Cow<str>>)| {
-        let things: HashSet<_> =
-            tool.name_words.iter().filter(|it| !is_verb(it)).map(|it| stem(it)).collect();
+    let stands_out = |(tool, vocabulary): &(&&Tool, &HashSet<String>)| {
+        let nouns: HashSet<_> =
+            tool.name_words.iter().filter(|word| !is_verb(word)).map(|word| stem(word)).collect();
         let has_own_effect = tool.effect.changes_state() && readers + 1 == cluster.len();
-        let mut own_words = vocabulary.iter().filter(|word| users[word.as_ref()] == 1);
-        own_words.any(|word| has_own_effect || things.contains(word) || DIRECTIONS.contains(word))
+        let mut own_words = vocabulary.iter().filter(|word| counts[word.as_str()] == 1);
+        own_words.any(|word| {
+            has_own_effect || nouns.contains(word.as_str()) || DIRECTIONS.contains(word)
+        })
     };
     cluster.iter().zip(&vocabularies).filter(stands_out).count() + 1 >= cluster.len()
 }

@@ -15,14 +15,13 @@ pub static RULE: Rule = Rule {
 const MAX_LEVELS: usize = 3;
 
 pub fn check(subject: &Subject) -> Option<Finding> {
-    let levels = |it: &Parameter| it.depth - usize::from(!it.has_type("object"));
-    let deep = subject.tool.parameters.iter().find(|it| levels(it) > MAX_LEVELS)?;
+    let levels =
+        |parameter: &Parameter| parameter.depth - usize::from(!parameter.has_type("object"));
+    let deep = subject.tool.parameters.iter().find(|parameter| levels(parameter) > MAX_LEVELS)?;
     let message = format!(
         "Objects are nested over {MAX_LEVELS} levels deep at `{}`, where a model easily misplaces a field",
         deep.name
     );
-    Some(
-        RULE.finding(message, "Flatten the parameters, or split the tool")
-            .pointer(subject.tool.pointer(deep.node)),
-    )
+    let finding = RULE.finding(message, "Flatten the parameters, or split the tool");
+    Some(finding.pointer(subject.tool.pointer(deep.node)))
 }

@@ -20,8 +20,7 @@ const BASES: &[Basis] = &[Basis::Description, Basis::Schema, Basis::ParameterTex
 const KEYWORDS: [&str; 6] = ["format", "pattern", "enum", "const", "examples", "example"];
 
 static DATES: WordList = WordList::new("date datetime timestamp deadline birthday since until");
-static MOMENTS: WordList =
-    WordList::new("start end created updated modified due expires scheduled");
+static EVENTS: WordList = WordList::new("start end created updated modified due expires scheduled");
 static DATE_FORMATS: WordList = WordList::new("iso iso8601 rfc rfc3339 yyyy unix epoch");
 static EXPLAINING: WordList = WordList::new(
     "example eg such like format formatted uuid guid url from returned obtained found see previous",
@@ -29,26 +28,31 @@ static EXPLAINING: WordList = WordList::new(
 
 pub fn check(subject: &Subject) -> Option<Finding> {
     let unexplained = |is_kind: fn(&[String]) -> bool| -> Vec<_> {
-        let strings = subject.tool.parameters.iter().filter(|it| it.has_type("string"));
-        strings.filter(|it| is_kind(&name_words(it.name)) && !is_explained(it, subject)).collect()
+        let is_unexplained = |parameter: &&Parameter| {
+            parameter.has_type("string")
+                && is_kind(&name_words(parameter.name))
+                && !is_explained(parameter, subject)
+        };
+        subject.tool.parameters.iter().filter(is_unexplained).collect()
     };
     let dates =
         if names_date_format(subject.tool.description) { Vec::new() } else { unexplained(is_date) };
-    if let Some(names) = subject.names(&dates) {
+    if let Some(names) = subject.quoted_names(&dates) {
         let message = format!("Nothing says how to write the date in {names}");
         let finding = RULE.finding(message, "Add a `format` such as `date-time`, or an example");
         return Some(finding.pointer(subject.tool.pointer(dates[0].node)).rests_on(BASES));
     }
     let ids = unexplained(is_id);
-    let message = format!("Nothing gives the form or the origin of {}", subject.names(&ids)?);
+    let message =
+        format!("Nothing gives the form or the origin of {}", subject.quoted_names(&ids)?);
     let finding = RULE.finding(message, "Give an example, or name the tool that returns the id");
     Some(finding.severity(Severity::Low).pointer(subject.tool.pointer(ids[0].node)).rests_on(BASES))
 }
 
 fn is_date(name: &[String]) -> bool {
     match name {
-        [.., moment, last] if ["at", "time", "after", "before"].contains(&last.as_str()) => {
-            MOMENTS.contains(moment)
+        [.., event, last] if ["at", "time", "after", "before"].contains(&last.as_str()) => {
+            EVENTS.contains(event)
         }
         [first, last] if first == "date" => last == "from" || last == "to",
         [.., last] => DATES.contains(last),
@@ -66,17 +70,15 @@ fn names_date_format(text: &str) -> bool {
 
 fn is_explained(parameter: &Parameter, subject: &Subject) -> bool {
     let text = subject.description_of(parameter);
-    let shows_value = text.contains(|it: char| it.is_ascii_digit() || it == '`' || it == '"')
-        || text.contains("e.g");
+    let shows_value =
+        text.contains(|c: char| c.is_ascii_digit() || c == '`' || c == '"') || text.contains("e.g");
+    let mut defaults = parameter.forms.iter().filter_map(|form| form["default"].as_str());
     KEYWORDS.iter().any(|keyword| parameter.has_keyword(keyword))
-        || parameter
-            .forms
-            .iter()
-            .any(|form| form["default"].as_str().is_some_and(|it| !it.is_empty()))
+        || defaults.any(|default| !default.is_empty())
         || shows_value
         || subject.has_example(parameter)
         || words(text).any(|word| EXPLAINING.contains(&word))
         || names_date_format(text)
-        || subject.names_sibling(text)
+        || subject.mentions_other_tool(text)
         || !is_english(text)
 }

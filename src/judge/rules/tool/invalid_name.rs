@@ -26,8 +26,6 @@ pub fn check(subject: &Subject) -> Option<Finding> {
     } else {
         return None;
     };
-    Some(
-        RULE.finding(message, "Name it with 1 to 128 letters, digits, `_`, `.` or `-`")
-            .pointer("/name"),
-    )
+    let fix = "Name it with 1 to 128 letters, digits, `_`, `.` or `-`";
+    Some(RULE.finding(message, fix).pointer("/name"))
 }

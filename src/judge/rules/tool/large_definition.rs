@@ -20,9 +20,7 @@ pub fn check(subject: &Subject) -> Option<Finding> {
             "The definition takes {} tokens: {} for the description and {} for the schema",
             footprint.tokens, footprint.description, footprint.schema
         );
-        RULE.finding(
-            message,
-            "Keep the parameters that callers use, and move reference text to a resource",
-        )
+        let fix = "Keep the parameters that callers use, and move reference text to a resource";
+        RULE.finding(message, fix)
     })
 }

@@ -15,12 +15,8 @@ pub static RULE: Rule = Rule {
 const MAX_VALUES: usize = 30;
 
 pub fn check(subject: &Subject) -> Option<Finding> {
-    let sizes = subject
-        .tool
-        .schema
-        .nodes
-        .iter()
-        .map(|node| node.value["enum"].as_array().map_or(0, Vec::len));
+    let nodes = subject.tool.schema.nodes.iter();
+    let sizes = nodes.map(|node| node.value["enum"].as_array().map_or(0, Vec::len));
     let (node, size) = sizes.enumerate().find(|(_, size)| *size > MAX_VALUES)?;
     let message = format!("An enum has {size} values, all of which the model must read");
     let fix = "Take a string and say its form, or offer a tool that looks the values up";

@@ -19,14 +19,15 @@ static BOUNDS: WordList = WordList::new(
     "limit max maximum cursor offset top count skip take size num pagination paging continuation \
      pagesize perpage maxresults topk",
 );
-static BOUNDS_ALONE: WordList = WordList::new("k n first last after results");
+static WHOLE_NAME_BOUNDS: WordList = WordList::new("k n first last after results");
 
 pub fn check(subject: &Subject) -> Option<Finding> {
     let tool = subject.tool;
     let lists = (LISTING.contains_any(&tool.name_words) || finds_many(&tool.name_words))
         && !tool.effect.changes_state()
         && !is_about_a_list(&tool.name_words);
-    let is_bounded = || tool.parameters.iter().any(|it| is_bound(&name_words(it.name)));
+    let is_bounded =
+        || tool.parameters.iter().any(|parameter| is_bound(&name_words(parameter.name)));
     (lists && !tool.parameters.is_empty() && !is_bounded()).then(|| {
         let message = "The tool lists or searches with no limit, page or cursor, so one call can fill the context";
         RULE.finding(message, "Add a `limit` with a small default, and a cursor for the rest")
@@ -35,7 +36,7 @@ pub fn check(subject: &Subject) -> Option<Finding> {
     })
 }
 
-/// `find_issues`, but not `find_user` or `find_user_by_address`.
+/// `find_issues` finds many things, but `find_user` and `find_user_by_address` find one.
 fn finds_many(name: &[String]) -> bool {
     matches!(name, [.., verb, object] if verb == "find" && stem(object) != *object)
 }
@@ -52,5 +53,5 @@ fn is_bound(name: &[String]) -> bool {
         || has("page") && !has("id")
         || has("next") && has("token")
         || name.first().is_some_and(|word| word == "n")
-        || matches!(name, [word] if BOUNDS_ALONE.contains(word))
+        || matches!(name, [word] if WHOLE_NAME_BOUNDS.contains(word))
 }

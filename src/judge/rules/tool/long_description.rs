@@ -16,10 +16,7 @@ const MAX_TOKENS: usize = 150;
 pub fn check(subject: &Subject) -> Option<Finding> {
     let tokens = subject.footprint.description;
     (tokens > MAX_TOKENS).then(|| {
-        RULE.finding(
-            format!("The description takes {tokens} tokens"),
-            "Keep what helps a model to choose and call the tool",
-        )
-        .pointer("/description")
+        let fix = "Keep what helps a model to choose and call the tool";
+        RULE.finding(format!("The description takes {tokens} tokens"), fix).pointer("/description")
     })
 }

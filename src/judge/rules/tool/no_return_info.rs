@@ -16,9 +16,6 @@ pub static RULE: Rule = Rule {
 pub fn check(subject: &Subject) -> Option<Finding> {
     subject.purpose.filter(|purpose| !purpose.is_unclear() && !purpose.tells_result)?;
     let fix = "Add a sentence on the result, or a described `outputSchema`";
-    Some(
-        RULE.finding("The description does not say what the tool returns", fix)
-            .pointer("/description")
-            .rests_on(&[Basis::OutputSchema]),
-    )
+    let finding = RULE.finding("The description does not say what the tool returns", fix);
+    Some(finding.pointer("/description").rests_on(&[Basis::OutputSchema]))
 }

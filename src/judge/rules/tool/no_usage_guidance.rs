@@ -15,8 +15,6 @@ pub static RULE: Rule = Rule {
 pub fn check(subject: &Subject) -> Option<Finding> {
     subject.purpose.filter(|purpose| !purpose.is_unclear() && !purpose.tells_when)?;
     let fix = "Say which requests it is for, or which tool to use otherwise";
-    Some(
-        RULE.finding("The description does not say when to use the tool", fix)
-            .pointer("/description"),
-    )
+    let message = "The description does not say when to use the tool";
+    Some(RULE.finding(message, fix).pointer("/description"))
 }

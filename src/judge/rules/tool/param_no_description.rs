@@ -15,15 +15,13 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn check(subject: &Subject) -> Option<Finding> {
-    let bare: Vec<_> = subject.undescribed().filter(|it| !is_vague(it.name)).collect();
-    let message = format!("No description tells a model how to fill in {}", subject.names(&bare)?);
+    let bare: Vec<_> =
+        subject.undescribed().filter(|parameter| !is_vague(parameter.name)).collect();
+    let message =
+        format!("No description tells a model how to fill in {}", subject.quoted_names(&bare)?);
     let is_widespread = bare.len() * 2 >= subject.tool.parameters.len();
-    let finding =
-        RULE.finding(message, "Give each parameter a `description` with its meaning and form");
-    Some(
-        finding
-            .severity(if is_widespread { Severity::Medium } else { Severity::Low })
-            .pointer(subject.tool.pointer(bare[0].node))
-            .rests_on(&[Basis::Description]),
-    )
+    let severity = if is_widespread { Severity::Medium } else { Severity::Low };
+    let fix = "Give each parameter a `description` with its meaning and form";
+    let finding = RULE.finding(message, fix).severity(severity);
+    Some(finding.pointer(subject.tool.pointer(bare[0].node)).rests_on(&[Basis::Description]))
 }

@@ -34,5 +34,5 @@ pub fn check(subject: &Subject) -> Option<Finding> {
 }
 
 fn has_unseen_properties(form: &Value, schema: &Schema) -> bool {
-    form["patternProperties"].is_object() || schema.leads_nowhere(form)
+    form["patternProperties"].is_object() || schema.has_unresolved_reference(form)
 }

@@ -18,7 +18,7 @@ pub fn check(subject: &Subject) -> Option<Finding> {
     let (properties, required) = (&schema["properties"], &schema["required"]);
     let (fault, fix, key) = if schema.is_null() {
         ("is missing", r#"Add an `inputSchema`, at least `{"type": "object"}`"#, "")
-    } else if schema.as_object().is_some_and(|it| it.keys().eq(["$schema"])) {
+    } else if schema.as_object().is_some_and(|members| members.keys().eq(["$schema"])) {
         // To add `type` would pass the rule, and leave the tool without its parameters.
         let fix = "Repair what generates it: zod-to-json-schema gives this for a zod 4 schema";
         ("has lost everything but `$schema`", fix, "")

@@ -26,35 +26,34 @@ pub struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     pub fn new(tool: &'a Tool<'a>, names: &'a HashSet<&'a str>, is_mcp: bool) -> Self {
-        let footprint = ToolFootprint::of(tool);
-        let documented = tool.description.lines().filter_map(documented_parameter).collect();
-        let shown_by_tool = example_keys(tool.description).collect();
-        let shown_by_parameters =
-            tool.parameters.iter().flat_map(|it| example_keys(it.description)).collect();
-        let subject = Self {
+        let examples = tool.parameters.iter().map(|parameter| example_keys(parameter.description));
+        let mut subject = Self {
             tool,
-            footprint,
+            footprint: ToolFootprint::of(tool),
             is_mcp,
             purpose: None,
             names,
-            documented,
-            shown_by_tool,
-            shown_by_parameters,
+            documented: tool.description.lines().filter_map(documented_parameter).collect(),
+            shown_by_tool: example_keys(tool.description).collect(),
+            shown_by_parameters: examples.flatten().collect(),
         };
-        let is_readable = tool.is_english && !tool.description.is_empty();
-        Self { purpose: is_readable.then(|| subject.read_purpose()), ..subject }
+        if tool.is_english && !tool.description.is_empty() {
+            subject.purpose = Some(subject.read_purpose());
+        }
+        subject
     }
 
     fn read_purpose(&self) -> Purpose {
         let tool = self.tool;
         let mut purpose = Purpose::read(tool.name, tool.description, tool.always_writes);
         let output = Schema::new(&tool.definition["outputSchema"]);
-        purpose.tells_result |= output.nodes.iter().any(|it| it.value["description"].is_string());
-        purpose.tells_when |= self.names_sibling(tool.description);
+        purpose.tells_result |=
+            output.nodes.iter().any(|node| node.value["description"].is_string());
+        purpose.tells_when |= self.mentions_other_tool(tool.description);
         purpose
     }
 
-    /// From the schema, or else from the tool's description.
+    /// The description of a parameter, from the schema or else from the description of the tool.
     pub fn description_of(&self, parameter: &Parameter<'a>) -> &'a str {
         match parameter.description {
             "" => self.documented.get(parameter.name).copied().unwrap_or_default(),
@@ -73,20 +72,24 @@ impl<'a> Subject<'a> {
     /// A parameter needs no description if it has one possible value, or its parent shows it.
     pub fn undescribed(&self) -> impl Iterator<Item = &Parameter<'a>> {
         let parameters = self.tool.parameters.iter();
-        parameters.filter(|it| {
-            self.description_of(it).is_empty() && !it.is_constant() && !self.is_shown_by_parent(it)
+        parameters.filter(|parameter| {
+            self.description_of(parameter).is_empty()
+                && !parameter.is_constant()
+                && !self.is_shown_by_parent(parameter)
         })
     }
 
-    pub fn names(&self, parameters: &[&Parameter]) -> Option<String> {
+    /// The names for a message, or `None` if there are no parameters.
+    pub fn quoted_names(&self, parameters: &[&Parameter]) -> Option<String> {
         quoted(parameters.iter().map(|parameter| parameter.name))
     }
 
-    /// A name that is a plain word, such as `search`, counts only where it is marked as a name.
-    pub fn names_sibling(&self, text: &str) -> bool {
-        let mut pieces = text.split_inclusive(|it| !is_name_character(it)).peekable();
+    /// Whether `text` names another tool of the server. A name that is a plain word, such as
+    /// `search`, counts only where it is marked as a name.
+    pub fn mentions_other_tool(&self, text: &str) -> bool {
+        let mut pieces = text.split_inclusive(|c| !is_name_character(c)).peekable();
         while let Some(piece) = pieces.next() {
-            let word = piece.trim_end_matches(|it| it == '.' || !is_name_character(it));
+            let word = piece.trim_end_matches(|c| c == '.' || !is_name_character(c));
             if word == self.tool.name || !self.names.contains(word) {
                 continue;
             }
@@ -106,7 +109,7 @@ fn example_keys(text: &str) -> impl Iterator<Item = &str> {
     let sample = text.find('{').map_or("", |start| &text[start..]);
     let before_colons = sample.split_inclusive(':').filter_map(|piece| piece.strip_suffix(':'));
     before_colons.filter_map(|piece| {
-        piece.trim_end_matches(['"', '\'']).rsplit(|it| !is_name_character(it)).next()
+        piece.trim_end_matches(['"', '\'']).rsplit(|c| !is_name_character(c)).next()
     })
 }
 
@@ -114,9 +117,9 @@ fn example_keys(text: &str) -> impl Iterator<Item = &str> {
 fn documented_parameter(line: &str) -> Option<(&str, &str)> {
     let line =
         line.trim().trim_start_matches(":param ").trim_start_matches(['-', '*', '•', '`', ' ']);
-    let (name, rest) = line.split_at(line.find(|it| !is_name_character(it))?);
+    let (name, rest) = line.split_at(line.find(|c| !is_name_character(c))?);
     let rest = rest.trim_start_matches(['*', '`', '?', ' ']);
-    let after_type = rest.strip_prefix('(').and_then(|it| Some(it.split_once(')')?.1));
+    let after_type = rest.strip_prefix('(').and_then(|inner| Some(inner.split_once(')')?.1));
     let text = after_type.unwrap_or(rest).trim_start().strip_prefix([':', '-'])?.trim();
     (!text.is_empty()).then_some((name, text))
 }

@@ -20,9 +20,6 @@ pub fn check(subject: &Subject) -> Option<Finding> {
     } else {
         "The description says neither what the tool returns nor when to use it"
     };
-    Some(
-        RULE.finding(message, "Say what comes back, and which requests the tool is for")
-            .pointer("/description")
-            .rests_on(&[Basis::OutputSchema]),
-    )
+    let finding = RULE.finding(message, "Say what comes back, and which requests the tool is for");
+    Some(finding.pointer("/description").rests_on(&[Basis::OutputSchema]))
 }

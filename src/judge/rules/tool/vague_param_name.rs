@@ -19,14 +19,14 @@ static VAGUE: WordList = WordList::new(
 );
 
 pub fn check(subject: &Subject) -> Option<Finding> {
-    let vague: Vec<_> = subject.undescribed().filter(|it| is_vague(it.name)).collect();
-    let message =
-        format!("Neither a name nor a description tells what goes in {}", subject.names(&vague)?);
-    Some(
-        RULE.finding(message, "Name each for what it holds, and describe it")
-            .pointer(subject.tool.pointer(vague[0].node))
-            .rests_on(&[Basis::Description]),
-    )
+    let vague: Vec<_> =
+        subject.undescribed().filter(|parameter| is_vague(parameter.name)).collect();
+    let message = format!(
+        "Neither a name nor a description tells what goes in {}",
+        subject.quoted_names(&vague)?
+    );
+    let finding = RULE.finding(message, "Name each for what it holds, and describe it");
+    Some(finding.pointer(subject.tool.pointer(vague[0].node)).rests_on(&[Basis::Description]))
 }
 
 pub(super) fn is_vague(name: &str) -> bool {

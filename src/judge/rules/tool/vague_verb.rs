@@ -19,8 +19,6 @@ pub fn check(subject: &Subject) -> Option<Finding> {
     subject.purpose?;
     let verb = first_verb(subject.tool.description).filter(|verb| VAGUE.contains(verb))?;
     let message = format!("The description opens with `{verb}`, which does not say what happens");
-    Some(
-        RULE.finding(message, "Open with what the tool does, such as list, create or cancel")
-            .pointer("/description"),
-    )
+    let fix = "Open with what the tool does, such as list, create or cancel";
+    Some(RULE.finding(message, fix).pointer("/description"))
 }

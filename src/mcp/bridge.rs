@@ -1,9 +1,8 @@
-//! Our transports, as rmcp sees them. rmcp keeps the handshake and matches replies to requests;
-//! its own transports would drop unknown fields of a tool and wait for ever on a bad reply.
+//! Adapts our transports to rmcp, which performs the handshake and matches replies to requests.
+//! rmcp's own transports would drop a tool's unknown fields and wait for ever on a bad reply.
 
 use std::sync::Arc;
 
-use futures::future::BoxFuture;
 use rmcp::RoleClient;
 use rmcp::model::{
     ClientJsonRpcMessage, CustomResult, ErrorCode, ErrorData, RequestId, ServerJsonRpcMessage,
@@ -14,37 +13,52 @@ use serde_json::Value;
 use tokio::sync::mpsc;
 
 use super::Failure;
-use super::inbox::{Inbox, Reply, Sorted};
+use super::dispatcher::{AwaitedReply, Dispatcher, Queues};
+use super::http::streamable::Streamable;
+use super::http::{Endpoint, old_sse};
 
-/// The sending half of a transport. What comes back goes to the [`Inbox`].
-pub trait Outlet: Send + Sync {
-    fn send<'a>(&'a self, message: &'a Value) -> BoxFuture<'a, Result<(), Failure>>;
+/// The sending half of a transport. What comes back goes to the [`Dispatcher`].
+#[derive(Clone)]
+pub enum Writer {
+    /// Takes the lines for the process's stdin.
+    Stdio(mpsc::Sender<Vec<u8>>),
+    Streamable(Arc<Streamable>),
+    /// The endpoint that the event stream named for posting messages.
+    OldSse(Arc<Endpoint>),
 }
 
-pub struct Bridge {
-    outlet: Arc<dyn Outlet>,
-    inbox: Arc<Inbox>,
-    replies: mpsc::UnboundedReceiver<Reply>,
-}
-
-impl Bridge {
-    pub fn new(outlet: Arc<dyn Outlet>, inbox: Arc<Inbox>, sorted: Sorted) -> Self {
-        tokio::spawn(send_answers(Arc::clone(&outlet), Arc::clone(&inbox), sorted.answers));
-        Self { outlet, inbox, replies: sorted.replies }
+impl Writer {
+    async fn send(&self, message: &Value) -> Result<(), Failure> {
+        match self {
+            Self::Stdio(stdin) => {
+                // If the server has gone, the reader of its stdout has the better explanation.
+                let _ = stdin.send(format!("{message}\n").into_bytes()).await;
+                Ok(())
+            }
+            Self::Streamable(transport) => transport.post(message).await,
+            Self::OldSse(endpoint) => old_sse::post(endpoint, message).await,
+        }
     }
 }
 
-async fn send_answers(
-    outlet: Arc<dyn Outlet>,
-    inbox: Arc<Inbox>,
-    mut answers: mpsc::Receiver<Value>,
-) {
-    let send_all = async {
-        while let Some(answer) = answers.recv().await {
-            let _ = outlet.send(&answer).await;
-        }
-    };
-    let _ = inbox.while_open(send_all).await;
+pub struct Bridge {
+    writer: Writer,
+    dispatcher: Arc<Dispatcher>,
+    replies: mpsc::UnboundedReceiver<AwaitedReply>,
+}
+
+impl Bridge {
+    pub fn new(writer: Writer, dispatcher: Arc<Dispatcher>, queues: Queues) -> Self {
+        let Queues { replies, mut answers } = queues;
+        let bridge = Self { writer: writer.clone(), dispatcher: Arc::clone(&dispatcher), replies };
+        let send_answers = async move {
+            while let Some(answer) = answers.recv().await {
+                let _ = writer.send(&answer).await;
+            }
+        };
+        tokio::spawn(async move { dispatcher.while_open(send_answers).await });
+        bridge
+    }
 }
 
 impl Transport<RoleClient> for Bridge {
@@ -54,20 +68,20 @@ impl Transport<RoleClient> for Bridge {
         &mut self,
         message: ClientJsonRpcMessage,
     ) -> impl Future<Output = Result<(), Failure>> + Send + 'static {
-        let (outlet, inbox) = (Arc::clone(&self.outlet), Arc::clone(&self.inbox));
+        let (writer, dispatcher) = (self.writer.clone(), Arc::clone(&self.dispatcher));
         let message = serde_json::to_value(message).unwrap_or_default();
-        inbox.sending(&message);
+        dispatcher.sending(&message);
         async move {
-            let sent = inbox.while_open(outlet.send(&message)).await.flatten();
+            let sent = dispatcher.while_open(writer.send(&message)).await.flatten();
             if let (Err(_), Some(id)) = (&sent, message["id"].as_i64()) {
-                inbox.give_up_on(id);
+                dispatcher.stop_awaiting(id);
             }
             sent
         }
     }
 
     async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
-        self.inbox.while_open(self.replies.recv()).await.ok()?.map(for_rmcp)
+        self.dispatcher.while_open(self.replies.recv()).await.ok()?.map(for_rmcp)
     }
 
     async fn close(&mut self) -> Result<(), Failure> {
@@ -76,7 +90,7 @@ impl Transport<RoleClient> for Bridge {
 }
 
 /// Only a handshake's result is given a type. Any other passes through rmcp untouched.
-fn for_rmcp(Reply { id, to_handshake, mut json }: Reply) -> ServerJsonRpcMessage {
+fn for_rmcp(AwaitedReply { id, to_handshake, mut json }: AwaitedReply) -> ServerJsonRpcMessage {
     let id = RequestId::Number(id);
     let mut error = json["error"].take();
     if !error.is_null() {

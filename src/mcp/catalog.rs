@@ -1,14 +1,14 @@
-//! What a launch gave, masked before anything renames, cuts or counts it.
+//! The result of a launch, masked before anything renames, cuts or counts it.
 
 use harnesses::model::offer::Catalogue;
 use secrecy::ExposeSecret;
 use serde_json::Value;
 
+use super::failure::LINE_CHARACTERS;
 use super::{Failure, FailureKind, Listing, Outcome};
-use crate::base::redact::{Exposed, Mask, Safe, safe};
+use crate::base::redact::{Exposed, Mask, Safe};
 
 const STDERR_LINES: usize = 10;
-const LINE_CHARACTERS: usize = 300;
 
 /// A server's tool list, masked. Hidden characters are still in it, for the rules to find.
 #[derive(Default)]
@@ -35,11 +35,12 @@ pub struct Failed {
     pub cause: Safe,
     /// The last lines of its stderr.
     pub stderr: Safe,
-    /// What to do next, unless stderr says. For a login, only once its way in is known.
+    /// What to do next. `None` if stderr explains the failure, or if the server needs a login and
+    /// OAuth discovery has not found out how to get one.
     pub fix: Option<Safe>,
 }
 
-/// Header helpers print secrets, so every outcome is learnt from before any is masked.
+/// Masks every outcome. The mask first learns the secrets that all header helpers printed.
 pub fn mask_all(outcomes: Vec<Outcome>, mask: &mut Mask) -> Vec<Result<Listed, Failed>> {
     for (name, value) in outcomes.iter().flat_map(|outcome| &outcome.helper_headers) {
         mask.learn_named(name, value.expose_secret());
@@ -81,12 +82,8 @@ impl Listed {
     pub fn without(&self, hidden: &[usize]) -> Self {
         let new_index =
             |index: usize| hidden.binary_search(&index).err().map(|before| index - before);
-        let tools = self
-            .catalogue
-            .tools
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| new_index(*index).is_some());
+        let tools = self.catalogue.tools.iter().enumerate();
+        let tools = tools.filter(|(index, _)| new_index(*index).is_some());
         let leaks = self.leaks.iter().filter_map(|leak| {
             let tool = match leak.tool {
                 Some(index) => Some(new_index(index)?),
@@ -99,13 +96,8 @@ impl Listed {
             instructions: self.catalogue.instructions.clone(),
             ..Catalogue::default()
         };
-        Self {
-            catalogue,
-            leaks: leaks.collect(),
-            noise_lines: self.noise_lines,
-            cursor_looped: self.cursor_looped,
-            ..Self::default()
-        }
+        let Self { noise_lines, cursor_looped, .. } = *self;
+        Self { catalogue, leaks: leaks.collect(), noise_lines, cursor_looped, ..Self::default() }
     }
 
     pub fn same_answer(&self, other: &Self) -> bool {
@@ -116,23 +108,21 @@ impl Listed {
 
 impl Failed {
     pub fn new(failure: &Failure, mask: &Mask) -> Self {
-        let cause = mask.line(&failure.cause);
-        let said = Safe::join(mask.excerpt(&failure.said).lines(), " ").cut(LINE_CHARACTERS);
         let stderr = mask.excerpt(&failure.stderr);
         let written = stderr.lines().rev().filter(|line| !line.as_str().trim().is_empty());
         let last: Vec<Safe> =
-            written.take(STDERR_LINES).map(|it| it.cut(LINE_CHARACTERS)).collect();
-        // Its own last words say more than the advice to run it and see.
+            written.take(STDERR_LINES).map(|line| line.cut(LINE_CHARACTERS)).collect();
+        // The end of its stderr is more useful than the advice to run the server by hand.
         let explains_itself = failure.kind == FailureKind::Ended && !last.is_empty();
         Self {
             needs_auth: failure.needs_auth(),
-            cause: if said.is_empty() { cause } else { safe!("{}: {}", cause, said) },
+            cause: failure.masked(mask),
             stderr: Safe::join(last.iter().rev(), "\n"),
             fix: (!failure.needs_auth() && !explains_itself).then(|| failure.fix.into()),
         }
     }
 
-    /// For a server named on the command line.
+    /// What to do next, when the server was named on the command line.
     pub fn advice(&self) -> Safe {
         self.fix.clone().unwrap_or_else(|| match self.needs_auth {
             true => "Pass a valid token with --header 'Authorization: Bearer ${TOKEN}'".into(),

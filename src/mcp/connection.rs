@@ -18,9 +18,9 @@ use rmcp::transport::DynamicTransportError;
 use serde_json::Value;
 
 use super::bridge::Bridge;
-use super::inbox::Inbox;
+use super::dispatcher::Dispatcher;
 use super::limits::Deadline;
-use super::process::{Exit, Tree};
+use super::process::{Exit, ProcessHandle};
 use super::{Failure, FailureKind};
 use crate::base::redact::Excerpt;
 
@@ -36,10 +36,13 @@ pub struct RpcError {
     pub message: String,
 }
 
-/// What lies under a connection, from before its handshake.
+/// The server's result or error, or why neither came.
+pub type Reply = Result<Result<Value, RpcError>, Failure>;
+
+/// The transport under a connection, which exists before the handshake.
 pub struct Link {
-    pub inbox: Arc<Inbox>,
-    pub process: Option<Tree>,
+    pub dispatcher: Arc<Dispatcher>,
+    pub process: Option<ProcessHandle>,
     pub transport: Transport,
 }
 
@@ -51,8 +54,8 @@ impl Connection {
         mode: ClientLifecycleMode,
         deadline: Deadline,
     ) -> Result<Self, Failure> {
-        let greeting = introduction(client).serve_with_lifecycle(bridge, mode);
-        match deadline.bound(Box::pin(greeting)).await {
+        let handshake = client_config(client).serve_with_lifecycle(bridge, mode);
+        match deadline.bound(Box::pin(handshake)).await {
             Ok(Ok(service)) => Ok(Self { link, service }),
             Ok(Err(error)) => Err(link.explain(link.handshake_failure(error))),
             Err(timeout) => Err(link.explain(timeout)),
@@ -68,30 +71,20 @@ impl Connection {
         self.link.transport
     }
 
-    /// Lines so far that were no protocol messages.
+    /// How many lines the server has sent that were not protocol messages.
     pub fn noise_lines(&self) -> usize {
-        self.link.inbox.noise_lines()
+        self.link.dispatcher.noise_lines()
     }
 
     /// The server's result or error as sent, or why neither came. A request that times out is
     /// cancelled, and the connection stays open unless [`Self::has_ended`].
-    pub async fn request(
-        &self,
-        method: &str,
-        params: Value,
-        timeout: Duration,
-    ) -> Result<Result<Value, RpcError>, Failure> {
-        self.link.inbox.renew_allowance();
+    pub async fn request(&self, method: &str, params: Value, timeout: Duration) -> Reply {
+        self.link.dispatcher.reset_limits();
         self.exchange(method, params, Deadline::after(timeout)).await
     }
 
-    /// A request that shares its limits with those before it.
-    pub(super) async fn exchange(
-        &self,
-        method: &str,
-        params: Value,
-        deadline: Deadline,
-    ) -> Result<Result<Value, RpcError>, Failure> {
+    /// Sends a request that counts towards the same size limits as the requests before it.
+    pub(super) async fn exchange(&self, method: &str, params: Value, deadline: Deadline) -> Reply {
         let params = Some(params).filter(|params| !params.is_null());
         let request = ClientRequest::CustomRequest(CustomRequest::new(method, params));
         let reply = async {
@@ -117,25 +110,25 @@ impl Connection {
 
     /// Whether the process has exited, or the transport has broken for good.
     pub fn has_ended(&self) -> bool {
-        self.link.inbox.end_reason().is_some()
+        self.link.dispatcher.end_reason().is_some()
     }
 
-    /// Shuts the server down and, if it is a process, tells how that exited. It has `patience` to
-    /// exit by itself once its stdin is closed.
-    pub async fn close(mut self, patience: Duration) -> Option<Exit> {
-        Some(self.link.process.take()?.stop(patience).await)
+    /// Shuts the server down and, if it is a process, returns how it exited. It has the `grace`
+    /// period to exit by itself once its stdin is closed.
+    pub async fn close(mut self, grace: Duration) -> Option<Exit> {
+        Some(self.link.process.take()?.stop(grace).await)
     }
 }
 
-/// The harness's capabilities under our own name.
-fn introduction(client: Client) -> ClientConfig {
+/// Declares the harness's capabilities, but under toolscore's own name.
+fn client_config(client: Client) -> ClientConfig {
     let capabilities = serde_json::from_str(client.capabilities).unwrap_or_default();
     let identity = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
     ClientConfig::new(capabilities, identity)
         .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE)
 }
 
-/// Our own failure, which rmcp has carried.
+/// Takes our own failure back out of the error that rmcp wrapped it in.
 fn recover(error: &DynamicTransportError) -> Failure {
     let ours = error.error.downcast_ref::<Failure>().cloned();
     ours.unwrap_or_else(|| Failure::ended("could not be written to"))
@@ -143,10 +136,10 @@ fn recover(error: &DynamicTransportError) -> Failure {
 
 impl Link {
     fn end_reason(&self) -> Failure {
-        self.inbox.end_reason().unwrap_or_else(|| Failure::ended("closed the connection"))
+        self.dispatcher.end_reason().unwrap_or_else(|| Failure::ended("closed the connection"))
     }
 
-    /// rmcp's own texts quote what they were given, so none is passed on.
+    /// rmcp's error messages quote unmasked input, so each is replaced by our own words.
     fn handshake_failure(&self, error: ClientInitializeError) -> Failure {
         use ClientInitializeError as Error;
         match error {
@@ -155,32 +148,33 @@ impl Link {
             Error::ConnectionClosed(_) => self.end_reason(),
             Error::JsonRpcError(error) => RpcError::from(error).failure("the handshake"),
             Error::NoCompatibleProtocolVersion { server_supported, .. } => {
-                let versions: Vec<_> = server_supported.iter().map(|it| it.as_str()).collect();
+                let versions: Vec<_> =
+                    server_supported.iter().map(|version| version.as_str()).collect();
                 Failure::broken("speaks no protocol version that toolscore knows")
                     .saying(versions.join(", ").as_bytes())
             }
             _ => Failure::broken("answered the handshake with a malformed result")
-                .saying(self.inbox.handshake().to_string().as_bytes()),
+                .saying(self.dispatcher.handshake().to_string().as_bytes()),
         }
     }
 
     /// Adds what else the server wrote, which is often the real reason.
     pub fn explain(&self, mut failure: Failure) -> Failure {
         let unanswered = matches!(failure.kind, FailureKind::TimedOut | FailureKind::Ended);
-        if unanswered && self.inbox.noise_lines() > 0 {
+        if unanswered && self.dispatcher.noise_lines() > 0 {
             failure.cause =
                 format!("{failure}, having sent text that is no protocol message").into();
             failure.fix = "Check that this starts an MCP server, and that it logs to stderr";
-            failure.said = self.inbox.first_noise();
+            failure.said = self.dispatcher.first_noise();
         }
-        failure.stderr = self.process.as_ref().map_or_else(Excerpt::default, Tree::stderr);
+        failure.stderr = self.process.as_ref().map_or_else(Excerpt::default, ProcessHandle::stderr);
         failure
     }
 }
 
 impl Drop for Link {
     fn drop(&mut self) {
-        self.inbox.end(Failure::ended("was closed"));
+        self.dispatcher.end(Failure::ended("was closed"));
     }
 }
 

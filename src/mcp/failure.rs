@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use crate::base::redact::Excerpt;
+use crate::base::redact::{Excerpt, Mask, Safe, safe};
 
+/// A line of a server's own text is cut to this length in a report.
+pub(super) const LINE_CHARACTERS: usize = 300;
 pub(super) const CHECK_ENDPOINT: &str = "Check that the URL is the server's MCP endpoint";
 pub(super) const CHECK_PROXY: &str = "Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY";
 
@@ -83,11 +85,18 @@ impl Failure {
         Self { fix, ..self }
     }
 
+    /// The cause followed by the server's own words, ready to be shown.
+    pub fn masked(&self, mask: &Mask) -> Safe {
+        let cause = mask.line(&self.cause);
+        let said = Safe::join(mask.excerpt(&self.said).lines(), " ").cut(LINE_CHARACTERS);
+        if said.is_empty() { cause } else { safe!("{}: {}", cause, said) }
+    }
+
     pub fn needs_auth(&self) -> bool {
         matches!(self.kind, FailureKind::HttpStatus(401 | 403))
     }
 
-    /// Whether another handshake or transport would only meet the same end.
+    /// Whether another handshake or transport would fail in the same way.
     pub(super) fn is_final(&self) -> bool {
         use FailureKind::{HttpStatus, OverLimit, TimedOut, Tls, Unreachable};
         matches!(self.kind, Unreachable | Tls | TimedOut | OverLimit | HttpStatus(401 | 403 | 429))

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use harnesses::Host;
 use harnesses::model::launch::Process;
-use secrecy::SecretString;
 use tokio::sync::mpsc;
 
 use super::limits::Deadline;
@@ -15,12 +14,11 @@ use super::{Failure, process};
 const TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
 
+/// Names and values of HTTP headers.
+pub type Headers = Vec<(String, secrecy::SecretString)>;
+
 /// A failure quotes neither stdout nor stderr: they hold credentials that the mask has not seen.
-pub async fn run(
-    helper: &Process,
-    host: &Host,
-    cleanups: &Cleanups,
-) -> Result<Vec<(String, SecretString)>, Failure> {
+pub async fn run(helper: &Process, host: &Host, cleanups: &Cleanups) -> Result<Headers, Failure> {
     let headers = Deadline::after(TIMEOUT).bound(printed_headers(helper, host, cleanups)).await;
     headers.flatten().map_err(|failure| {
         Failure::unreachable(format!("has a header helper that {failure}"))
@@ -32,9 +30,9 @@ async fn printed_headers(
     helper: &Process,
     host: &Host,
     cleanups: &Cleanups,
-) -> Result<Vec<(String, SecretString)>, Failure> {
+) -> Result<Headers, Failure> {
     let (_, no_input) = mpsc::channel(1);
-    let (_tree, mut output) = process::start(helper, host, no_input, cleanups)?;
+    let (_handle, mut output) = process::start(helper, host, no_input, cleanups)?;
     let mut printed = Vec::new();
     while let Some(chunk) = output.next_chunk().await {
         printed.extend_from_slice(chunk);

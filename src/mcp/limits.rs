@@ -8,12 +8,12 @@ use tokio::time::Instant;
 
 use super::{Failure, FailureKind};
 
-/// Of all that a server sends for one whole tool list, or for one other request.
+/// The most that a server may send for one whole tool list, or for one other request.
 pub const MAX_BYTES: usize = 64 << 20;
-/// What the JSON of the same span may take once parsed. Two bytes of text can become hundreds, so
-/// [`MAX_BYTES`] alone would allow gigabytes.
+/// The most memory that the same text may take once parsed. Two bytes of JSON can become hundreds,
+/// so [`MAX_BYTES`] alone would allow gigabytes.
 pub const MAX_MEMORY: usize = 256 << 20;
-/// Of a handshake's result, which is copied several times on its way through rmcp.
+/// The most memory for a handshake's result, which rmcp copies several times.
 pub const MAX_HANDSHAKE_MEMORY: usize = 8 << 20;
 pub const MAX_PAGES: usize = 1_000;
 /// The first level of nesting that is refused, counted from the JSON-RPC envelope.
@@ -48,16 +48,16 @@ impl From<Limit> for Failure {
 /// Whether a list can be graded, rewritten for each harness and reported within 500 MB. The
 /// factors were measured.
 pub fn tools_fit(tools: &[Value]) -> bool {
-    const ROOM: usize = 440 << 20;
-    /// What even an empty tool takes, in findings.
+    const AVAILABLE: usize = 440 << 20;
+    /// The findings for even an empty tool take this much.
     const LEAST_PER_TOOL: usize = 11_000;
-    /// While a text is counted and compared, which is done for one tool at a time.
+    /// Counting tokens and comparing texts take this much, but for only one tool at a time.
     const PER_BYTE_OF_LARGEST: usize = 30;
     let sizes: Vec<JsonSize> =
-        tools.iter().map(|it| JsonSize::of(it.to_string().as_bytes())).collect();
-    let each = sizes.iter().map(|it| (it.memory() * 2 + it.bytes * 6).max(LEAST_PER_TOOL));
-    let largest = sizes.iter().map(|it| it.bytes).max().unwrap_or_default();
-    each.sum::<usize>() + largest * PER_BYTE_OF_LARGEST <= ROOM
+        tools.iter().map(|tool| JsonSize::of(tool.to_string().as_bytes())).collect();
+    let each = sizes.iter().map(|size| (size.memory() * 2 + size.bytes * 6).max(LEAST_PER_TOOL));
+    let largest = sizes.iter().map(|size| size.bytes).max().unwrap_or_default();
+    each.sum::<usize>() + largest * PER_BYTE_OF_LARGEST <= AVAILABLE
 }
 
 #[derive(Clone, Copy)]
@@ -69,7 +69,7 @@ pub struct Deadline {
 impl Deadline {
     pub fn after(allowed: Duration) -> Self {
         const YEAR: Duration = Duration::from_secs(365 * 24 * 60 * 60);
-        // A config may hold any number, and the clock overflows.
+        // A config may hold any number, and too large a one would overflow the clock.
         Self { at: Instant::now() + allowed.min(YEAR), allowed }
     }
 

@@ -6,10 +6,22 @@ use harnesses::model::offer::Catalogue;
 use serde_json::{Value, json};
 
 use super::limits::{Deadline, Limit, MAX_PAGES, tools_fit};
-use super::{Connection, Failure, Listing};
+use super::{Connection, Failure};
 
-/// A server that says its tools changed during every listing is taken at the last of this many.
+/// If the tools keep changing while they are listed, the last of this many listings is used.
 const MAX_ROUNDS: usize = 3;
+
+pub struct Listing {
+    pub catalogue: Catalogue,
+    pub server_name: Option<String>,
+    pub server_version: Option<String>,
+    pub protocol_version: String,
+    pub capabilities: Value,
+    /// Lines on stdout that were no protocol messages.
+    pub noise_lines: usize,
+    /// A page cursor repeated, which ended the list.
+    pub cursor_looped: bool,
+}
 
 #[derive(Default)]
 struct Pages {
@@ -18,7 +30,7 @@ struct Pages {
 }
 
 pub async fn list(connection: &Connection, deadline: Deadline) -> Result<Listing, Failure> {
-    let handshake = connection.link.inbox.handshake();
+    let handshake = connection.link.dispatcher.handshake();
     let capabilities = &handshake["capabilities"];
     let pages = match capabilities["tools"] {
         Value::Null => Pages::default(),
@@ -50,11 +62,11 @@ pub async fn list(connection: &Connection, deadline: Deadline) -> Result<Listing
 
 /// Some servers add tools once they know the client, and say so while we are listing.
 async fn settled_pages(connection: &Connection, deadline: Deadline) -> Result<Pages, Failure> {
-    let inbox = &connection.link.inbox;
+    let dispatcher = &connection.link.dispatcher;
     for _ in 1..MAX_ROUNDS {
-        let changes = inbox.list_changes();
+        let changes = dispatcher.list_changes();
         let pages = all_pages(connection, deadline).await?;
-        if inbox.list_changes() == changes {
+        if dispatcher.list_changes() == changes {
             return Ok(pages);
         }
     }
@@ -63,7 +75,7 @@ async fn settled_pages(connection: &Connection, deadline: Deadline) -> Result<Pa
 
 async fn all_pages(connection: &Connection, deadline: Deadline) -> Result<Pages, Failure> {
     let link = &connection.link;
-    link.inbox.renew_allowance();
+    link.dispatcher.reset_limits();
     let mut pages = Pages::default();
     let mut cursors = HashSet::new();
     let mut params = json!({});

@@ -1,13 +1,9 @@
 //! Reads one JSON-RPC message from bytes that may be anything.
 
+use harnesses::document::JsonSize;
 use serde_json::Value;
 
 use super::limits::{Limit, MAX_DEPTH};
-
-/// A list or object starts with room for several values, and grows by doubling.
-const CONTAINER_BYTES: usize = 384;
-const VALUE_BYTES: usize = 128;
-const KEY_BYTES: usize = 64;
 
 pub struct Message {
     pub json: Value,
@@ -16,13 +12,13 @@ pub struct Message {
     pub valid_utf8: bool,
 }
 
-/// `None` for what is no message, such as a banner or a log line. The limits are checked before
-/// anything is built.
-pub fn parse(bytes: &[u8], room: usize) -> Result<Option<Message>, Limit> {
+/// `None` for text that is not a message, such as a banner or a log line. The limits are checked
+/// before anything is parsed.
+pub fn parse(bytes: &[u8], max_memory: usize) -> Result<Option<Message>, Limit> {
     if !bytes.trim_ascii_start().starts_with(b"{") {
         return Ok(None);
     }
-    let memory = memory_needed(bytes, room)?;
+    let memory = memory_needed(bytes, max_memory)?;
     let text = String::from_utf8_lossy(bytes);
     let valid_utf8 = matches!(text, std::borrow::Cow::Borrowed(_));
     let json = serde_json::from_str::<Value>(&text)
@@ -31,30 +27,13 @@ pub fn parse(bytes: &[u8], room: usize) -> Result<Option<Message>, Limit> {
     Ok(json.map(|json| Message { json, memory, valid_utf8 }))
 }
 
-/// About how many bytes the JSON would take once parsed, if that is within `room`.
-pub fn memory_needed(bytes: &[u8], room: usize) -> Result<usize, Limit> {
-    let (mut memory, mut depth) = (0, 0_usize);
-    let (mut in_string, mut escaped) = (false, false);
-    for &byte in bytes {
-        match byte {
-            _ if escaped => escaped = false,
-            b'"' => in_string = !in_string,
-            b'\\' => escaped = in_string,
-            _ if in_string => {}
-            b'{' | b'[' => (memory, depth) = (memory + CONTAINER_BYTES, depth + 1),
-            b'}' | b']' => depth = depth.saturating_sub(1),
-            b',' => memory += VALUE_BYTES,
-            b':' => memory += KEY_BYTES,
-            _ => {}
-        }
-        if depth >= MAX_DEPTH {
-            return Err(Limit::Depth);
-        }
-        if memory > room {
-            return Err(Limit::Memory);
-        }
+/// About how many bytes the JSON would take once parsed, if that is within `max_memory`.
+pub fn memory_needed(bytes: &[u8], max_memory: usize) -> Result<usize, Limit> {
+    match JsonSize::of(bytes) {
+        size if size.depth >= MAX_DEPTH => Err(Limit::Depth),
+        size if size.memory() > max_memory => Err(Limit::Memory),
+        size => Ok(size.memory()),
     }
-    Ok(memory)
 }
 
 /// A JavaScript server that cuts a description inside an emoji writes half a surrogate pair.
@@ -81,8 +60,10 @@ fn replace_lone_surrogates(json: &str) -> String {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use serde_json::json;
 
     use super::*;
+    use crate::mcp::limits::MAX_MEMORY;
 
     fn result_of(text: &str) -> Result<Option<Value>, Limit> {
         let message = parse(format!(r#"{{"jsonrpc":"2.0","result":{text}}}"#).as_bytes(), 100_000)?;
@@ -124,12 +105,10 @@ mod tests {
 
     #[test]
     fn thirty_thousand_usual_tools_are_within_the_limit() {
-        use crate::mcp::limits::MAX_MEMORY;
-        let text = serde_json::json!({"type": "string", "description": "Some text."});
-        let properties = serde_json::json!({"owner": text, "title": text, "body": text});
-        let schema =
-            serde_json::json!({"type": "object", "properties": properties, "required": ["owner"]});
-        let tool = serde_json::json!({"name": "add_note", "description": "Adds one.", "inputSchema": schema});
+        let text = json!({"type": "string", "description": "Some text."});
+        let properties = json!({"owner": text, "title": text, "body": text});
+        let schema = json!({"type": "object", "properties": properties, "required": ["owner"]});
+        let tool = json!({"name": "add_note", "description": "Adds one.", "inputSchema": schema});
 
         assert!(memory_needed(tool.to_string().as_bytes(), MAX_MEMORY / 30_000).is_ok());
     }

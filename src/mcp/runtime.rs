@@ -9,12 +9,11 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use tokio::runtime::{Builder, Handle};
 use tokio::sync::watch;
 
-use super::process;
 use crate::base::temporary;
 
 static RUNTIME: Mutex<Option<Handle>> = Mutex::new(None);
 static INTERRUPTED: LazyLock<watch::Sender<bool>> = LazyLock::new(watch::Sender::default);
-static EVERYTHING: LazyLock<Cleanups> = LazyLock::new(|| Cleanups::default().part());
+pub static ALL_CLEANUPS: LazyLock<Cleanups> = LazyLock::new(|| Cleanups::default().child());
 
 pub fn start() -> io::Result<Handle> {
     let mut started = lock(&RUNTIME);
@@ -27,16 +26,22 @@ pub fn start() -> io::Result<Handle> {
         let _context = handle.enter();
         listen_for_signals()?
     };
-    process::adopt_orphans();
+    #[cfg(target_os = "linux")]
+    super::process::adopt_orphans();
     let thread = std::thread::Builder::new().name("launch".into());
     thread.spawn(move || runtime.block_on(exit_after(signal)))?;
     Ok(started.insert(handle).clone())
 }
 
+/// From now on a signal ends the servers and removes the temporary files before the program exits.
+pub fn handle_signals() -> std::io::Result<()> {
+    start().map(drop)
+}
+
 async fn exit_after(signal: impl Future<Output = i32>) {
     let number = signal.await;
     INTERRUPTED.send_replace(true);
-    EVERYTHING.finished().await;
+    ALL_CLEANUPS.finished().await;
     temporary::remove_all_and_exit(128 + number);
 }
 
@@ -73,23 +78,24 @@ pub async fn interrupted() {
     let _ = INTERRUPTED.subscribe().wait_for(|interrupted| *interrupted).await;
 }
 
-/// Servers that a signal made us end have not failed, so no caller may go on to report them.
+/// After a signal, blocks until the program exits, so that the servers that were ended because of
+/// it are not reported as failed.
 pub fn halt_if_interrupted() {
     while is_interrupted() {
         std::thread::park();
     }
 }
 
-/// No state behind these locks is left half changed by a panic, and clean-up must go on after one.
+/// Locks even a poisoned mutex. A panic leaves no state here half changed, and clean-up must go on.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Counts the processes and sessions that are still to be ended: those of a job, within those of
-/// a launcher, within those of the program.
+/// A wait group for the processes and sessions that are still to be ended. Groups nest: a job's is
+/// a child of its launcher's, which is a child of the whole program's.
 #[derive(Clone, Default)]
 pub struct Cleanups {
-    /// From the outermost in. Each receiver stands for one open clean-up.
+    /// One channel for each group, the outermost first. Each receiver is one open clean-up.
     levels: Vec<watch::Sender<()>>,
 }
 
@@ -99,14 +105,10 @@ pub struct Cleanup {
 }
 
 impl Cleanups {
-    pub fn everything() -> &'static Self {
-        &EVERYTHING
-    }
-
-    pub fn part(&self) -> Self {
-        let mut part = self.clone();
-        part.levels.push(watch::Sender::default());
-        part
+    pub fn child(&self) -> Self {
+        let mut child = self.clone();
+        child.levels.push(watch::Sender::default());
+        child
     }
 
     pub fn begin(&self) -> Cleanup {

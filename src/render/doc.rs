@@ -66,7 +66,7 @@ impl<B: From<Block>> Doc<B> {
         self.push(Block::Paragraph(line.into()));
     }
 
-    /// Small print, of the sentences that apply.
+    /// Adds small print made of those sentences that are present.
     pub fn note(&mut self, sentences: impl IntoIterator<Item = Option<Safe>>) {
         let text = Safe::join(sentences.into_iter().flatten(), " ");
         if !text.is_empty() {

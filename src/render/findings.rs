@@ -11,35 +11,35 @@ use crate::judge::policy::{Finding, Gate, GateKind, Outcome};
 use crate::judge::rule::Severity;
 use crate::judge::rules;
 
-/// One finding of each of the first few rules, or with room for all, every finding.
+/// Lists one finding of each of the first few rules or, in full detail, every finding.
 pub fn section(doc: &mut Doc, all: &[Finding], folders: &Folders, room: Room) {
     if room.is_all() {
         return doc.section("Findings", all.iter().map(|finding| item(finding, 0, folders)));
     }
     let groups = to_fix_first(all);
-    let high = groups.iter().filter(|it| it[0].severity == Severity::High).count();
+    let high = groups.iter().filter(|group| group[0].severity == Severity::High).count();
     let first = groups.into_iter().take(room.limit(high.clamp(5, 10)));
-    doc.section(
-        safe!("Fix first ({})", tally(all)),
-        first.map(|it| item(it[0], it.len() - 1, folders)),
-    );
+    let items = first.map(|group| item(group[0], group.len() - 1, folders));
+    doc.section(safe!("Fix first ({})", tally(all)), items);
 }
 
-/// High findings first, apart where their fixes differ; then what the reader can mend in a config,
-/// before what only a server's author can.
+/// Groups the findings by rule, and orders the groups. High findings come first, and are split
+/// where their fixes differ. Then comes what the reader can fix in a config, and last what only a
+/// server's author can fix.
 fn to_fix_first(all: &[Finding]) -> Vec<Vec<&Finding>> {
     let mut groups = Vec::new();
     for group in Finding::ranked(all) {
         let is_high = group[0].severity == Severity::High;
-        let is_authors = rules::group_of(group[0].rule.as_str()).is_some_and(|it| it.for_authors);
-        // The registry has what stops a harness first.
-        let place = is_high.then(|| rules::all().position(|it| it.id == group[0].rule.as_str()));
+        let is_authors = rules::group_of(group[0].rule.as_str()).is_some_and(|set| set.for_authors);
+        // The registry lists the rules that stop a harness first, so its order is used.
+        let place =
+            is_high.then(|| rules::all().position(|rule| rule.id == group[0].rule.as_str()));
         let mut by_fix: IndexMap<_, Vec<&Finding>> = IndexMap::new();
         for finding in group {
             by_fix.entry(is_high.then_some(&finding.fix)).or_default().push(finding);
         }
         let rank = |turn| (!is_high, is_authors && !is_high, turn, place);
-        groups.extend(by_fix.into_values().enumerate().map(|(turn, it)| (rank(turn), it)));
+        groups.extend(by_fix.into_values().enumerate().map(|(turn, same)| (rank(turn), same)));
     }
     groups.sort_by_key(|(rank, _)| *rank);
     groups.into_iter().map(|(_, group)| group).collect()
@@ -77,8 +77,8 @@ pub fn advice(finding: &Finding) -> Safe {
 /// "2 high, 1 low".
 pub fn tally(findings: &[Finding]) -> Safe {
     let levels = [Severity::High, Severity::Medium, Severity::Low, Severity::Info];
-    let counts =
-        levels.map(|level| (findings.iter().filter(|it| it.severity == level).count(), level));
+    let counts = levels
+        .map(|level| (findings.iter().filter(|found| found.severity == level).count(), level));
     let present = counts.into_iter().filter(|(count, _)| *count > 0);
     Safe::join(present.map(|(count, level)| safe!("{} {}", number(count), level.word())), ", ")
 }
@@ -100,8 +100,7 @@ pub fn gates(doc: &mut Doc<impl From<Block>>, gates: &[Gate]) {
             Outcome::Unjudged => Tone::Warning.of("could not be judged"),
             Outcome::Failed => Tone::Bad.of("failed"),
         };
-        Item::new(
-            Line::from(safe!("Gate {} ", flag)).then(outcome).then(safe!(": {}.", gate.detail)),
-        )
+        let head = Line::from(safe!("Gate {} ", flag)).then(outcome);
+        Item::new(head.then(safe!(": {}.", gate.detail)))
     }));
 }

@@ -24,7 +24,8 @@ fn item(item: &Item) -> String {
 fn table(table: &Table) -> String {
     let row = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
     let titles = table.columns.iter().map(|column| inline(&(&column.title).into()));
-    let rules = table.columns.iter().map(|it| if it.numeric { "--:" } else { "---" }.to_owned());
+    let rules =
+        table.columns.iter().map(|column| if column.numeric { "--:" } else { "---" }.to_owned());
     let body = table.rows.iter().map(|cells| cells.iter().map(inline).collect());
     [titles.collect(), rules.collect()].into_iter().chain(body).map(row).collect()
 }

@@ -50,12 +50,12 @@ pub trait Report: Serialize {
     /// The layout for people. If it leaves something out, it says how to see the rest.
     fn view(&self, room: Room) -> Doc;
 
-    /// The layout for HTML, which has room for everything.
+    /// The layout for HTML, which shows everything.
     fn page(&self) -> Page {
         self.view(Room::All).into()
     }
 
-    /// The rows of the flat format.
+    /// The rows for NDJSON, if the report has that format.
     fn rows(&self) -> Option<Vec<Row>> {
         None
     }
@@ -75,12 +75,11 @@ pub trait Report: Serialize {
 
 /// `None` if the report has no such format.
 pub fn render(report: &impl Report, format: Format, verbose: bool, screen: Screen) -> Option<Safe> {
+    let room = if verbose { Room::All } else { Room::USUAL };
     Some(marked_up(match format {
-        Format::Text if verbose => text::render(&report.view(Room::All), screen),
+        Format::Text if verbose => text::render(&report.view(room), screen),
         Format::Text => one_screen(report, screen),
-        Format::Markdown => {
-            markdown::render(&report.view(if verbose { Room::All } else { Room::USUAL }))
-        }
+        Format::Markdown => markdown::render(&report.view(room)),
         Format::Json => serde_json::to_string_pretty(report).ok()? + "\n",
         Format::Html => html::render(&report.page()),
         Format::Ndjson => return Some(ndjson(&report.rows()?)),
@@ -91,8 +90,9 @@ pub fn render(report: &impl Report, format: Format, verbose: bool, screen: Scree
 /// The fullest layout that fits.
 fn one_screen(report: &impl Report, screen: Screen) -> String {
     let text = |room| text::render(&report.view(room), screen);
-    let mut texts = Room::SHRINKING.into_iter().map(text);
-    texts.find(|it| it.lines().count() <= screen.lines).unwrap_or_else(|| text(Room::LEAST))
+    let mut shrinking = [10, 8, 6, 4, 2, 1].map(Room::Tenths).into_iter().map(text);
+    let fitting = shrinking.find(|text| text.lines().count() <= screen.lines);
+    fitting.unwrap_or_else(|| text(Room::LEAST))
 }
 
 pub fn ndjson(rows: &[Row]) -> Safe {

@@ -6,25 +6,16 @@ use crate::base::redact::safe;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Room {
-    /// `--verbose`, and HTML.
+    /// Every item, as for `--verbose` and HTML.
     All,
-    /// Of each list's usual length.
+    /// This many tenths of each list's usual length.
     Tenths(usize),
 }
 
 impl Room {
     pub const USUAL: Self = Self::Tenths(10);
-    /// Leaves out even what cannot be shortened.
+    /// The shortest layout, which also leaves out optional paragraphs.
     pub const LEAST: Self = Self::Tenths(0);
-    /// What a text report tries in turn, until it fits a screen.
-    pub(super) const SHRINKING: [Self; 6] = [
-        Self::USUAL,
-        Self::Tenths(8),
-        Self::Tenths(6),
-        Self::Tenths(4),
-        Self::Tenths(2),
-        Self::Tenths(1),
-    ];
 
     pub fn is_all(self) -> bool {
         self == Self::All
@@ -47,10 +38,9 @@ impl Room {
     pub fn items(self, usual: usize, all: impl IntoIterator<Item = Item>) -> Vec<Item> {
         let mut all = all.into_iter();
         let mut items: Vec<Item> = all.by_ref().take(self.limit(usual)).collect();
-        let rest = all.count();
-        items.extend(
-            (rest > 0).then(|| Item::new(Tone::Muted.of(safe!("and {} more", number(rest))))),
-        );
+        if let rest @ 1.. = all.count() {
+            items.push(Item::new(Tone::Muted.of(safe!("and {} more", number(rest)))));
+        }
         items
     }
 }

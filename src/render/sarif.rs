@@ -30,7 +30,7 @@ impl Sarif<'_> {
         let rules: Vec<Value> = ids.into_iter().filter_map(rules::by_id).map(descriptor).collect();
         let mut occurrences = HashMap::new();
         let results: Vec<Value> =
-            findings.iter().map(|it| self.result(it, &mut occurrences)).collect();
+            findings.iter().map(|finding| self.result(finding, &mut occurrences)).collect();
         json!({
             "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
             "version": "2.1.0",
@@ -58,13 +58,14 @@ impl Sarif<'_> {
         let digest = digest(finding, &uri);
         let occurrence = occurrences.entry(digest.clone()).or_default();
         *occurrence += 1;
-        let message = format!("{}. Fix: {}.", finding.message.capitalized(), finding.fix);
+        let message = super::findings::advice(finding);
         json!({
             "ruleId": finding.rule,
             "level": level(finding.severity),
-            "message": {"text": escaped(&message)},
+            "message": {"text": escaped(message.as_str())},
             "locations": [location],
-            // The one key that GitHub reads. Without it, the upload hashes the line, secret and all.
+            // The one key that GitHub reads. Without it, the upload hashes the line, secret and
+            // all.
             "partialFingerprints": {"primaryLocationLineHash": format!("{digest}:{occurrence}")},
         })
     }
@@ -72,7 +73,7 @@ impl Sarif<'_> {
     /// Relative to the repository; a file outside it gets a `file:` URI.
     fn uri(&self, path: &Safe) -> String {
         let [path, project, subfolder] =
-            [path, &self.project, &self.subfolder].map(|it| it.as_str().replace('\\', "/"));
+            [path, &self.project, &self.subfolder].map(|text| text.as_str().replace('\\', "/"));
         let encode = |text: &str| utf8_percent_encode(text, ESCAPED_IN_PATH).to_string();
         if !matches!(path.as_bytes(), [b'/', ..] | [_, b':', b'/', ..]) {
             return encode(format!("{subfolder}/{path}").trim_start_matches('/'));
@@ -85,8 +86,9 @@ impl Sarif<'_> {
     }
 }
 
-/// Made of names alone, so that it survives moved lines and owes nothing to a value. The first
-/// name that a message quotes tells two findings of one server apart.
+/// A finding's fingerprint. It is made of names alone, so that it survives moved lines and reveals
+/// nothing about a value. The first name that a message quotes tells two findings of one server
+/// apart.
 fn digest(finding: &Finding, uri: &str) -> String {
     let Finding { rule, harness, server, tool, pointer, message, .. } = finding;
     let quoted = message.as_str().split('`').nth(1);

@@ -25,7 +25,7 @@ pub fn render(doc: &Doc, screen: Screen) -> String {
             Block::List(items) => items.iter().for_each(|item| writer.item(item)),
             // Never wrapped: it is there to be copied.
             Block::Code { text, .. } => {
-                writer.lines.extend(text.lines().map(|it| format!("    {it}")))
+                writer.lines.extend(text.lines().map(|line| format!("    {line}")))
             }
         }
     }
@@ -73,23 +73,18 @@ impl Writer {
         let rows: Vec<Vec<String>> = [&titles].into_iter().chain(&table.rows).map(styled).collect();
         let widths = self.widths(table, &rows);
         for row in &rows {
-            let cells: Vec<_> = row
-                .iter()
-                .zip(&widths)
-                .map(|(cell, width)| textwrap::wrap(cell, wrapping(*width)))
-                .collect();
-            for depth in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
-                let padded =
-                    cells.iter().zip(&widths).zip(&table.columns).map(|((cell, width), column)| {
-                        let text = cell.get(depth).map_or("", AsRef::as_ref);
-                        let padding = " ".repeat(width.saturating_sub(display_width(text)));
-                        if column.numeric {
-                            format!("{padding}{text}")
-                        } else {
-                            format!("{text}{padding}")
-                        }
-                    });
-                self.lines.push(padded.collect::<Vec<_>>().join(GAP));
+            let wrap = |(cell, &width)| textwrap::wrap(String::as_str(cell), wrapping(width));
+            let cells: Vec<_> = row.iter().zip(&widths).map(wrap).collect();
+            for line in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
+                let mut padded = Vec::new();
+                for ((cell, width), column) in cells.iter().zip(&widths).zip(&table.columns) {
+                    let text = cell.get(line).map_or("", AsRef::as_ref);
+                    let padding = &*" ".repeat(width.saturating_sub(display_width(text)));
+                    padded.push(
+                        if column.numeric { [padding, text] } else { [text, padding] }.concat(),
+                    );
+                }
+                self.lines.push(padded.join(GAP));
             }
         }
     }
@@ -105,7 +100,8 @@ impl Writer {
         let columns = 0..table.columns.len();
         let mut widths: Vec<usize> =
             columns.clone().map(|at| widest(rows, at, display_width)).collect();
-        let room = self.screen.width.saturating_sub(GAP.len() * widths.len().saturating_sub(1));
+        let available =
+            self.screen.width.saturating_sub(GAP.len() * widths.len().saturating_sub(1));
         for breaks_words in [false, true] {
             let floor = |at: usize| {
                 let words = if breaks_words { 0 } else { widest(rows, at, longest_word) };
@@ -114,7 +110,7 @@ impl Writer {
                 words.max(numbers.unwrap_or(0)).max(MIN_COLUMN)
             };
             let floors: Vec<usize> = columns.clone().map(floor).collect();
-            while widths.iter().sum::<usize>() > room {
+            while widths.iter().sum::<usize>() > available {
                 let narrowable = columns.clone().filter(|&at| widths[at] > floors[at]);
                 let Some(at) = narrowable.max_by_key(|&at| widths[at]) else { break };
                 widths[at] -= 1;

@@ -22,6 +22,6 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<Exit> {
-        self.output.emit(&Name::new(&self.name, &context.mask))
+        self.output.emit(&super::check(&self.name, &context.mask))
     }
 }

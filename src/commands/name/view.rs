@@ -20,13 +20,8 @@ impl Report for Name {
             return doc;
         }
         doc.paragraph(Tone::Strong.of(safe!("`{}` could mislead.", name)));
-        let form = (!self.well_formed).then(|| {
-            Item::new(
-                Tone::Warning
-                    .of("form")
-                    .then(": it is neither `kebab-case` nor `@vendor/kebab-case`."),
-            )
-        });
+        let bad_form = ": it is neither `kebab-case` nor `@vendor/kebab-case`.";
+        let form = (!self.well_formed).then(|| Item::new(Tone::Warning.of("form").then(bad_form)));
         doc.list(self.collisions.iter().chain(&self.near_misses).map(item).chain(form));
         if !self.collisions.is_empty() || !self.near_misses.is_empty() {
             doc.paragraph("Unless that name is yours, publish under your own scope: `@you/name`.");
@@ -40,13 +35,9 @@ fn item(known: &Known) -> Item {
         Kind::Brand => "brand",
         Kind::Server => "server",
     };
-    Item::new(match known.distance {
-        0 => Tone::Bad.of("collision").then(safe!(": it reads as the {} `{}`.", kind, known.name)),
-        edits => Tone::Warning.of("near miss").then(safe!(
-            ": it is {} from the {} `{}`.",
-            counted(edits, "edit"),
-            kind,
-            known.name
-        )),
-    })
+    let (label, relation) = match known.distance {
+        0 => (Tone::Bad.of("collision"), "reads as".into()),
+        edits => (Tone::Warning.of("near miss"), safe!("is {} from", counted(edits, "edit"))),
+    };
+    Item::new(label.then(safe!(": it {} the {} `{}`.", relation, kind, known.name)))
 }

@@ -30,21 +30,20 @@ pub struct RuleRow {
 impl Rules {
     /// All of them, or the one with this id.
     pub fn new(id: Option<&str>) -> Self {
-        let all =
-            GROUPS.iter().flat_map(|group| group.rules.iter().map(|rule| (group.title, rule)));
-        let rules =
-            all.filter(|(_, rule)| id.is_none_or(|id| id == rule.id)).map(|(group, rule)| {
-                RuleRow {
-                    id: rule.id.into(),
-                    group: group.into(),
-                    severity: rule.severity,
-                    summary: rule.summary().into(),
-                    what: rule.what.into(),
-                    why: rule.why.into(),
-                    example: rule.example.into(),
-                    fix: rule.fix.into(),
-                }
-            });
-        Self { schema_version: SCHEMA_VERSION, rules: rules.collect() }
+        let mut rules = Vec::new();
+        for group in GROUPS.iter() {
+            let wanted = group.rules.iter().filter(|rule| id.is_none_or(|id| id == rule.id));
+            rules.extend(wanted.map(|rule| RuleRow {
+                id: rule.id.into(),
+                group: group.title.into(),
+                severity: rule.severity,
+                summary: rule.summary().into(),
+                what: rule.what.into(),
+                why: rule.why.into(),
+                example: rule.example.into(),
+                fix: rule.fix.into(),
+            }));
+        }
+        Self { schema_version: SCHEMA_VERSION, rules }
     }
 }

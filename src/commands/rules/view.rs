@@ -19,31 +19,21 @@ impl Report for Rules {
                 continue;
             }
             let row = |rule: &RuleRow| {
-                vec![
-                    Line::from(&rule.id),
-                    findings::severity(rule.severity),
-                    Line::from(&rule.summary),
-                ]
+                vec![(&rule.id).into(), findings::severity(rule.severity), (&rule.summary).into()]
             };
-            doc.table(
-                vec![Column::text(&group[0].group), Column::text("Severity"), Column::text("What")],
-                group.iter().map(row),
-            );
+            let titles = [group[0].group.clone(), "Severity".into(), "What".into()];
+            doc.table(titles.map(Column::text).into(), group.iter().map(row));
         }
-        doc.paragraph(
-            Tone::Muted.of("`toolscore rules ID` explains one rule, and `--verbose` all of them."),
-        );
+        let hint = "`toolscore rules ID` explains one rule, and `--verbose` all of them.";
+        doc.paragraph(Tone::Muted.of(hint));
         doc
     }
 }
 
 fn in_full(doc: &mut Doc, rule: &RuleRow) {
     doc.heading(&rule.id);
-    doc.paragraph(
-        Line::from(safe!("{} rule, ", rule.group))
-            .then(findings::severity(rule.severity))
-            .then(safe!(". {}", rule.what)),
-    );
+    let kind = Line::from(safe!("{} rule, ", rule.group)).then(findings::severity(rule.severity));
+    doc.paragraph(kind.then(safe!(". {}", rule.what)));
     doc.paragraph(Tone::Strong.of("Why:").then(safe!(" {}", rule.why)));
     doc.code("text", &rule.example);
     doc.paragraph(Tone::Strong.of("Fix:").then(safe!(" {}", rule.fix)));

@@ -6,7 +6,7 @@ use crate::base::redact::{Safe, safe};
 const PAGE_BYTES: usize = 6000;
 const LINE_CHARACTERS: usize = 1000;
 
-/// Page `number`, from 1, ending in how to get the next.
+/// Gives page `number`, counted from 1. Its last line says how to get the next page, if any.
 pub fn page(answer: &Safe, number: usize) -> Result<Safe> {
     let (mut pages, mut filled) = (1, 0);
     let mut lines = Vec::new();
@@ -19,10 +19,8 @@ pub fn page(answer: &Safe, number: usize) -> Result<Safe> {
         lines.extend((pages == number).then_some(line));
     }
     if number > pages {
-        return Err(Error::new(
-            format!("the answer ends with page {pages}"),
-            "Ask for an earlier page",
-        ));
+        let message = format!("the answer ends with page {pages}");
+        return Err(Error::new(message, "Ask for an earlier page"));
     }
     let next = (number < pages).then(|| {
         safe!("\nPage {} of {}. Call again with \"page\": {} for more.", number, pages, number + 1)

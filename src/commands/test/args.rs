@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use harnesses::model::launch::Target;
 
+use super::evaluate::Evaluator;
+use super::examine::examine;
 use super::plan::Choices;
 use super::readiness::{Parts, Weights};
-use super::report::{Scorecard, Setting};
-use super::{Examiner, auth, cases, support};
+use super::report::Scorecard;
+use super::{auth, cases, support};
 use crate::audit::tokens;
 use crate::base::error::{Error, Exit, Result};
 use crate::base::glob;
@@ -15,7 +17,7 @@ use crate::base::redact::Mask;
 use crate::commands::flags::context::Context;
 use crate::commands::flags::output::OutputArgs;
 use crate::commands::flags::policy::GateArgs;
-use crate::commands::flags::target::{Resolved, TargetArgs};
+use crate::commands::flags::target::TargetArgs;
 use crate::judge::grade::lint::DEFAULT_SERVER_NAME;
 use crate::mcp::Launcher;
 use crate::mcp::catalog::Failed;
@@ -88,21 +90,28 @@ impl Args {
                 parts.auth = auth::assess(&launcher, host, remote, server.job.timeout, mask);
             }
         }
-        let dialer = &launcher.dialer(host, &server.job);
-        let examined =
-            launcher.block_on(Examiner { dialer, host, choices, dry_run, mask }.examine());
+        let connector = &launcher.connector(host, &server.job);
+        let examined = launcher.block_on(examine(connector, &host.env, choices, mask));
+        let failed = examined.as_ref().err().map(|failure| Failed::new(failure, mask));
 
         let weights = match server.job.target {
             Target::Stdio(_) => Weights::LOCAL,
             Target::Remote(_) => Weights::REMOTE,
         };
-        let (source, name) = (server.shown.clone(), mask.apply(&self.name).into_owned());
-        let setting =
-            Setting { source, name, dry_run, parts, weights, policy, folder: &host.cwd, mask };
-        match examined {
-            Ok(examined) => self.output.emit(&Scorecard::new(examined, setting)),
-            Err(failure) => self.end_unlisted(&server, &Failed::new(&failure, mask), setting),
+        let (name, folder) = (&self.name, &host.cwd);
+        let evaluator = Evaluator { name, dry_run, weights, policy, folder, mask };
+        let evaluation = evaluator.evaluate(examined.ok(), parts);
+        let card = Scorecard::new(evaluation, server.shown.clone(), failed.as_ref(), dry_run, mask);
+        // A server that asks for a login has not failed.
+        let Some(failed) = failed.filter(|failed| !failed.needs_auth) else {
+            return self.output.emit(&card);
+        };
+        // The parts that need no tool list are still shown. If none of them has a score, the text
+        // report would only repeat the error.
+        if !self.output.is_text_on_stdout() || card.readiness.marks().next().is_some() {
+            self.output.emit(&card)?;
         }
+        Ok(server.give_up(&failed, &policy.gates))
     }
 
     fn choices(&self, mask: &mut Mask) -> Result<Choices> {
@@ -114,20 +123,6 @@ impl Args {
         };
         let cases = self.cases.as_deref().map(|path| cases::file::read(path, mask)).transpose()?;
         let call = self.call.iter().map(compile).collect::<Result<_>>()?;
-        Ok(Choices { call, cases: cases.unwrap_or_default() })
-    }
-
-    /// The parts that need no tool list are still shown. To ask for a login is no fault.
-    fn end_unlisted(&self, server: &Resolved, failed: &Failed, setting: Setting) -> Result<Exit> {
-        let gates = &setting.policy.gates;
-        let card = Scorecard::unlisted(failed, setting);
-        if failed.needs_auth {
-            return self.output.emit(&card);
-        }
-        // Without a score, its text would only repeat the error.
-        if !self.output.is_text_on_stdout() || card.readiness.marks().next().is_some() {
-            self.output.emit(&card)?;
-        }
-        Ok(server.give_up(failed, gates))
+        Ok(Choices { call, cases: cases.unwrap_or_default(), dry_run: self.dry_run })
     }
 }

@@ -1,4 +1,4 @@
-//! The Auth part of readiness: whether a client that has only the URL can find its way to a token.
+//! The Auth part of readiness: whether a client that has only the URL can obtain a token.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use url::Url;
 use super::part::{Check, CheckOutcome, Part};
 use crate::base::redact::{Mask, Safe, embedded, safe};
 use crate::mcp::http::is_loopback;
-use crate::mcp::oauth::{AuthorizationServer, Discovery, Miss, web_url};
+use crate::mcp::oauth::{AuthorizationServer, Discovery, FetchError, web_url};
 use crate::mcp::{Deadline, Failure, FailureKind, Job, Launcher};
 
 const TLS: &str = "tls";
@@ -23,7 +23,7 @@ const TOKEN_METHODS: &str = "token-endpoint-methods";
 
 const NEEDED_ENDPOINTS: [&str; 2] = ["authorization_endpoint", "token_endpoint"];
 
-/// `None` if the part is not assessed. It also runs for a server that turned us away.
+/// `None` if the part is not assessed. It is assessed even if the server refuses to list its tools.
 pub fn assess(
     launcher: &Launcher,
     host: &Host,
@@ -33,27 +33,27 @@ pub fn assess(
 ) -> Option<Part> {
     let url = &web_url(remote.url()).ok()?;
     let target = Target::Remote(Remote::new(url.as_str(), remote.protocol));
-    let stranger = launcher.dialer(host, &Job { target, client: Client::PLAIN, timeout });
-    let (tls, login) = match launcher.block_on(stranger.list()) {
+    let anonymous = launcher.connector(host, &Job { target, client: Client::PLAIN, timeout });
+    let (tls, login) = match launcher.block_on(anonymous.list()) {
         Ok(_) => (tls(url, None, None, mask), vec![no_login(url)]),
         Err(refusal) if refusal.needs_auth() => {
-            let by = Deadline::after(timeout);
-            let found = &launcher.block_on(Discovery::run(remote, &refusal, &host.env, by));
-            (tls(url, None, Some(found), mask), way_to_a_token(url, &refusal, found, mask))
+            let deadline = Deadline::after(timeout);
+            let found = &launcher.block_on(Discovery::run(remote, &refusal, &host.env, deadline));
+            (tls(url, None, Some(found), mask), login_checks(url, &refusal, found, mask))
         }
         Err(failure) => {
             let why = safe!("without credentials, the server {}", mask.line(&failure.cause));
             (tls(url, Some(&failure), None, mask), vec![Check::not_run(CHALLENGE, why)])
         }
     };
-    // Full marks need the whole way to a token: TLS alone earns none.
+    // Without a failure, there is a score only if every login check ran. TLS alone earns none.
     let is_whole = login.iter().all(|check| check.outcome == CheckOutcome::Passed);
     let part = Part::new([tls.weighing(20)].into_iter().chain(login).collect());
     let has_score = is_whole || part.with(CheckOutcome::Failed).next().is_some();
     Some(Part { score: part.score.filter(|_| has_score), ..part })
 }
 
-fn way_to_a_token(url: &Url, refusal: &Failure, found: &Discovery, mask: &Mask) -> Vec<Check> {
+fn login_checks(url: &Url, refusal: &Failure, found: &Discovery, mask: &Mask) -> Vec<Check> {
     let feature = |id, check: fn(&AuthorizationServer) -> Check| {
         let unread = |_| Check::not_run(id, "it needs the authorization server's metadata");
         found.authorization_server.as_ref().map_or_else(unread, check)
@@ -120,9 +120,9 @@ fn challenge(refusal: &Failure, found: &Discovery) -> Check {
 
 fn resource(url: &Url, found: &Discovery, mask: &Mask) -> Check {
     match &found.resource {
-        Err(miss) => {
+        Err(error) => {
             let fix = "publish it at /.well-known/oauth-protected-resource (RFC 9728)";
-            missed(RESOURCE, "the protected-resource metadata", miss, fix, mask)
+            unread_document(RESOURCE, "the protected-resource metadata", error, fix, mask)
         }
         Ok(resource) if !resource.covers(url) => Check::failed(
             RESOURCE,
@@ -143,10 +143,16 @@ fn resource(url: &Url, found: &Discovery, mask: &Mask) -> Check {
 fn authorization_server(found: &Discovery, mask: &Mask) -> Check {
     let server = match &found.authorization_server {
         Ok(server) => server,
-        Err(miss) => {
+        Err(error) => {
             let fix =
                 "publish it at the issuer's /.well-known/oauth-authorization-server (RFC 8414)";
-            return missed(SERVER, "the authorization server's metadata", miss, fix, mask);
+            return unread_document(
+                SERVER,
+                "the authorization server's metadata",
+                error,
+                fix,
+                mask,
+            );
         }
     };
     let shown = |issuer: &str| mask.url(issuer).cut(100);
@@ -158,27 +164,24 @@ fn authorization_server(found: &Discovery, mask: &Mask) -> Check {
             safe!("its `issuer` is {}, but the server names {}", shown(issuer), shown(expected));
         return Check::failed(SERVER, detail, "make the two identical, down to a final slash");
     }
-    match NEEDED_ENDPOINTS.into_iter().find(|key| server.endpoint(key).is_none()) {
-        Some(key) => Check::failed(
-            SERVER,
-            safe!("its metadata has no valid `{}`", key),
-            safe!("add `{}`", key),
-        ),
-        None => Check::passed(SERVER, safe!("{} publishes its endpoints", shown(issuer))),
+    if let Some(key) = NEEDED_ENDPOINTS.into_iter().find(|key| server.endpoint(key).is_none()) {
+        let detail = safe!("its metadata has no valid `{}`", key);
+        return Check::failed(SERVER, detail, safe!("add `{}`", key));
     }
+    Check::passed(SERVER, safe!("{} publishes its endpoints", shown(issuer)))
 }
 
-fn missed(
+fn unread_document(
     id: &'static str,
     what: &'static str,
-    miss: &Miss,
+    error: &FetchError,
     fix: &'static str,
     mask: &Mask,
 ) -> Check {
-    match miss {
-        Miss::Absent => Check::failed(id, safe!("{} was not found", what), fix),
-        Miss::Faulty(cause) => Check::failed(id, safe!("{} {}", what, mask.line(cause)), fix),
-        Miss::Unknown(cause) => Check::not_run(id, safe!("{} {}", what, mask.line(cause))),
+    match error {
+        FetchError::Absent => Check::failed(id, safe!("{} was not found", what), fix),
+        FetchError::Faulty(cause) => Check::failed(id, safe!("{} {}", what, mask.line(cause)), fix),
+        FetchError::Unknown(cause) => Check::not_run(id, safe!("{} {}", what, mask.line(cause))),
     }
 }
 

@@ -3,15 +3,15 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::calls::Trial;
 use super::cases::CaseKind;
-use super::judge::CaseOutcome;
+use super::outcome::CaseOutcome;
+use super::plan::{Plan, Trial};
 use crate::judge::grade::Grade;
 use crate::judge::policy::Finding;
 use crate::judge::rule::Severity;
 
 /// Each from 0 to 1. The rates are null if no tool was called.
-#[derive(Clone, Copy, Default, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Serialize, JsonSchema)]
 pub struct Scores {
     pub happy_pass_rate: Option<f64>,
     pub edge_resilience_rate: Option<f64>,
@@ -19,7 +19,7 @@ pub struct Scores {
     pub lint_score: Option<f64>,
 }
 
-#[derive(Clone, Copy, Default, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Serialize, JsonSchema)]
 pub struct Tally {
     pub passed: usize,
     /// With those that were planned and not run.
@@ -27,9 +27,9 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn of(trials: &[Trial], kind: CaseKind) -> Self {
-        let of_kind = trials.iter().filter(|trial| trial.case.kind == kind);
-        let passed = of_kind.clone().filter(|it| it.judged.outcome == CaseOutcome::Passed);
+    pub fn of<'a>(trials: impl Iterator<Item = &'a Trial> + Clone, kind: CaseKind) -> Self {
+        let of_kind = trials.filter(|trial| trial.case.kind == kind);
+        let passed = of_kind.clone().filter(|trial| trial.judged.outcome == CaseOutcome::Passed);
         Self { passed: passed.count(), total: of_kind.count() }
     }
 
@@ -39,9 +39,11 @@ impl Tally {
 }
 
 impl Scores {
-    pub fn new(trials: &[Trial], findings: &[Finding], tools: usize) -> Self {
-        let rate = |kind| Tally::of(trials, kind).rate().filter(|_| any_sent(trials));
-        let count = |severity| findings.iter().filter(|it| it.severity == severity).count() as f64;
+    pub fn new(plan: &Plan, findings: &[Finding]) -> Self {
+        let tools = plan.tools.len();
+        let rate = |kind| Tally::of(plan.trials(), kind).rate().filter(|_| any_sent(plan.trials()));
+        let count =
+            |severity| findings.iter().filter(|found| found.severity == severity).count() as f64;
         let penalty = 0.25 * count(Severity::High) + 0.1 * count(Severity::Medium);
         Self {
             happy_pass_rate: rate(CaseKind::Valid),
@@ -60,8 +62,8 @@ impl Scores {
     }
 }
 
-pub fn any_sent(trials: &[Trial]) -> bool {
-    trials.iter().any(|trial| trial.judged.outcome != CaseOutcome::NotRun)
+pub fn any_sent<'a>(mut trials: impl Iterator<Item = &'a Trial>) -> bool {
+    trials.any(|trial| trial.judged.outcome != CaseOutcome::NotRun)
 }
 
 /// Rounded down, so that 0.899 never reads as the 90 that earns an A.

@@ -84,7 +84,7 @@ impl Check {
     }
 }
 
-/// Of `(score, weight)` pairs, rounded. `None` if nothing has weight.
+/// The rounded mean of `(score, weight)` pairs. `None` if nothing has weight.
 pub fn weighted_mean(marks: impl IntoIterator<Item = (u32, u32)>) -> Option<u32> {
     let add = |(sum, total), (score, weight)| (sum + score * weight, total + weight);
     let (sum, total): (u32, u32) = marks.into_iter().fold((0, 0), add);

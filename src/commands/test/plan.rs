@@ -1,4 +1,5 @@
-//! Which tools are called, and with what. Calls have effects, so doubt means no call.
+//! Which tools are called, and with what. A tool that may have effects is not called unless the
+//! author names it.
 
 use std::collections::HashMap;
 
@@ -9,7 +10,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::cases::file::Authored;
-use super::cases::{Case, Cases};
+use super::cases::{Case, Cases, Refused};
+use super::outcome::Judged;
 use crate::base::redact::{Mask, Safe, safe};
 use crate::base::suggest::did_you_mean;
 use crate::judge::definition::effect::Effect;
@@ -18,17 +20,17 @@ use crate::judge::definition::tool::Tool;
 const TEXT_CHARACTERS: usize = 300;
 
 /// What the author asked for.
-#[derive(Default)]
 pub struct Choices {
     pub call: Vec<GlobMatcher>,
     pub cases: Authored,
+    pub dry_run: bool,
 }
 
 #[derive(Default)]
 pub struct Plan {
     /// One for each listed tool.
     pub tools: Vec<Result<Planned, Skip>>,
-    /// What was asked for and has no effect.
+    /// Remarks on the `--call` and `--cases` choices that have no effect.
     pub notes: Vec<Safe>,
 }
 
@@ -36,7 +38,15 @@ pub struct Plan {
 pub struct Planned {
     pub name: String,
     pub output_schema: Option<Value>,
-    pub cases: Vec<Case>,
+    /// The valid cases come first.
+    pub trials: Vec<Trial>,
+}
+
+/// One call to a tool, and what came of it. It counts as not run until the call is made.
+pub struct Trial {
+    pub case: Case,
+    pub judged: Judged,
+    pub latency_ms: Option<u64>,
 }
 
 #[derive(Clone, Serialize, JsonSchema)]
@@ -62,15 +72,15 @@ impl Plan {
     pub fn new(raw: &[Value], masked: &[Value], choices: &Choices, mask: &Mask) -> Self {
         let mut uses: HashMap<&str, usize> = HashMap::new();
         raw.iter().for_each(|tool| *uses.entry(tool_name(tool)).or_default() += 1);
-        let mut notes = idle_choices(raw, choices);
+        let mut notes = unmatched_choices(raw, choices);
         let mut plan_tool = |raw: &Value, tool: &Tool| {
             let name = tool_name(raw);
             let authored = choices.cases.get(name).map_or(&[][..], Vec::as_slice);
-            if let Some(why) = obstacle(tool, uses.get(name) != Some(&1)) {
+            if let Some(why) = why_not_callable(tool, uses.get(name) != Some(&1)) {
                 return Err(Skip { reason: SkipReason::NotCallable, detail: why.into() });
             }
             let is_named = choices.call.iter().any(|glob| glob.is_match(name));
-            if let Some(detail) = doubt(tool).filter(|_| !is_named) {
+            if let Some(detail) = possible_effects(tool).filter(|_| !is_named) {
                 if !authored.is_empty() {
                     notes.push(format!("The cases for `{name}` are used only with `--call`."));
                 }
@@ -80,26 +90,33 @@ impl Plan {
                 reason: SkipReason::NoArguments,
                 detail: mask.line(&why).cut(TEXT_CHARACTERS),
             })?;
-            notes.extend(cases.refused.iter().map(|(case, why)| {
+            notes.extend(cases.refused.iter().map(|Refused { case, why }| {
                 format!("Left out {case} of `{name}`, which does not fit the input schema: {why}.")
             }));
             let output_schema = raw.get("outputSchema").filter(|it| !it.is_null()).cloned();
-            Ok(Planned { name: name.to_owned(), output_schema, cases: cases.all })
+            let unsent = |case| Trial {
+                case,
+                judged: Judged::not_run("this is a dry run"),
+                latency_ms: None,
+            };
+            let trials = cases.all.into_iter().map(unsent).collect();
+            Ok(Planned { name: name.to_owned(), output_schema, trials })
         };
-        let tools = raw.iter().zip(masked).map(|(raw, it)| plan_tool(raw, &Tool::read(it)));
+        let tools = raw.iter().zip(masked).map(|(raw, masked)| plan_tool(raw, &Tool::read(masked)));
         let tools = tools.collect();
-        Self { tools, notes: notes.iter().map(|it| mask.line(it).cut(TEXT_CHARACTERS)).collect() }
+        Self {
+            tools,
+            notes: notes.iter().map(|note| mask.line(note).cut(TEXT_CHARACTERS)).collect(),
+        }
     }
 
-    /// The tools to call, each with its place in the list.
-    pub fn callable(&self) -> impl Iterator<Item = (usize, &Planned)> {
-        let tools = self.tools.iter().enumerate();
-        tools.filter_map(|(index, tool)| Some((index, tool.as_ref().ok()?)))
+    pub fn trials(&self) -> impl Iterator<Item = &Trial> + Clone {
+        self.tools.iter().flatten().flat_map(|tool| &tool.trials)
     }
 }
 
-/// Why not even `--call` can have it called.
-fn obstacle(tool: &Tool, shares_name: bool) -> Option<&'static str> {
+/// Why the tool cannot be called, even if `--call` names it.
+fn why_not_callable(tool: &Tool, shares_name: bool) -> Option<&'static str> {
     if tool.name.is_empty() {
         Some("has no name")
     } else if shares_name {
@@ -112,7 +129,7 @@ fn obstacle(tool: &Tool, shares_name: bool) -> Option<&'static str> {
 }
 
 /// Why a call may have effects.
-fn doubt(tool: &Tool) -> Option<Safe> {
+fn possible_effects(tool: &Tool) -> Option<Safe> {
     match (tool.hint("readOnlyHint"), tool.effect) {
         (Some(true), Effect::Read) => None,
         (Some(true), Effect::Unknown) => {
@@ -125,7 +142,7 @@ fn doubt(tool: &Tool) -> Option<Safe> {
     }
 }
 
-fn idle_choices(tools: &[Value], choices: &Choices) -> Vec<String> {
+fn unmatched_choices(tools: &[Value], choices: &Choices) -> Vec<String> {
     let names = || tools.iter().map(tool_name);
     let note = |what: String, typed: &str| match did_you_mean(typed, names()) {
         Some(question) => format!("{what} {question}"),
@@ -135,6 +152,7 @@ fn idle_choices(tools: &[Value], choices: &Choices) -> Vec<String> {
     let globs = globs.map(|glob| glob.glob().glob());
     let globs = globs.map(|glob| note(format!("`--call {glob}` matches no tool."), glob));
     let cases = choices.cases.keys().filter(|tool| !names().any(|name| name == *tool));
-    let cases = cases.map(|it| note(format!("`--cases` names `{it}`, which is no tool."), it));
+    let cases =
+        cases.map(|name| note(format!("`--cases` names `{name}`, which is no tool."), name));
     globs.chain(cases).collect()
 }

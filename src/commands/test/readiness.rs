@@ -40,6 +40,13 @@ pub struct Readiness {
     pub weights: Weights,
 }
 
+pub struct PartRow<'a> {
+    pub name: &'static str,
+    /// `None` if the part was not assessed.
+    pub part: Option<&'a Part>,
+    pub weight: u32,
+}
+
 impl Weights {
     pub const LOCAL: Self = Self { definitions: 60, protocol: 25, auth: 0, support: 15 };
     pub const REMOTE: Self = Self { definitions: 35, protocol: 25, auth: 25, support: 15 };
@@ -55,11 +62,11 @@ impl Readiness {
 
     /// The score and weight of each part that has a score.
     pub fn marks(&self) -> impl Iterator<Item = (u32, u32)> {
-        self.rows().filter_map(|(_, part, weight)| Some((part?.score?, weight)))
+        self.rows().filter_map(|row| Some((row.part?.score?, row.weight)))
     }
 
     /// The name, result and weight of each part that applies.
-    pub fn rows(&self) -> impl Iterator<Item = (&'static str, Option<&Part>, u32)> {
+    pub fn rows(&self) -> impl Iterator<Item = PartRow<'_>> {
         let Self { parts, weights, .. } = self;
         let rows = [
             ("Definitions", parts.definitions.as_ref(), weights.definitions),
@@ -67,7 +74,8 @@ impl Readiness {
             ("Auth", parts.auth.as_ref(), weights.auth),
             ("Support", parts.support.as_ref(), weights.support),
         ];
-        rows.into_iter().filter(|(_, _, weight)| *weight > 0)
+        let rows = rows.map(|(name, part, weight)| PartRow { name, part, weight });
+        rows.into_iter().filter(|row| row.weight > 0)
     }
 }
 

@@ -2,20 +2,17 @@
 
 use std::time::Duration;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::mcp::{Connection, Dialer, Exit, Failure, RpcError};
+use crate::mcp::{Connection, Connector, Exit, Failure, Reply};
 
-/// For a request that a server answers without doing any work.
-const PROBE_PATIENCE: Duration = Duration::from_secs(10);
+/// The timeout for a request that a server answers without doing any work.
+const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
 /// An interpreter on a busy machine needs seconds to wind down.
-pub const EXIT_PATIENCE: Duration = Duration::from_secs(5);
-
-/// The server's result or error, or why neither came.
-pub type Reply = Result<Result<Value, RpcError>, Failure>;
+pub const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct Session<'a> {
-    dialer: &'a Dialer,
+    connector: &'a Connector,
     connection: Option<Connection>,
     /// Why the server did not come back. It is not tried again.
     lost: Option<Failure>,
@@ -23,16 +20,16 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(dialer: &'a Dialer, connection: Connection) -> Self {
-        Self { dialer, connection: Some(connection), lost: None, past_noise_lines: 0 }
+    pub fn new(connector: &'a Connector, connection: Connection) -> Self {
+        Self { connector, connection: Some(connection), lost: None, past_noise_lines: 0 }
     }
 
     pub fn timeout(&self) -> Duration {
-        self.dialer.job().timeout
+        self.connector.job.timeout
     }
 
     pub fn probe_timeout(&self) -> Duration {
-        self.timeout().min(PROBE_PATIENCE)
+        self.timeout().min(PROBE_TIMEOUT)
     }
 
     /// Starts or contacts the server again if need be.
@@ -47,14 +44,17 @@ impl<'a> Session<'a> {
             Some(connection) => connection,
             None => {
                 // Two copies would fight over ports and locks.
-                self.dialer.all_ended().await;
-                self.dialer.open().await.inspect_err(|it| self.lost = Some(it.clone()))?
+                self.connector.all_ended().await;
+                self.connector
+                    .open()
+                    .await
+                    .inspect_err(|failure| self.lost = Some(failure.clone()))?
             }
         };
         Ok(self.connection.insert(connection))
     }
 
-    /// After a request that got no reply, the next one meets a fresh server.
+    /// If a request gets no reply, the server is restarted for the next one.
     pub async fn request(&mut self, method: &str, params: Value, timeout: Duration) -> Reply {
         let reply = match &self.connection {
             Some(connection) => connection.request(method, params, timeout).await,
@@ -67,19 +67,19 @@ impl<'a> Session<'a> {
     }
 
     pub async fn probe(&mut self, method: &str) -> Reply {
-        self.request(method, Value::Object(Default::default()), self.probe_timeout()).await
+        self.request(method, json!({}), self.probe_timeout()).await
     }
 
     /// Closes the server's stdin and tells how it exited, if it is a process.
     pub async fn close(&mut self) -> Result<Option<Exit>, Failure> {
         self.connect().await?;
         match self.release() {
-            Some(connection) => Ok(connection.close(EXIT_PATIENCE).await),
+            Some(connection) => Ok(connection.close(EXIT_TIMEOUT).await),
             None => Ok(None),
         }
     }
 
-    /// The most lines that were no protocol messages in any one run of the server.
+    /// The most lines of text other than protocol messages that any one run of the server wrote.
     pub fn noise_lines(&self) -> usize {
         self.past_noise_lines.max(self.connection.as_ref().map_or(0, Connection::noise_lines))
     }

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::judge::definition::schema::{COMBINATORS, Schema, reference};
 
-/// Compiling follows references by recursion, and a long chain of them would use up the stack.
+/// The validator follows references by recursion, and a long chain would use up the stack.
 const MAX_REFERENCES: usize = 1_000;
 /// How many schemas may apply to one value. Alternatives that refer to alternatives multiply.
 const MAX_FORMS: usize = 10_000;
@@ -18,7 +18,7 @@ impl Validator {
         if references(schema) > MAX_REFERENCES {
             return Err(format!("it has more than {MAX_REFERENCES} references"));
         }
-        if Schema::new(schema).nodes.iter().any(|node| explodes(schema, node.value)) {
+        if Schema::new(schema).nodes.iter().any(|node| expands_too_far(schema, node.value)) {
             return Err("its references lead to endless nesting, or to too much".to_owned());
         }
         jsonschema::options().offline().build(schema).map(Self).map_err(|error| describe(&error))
@@ -29,7 +29,7 @@ impl Validator {
     }
 
     /// The first reason why `value` does not fit. It names a place, and quotes no value.
-    pub fn objection(&self, value: &Value) -> Option<String> {
+    pub fn violation(&self, value: &Value) -> Option<String> {
         self.0.validate(value).err().map(|error| describe(&error))
     }
 }
@@ -42,7 +42,7 @@ fn describe(error: &ValidationError) -> String {
 }
 
 /// Whether checking one value against what `schema` refers to takes over [`MAX_FORMS`] steps.
-fn explodes<'a>(root: &'a Value, schema: &'a Value) -> bool {
+fn expands_too_far<'a>(root: &'a Value, schema: &'a Value) -> bool {
     let target = |form| reference(root, form).map(|(_, target)| target);
     let mut forms: Vec<&Value> = target(schema).into_iter().collect();
     let mut next = 0;

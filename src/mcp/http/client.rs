@@ -1,4 +1,5 @@
-//! An HTTP client that stays on one origin, and names its errors without quoting them.
+//! An HTTP client that stays on one origin. It describes errors in its own words, because the
+//! libraries' messages can quote a URL.
 
 use std::error::Error;
 use std::io;
@@ -31,13 +32,11 @@ pub struct HttpClient {
 }
 
 impl HttpClient {
-    /// For requests to `url`'s origin, through the proxy that `env` names for it.
+    /// A client for requests to `url`'s origin, through the proxy that `env` names for it.
     pub fn new(url: &Url, env: &Env) -> Result<Self, Failure> {
         let proxy = proxy::for_url(url, env)?;
-        let mut clients = lock(&CLIENTS);
-        if let Some(known) =
-            clients.iter().find(|it| it.tls == needs_tls(url, &proxy) && it.proxy == proxy)
-        {
+        let (mut clients, tls) = (lock(&CLIENTS), needs_tls(url, &proxy));
+        if let Some(known) = clients.iter().find(|known| known.tls == tls && known.proxy == proxy) {
             return Ok(known.clone());
         }
         let builder = Client::builder().redirect(Policy::custom(within_origin));
@@ -70,8 +69,8 @@ impl HttpClient {
             }
             false => Failure::unreachable("could not be reached: no HTTP client could be set up"),
         };
-        // A kept connection may close just as it is reused, which would fail a working server.
-        // Sending again is no cure: a tool could run twice.
+        // A pooled connection may close just as it is reused, which would fail a working server.
+        // Retrying is not safe either, because a tool could run twice.
         let builder = builder.pool_max_idle_per_host(0);
         let mut builder = builder.user_agent(USER_AGENT).referer(false).no_proxy();
         if let Some(proxy) = &proxy {
@@ -83,7 +82,8 @@ impl HttpClient {
         Ok(Self { client: builder.build().map_err(unusable)?, tls, proxy })
     }
 
-    /// Any status is a response, and so is a redirect to another origin, which is not followed.
+    /// An error status is returned as a response. So is a redirect to another origin, which is not
+    /// followed.
     pub async fn send(
         &self,
         method: Method,
@@ -119,7 +119,8 @@ impl HttpClient {
         if self.is_proxied() && kind == Unreachable { failure.fix(CHECK_PROXY) } else { failure }
     }
 
-    /// The libraries underneath keep their error types private, which leaves their wording.
+    /// Finds why no connection was made. The libraries underneath keep their error types private,
+    /// so their messages have to be matched.
     fn obstacle(&self, error: &reqwest::Error) -> (FailureKind, &'static str) {
         const BY_WORDING: [(&str, FailureKind, &str); 9] = [
             ("dns error", Unreachable, "the host name was not found"),
@@ -133,9 +134,12 @@ impl HttpClient {
             ("tunnel", Unreachable, "the proxy broke off the tunnel"),
         ];
         let sources = || std::iter::successors(error.source(), |&error| error.source());
-        let kind =
-            sources().filter_map(|it| it.downcast_ref::<io::Error>()).last().map(io::Error::kind);
-        let wording = sources().map(|it| format!("{it}\n")).collect::<String>().to_lowercase();
+        let kind = sources()
+            .filter_map(|cause| cause.downcast_ref::<io::Error>())
+            .last()
+            .map(io::Error::kind);
+        let wording =
+            sources().map(|cause| format!("{cause}\n")).collect::<String>().to_lowercase();
         match (kind, BY_WORDING.iter().find(|(words, ..)| wording.contains(words))) {
             (Some(io::ErrorKind::ConnectionRefused), _) => {
                 (Unreachable, "the connection was refused")
@@ -156,7 +160,8 @@ fn needs_tls(url: &Url, proxy: &Option<Url>) -> bool {
     proxy.iter().chain([url]).any(|url| url.scheme() == "https")
 }
 
-/// reqwest's own rule would send `x-api-key` and the like wherever a server points.
+/// Follows redirects only within one origin. reqwest's default would send `x-api-key` and similar
+/// headers wherever a server points.
 fn within_origin(attempt: Attempt) -> Action {
     if attempt.previous().iter().any(|url| url.origin() != attempt.url().origin()) {
         attempt.stop()

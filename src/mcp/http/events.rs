@@ -12,14 +12,14 @@ use sse_stream::{Error, Sse, SseByteStream};
 use super::response::{self, has_type};
 use super::{EVENT_STREAM, Endpoint};
 use crate::mcp::Failure;
-use crate::mcp::inbox::Inbox;
+use crate::mcp::dispatcher::Dispatcher;
 use crate::mcp::limits::{Limit, MAX_BYTES};
 
 pub struct EventStream {
     events: SseByteStream<BoxStream<'static, Result<Bytes, Failure>>>,
-    inbox: Arc<Inbox>,
-    /// The bytes since the last event. The inbox's own count starts again with each request, and
-    /// a stream can outlast many.
+    dispatcher: Arc<Dispatcher>,
+    /// The bytes since the last event. The dispatcher's own count starts again with each request,
+    /// and a stream can outlast many requests.
     unfinished: Arc<AtomicUsize>,
 }
 
@@ -27,23 +27,26 @@ impl EventStream {
     pub async fn open(
         response: Response,
         endpoint: &Endpoint,
-        inbox: &Arc<Inbox>,
+        dispatcher: &Arc<Dispatcher>,
     ) -> Result<Self, Failure> {
         if !response.status().is_success() || !has_type(&response, EVENT_STREAM) {
             return Err(response::failure(response, endpoint, "an event stream").await);
         }
         let unfinished = Arc::<AtomicUsize>::default();
-        let state = (response, Arc::clone(inbox), Arc::clone(&unfinished));
-        let chunks = stream::try_unfold(state, |(mut response, inbox, unfinished)| async move {
-            let Some(chunk) = response::next_chunk(&mut response).await? else { return Ok(None) };
-            inbox.admit(&chunk).await?;
-            if unfinished.fetch_add(chunk.len(), Ordering::Relaxed) > MAX_BYTES {
-                return Err(Limit::Bytes.into());
-            }
-            Ok(Some((chunk, (response, inbox, unfinished))))
-        });
+        let state = (response, Arc::clone(dispatcher), Arc::clone(&unfinished));
+        let chunks =
+            stream::try_unfold(state, |(mut response, dispatcher, unfinished)| async move {
+                let Some(chunk) = response::next_chunk(&mut response).await? else {
+                    return Ok(None);
+                };
+                dispatcher.count_bytes(&chunk).await?;
+                if unfinished.fetch_add(chunk.len(), Ordering::Relaxed) > MAX_BYTES {
+                    return Err(Limit::Bytes.into());
+                }
+                Ok(Some((chunk, (response, dispatcher, unfinished))))
+            });
         let events = SseByteStream::new(chunks.boxed());
-        Ok(Self { events, inbox: Arc::clone(inbox), unfinished })
+        Ok(Self { events, dispatcher: Arc::clone(dispatcher), unfinished })
     }
 
     /// The data of the next event of that name. The end of the stream is a failure, since callers
@@ -60,11 +63,11 @@ impl EventStream {
         Err(Failure::ended("ended its event stream"))
     }
 
-    /// Hands messages to the inbox for as long as `wanted` holds.
+    /// Hands messages to the dispatcher for as long as `wanted` holds.
     pub async fn deliver_while(mut self, wanted: impl Fn() -> bool) -> Result<(), Failure> {
         while wanted() {
             let message = self.next("message").await?;
-            self.inbox.deliver(message.into_bytes()).await?;
+            self.dispatcher.deliver(message.into_bytes()).await?;
         }
         Ok(())
     }

@@ -44,7 +44,7 @@ impl Endpoint {
         Ok(Self { client: HttpClient::new(&url, env)?, url, headers })
     }
 
-    /// `headers` replace the user's of the same name. Any status is a response.
+    /// `headers` replace the user's headers of the same name. An error status is not a failure.
     pub async fn send(
         &self,
         method: Method,
@@ -73,8 +73,8 @@ impl Endpoint {
         self.send(Method::POST, headers, Some(message.to_string())).await
     }
 
-    /// `None` if `reference` leads to another origin.
-    fn beside(&self, reference: &str) -> Option<Self> {
+    /// The endpoint at a relative or absolute URL. `None` if that is on another origin.
+    fn on_same_origin(&self, reference: &str) -> Option<Self> {
         let url = self.url.join(reference).ok().filter(|url| url.origin() == self.url.origin())?;
         Some(Self { url, ..self.clone() })
     }
@@ -95,7 +95,7 @@ pub fn header_map(headers: &[(String, SecretString)]) -> Option<HeaderMap> {
     Some(map)
 }
 
-/// Headers of the protocol's own. One whose value cannot be sent is left out.
+/// Builds the protocol's own headers. A header whose value HTTP does not allow is left out.
 pub fn protocol_headers<'a>(pairs: impl IntoIterator<Item = (&'static str, &'a str)>) -> HeaderMap {
     let header =
         |(name, value)| Some((HeaderName::from_static(name), HeaderValue::from_str(value).ok()?));

@@ -2,42 +2,32 @@
 
 use std::sync::Arc;
 
-use futures::future::BoxFuture;
 use reqwest::Method;
 use serde_json::Value;
 
 use super::events::EventStream;
 use super::{EVENT_STREAM, Endpoint, JSON, protocol_headers, response};
 use crate::mcp::Failure;
-use crate::mcp::bridge::Outlet;
-use crate::mcp::inbox::Inbox;
+use crate::mcp::dispatcher::Dispatcher;
 
-struct Mailbox(Endpoint);
-
-pub async fn open(endpoint: &Endpoint, inbox: &Arc<Inbox>) -> Result<Arc<dyn Outlet>, Failure> {
+/// Starts reading the event stream, and returns the endpoint that it names for [`post`].
+pub async fn open(endpoint: &Endpoint, dispatcher: &Arc<Dispatcher>) -> Result<Endpoint, Failure> {
     let response = endpoint.send(Method::GET, protocol_headers([("accept", EVENT_STREAM)]), None);
-    let mut events = EventStream::open(response.await?, endpoint, inbox).await?;
-    let mailbox = endpoint.beside(&events.next("endpoint").await?).ok_or_else(|| {
+    let mut events = EventStream::open(response.await?, endpoint, dispatcher).await?;
+    let post_to = endpoint.on_same_origin(&events.next("endpoint").await?).ok_or_else(|| {
         Failure::broken("asked for messages at another origin, where toolscore does not follow")
     })?;
-    let inbox = Arc::clone(inbox);
+    let dispatcher = Arc::clone(dispatcher);
     tokio::spawn(async move {
-        if let Ok(Err(failure)) = inbox.while_open(events.deliver_while(|| true)).await {
-            inbox.end(failure);
+        if let Ok(Err(failure)) = dispatcher.while_open(events.deliver_while(|| true)).await {
+            dispatcher.end(failure);
         }
     });
-    Ok(Arc::new(Mailbox(mailbox)))
+    Ok(post_to)
 }
 
-impl Outlet for Mailbox {
-    fn send<'a>(&'a self, message: &'a Value) -> BoxFuture<'a, Result<(), Failure>> {
-        Box::pin(async move {
-            let headers = protocol_headers([("content-type", JSON)]);
-            let response = self.0.send(Method::POST, headers, Some(message.to_string())).await?;
-            if response.status().is_success() {
-                return Ok(());
-            }
-            Err(response::failure(response, &self.0, "an acknowledgement").await)
-        })
-    }
+pub async fn post(endpoint: &Endpoint, message: &Value) -> Result<(), Failure> {
+    let headers = protocol_headers([("content-type", JSON)]);
+    let response = endpoint.send(Method::POST, headers, Some(message.to_string())).await?;
+    response::acknowledgement(response, endpoint).await
 }

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use harnesses::host::Env;
-use ipnet::IpNet;
+use hyper_util::client::proxy::matcher::Matcher;
 use url::{Host, Url};
 
 use super::web_url;
@@ -15,8 +15,7 @@ pub fn for_url(url: &Url, env: &Env) -> Result<Option<Url>, Failure> {
         let set = |name: &str| env.get(name).map(str::trim).filter(|value| !value.is_empty());
         set(name).or_else(|| set(&name.to_uppercase()))
     };
-    let mut exemptions = variable("no_proxy").unwrap_or_default().split([',', ' ']);
-    if is_loopback(url) || exemptions.any(|pattern| exempts(pattern, url)) {
+    if is_loopback(url) || variable("no_proxy").is_some_and(|list| is_exempt(url, list)) {
         return Ok(None);
     }
     let Some(proxy) = variable(&format!("{}_proxy", url.scheme())).or(variable("all_proxy")) else {
@@ -35,7 +34,7 @@ pub fn is_proxied(url: &Url, env: &Env) -> bool {
 
 pub fn is_loopback(url: &Url) -> bool {
     let name = url.domain().unwrap_or_default();
-    within_domain(name, "localhost") || address(url).is_some_and(|it| it.is_loopback())
+    name.rsplit('.').next() == Some("localhost") || address(url).is_some_and(|ip| ip.is_loopback())
 }
 
 /// The host, if it is written as an address.
@@ -47,19 +46,19 @@ pub fn address(url: &Url) -> Option<IpAddr> {
     }
 }
 
-/// One item of `NO_PROXY`: `*`, an address, a network, or a host with an optional port.
-fn exempts(pattern: &str, url: &Url) -> bool {
-    let network = pattern.parse().ok().or(pattern.parse::<IpAddr>().ok().map(IpNet::from));
-    if pattern == "*" || network.zip(address(url)).is_some_and(|(net, it)| net.contains(&it)) {
-        return true;
-    }
+/// Whether `NO_PROXY` names the URL's host. hyper-util matches domains, addresses and networks. It
+/// does not know ports, wildcards, brackets or spaces between items, so those are handled first.
+fn is_exempt(url: &Url, no_proxy: &str) -> bool {
     let port = format!(":{}", url.port_or_known_default().unwrap_or_default());
-    let domain = pattern.strip_suffix(&port).unwrap_or(pattern).trim_start_matches(['*', '.']);
-    !domain.is_empty() && within_domain(url.host_str().unwrap_or_default(), &domain.to_lowercase())
-}
-
-fn within_domain(name: &str, domain: &str) -> bool {
-    name.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    let items = no_proxy.split([',', ' ']);
+    let hosts = items.clone().map(|item| {
+        let host = item.strip_suffix(&port).filter(|_| item.parse::<IpAddr>().is_err());
+        host.unwrap_or(item).trim_start_matches(['*', '.', '[']).trim_end_matches(']')
+    });
+    let matcher = Matcher::builder().all("any").no(hosts.collect::<Vec<_>>().join(",")).build();
+    let origin = url.origin().ascii_serialization().parse();
+    items.clone().any(|item| item == "*")
+        || origin.is_ok_and(|uri| matcher.intercept(&uri).is_none())
 }
 
 #[cfg(test)]
@@ -95,6 +94,18 @@ mod tests {
         }
         for host in ["notcorp.example", "b.example", "192.0.2.128", "localhost.example"] {
             assert!(!direct(host), "{host}");
+        }
+    }
+
+    #[test]
+    fn wildcards_and_brackets_are_understood() {
+        for (exempt, host) in [
+            ("*", "192.0.2.1"),
+            ("*.B.example", "a.b.example"),
+            ("[2001:db8::1]:80", "[2001:db8::1]"),
+        ] {
+            let variables = [("http_proxy", "proxy:1"), ("no_proxy", exempt)];
+            assert_eq!(proxy(&format!("http://{host}"), &variables), None, "{exempt}");
         }
     }
 }

@@ -10,13 +10,13 @@ use tokio::time::timeout;
 
 use super::Endpoint;
 use crate::base::redact::Excerpt;
+use crate::mcp::dispatcher::Dispatcher;
 use crate::mcp::failure::CHECK_ENDPOINT;
-use crate::mcp::inbox::Inbox;
 use crate::mcp::limits::MAX_MEMORY;
 use crate::mcp::{Deadline, Failure, FailureKind, message};
 
-/// The status has told the main thing, so an error's body is not worth the whole deadline.
-const ERROR_BODY_PATIENCE: Duration = Duration::from_secs(1);
+/// The status already explains the failure, so an error's body gets only this long to arrive.
+const ERROR_BODY_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub fn header<'r>(response: &'r Response, name: &str) -> Option<&'r str> {
     response.headers().get(name)?.to_str().ok()
@@ -39,9 +39,13 @@ async fn read_up_to(limit: usize, mut from: Response, body: &mut Vec<u8>) -> Res
 }
 
 /// The whole body, if it is JSON of at most `mebibytes`.
-pub async fn json_body(from: Response, mebibytes: usize, by: Deadline) -> Result<Value, Failure> {
+pub async fn json_body(
+    from: Response,
+    mebibytes: usize,
+    deadline: Deadline,
+) -> Result<Value, Failure> {
     let mut body = Vec::new();
-    if !by.bound(read_up_to(mebibytes << 20, from, &mut body)).await?? {
+    if !deadline.bound(read_up_to(mebibytes << 20, from, &mut body)).await?? {
         let cause = format!("sent more than the limit of {mebibytes} MiB");
         return Err(Failure::new(FailureKind::OverLimit, cause));
     }
@@ -52,12 +56,20 @@ pub async fn json_body(from: Response, mebibytes: usize, by: Deadline) -> Result
 
 async fn body_start(response: Response) -> Excerpt {
     let mut body = Vec::new();
-    let read = timeout(ERROR_BODY_PATIENCE, read_up_to(Excerpt::MAX_BYTES, response, &mut body));
+    let read = timeout(ERROR_BODY_TIMEOUT, read_up_to(Excerpt::MAX_BYTES, response, &mut body));
     let is_whole = matches!(read.await, Ok(Ok(true)));
     Excerpt { cut_after: !is_whole, ..Excerpt::start_of(&body) }
 }
 
-/// For a response with an error status, or of a type that is not `expected`.
+/// Checks the response to a message that needs no reply.
+pub async fn acknowledgement(response: Response, endpoint: &Endpoint) -> Result<(), Failure> {
+    if response.status().is_success() {
+        return Ok(());
+    }
+    Err(failure(response, endpoint, "an acknowledgement").await)
+}
+
+/// Explains a response that has an error status, or whose content type is not `expected`.
 pub async fn failure(response: Response, endpoint: &Endpoint, expected: &str) -> Failure {
     let status = response.status();
     let mut failure = if !status.is_success() {
@@ -96,10 +108,13 @@ pub async fn next_chunk(response: &mut Response) -> Result<Option<Bytes>, Failur
     response.chunk().await.map_err(|_| Failure::ended("broke off its answer"))
 }
 
-pub async fn whole_body(mut response: Response, inbox: &Inbox) -> Result<Vec<u8>, Failure> {
+pub async fn whole_body(
+    mut response: Response,
+    dispatcher: &Dispatcher,
+) -> Result<Vec<u8>, Failure> {
     let mut body = Vec::new();
     while let Some(chunk) = next_chunk(&mut response).await? {
-        inbox.admit(&chunk).await?;
+        dispatcher.count_bytes(&chunk).await?;
         body.extend_from_slice(&chunk);
     }
     Ok(body)

@@ -3,7 +3,6 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use futures::future::BoxFuture;
 use reqwest::header::HeaderMap;
 use reqwest::{Method, Response, StatusCode};
 use serde_json::Value;
@@ -12,43 +11,40 @@ use tokio::sync::Notify;
 use super::events::EventStream;
 use super::response::{self, has_type, header};
 use super::{EVENT_STREAM, Endpoint, JSON, PROTOCOL_VERSION, SESSION_ID, protocol_headers};
-use crate::mcp::bridge::Outlet;
-use crate::mcp::inbox::Inbox;
+use crate::mcp::dispatcher::Dispatcher;
 use crate::mcp::runtime::{self, Cleanups};
 use crate::mcp::{Failure, FailureKind};
 
-const FAREWELL_PATIENCE: Duration = Duration::from_secs(1);
+const DELETE_TIMEOUT: Duration = Duration::from_secs(1);
 
-struct Streamable {
+pub struct Streamable {
     endpoint: Endpoint,
-    inbox: Arc<Inbox>,
+    dispatcher: Arc<Dispatcher>,
     session: OnceLock<String>,
     initialized: Notify,
 }
 
-pub fn open(endpoint: &Endpoint, inbox: &Arc<Inbox>, cleanups: &Cleanups) -> Arc<dyn Outlet> {
+pub fn open(
+    endpoint: &Endpoint,
+    dispatcher: &Arc<Dispatcher>,
+    cleanups: &Cleanups,
+) -> Arc<Streamable> {
     let transport = Arc::new(Streamable {
         endpoint: endpoint.clone(),
-        inbox: Arc::clone(inbox),
+        dispatcher: Arc::clone(dispatcher),
         session: OnceLock::new(),
         initialized: Notify::new(),
     });
     let (background, cleanup) = (Arc::clone(&transport), cleanups.begin());
     tokio::spawn(async move {
-        background.attend_session().await;
+        background.listen_then_end_session().await;
         drop(cleanup);
     });
     transport
 }
 
-impl Outlet for Streamable {
-    fn send<'a>(&'a self, message: &'a Value) -> BoxFuture<'a, Result<(), Failure>> {
-        Box::pin(self.post(message))
-    }
-}
-
 impl Streamable {
-    async fn post(&self, message: &Value) -> Result<(), Failure> {
+    pub async fn post(&self, message: &Value) -> Result<(), Failure> {
         let response = self.endpoint.post(message, self.session_headers()).await?;
         if message["method"] == "initialize"
             && let Some(session) = header(&response, SESSION_ID)
@@ -60,29 +56,28 @@ impl Streamable {
         }
         match message["id"].as_i64().filter(|_| message.get("method").is_some()) {
             Some(id) => self.read_reply(id, response).await,
-            None if response.status().is_success() => Ok(()),
-            None => Err(response::failure(response, &self.endpoint, "an acknowledgement").await),
+            None => response::acknowledgement(response, &self.endpoint).await,
         }
     }
 
     async fn read_reply(&self, id: i64, response: Response) -> Result<(), Failure> {
-        let (inbox, status) = (&self.inbox, response.status());
+        let (dispatcher, status) = (&self.dispatcher, response.status());
         if status == StatusCode::ACCEPTED && self.session.get().is_some() {
             // The reply may yet come on the session's own stream.
             return Ok(());
         }
         if status.is_success() && has_type(&response, EVENT_STREAM) {
-            let events = EventStream::open(response, &self.endpoint, &self.inbox).await?;
-            return events.deliver_while(|| inbox.awaits(id)).await;
+            let events = EventStream::open(response, &self.endpoint, &self.dispatcher).await?;
+            return events.deliver_while(|| dispatcher.awaits(id)).await;
         }
         if status.is_success() && has_type(&response, JSON) {
-            let body = response::whole_body(response, inbox).await?;
+            let body = response::whole_body(response, dispatcher).await?;
             let failure = Failure::broken("answered with JSON that is no JSON-RPC reply");
             let failure = failure.saying(&body);
             return self.deliver_or(id, body, failure).await;
         }
         let failure = response::failure(response, &self.endpoint, "JSON").await;
-        // The newer era sends its JSON-RPC errors under these statuses.
+        // Since 2026-07-28, the protocol sends JSON-RPC errors with these statuses.
         if matches!(status, StatusCode::BAD_REQUEST | StatusCode::NOT_FOUND) {
             return self.deliver_or(id, failure.said.text.clone().into_bytes(), failure).await;
         }
@@ -90,27 +85,27 @@ impl Streamable {
     }
 
     async fn deliver_or(&self, id: i64, body: Vec<u8>, failure: Failure) -> Result<(), Failure> {
-        self.inbox.deliver(body).await?;
-        if self.inbox.awaits(id) { Err(failure) } else { Ok(()) }
+        self.dispatcher.deliver(body).await?;
+        if self.dispatcher.awaits(id) { Err(failure) } else { Ok(()) }
     }
 
-    /// What the older era's handshake settled, if there was one.
+    /// The protocol version and session id that `initialize` agreed on, if it was used.
     fn session_headers(&self) -> HeaderMap {
-        let handshake = self.inbox.handshake();
-        let version = handshake["protocolVersion"].as_str().map(|it| (PROTOCOL_VERSION, it));
+        let handshake = self.dispatcher.handshake();
+        let version = handshake["protocolVersion"].as_str().map(|text| (PROTOCOL_VERSION, text));
         let session = self.session.get().map(|id| (SESSION_ID, id.as_str()));
         protocol_headers(version.into_iter().chain(session))
     }
 
     /// Listens for as long as the connection lasts, then ends the session if there is one.
-    async fn attend_session(&self) {
+    async fn listen_then_end_session(&self) {
         let listen_to_the_end = async {
             // A server need not offer the stream, and may close it at any time.
-            match self.inbox.while_open(self.listen()).await {
+            match self.dispatcher.while_open(self.listen()).await {
                 Ok(Err(failure)) if failure.kind == FailureKind::OverLimit => {
-                    self.inbox.end(failure)
+                    self.dispatcher.end(failure)
                 }
-                _ => drop(self.inbox.ended().await),
+                _ => drop(self.dispatcher.ended().await),
             }
         };
         tokio::select! {
@@ -118,12 +113,12 @@ impl Streamable {
             () = runtime::interrupted() => {}
         }
         if self.session.get().is_some() {
-            let farewell = self.endpoint.send(Method::DELETE, self.session_headers(), None);
-            let _ = tokio::time::timeout(FAREWELL_PATIENCE, farewell).await;
+            let delete = self.endpoint.send(Method::DELETE, self.session_headers(), None);
+            let _ = tokio::time::timeout(DELETE_TIMEOUT, delete).await;
         }
     }
 
-    /// A session's own stream brings what belongs to no request of ours, such as `roots/list`.
+    /// Reads the session's own stream, which carries the server's requests, such as `roots/list`.
     async fn listen(&self) -> Result<(), Failure> {
         self.initialized.notified().await;
         if self.session.get().is_none() {
@@ -132,6 +127,9 @@ impl Streamable {
         let mut headers = self.session_headers();
         headers.extend(protocol_headers([("accept", EVENT_STREAM)]));
         let response = self.endpoint.send(Method::GET, headers, None).await?;
-        EventStream::open(response, &self.endpoint, &self.inbox).await?.deliver_while(|| true).await
+        EventStream::open(response, &self.endpoint, &self.dispatcher)
+            .await?
+            .deliver_while(|| true)
+            .await
     }
 }

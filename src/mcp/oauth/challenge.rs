@@ -1,4 +1,4 @@
-//! Reads `WWW-Authenticate`, where commas part both the challenges and their parameters.
+//! Reads `WWW-Authenticate`, where commas separate both the challenges and their parameters.
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Challenge {

@@ -1,4 +1,4 @@
-//! Fetches metadata documents, judging every redirect as it would a new URL.
+//! Fetches metadata documents. The address of every redirect is checked like that of a new URL.
 
 use harnesses::host::Env;
 use harnesses::model::launch::Remote;
@@ -7,102 +7,93 @@ use reqwest::{Method, Response};
 use serde_json::Value;
 use url::Url;
 
-use super::site::Site;
-use super::web_url;
+use super::origin::{FetchError, PinnedOrigin, web_url};
 use crate::mcp::http::{JSON, header, header_map, json_body, protocol_headers};
-use crate::mcp::{Deadline, Failure, FailureKind};
+use crate::mcp::{Deadline, Failure};
 
 const MAX_MEBIBYTES: usize = 1;
 const MAX_REDIRECTS: usize = 5;
 
-/// Why there is no document. The texts are clauses in our own words, with the document as subject.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Miss {
-    Absent,
-    Faulty(String),
-    /// It may well exist.
-    Unknown(String),
-}
-
-impl From<Failure> for Miss {
-    fn from(failure: Failure) -> Self {
-        match failure.kind {
-            FailureKind::TimedOut => Self::Unknown(failure.cause.into()),
-            _ => Self::Faulty(failure.cause.into()),
-        }
-    }
+pub struct Document {
+    pub json: Value,
+    /// The origin that served it, after any redirects.
+    pub origin: PinnedOrigin,
 }
 
 pub struct Fetcher<'a> {
     pub server: Url,
-    /// The user's, for a gateway in front of the server. They go to no other origin.
+    /// The server's own origin, from which every search starts.
+    pub start: PinnedOrigin,
+    /// The user's headers, which a gateway in front of the server may need. They go to no other
+    /// origin.
     headers: HeaderMap,
     env: &'a Env,
-    by: Deadline,
+    deadline: Deadline,
 }
 
 impl<'a> Fetcher<'a> {
-    /// Also gives the server's own site, from which every search starts.
-    pub async fn open(remote: &Remote, env: &'a Env, by: Deadline) -> Result<(Self, Site), Miss> {
+    pub async fn open(
+        remote: &Remote,
+        env: &'a Env,
+        deadline: Deadline,
+    ) -> Result<Self, FetchError> {
         let server = web_url(remote.url())?;
-        let home = by.bound(Site::home(&server, env)).await??;
+        let start = deadline.bound(PinnedOrigin::of_server(&server, env)).await??;
         let mut headers = header_map(&remote.headers).unwrap_or_default();
-        // Metadata is for those who have no token yet.
+        // Metadata must be readable without a token, so none is sent.
         headers.remove(AUTHORIZATION);
-        Ok((Self { server, headers, env, by }, home))
+        Ok(Self { server, start, headers, env, deadline })
     }
 
-    /// The first document at `places`, which share an origin that `from` named, and its site.
-    pub async fn first(&self, from: &Site, places: Vec<Url>) -> Result<(Value, Site), Miss> {
-        let place = places.first().ok_or(Miss::Absent)?;
-        let site = self.by.bound(from.lead_to(place, self.env)).await??;
-        let mut telling = Miss::Absent;
-        for place in places {
-            match self.document(site.clone(), place).await {
+    /// The first document found at `urls`, and the origin that served it. The URLs share one
+    /// origin, which `from` referred to.
+    pub async fn first(&self, from: &PinnedOrigin, urls: Vec<Url>) -> Result<Document, FetchError> {
+        let url = urls.first().ok_or(FetchError::Absent)?;
+        let origin = self.deadline.bound(from.follow(url, self.env)).await??;
+        let mut first_error = FetchError::Absent;
+        for url in urls {
+            match self.fetch(origin.clone(), url).await {
                 Ok(found) => return Ok(found),
-                Err(miss) if telling == Miss::Absent => telling = miss,
+                Err(error) if first_error == FetchError::Absent => first_error = error,
                 Err(_) => {}
             }
         }
-        Err(telling)
+        Err(first_error)
     }
 
-    async fn document(&self, mut site: Site, mut url: Url) -> Result<(Value, Site), Miss> {
+    async fn fetch(&self, mut origin: PinnedOrigin, mut url: Url) -> Result<Document, FetchError> {
         for _ in 0..=MAX_REDIRECTS {
-            let response = self.get(&site, &url).await?;
-            let location = header(&response, "location").and_then(|it| url.join(it).ok());
+            let response = self.get(&origin, &url).await?;
+            let location = header(&response, "location").and_then(|target| url.join(target).ok());
             let Some(next) = location.filter(|_| response.status().is_redirection()) else {
-                return Ok((self.read(response).await?, site));
+                return Ok(Document { json: self.read(response).await?, origin });
             };
             if url.scheme() == "https" && next.scheme() != "https" {
-                return Err(Miss::Faulty("redirects away from TLS".into()));
+                return Err(FetchError::Faulty("redirects away from TLS".into()));
             }
             url = web_url(next.as_str())?;
-            site = self.by.bound(site.lead_to(&url, self.env)).await??;
+            origin = self.deadline.bound(origin.follow(&url, self.env)).await??;
         }
-        Err(Miss::Faulty(format!("redirects more than {MAX_REDIRECTS} times")))
+        Err(FetchError::Faulty(format!("redirects more than {MAX_REDIRECTS} times")))
     }
 
-    async fn get(&self, site: &Site, url: &Url) -> Result<Response, Failure> {
+    async fn get(&self, origin: &PinnedOrigin, url: &Url) -> Result<Response, Failure> {
         let mut headers = protocol_headers([("accept", JSON)]);
         if url.origin() == self.server.origin() {
             headers.extend(self.headers.clone());
         }
-        self.by.bound(site.client.send(Method::GET, url.clone(), headers, None)).await?
+        self.deadline.bound(origin.client.send(Method::GET, url.clone(), headers, None)).await?
     }
 
-    async fn read(&self, response: Response) -> Result<Value, Miss> {
+    async fn read(&self, response: Response) -> Result<Value, FetchError> {
         match response.status().as_u16() {
             200 => {}
-            429 => return Err(Miss::Unknown("is rate limited (HTTP 429)".into())),
-            400..500 => return Err(Miss::Absent),
-            status => return Err(Miss::Faulty(format!("answered with HTTP {status}"))),
+            429 => return Err(FetchError::Unknown("is rate limited (HTTP 429)".into())),
+            400..500 => return Err(FetchError::Absent),
+            status => return Err(FetchError::Faulty(format!("answered with HTTP {status}"))),
         }
-        let document = json_body(response, MAX_MEBIBYTES, self.by).await?;
-        if document.is_object() {
-            Ok(document)
-        } else {
-            Err(Miss::Faulty("is no JSON object".into()))
-        }
+        let document = json_body(response, MAX_MEBIBYTES, self.deadline).await?;
+        let not_an_object = || FetchError::Faulty("is no JSON object".into());
+        Some(document).filter(Value::is_object).ok_or_else(not_an_object)
     }
 }

@@ -1,4 +1,4 @@
-//! Tells a user how to get into a server that turned an audit away.
+//! Tells a user how to log in to a server that refused an audit's request.
 
 use std::time::Duration;
 
@@ -7,38 +7,38 @@ use harnesses::host::Env;
 use harnesses::model::launch::Target;
 use tokio::sync::Semaphore;
 
-use super::{Discovery, Miss};
+use super::{Discovery, FetchError};
 use crate::base::redact::{Mask, Safe, safe};
 use crate::mcp::{Deadline, FailureKind, Job, Outcome};
 
-/// For all servers together: the report is whole without this.
-const PATIENCE: Duration = Duration::from_secs(3);
+/// The time for all servers together. It is short, because the report is complete without this.
+const TIMEOUT: Duration = Duration::from_secs(3);
 
 pub enum Login {
     OAuth { issuer: String, needs_client_id: bool },
     StaticKey,
 }
 
-/// One for each job: `None` if it was not turned away, or nothing certain was found.
+/// Gives one item for each job: `None` if the job was not refused, or nothing certain was found.
 pub async fn find_all(
     jobs: &[Job],
     outcomes: &[Outcome],
     env: &Env,
     parallel: usize,
 ) -> Vec<Option<Login>> {
-    let by = Deadline::after(PATIENCE);
+    let deadline = Deadline::after(TIMEOUT);
     let slots = &Semaphore::new(parallel.clamp(1, Semaphore::MAX_PERMITS));
     let search = |(job, outcome)| async move {
         let _slot = slots.acquire().await;
-        find(job, outcome, env, by).await
+        find(job, outcome, env, deadline).await
     };
     join_all(jobs.iter().zip(outcomes).map(search)).await
 }
 
-async fn find(job: &Job, outcome: &Outcome, env: &Env, by: Deadline) -> Option<Login> {
+async fn find(job: &Job, outcome: &Outcome, env: &Env, deadline: Deadline) -> Option<Login> {
     let Target::Remote(remote) = &job.target else { return None };
     let failure = outcome.result.as_ref().err().filter(|failure| failure.needs_auth())?;
-    let found = Discovery::run(remote, failure, env, by).await;
+    let found = Discovery::run(remote, failure, env, deadline).await;
     if let Some(issuer) = found.issuer() {
         let server = found.authorization_server.as_ref();
         let needs_client_id = server.is_ok_and(|server| server.registrations().is_empty());
@@ -47,7 +47,7 @@ async fn find(job: &Job, outcome: &Outcome, env: &Env, by: Deadline) -> Option<L
     let has_no_oauth = found.challenge.resource_metadata.is_none()
         && matches!(
             (found.resource, found.authorization_server),
-            (Err(Miss::Absent), Err(Miss::Absent))
+            (Err(FetchError::Absent), Err(FetchError::Absent))
         );
     // A 403 may as well come from a firewall.
     (has_no_oauth && failure.kind == FailureKind::HttpStatus(401)).then_some(Login::StaticKey)

@@ -10,9 +10,8 @@ pub struct Resource(pub(super) Value);
 pub struct AuthorizationServer(pub(super) Value);
 
 impl Resource {
-    /// The first authorization server, which is the one that clients take.
     pub fn issuer(&self) -> Option<&str> {
-        self.0["authorization_servers"][0].as_str()
+        issuer_in(&self.0)
     }
 
     /// Whether `resource` is the server's URL or one above it, as clients require.
@@ -32,14 +31,14 @@ impl AuthorizationServer {
     }
 
     pub fn endpoint(&self, key: &str) -> Option<Url> {
-        super::web_url(self.0[key].as_str()?).ok()
+        super::origin::web_url(self.0[key].as_str()?).ok()
     }
 
     pub fn lists(&self, key: &str, word: &str) -> bool {
         self.0[key].as_array().is_some_and(|items| items.iter().any(|item| item == word))
     }
 
-    /// The ways in which a client that it has never met can get an id.
+    /// The ways in which a new client can get a client id.
     pub fn registrations(&self) -> Vec<&'static str> {
         let by_document = self.0["client_id_metadata_document_supported"] == true;
         let ways = [
@@ -50,7 +49,13 @@ impl AuthorizationServer {
     }
 }
 
-pub fn resource_places(server: &Url) -> Vec<Url> {
+/// The first authorization server in protected-resource metadata, which is the one that clients
+/// take.
+pub fn issuer_in(resource: &Value) -> Option<&str> {
+    resource["authorization_servers"][0].as_str()
+}
+
+pub fn resource_urls(server: &Url) -> Vec<Url> {
     const WELL_KNOWN: &str = "/.well-known/oauth-protected-resource";
     let path = server.path();
     let trimmed = path.trim_end_matches('/');
@@ -58,8 +63,8 @@ pub fn resource_places(server: &Url) -> Vec<Url> {
     at_paths(server, [whole, trimmed, ""].map(|path| format!("{WELL_KNOWN}{path}")))
 }
 
-/// In the order that the protocol prescribes.
-pub fn issuer_places(issuer: &Url) -> Vec<Url> {
+/// The URLs of an issuer's metadata, in the order that the protocol prescribes.
+pub fn issuer_urls(issuer: &Url) -> Vec<Url> {
     let path = issuer.path().trim_end_matches('/');
     let paths = [
         format!("/.well-known/oauth-authorization-server{path}"),
@@ -76,7 +81,7 @@ fn at_paths(base: &Url, paths: [String; 3]) -> Vec<Url> {
         url.set_query(None);
         url
     };
-    let mut places = Vec::from(paths.map(at));
-    places.dedup();
-    places
+    let mut urls = Vec::from(paths.map(at));
+    urls.dedup();
+    urls
 }

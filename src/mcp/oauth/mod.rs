@@ -5,92 +5,70 @@
 //! 401 challenge -> protected-resource metadata (RFC 9728) -> authorization server (RFC 8414, OpenID)
 //! ```
 
+mod address;
 mod challenge;
 mod fetch;
 pub mod login;
 mod metadata;
-mod site;
-mod zone;
+mod origin;
 
 use harnesses::host::Env;
 use harnesses::model::launch::Remote;
-use url::Url;
 
-use super::{Deadline, Failure, http};
+use super::{Deadline, Failure};
 use challenge::Challenge;
-use fetch::Fetcher;
-pub use fetch::Miss;
+use fetch::{Document, Fetcher};
 pub use metadata::{AuthorizationServer, Resource};
-use site::Site;
+pub use origin::{FetchError, web_url};
 
 pub struct Discovery {
     pub challenge: Challenge,
-    pub resource: Result<Resource, Miss>,
-    pub authorization_server: Result<AuthorizationServer, Miss>,
+    pub resource: Result<Resource, FetchError>,
+    pub authorization_server: Result<AuthorizationServer, FetchError>,
 }
 
 impl Discovery {
-    /// `refusal` is how the server turned a request away.
-    pub async fn run(remote: &Remote, refusal: &Failure, env: &Env, by: Deadline) -> Self {
+    /// `refusal` is the 401 or 403 with which the server answered a request.
+    pub async fn run(remote: &Remote, refusal: &Failure, env: &Env, deadline: Deadline) -> Self {
         let challenge = Challenge::parse(refusal.challenge.as_deref().unwrap_or_default());
-        let (fetcher, home) = match Fetcher::open(remote, env, by).await {
-            Ok(opened) => opened,
-            Err(miss) => {
-                let resource = Err(miss.clone());
-                return Self { challenge, resource, authorization_server: Err(miss) };
+        let fetcher = match Fetcher::open(remote, env, deadline).await {
+            Ok(fetcher) => fetcher,
+            Err(error) => {
+                let resource = Err(error.clone());
+                return Self { challenge, resource, authorization_server: Err(error) };
             }
         };
-        let found = find_resource(&fetcher, &home, &challenge).await;
-        let named =
-            found.as_ref().ok().and_then(|(resource, site)| Some((resource.issuer()?, site)));
-        let authorization_server = match named {
-            Some((issuer, site)) => find_issuer(&fetcher, site, issuer).await,
-            // Before RFC 9728, the protocol had each server be its own authorization server.
-            None => {
-                let origin = fetcher.server.origin().ascii_serialization();
-                find_issuer(&fetcher, &home, &origin).await
-            }
-        };
-        Self { challenge, resource: found.map(|(resource, _)| resource), authorization_server }
+        let found = find_resource(&fetcher, &challenge).await;
+        let authorization_server = find_issuer(&fetcher, found.as_ref().ok()).await;
+        Self { challenge, resource: found.map(|found| Resource(found.json)), authorization_server }
     }
 
-    /// Who hands out tokens, as the server names it.
+    /// The authorization server that issues tokens, as the server names it.
     pub fn issuer(&self) -> Option<&str> {
         let named = self.resource.as_ref().ok().and_then(Resource::issuer);
         named.or_else(|| self.authorization_server.as_ref().ok()?.issuer())
     }
 }
 
-async fn find_resource(
-    fetcher: &Fetcher<'_>,
-    home: &Site,
-    challenge: &Challenge,
-) -> Result<(Resource, Site), Miss> {
-    let (document, site) = match &challenge.resource_metadata {
-        None => fetcher.first(home, metadata::resource_places(&fetcher.server)).await?,
-        Some(pointer) => {
-            let pointer = web_url(pointer)?;
-            // The challenge came over an earlier connection, perhaps from another address.
-            let from = if home.serves(&pointer) { home.clone() } else { home.judged_by_url() };
-            fetcher.first(&from, vec![pointer]).await?
-        }
+async fn find_resource(fetcher: &Fetcher<'_>, hint: &Challenge) -> Result<Document, FetchError> {
+    let start = &fetcher.start;
+    let Some(pointer) = &hint.resource_metadata else {
+        return fetcher.first(start, metadata::resource_urls(&fetcher.server)).await;
     };
-    Ok((Resource(document), site))
+    let pointer = web_url(pointer)?;
+    // The challenge came over an earlier connection, perhaps from another address.
+    let from = if start.serves(&pointer) { start.clone() } else { start.classified_by_url() };
+    fetcher.first(&from, vec![pointer]).await
 }
 
 async fn find_issuer(
     fetcher: &Fetcher<'_>,
-    from: &Site,
-    issuer: &str,
-) -> Result<AuthorizationServer, Miss> {
-    let (document, _) = fetcher.first(from, metadata::issuer_places(&web_url(issuer)?)).await?;
-    Ok(AuthorizationServer(document))
-}
-
-/// Without user info, which would be sent as a header.
-pub fn web_url(text: &str) -> Result<Url, Miss> {
-    let invalid = || Miss::Faulty("is at no valid http or https URL".into());
-    let mut url = http::web_url(text).ok_or_else(invalid)?;
-    let _ = (url.set_username(""), url.set_password(None));
-    Ok(url)
+    resource: Option<&Document>,
+) -> Result<AuthorizationServer, FetchError> {
+    // Before RFC 9728, the protocol had each server be its own authorization server.
+    let own = fetcher.server.origin().ascii_serialization();
+    let named = resource.and_then(|found| Some((metadata::issuer_in(&found.json)?, &found.origin)));
+    let (issuer, from) = named.unwrap_or((&own, &fetcher.start));
+    let found = fetcher.first(from, metadata::issuer_urls(&web_url(issuer)?)).await?;
+    Ok(AuthorizationServer(found.json))
 }

@@ -2,15 +2,13 @@
 
 #[cfg(target_os = "linux")]
 mod descendants;
-#[cfg_attr(target_os = "linux", path = "family_linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "family_other.rs")]
-mod family;
-#[cfg(unix)]
 mod group;
 mod shutdown;
+#[cfg(target_os = "linux")]
+mod tree;
 
 use std::io;
-use std::process::{ExitStatus, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use harnesses::Host;
@@ -23,15 +21,17 @@ use tokio::sync::{mpsc, oneshot, watch};
 use super::Failure;
 use super::runtime::{self, Cleanups};
 use crate::base::redact::Excerpt;
-use family::Family;
-pub use family::adopt_orphans;
+pub use shutdown::Exit;
+use shutdown::ProcessTree;
+#[cfg(target_os = "linux")]
+pub use tree::adopt_orphans;
 
 const CHUNK_BYTES: usize = 16 << 10;
 /// How long after an exit its pipes may still deliver. A child that it left can hold them open.
-const LAST_WORDS: Duration = Duration::from_millis(200);
+const DRAIN_TIME: Duration = Duration::from_millis(200);
 
 /// A started program and its descendants. Dropping it ends them.
-pub struct Tree {
+pub struct ProcessHandle {
     stop: oneshot::Sender<Duration>,
     exit: watch::Receiver<Option<Exit>>,
     stderr: watch::Receiver<Vec<u8>>,
@@ -45,34 +45,26 @@ pub struct Output {
     stderr: watch::Receiver<Vec<u8>>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Exit {
-    /// `None` if the system would not tell.
-    pub status: Option<ExitStatus>,
-    /// Whether closing its stdin was not enough, and it had to be signalled.
-    pub forced: bool,
-}
-
 /// `input` is written to its stdin, which closes when that channel does.
 pub fn start(
     process: &Process,
     host: &Host,
     input: mpsc::Receiver<Vec<u8>>,
     cleanups: &Cleanups,
-) -> Result<(Tree, Output), Failure> {
-    // In this order, a signal either stops the start or waits for its clean-up.
+) -> Result<(ProcessHandle, Output), Failure> {
+    // The clean-up is registered first, so a signal either prevents the start or waits for it.
     let cleanup = cleanups.begin();
     if runtime::is_interrupted() {
         return Err(not_started("toolscore was interrupted"));
     }
-    let mut family = Family::spawn(command(process, host)?).map_err(|error| refused(&error))?;
-    let leader = family.leader();
-    let pipes = (leader.stdin().take(), leader.stdout().take(), leader.stderr().take());
+    let mut tree = ProcessTree::spawn(command(process, host)?).map_err(|error| refused(&error))?;
+    let leader = tree.leader();
+    let (stdin, stdout, stderr) =
+        (leader.stdin().take(), leader.stdout().take(), leader.stderr().take());
     let (stop, stopped) = oneshot::channel();
     let (exit_sender, exit) = watch::channel(None);
-    let (stdin, stdout, stderr) = pipes;
     tokio::spawn(async move {
-        shutdown::supervise(family, shutdown::feed(stdin, input), stopped, exit_sender).await;
+        shutdown::supervise(tree, shutdown::feed(stdin, input), stopped, exit_sender).await;
         drop(cleanup);
     });
     let (stdout, stderr_pipe) = stdout.zip(stderr).ok_or_else(|| not_started("it has no pipes"))?;
@@ -80,7 +72,7 @@ pub fn start(
     tokio::spawn(keep_tail(stderr_pipe, tail));
     let buffer = vec![0; CHUNK_BYTES].into();
     let output = Output { stdout, buffer, exit: exit.clone(), stderr: stderr.clone() };
-    Ok((Tree { stop, exit, stderr }, output))
+    Ok((ProcessHandle { stop, exit, stderr }, output))
 }
 
 fn command(process: &Process, host: &Host) -> Result<CommandWrap, Failure> {
@@ -130,7 +122,7 @@ fn not_started(why: &str) -> Failure {
 
 fn refused(error: &io::Error) -> Failure {
     match error.kind() {
-        // The file itself was found a moment ago.
+        // The program itself was found a moment ago, so its interpreter is what is missing.
         io::ErrorKind::NotFound => not_started("the interpreter that its command needs is missing"),
         _ if error.raw_os_error().is_some() => not_started(&error.to_string()),
         kind => not_started(&kind.to_string()),
@@ -153,7 +145,7 @@ async fn exited(exit: &mut watch::Receiver<Option<Exit>>) -> Exit {
     exit.wait_for(Option::is_some).await.ok().and_then(|exit| *exit).unwrap_or_default()
 }
 
-impl Tree {
+impl ProcessHandle {
     pub fn stderr(&self) -> Excerpt {
         let mut excerpt = Excerpt::end_of(&self.stderr.borrow());
         // A line that is still being written may stop in the middle of a secret.
@@ -163,8 +155,8 @@ impl Tree {
     }
 
     /// Ends the whole tree, and tells how the program itself exited.
-    pub async fn stop(mut self, patience: Duration) -> Exit {
-        let _ = self.stop.send(patience);
+    pub async fn stop(mut self, grace: Duration) -> Exit {
+        let _ = self.stop.send(grace);
         while self.exit.changed().await.is_ok() {}
         exited(&mut self.exit).await
     }
@@ -175,7 +167,7 @@ impl Output {
     pub async fn next_chunk(&mut self) -> Option<&[u8]> {
         let gone = async {
             exited(&mut self.exit).await;
-            tokio::time::sleep(LAST_WORDS).await;
+            tokio::time::sleep(DRAIN_TIME).await;
         };
         let length = tokio::select! {
             biased;
@@ -189,22 +181,7 @@ impl Output {
     pub async fn exit(&mut self) -> Exit {
         let exit = exited(&mut self.exit).await;
         let stderr_closed = async { while self.stderr.changed().await.is_ok() {} };
-        let _ = tokio::time::timeout(LAST_WORDS, stderr_closed).await;
+        let _ = tokio::time::timeout(DRAIN_TIME, stderr_closed).await;
         exit
-    }
-}
-
-impl Exit {
-    pub fn describe(self) -> String {
-        #[cfg(unix)]
-        if let Some(signal) =
-            self.status.as_ref().and_then(std::os::unix::process::ExitStatusExt::signal)
-        {
-            return format!("was killed by signal {signal}");
-        }
-        match self.status.and_then(|status| status.code()) {
-            Some(code) => format!("exited with code {code}"),
-            None => "exited".to_owned(),
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! Ends a process tree as the protocol asks: close its stdin, then SIGTERM, then SIGKILL.
 
+use std::process::ExitStatus;
 use std::time::Duration;
 
 use tokio::io::AsyncWriteExt;
@@ -7,24 +8,42 @@ use tokio::process::ChildStdin;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep, timeout};
 
-use super::Exit;
-use super::family::{self, Family};
+#[cfg(not(target_os = "linux"))]
+pub use super::group::ProcessGroup as ProcessTree;
+use super::group::StopSignal;
+#[cfg(target_os = "linux")]
+pub use super::tree::ProcessTree;
 use crate::mcp::runtime;
 
 const GRACE: Duration = Duration::from_secs(1);
 /// A process of another user, or one stuck in the kernel, outlives SIGKILL. We cannot wait for it.
-const KILL_PATIENCE: Duration = Duration::from_secs(5);
+const KILL_TIMEOUT: Duration = Duration::from_secs(5);
 const POLL: Duration = Duration::from_millis(10);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Order {
-    /// Only see who is left.
-    Wait,
-    Terminate,
-    Kill,
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Exit {
+    /// `None` if the system would not tell.
+    pub status: Option<ExitStatus>,
+    /// Whether closing its stdin was not enough, and it had to be signalled.
+    pub forced: bool,
 }
 
-/// Never finishes. Dropping it closes stdin.
+impl Exit {
+    pub fn describe(self) -> String {
+        #[cfg(unix)]
+        if let Some(signal) =
+            self.status.as_ref().and_then(std::os::unix::process::ExitStatusExt::signal)
+        {
+            return format!("was killed by signal {signal}");
+        }
+        match self.status.and_then(|status| status.code()) {
+            Some(code) => format!("exited with code {code}"),
+            None => "exited".to_owned(),
+        }
+    }
+}
+
+/// Writes `input` to stdin. The future never finishes, and dropping it closes stdin.
 pub async fn feed(stdin: Option<ChildStdin>, mut input: mpsc::Receiver<Vec<u8>>) {
     if let Some(mut stdin) = stdin {
         while let Some(bytes) = input.recv().await
@@ -35,61 +54,62 @@ pub async fn feed(stdin: Option<ChildStdin>, mut input: mpsc::Receiver<Vec<u8>>)
     std::future::pending().await
 }
 
-/// Lasts until nothing of `family` is left. `stop` may bring a grace period of its own.
+/// Runs until no process of `tree` is left. `stop` ends it, with a grace period of its own.
 pub async fn supervise(
-    mut family: Family,
+    mut tree: ProcessTree,
     feed: impl Future<Output = ()>,
     stop: oneshot::Receiver<Duration>,
     exit: watch::Sender<Option<Exit>>,
 ) {
     let mut feed = Box::pin(feed);
-    let mut patience = GRACE;
+    let mut grace = GRACE;
     tokio::select! {
         () = &mut feed => {}
-        _ = family.leader().wait() => {}
-        asked = stop => patience = asked.unwrap_or(GRACE),
+        _ = tree.leader().wait() => {}
+        asked = stop => grace = asked.unwrap_or(GRACE),
         () = runtime::interrupted() => {}
     }
     // Its children are easiest to recognise while it is still their parent.
-    family.tell(Order::Wait);
+    tree.signal(StopSignal::Probe);
     drop(feed);
 
     let mut forced = false;
-    let mut tell = |order| {
+    let mut send = |signal| {
         if exit.borrow().is_none() {
-            match family.leader().try_wait() {
-                Ok(None) => forced |= order != Order::Wait,
+            match tree.leader().try_wait() {
+                Ok(None) => forced |= signal != StopSignal::Probe,
                 ended => {
                     exit.send_replace(Some(Exit { status: ended.ok().flatten(), forced }));
                 }
             }
         }
-        family.tell(order) || exit.borrow().is_none()
+        tree.signal(signal) || exit.borrow().is_none()
     };
     tokio::select! {
         biased;
-        _ = timeout(patience, until_gone(&mut tell)) => {}
+        _ = timeout(grace, until_gone(&mut send)) => {}
         () = runtime::interrupted() => {}
     }
-    force(tell).await;
-    drop(family);
-    force(family::tell_strays).await;
+    force(send).await;
+    drop(tree);
+    #[cfg(target_os = "linux")]
+    force(super::tree::signal_orphans).await;
 }
 
-/// `tell` passes an order on, and says whether anyone was left to hear it.
-async fn force(mut tell: impl FnMut(Order) -> bool) {
-    if !tell(Order::Terminate) || timeout(GRACE, until_gone(&mut tell)).await.is_ok() {
+/// Sends SIGTERM and then SIGKILL. `send` returns whether any process was left to signal.
+async fn force(mut send: impl FnMut(StopSignal) -> bool) {
+    if !send(StopSignal::Terminate) || timeout(GRACE, until_gone(&mut send)).await.is_ok() {
         return;
     }
     let start = Instant::now();
-    // Again and again, since one of them may be starting others.
-    while tell(Order::Kill) && start.elapsed() < KILL_PATIENCE {
+    // The signal is repeated, since one of the processes may be starting others.
+    while send(StopSignal::Kill) && start.elapsed() < KILL_TIMEOUT {
         sleep(POLL).await;
     }
 }
 
-async fn until_gone(tell: &mut impl FnMut(Order) -> bool) {
-    while tell(Order::Wait) {
+async fn until_gone(send: &mut impl FnMut(StopSignal) -> bool) {
+    while send(StopSignal::Probe) {
         sleep(POLL).await;
     }
 }

@@ -6,7 +6,7 @@ use crate::base::prose::number;
 use crate::base::redact::{Safe, safe};
 use crate::render::page::{Bar, BarGroup, Chart};
 
-/// As many as the style sheet has. Later series share a grey.
+/// How many colours the style sheet has. Later series share a grey.
 const COLOURS: usize = 8;
 /// The share of the scale, in percent, that each character of a name needs to fit on its part.
 const CHARACTER_WIDTH: f64 = 1.1;
@@ -20,7 +20,7 @@ pub fn render(chart: &Chart) -> String {
             "<div class=\"group\"><p><strong>{}</strong> {}</p>{}</div>\n",
             escape(&group.label),
             line(&group.note),
-            each(&group.bars, |it| bar(it, &chart.series, scale))
+            each(&group.bars, |one| bar(one, &chart.series, scale))
         )
     };
     format!("<figure class=\"card chart\">{}{}</figure>", each(&chart.groups, group), legend(chart))
@@ -35,7 +35,7 @@ fn legend(chart: &Chart) -> String {
     let more = (rest > 0).then(|| safe!("{} more", number(rest)));
     let names = chart.series.iter().take(COLOURS).chain(&more).enumerate();
     let keys =
-        names.map(|(at, it)| format!("<span class=\"{}\">{}</span>", colour(at), escape(it)));
+        names.map(|(at, name)| format!("<span class=\"{}\">{}</span>", colour(at), escape(name)));
     format!("<figcaption>{}</figcaption>", keys.collect::<String>())
 }
 
@@ -49,7 +49,7 @@ fn bar(bar: &Bar, series: &[Safe], scale: usize) -> String {
 }
 
 fn stack(parts: &[(usize, usize)], series: &[Safe], scale: usize) -> String {
-    let (mut shapes, mut told, mut start) = (String::new(), Vec::new(), 0.0);
+    let (mut shapes, mut titles, mut start) = (String::new(), Vec::new(), 0.0);
     for &(index, value) in parts.iter().filter(|part| part.1 > 0) {
         let Some(name) = series.get(index) else { continue };
         let width = value as f64 * 100.0 / scale as f64;
@@ -62,9 +62,9 @@ fn stack(parts: &[(usize, usize)], series: &[Safe], scale: usize) -> String {
             colour(index),
             if fits { &label } else { "" }
         );
-        told.push(title);
+        titles.push(title);
         start += width;
     }
-    let told = if told.is_empty() { "nothing".to_owned() } else { told.join("; ") };
-    format!("<svg role=\"img\" aria-label=\"{told}\">{shapes}</svg>")
+    let titles = if titles.is_empty() { "nothing".to_owned() } else { titles.join("; ") };
+    format!("<svg role=\"img\" aria-label=\"{titles}\">{shapes}</svg>")
 }

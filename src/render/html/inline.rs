@@ -35,16 +35,6 @@ pub fn prose(text: &Safe) -> String {
 
 /// For an element's content or a quoted attribute.
 pub fn escape(text: &Safe) -> String {
-    let mut escaped = String::with_capacity(text.as_str().len());
-    for character in text.as_str().chars() {
-        match character {
-            '&' => escaped.push_str("&amp;"),
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '"' => escaped.push_str("&quot;"),
-            '\'' => escaped.push_str("&#39;"),
-            _ => escaped.push(character),
-        }
-    }
-    escaped
+    let text = text.as_str().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    text.replace('"', "&quot;").replace('\'', "&#39;")
 }

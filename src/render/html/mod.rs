@@ -22,7 +22,7 @@ pub fn render(page: &Page) -> String {
         [Part::Block(Block::Paragraph(first)), rest @ ..] => (line(first), rest),
         all => ("Report".to_owned(), all),
     };
-    let body: String = parts.iter().enumerate().map(|(at, it)| part(at, it) + "\n").collect();
+    let body: String = parts.iter().enumerate().map(|(at, next)| part(at, next) + "\n").collect();
     // A browser hashes them with Unix line ends, whatever a checkout made of the files.
     let [style, script] = [STYLE, SCRIPT].map(|text| text.replace('\r', ""));
     format!(
@@ -84,9 +84,10 @@ fn each<T>(items: &[T], render: impl FnMut(&T) -> String) -> String {
 
 fn list(items: &[Item]) -> String {
     let item = |item: &Item| {
-        let details = each(&item.details, |it| format!("<p>{}</p>", line(it)));
-        let verbatim =
-            each(item.verbatim.as_slice(), |it| format!("<pre class=\"log\">{}</pre>", escape(it)));
+        let details = each(&item.details, |text| format!("<p>{}</p>", line(text)));
+        let verbatim = each(item.verbatim.as_slice(), |log| {
+            format!("<pre class=\"log\">{}</pre>", escape(log))
+        });
         format!("<li><p>{}</p>{details}{verbatim}</li>\n", line(&item.head))
     };
     format!("<ul>{}</ul>", each(items, item))

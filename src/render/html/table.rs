@@ -13,8 +13,8 @@ const FOLDED_LINES: usize = 3;
 
 pub fn render(table: &Table, searchable: bool) -> String {
     let class = |column: &Column| if column.numeric { " class=\"number\"" } else { "" };
-    let titles = each(&table.columns, |it| {
-        format!("<th scope=\"col\"{}>{}</th>", class(it), escape(&it.title))
+    let titles = each(&table.columns, |column| {
+        format!("<th scope=\"col\"{}>{}</th>", class(column), escape(&column.title))
     });
     let row = |cells: &Vec<Line>| {
         let cells = cells.iter().zip(&table.columns).enumerate().map(|(at, (text, column))| {

@@ -4,7 +4,7 @@ use harnesses::document::Location;
 use harnesses::model::offer::Catalogue;
 
 use crate::judge::definition::effect::Effect;
-use crate::judge::rules::Basis;
+use crate::judge::rule::Basis;
 
 /// The advice for a server that cannot be read from its source.
 pub const OTHER_INPUTS: &str =

@@ -13,10 +13,13 @@ const LONG_CHARACTERS: usize = 100_000;
 const LONG_ITEMS: usize = 1_000;
 const UNKNOWN_PARAMETER: &str = "toolscore_unknown";
 
-/// At least one, even for a tool without parameters.
+/// Gives at least one case, even for a tool without parameters.
 pub fn cases(tool: &Tool, valid: &Value) -> Vec<Case> {
     let mut seen = HashSet::new();
-    let own = tool.parameters.iter().filter(|it| it.depth == 1 && seen.insert(it.name));
+    let own = tool
+        .parameters
+        .iter()
+        .filter(|parameter| parameter.depth == 1 && seen.insert(parameter.name));
     let mut parameters: Vec<&Parameter> = own.collect();
     parameters.sort_by_key(|parameter| valid.get(parameter.name).is_none());
     let mut cases = Vec::new();
@@ -46,7 +49,8 @@ fn faults(parameter: &Parameter, valid: Option<&Value>) -> Vec<(&'static str, Op
         faults.push(("very long", Some("x".repeat(LONG_CHARACTERS).into())));
     } else if is("array") {
         faults.push(("empty", Some(json!([]))));
-        let item = valid.and_then(|items| items.get(0)).filter(|it| it.to_string().len() <= 100);
+        let item =
+            valid.and_then(|items| items.get(0)).filter(|item| item.to_string().len() <= 100);
         faults.extend(item.map(|item| ("very long", Some(vec![item.clone(); LONG_ITEMS].into()))));
     } else if is("object") {
         faults.push(("empty", Some(json!({}))));

@@ -13,7 +13,7 @@ use crate::commands::test::json_file::JsonFile;
 const SHAPE: &str = r#"Give --cases a JSON file such as {"TOOL": [{"arguments": {"id": 7}}]}"#;
 const KEYS: [&str; 3] = ["arguments", "name", "kind"];
 
-/// By tool name.
+/// The author's cases, by tool name.
 pub type Authored = IndexMap<String, Vec<Case>>;
 
 /// Teaches `mask` the arguments whose names look secret. No error quotes a value.
@@ -56,7 +56,9 @@ fn learn_secrets(name: &str, value: &Value, mask: &mut Mask) {
     match value {
         Value::String(text) if looks::secret_name(name) => mask.learn_named(name, text),
         Value::Array(items) => items.iter().for_each(|item| learn_secrets(name, item, mask)),
-        Value::Object(members) => members.iter().for_each(|(key, it)| learn_secrets(key, it, mask)),
+        Value::Object(members) => {
+            members.iter().for_each(|(key, value)| learn_secrets(key, value, mask))
+        }
         _ => {}
     }
 }

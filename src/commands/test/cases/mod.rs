@@ -36,23 +36,30 @@ pub struct Case {
 /// A tool's cases, the valid ones first.
 pub struct Cases {
     pub all: Vec<Case>,
-    /// The author's valid cases that the input schema does not allow, each with the reason.
-    pub refused: Vec<(String, String)>,
+    pub refused: Vec<Refused>,
+}
+
+/// A case that the author gave as valid, but that the input schema does not allow.
+pub struct Refused {
+    pub case: String,
+    pub why: String,
 }
 
 impl Cases {
-    /// The author's valid cases take the place of made ones. The error says why there is none.
+    /// The author's valid cases replace the generated ones. The error says why there is no case.
     pub fn of(tool: &Tool, authored: &[Case]) -> Result<Self, String> {
         let inputs = Inputs::new(tool.schema.root);
         let (mut all, mut refused) = (Vec::new(), Vec::new());
         for case in authored.iter().filter(|case| case.kind == CaseKind::Valid) {
-            match inputs.as_ref().ok().and_then(|inputs| inputs.objection(&case.arguments)) {
-                Some(objection) => refused.push((case.name.clone(), objection)),
+            match inputs.as_ref().ok().and_then(|inputs| inputs.violation(&case.arguments)) {
+                Some(why) => refused.push(Refused { case: case.name.clone(), why }),
                 None => all.push(case.clone()),
             }
         }
         if all.is_empty() {
-            all = made(&inputs.map_err(|why| format!("its input schema cannot be used: {why}"))?)?;
+            all = generated(
+                &inputs.map_err(|why| format!("its input schema cannot be used: {why}"))?,
+            )?;
         }
         let edges = all.first().map(|base| edge::cases(tool, &base.arguments));
         all.extend(authored.iter().filter(|case| case.kind == CaseKind::Edge).cloned());
@@ -61,7 +68,7 @@ impl Cases {
     }
 }
 
-fn made(inputs: &Inputs) -> Result<Vec<Case>, String> {
+fn generated(inputs: &Inputs) -> Result<Vec<Case>, String> {
     let required = inputs.required();
     let required = required.map_err(|why| format!("no arguments fit its input schema: {why}"))?;
     let first = [

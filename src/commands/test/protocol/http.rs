@@ -8,7 +8,7 @@ use reqwest::header::HeaderMap;
 use reqwest::{Method, Response};
 use serde_json::{Value, json};
 
-use super::{Greeting, cause};
+use super::handshake::ServerFacts;
 use crate::base::redact::{Mask, Safe, safe};
 use crate::commands::test::part::Check;
 use crate::mcp::http::{
@@ -16,7 +16,7 @@ use crate::mcp::http::{
 };
 use crate::mcp::{Deadline, Failure};
 
-/// Only ever a header's value. No such site can exist.
+/// This is only sent as a header's value, and is never contacted.
 const FOREIGN_ORIGIN: &str = "https://toolscore.invalid";
 
 /// A request that the server should refuse with one of `statuses`.
@@ -49,7 +49,7 @@ const SESSION_ENDED: Refusal = Refusal {
 
 pub struct Prober<'a> {
     pub endpoint: Endpoint,
-    pub greeting: &'a Greeting<'a>,
+    pub server: &'a ServerFacts<'a>,
     pub timeout: Duration,
     pub mask: &'a Mask,
 }
@@ -88,22 +88,23 @@ impl Answer {
 impl Prober<'_> {
     pub async fn checks(&self) -> Vec<Check> {
         // A refusal says something only if the same request is otherwise accepted.
-        let control = self.greet(None).await;
-        let session = match control.and_then(|it| it.accepted("it refused a second handshake")) {
-            Ok(control) => control.session,
-            Err(why) => {
-                let all = [ORIGIN, SESSION_REQUIRED, SESSION_ENDED];
-                return all.map(|refusal| Check::not_run(refusal.id, &why)).into();
-            }
-        };
+        let control = self.handshake(None).await;
+        let session =
+            match control.and_then(|answer| answer.accepted("it refused a second handshake")) {
+                Ok(control) => control.session,
+                Err(why) => {
+                    let all = [ORIGIN, SESSION_REQUIRED, SESSION_ENDED];
+                    return all.map(|refusal| Check::not_run(refusal.id, &why)).into();
+                }
+            };
         let mut checks = Vec::new();
         if let Some(session) = &session {
             checks.push(SESSION_REQUIRED.check(self.ping(None).await));
             checks.push(SESSION_ENDED.check(self.ping_after_end(session).await));
-        } else if self.greeting.transport == Transport::Http {
+        } else if self.server.transport == Transport::Http {
             checks.push(Check::shown("sessions", "none: it is stateless"));
         }
-        let foreign = self.greet(Some(FOREIGN_ORIGIN)).await;
+        let foreign = self.handshake(Some(FOREIGN_ORIGIN)).await;
         if let Ok(Answer { session: Some(session), .. }) = &foreign {
             let _ = self.end(session).await;
         }
@@ -125,19 +126,19 @@ impl Prober<'_> {
     }
 
     fn in_session(&self, session: Option<&str>) -> HeaderMap {
-        let version = (PROTOCOL_VERSION, self.greeting.version.as_str());
+        let version = (PROTOCOL_VERSION, self.server.version.as_str());
         protocol_headers([version].into_iter().chain(session.map(|id| (SESSION_ID, id))))
     }
 
-    /// The first request of the server's own transport and era.
-    async fn greet(&self, origin: Option<&str>) -> Probe {
-        let version = &self.greeting.version;
+    /// Sends the request that opens a connection in the server's transport and protocol version.
+    async fn handshake(&self, origin: Option<&str>) -> Probe {
+        let version = &self.server.version;
         let client = json!({"name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION")});
         let mut headers = protocol_headers(origin.map(|origin| ("origin", origin)));
-        if self.greeting.transport == Transport::Sse {
+        if self.server.transport == Transport::Sse {
             headers.extend(protocol_headers([("accept", EVENT_STREAM)]));
             self.answer(self.endpoint.send(Method::GET, headers, None)).await
-        } else if self.greeting.is_modern() {
+        } else if self.server.is_modern() {
             let meta = json!({
                 "io.modelcontextprotocol/protocolVersion": version,
                 "io.modelcontextprotocol/clientInfo": client,
@@ -158,7 +159,7 @@ impl Prober<'_> {
 
     async fn answer(&self, request: impl Future<Output = Result<Response, Failure>>) -> Probe {
         let response = Deadline::after(self.timeout).bound(request).await.flatten();
-        let response = response.map_err(|it| safe!("it {}", cause(&it, self.mask)))?;
+        let response = response.map_err(|failure| safe!("it {}", failure.masked(self.mask)))?;
         let session = header(&response, SESSION_ID).map(Into::into);
         Ok(Answer { status: response.status().as_u16().into(), session })
     }

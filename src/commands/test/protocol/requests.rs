@@ -2,10 +2,11 @@
 
 use rmcp::model::ErrorCode;
 
-use super::{Greeting, cause};
+use super::handshake::ServerFacts;
 use crate::base::redact::{Mask, Safe, safe};
 use crate::commands::test::part::Check;
-use crate::commands::test::session::{Reply, Session};
+use crate::commands::test::session::Session;
+use crate::mcp::Reply;
 
 /// Each is a capability, the start of its list's method, and the key of that list.
 const LISTS: [&str; 3] = ["tools", "prompts", "resources"];
@@ -13,7 +14,7 @@ const UNKNOWN_METHOD: &str = "toolscore/no-such-method";
 
 pub async fn capabilities(
     session: &mut Session<'_>,
-    greeting: &Greeting<'_>,
+    server: &ServerFacts<'_>,
     mask: &Mask,
 ) -> Check {
     const ID: &str = "capabilities";
@@ -24,7 +25,7 @@ pub async fn capabilities(
             Ok(Ok(result)) => result[list].as_array(),
             _ => None,
         };
-        match (greeting.declares(list), items) {
+        match (server.declares(list), items) {
             (true, None) => {
                 let what = described(&reply, mask);
                 mismatches.push(safe!("it declares {}, but on `{}/list` {}", list, list, what));
@@ -70,6 +71,6 @@ fn described(reply: &Reply, mask: &Mask) -> Safe {
     match reply {
         Ok(Ok(_)) => "answered with some other result".into(),
         Ok(Err(error)) => safe!("answered with error {}", i64::from(error.code)),
-        Err(failure) => cause(failure, mask),
+        Err(failure) => failure.masked(mask),
     }
 }

@@ -1,10 +1,9 @@
 //! The checks on a server that runs as a process.
 
-use super::cause;
 use crate::base::prose::counted;
 use crate::base::redact::{Mask, safe};
 use crate::commands::test::part::Check;
-use crate::commands::test::session::EXIT_PATIENCE;
+use crate::commands::test::session::EXIT_TIMEOUT;
 use crate::mcp::{Exit, Failure};
 
 pub fn exit(closed: Result<Option<Exit>, Failure>, mask: &Mask) -> Check {
@@ -13,11 +12,11 @@ pub fn exit(closed: Result<Option<Exit>, Failure>, mask: &Mask) -> Check {
         Ok(Some(Exit { forced: false, .. })) => Check::passed(ID, "it exits once stdin closes"),
         Ok(_) => Check::failed(
             ID,
-            safe!("it was still running {} s after stdin closed", EXIT_PATIENCE.as_secs()),
+            safe!("it was still running {} s after stdin closed", EXIT_TIMEOUT.as_secs()),
             "exit at the end of stdin, or the server will outlive its client",
         ),
         Err(failure) => {
-            Check::not_run(ID, safe!("it did not come back: it {}", cause(&failure, mask)))
+            Check::not_run(ID, safe!("it did not come back: it {}", failure.masked(mask)))
         }
     }
 }

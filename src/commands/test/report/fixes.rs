@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{CaseResult, Tool};
+use super::{CaseResult, TestedTool};
 use crate::base::prose::some_of;
 use crate::base::redact::{Safe, safe};
 use crate::commands::test::cases::CaseKind;
-use crate::commands::test::judge::CaseOutcome;
+use crate::commands::test::outcome::CaseOutcome;
 use crate::commands::test::plan::SkipReason;
 use crate::judge::policy::Finding;
 use crate::judge::rule::Severity;
@@ -45,7 +45,7 @@ impl Fix {
     }
 }
 
-pub fn all(tools: &[Tool], results: &[CaseResult], found: &[Finding]) -> Vec<Fix> {
+pub fn all(tools: &[TestedTool], results: &[CaseResult], found: &[Finding]) -> Vec<Fix> {
     let mut failures: IndexMap<_, Vec<&CaseResult>> = IndexMap::new();
     for result in results {
         let outcome = result.judged.outcome;
@@ -54,9 +54,11 @@ pub fn all(tools: &[Tool], results: &[CaseResult], found: &[Finding]) -> Vec<Fix
             failures.entry(key).or_default().push(result);
         }
     }
-    let mut fixes: Vec<Fix> = failures.values().map(|it| of_case(it[0], it.len())).collect();
+    let mut fixes: Vec<Fix> =
+        failures.values().map(|group| of_case(group[0], group.len())).collect();
     fixes.extend(tools.iter().filter_map(untestable));
-    let rules = Finding::ranked(found).into_iter().filter(|it| it[0].severity > Severity::Info);
+    let rules =
+        Finding::ranked(found).into_iter().filter(|group| group[0].severity > Severity::Info);
     fixes.extend(rules.map(|group| of_finding(group[0], group.len())));
     fixes.sort_by_key(|fix| fix.kind);
     fixes
@@ -70,7 +72,7 @@ fn of_case(result: &CaseResult, count: usize) -> Fix {
     };
     let mut message = safe!("with {}, it {}", given, judged.detail);
     if let (CaseOutcome::Error, Some(said)) = (judged.outcome, &judged.said) {
-        message = safe!("{}: {}", message, said.slice(|it| it.trim_end_matches('.')));
+        message = safe!("{}: {}", message, said.slice(|text| text.trim_end_matches('.')));
     }
     let fix = Fix::new(kind, Some(&result.tool), &message, fix(result));
     Fix { count, stderr: judged.stderr.clone(), ..fix }
@@ -79,7 +81,7 @@ fn of_case(result: &CaseResult, count: usize) -> Fix {
 fn fix(result: &CaseResult) -> Safe {
     match (result.judged.outcome, result.kind) {
         (CaseOutcome::Error, _) if !result.guessed.is_empty() => {
-            let names: Vec<Safe> = result.guessed.iter().map(|it| safe!("`{}`", it)).collect();
+            let names: Vec<Safe> = result.guessed.iter().map(|name| safe!("`{}`", name)).collect();
             safe!(
                 "put working `examples` in the schema, or pass real arguments with `--cases`: \
                  toolscore had to guess {}",
@@ -100,7 +102,7 @@ fn fix(result: &CaseResult) -> Safe {
     }
 }
 
-fn untestable(tool: &Tool) -> Option<Fix> {
+fn untestable(tool: &TestedTool) -> Option<Fix> {
     let skip = tool.skipped.as_ref().filter(|skip| skip.reason == SkipReason::NoArguments)?;
     let fix = "mend the schema, or if it is right, pass arguments that fit with `--cases`";
     Some(Fix::new(FixKind::Untestable, Some(&tool.name), &skip.detail, fix.into()))

@@ -2,25 +2,21 @@
 
 mod fixes;
 
-use std::path::Path;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Examined;
 use super::behaviour::{Scores, Tally, any_sent};
-use super::calls::Trial;
 use super::cases::CaseKind;
-use super::judge::Judged;
-use super::plan::{Planned, Skip};
-use super::readiness::{self, Parts, Readiness, Weights};
+use super::evaluate::Evaluation;
+use super::outcome::Judged;
+use super::plan::{Skip, Trial};
+use super::readiness::Readiness;
 use crate::base::redact::{Mask, Safe, SafeJson};
 use crate::judge::definition::effect::Effect;
-use crate::judge::grade::lint::Linted;
 use crate::judge::grade::{Grade, ToolReview};
-use crate::judge::policy::{Coverage, Measures, Policy, Spend, Verdict};
-use crate::mcp::catalog::Failed;
+use crate::judge::policy::Verdict;
+use crate::mcp::catalog::{Failed, Listed};
 use crate::report::SCHEMA_VERSION;
 pub use fixes::{Fix, FixKind};
 
@@ -30,7 +26,7 @@ const ARRAY_ITEMS: usize = 10;
 #[derive(Serialize, JsonSchema)]
 pub struct Scorecard {
     pub schema_version: u32,
-    pub server: Server,
+    pub server: TestedServer,
     /// If so, the tools were listed and nothing else was sent, and `results` is the plan.
     pub dry_run: bool,
     /// Of behaviour. Null if no tool was called.
@@ -39,7 +35,7 @@ pub struct Scorecard {
     pub score: Option<f64>,
     pub scores: Scores,
     pub readiness: Readiness,
-    pub tools: Vec<Tool>,
+    pub tools: Vec<TestedTool>,
     pub results: Vec<CaseResult>,
     /// The most pressing first. A failed check of readiness holds its own fix.
     pub fixes: Vec<Fix>,
@@ -49,8 +45,9 @@ pub struct Scorecard {
     pub verdict: Verdict,
 }
 
-#[derive(Default, Serialize, JsonSchema)]
-pub struct Server {
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Server")]
+pub struct TestedServer {
     /// The command line or URL.
     pub source: Safe,
     /// As the server gives them.
@@ -58,11 +55,12 @@ pub struct Server {
     pub version: Option<Safe>,
     pub protocol_version: Option<Safe>,
     /// Why its tools could not be listed.
-    pub failure: Option<Failure>,
+    pub failure: Option<ListingFailure>,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Failure {
+#[schemars(rename = "Failure")]
+pub struct ListingFailure {
     pub needs_auth: bool,
     pub cause: Safe,
     /// The last lines of its stderr.
@@ -72,7 +70,8 @@ pub struct Failure {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Tool {
+#[schemars(rename = "Tool")]
+pub struct TestedTool {
     pub name: Safe,
     pub effect: Effect,
     pub called: bool,
@@ -102,48 +101,40 @@ pub struct CaseResult {
     pub latency_ms: Option<u64>,
 }
 
-/// What a card is made with, whether or not the server could be listed.
-pub struct Setting<'a> {
-    pub source: Safe,
-    /// The server's name in users' configs, masked.
-    pub name: String,
-    pub dry_run: bool,
-    /// Those that do not need the tool list.
-    pub parts: Parts,
-    pub weights: Weights,
-    pub policy: &'a Policy,
-    pub folder: &'a Path,
-    pub mask: &'a Mask,
-}
-
 impl Scorecard {
-    pub fn new(examined: Examined, setting: Setting) -> Self {
-        let Examined { listed, plan, trials, protocol } = examined;
-        let Setting { source, name, dry_run, parts, weights, policy, folder, mask } = setting;
-        let Linted { listed, review, findings, .. } = Linted::new(listed, name, true);
-        // The gates need the score, and the score needs the findings that the policy leaves.
-        let coverage = Coverage { rules: Vec::new(), folder };
-        let mut verdict = policy.judge(&findings, &coverage, &Measures::default(), mask);
-        let scores = Scores::new(&trials, &verdict.findings, review.tools.len());
-        let measures = measures(scores.grade(), Some(review.footprint.total));
-        verdict.gates = policy.gates.judge(&verdict.findings, &measures);
-
-        let (tools, results) = by_tool(&review.tools, plan.tools, &trials, mask);
-        let definitions = readiness::definitions(&review).filter(|_| !dry_run);
+    /// `source` is the server's command line or URL, and `failed` says why it could not be listed.
+    pub fn new(
+        evaluation: Evaluation,
+        source: Safe,
+        failed: Option<&Failed>,
+        dry_run: bool,
+        mask: &Mask,
+    ) -> Self {
+        let Evaluation { linted, plan, scores, readiness, verdict } = evaluation;
+        let (listed, reviews) =
+            linted.map(|linted| (linted.listed, linted.review.tools)).unwrap_or_default();
+        let (mut tools, mut results) = (Vec::new(), Vec::new());
+        for (review, planned) in reviews.iter().zip(&plan.tools) {
+            let trials = planned.as_ref().map_or(&[][..], |planned| &planned.trials);
+            let tool = TestedTool::new(review, planned.as_ref().err().cloned(), trials, mask);
+            results.extend(trials.iter().map(|trial| CaseResult::new(&tool.name, trial, mask)));
+            tools.push(tool);
+        }
+        let failure = failed.map(|failed| ListingFailure {
+            needs_auth: failed.needs_auth,
+            cause: failed.cause.clone(),
+            stderr: failed.stderr.clone(),
+            fix: failed.advice(),
+        });
+        let Listed { server_name: name, server_version: version, protocol_version, .. } = listed;
         Self {
             schema_version: SCHEMA_VERSION,
-            server: Server {
-                source,
-                name: listed.server_name,
-                version: listed.server_version,
-                protocol_version: listed.protocol_version,
-                failure: None,
-            },
+            server: TestedServer { source, name, version, protocol_version, failure },
             dry_run,
             grade: scores.grade(),
             score: scores.total(),
             scores,
-            readiness: Readiness::new(Parts { definitions, protocol, ..parts }, weights),
+            readiness,
             fixes: fixes::all(&tools, &results, &verdict.findings),
             tools,
             results,
@@ -151,60 +142,9 @@ impl Scorecard {
             verdict,
         }
     }
-
-    pub fn unlisted(failed: &Failed, setting: Setting) -> Self {
-        let Setting { source, dry_run, parts, weights, policy, folder, mask, .. } = setting;
-        let (cause, stderr) = (failed.cause.clone(), failed.stderr.clone());
-        let fix = failed.advice();
-        let failure = Some(Failure { needs_auth: failed.needs_auth, cause, stderr, fix });
-        let coverage = Coverage { rules: Vec::new(), folder };
-        Self {
-            schema_version: SCHEMA_VERSION,
-            server: Server { source, failure, ..Server::default() },
-            dry_run,
-            grade: None,
-            score: None,
-            scores: Scores::default(),
-            readiness: Readiness::new(parts, weights),
-            tools: Vec::new(),
-            results: Vec::new(),
-            fixes: Vec::new(),
-            notes: Vec::new(),
-            verdict: policy.judge(&[], &coverage, &measures(None, None), mask),
-        }
-    }
 }
 
-/// `trials` are in the order of the tools.
-fn by_tool(
-    reviews: &[ToolReview],
-    plans: Vec<Result<Planned, Skip>>,
-    trials: &[Trial],
-    mask: &Mask,
-) -> (Vec<Tool>, Vec<CaseResult>) {
-    let (mut tools, mut results) = (Vec::new(), Vec::new());
-    let mut rest = trials;
-    for (index, (reviewed, planned)) in reviews.iter().zip(plans).enumerate() {
-        let own;
-        (own, rest) = rest.split_at(rest.partition_point(|trial| trial.tool == index));
-        let tool = Tool::new(reviewed, planned.err(), own, mask);
-        results.extend(own.iter().map(|trial| CaseResult::new(&tool.name, trial, mask)));
-        tools.push(tool);
-    }
-    (tools, results)
-}
-
-/// `tokens` is `None` for a server that was not listed.
-fn measures(grade: Option<Grade>, tokens: Option<usize>) -> Measures {
-    let partial = tokens.is_none();
-    Measures {
-        findings_gap: partial.then(|| "the server was not listed".into()),
-        grades: Some(vec![("behaviour".into(), grade)]),
-        spends: Some(vec![Spend { by: "the server".into(), tokens: tokens.unwrap_or(0), partial }]),
-    }
-}
-
-impl Tool {
+impl TestedTool {
     fn new(reviewed: &ToolReview, skipped: Option<Skip>, trials: &[Trial], mask: &Mask) -> Self {
         let valid = trials.iter().filter(|trial| trial.case.kind == CaseKind::Valid);
         let mut latencies: Vec<u64> = valid.filter_map(|trial| trial.latency_ms).collect();
@@ -212,10 +152,10 @@ impl Tool {
         Self {
             name: mask.line(&reviewed.name).cut(TEXT_CHARACTERS),
             effect: reviewed.effect,
-            called: any_sent(trials),
+            called: any_sent(trials.iter()),
             skipped,
-            valid: Tally::of(trials, CaseKind::Valid),
-            edge: Tally::of(trials, CaseKind::Edge),
+            valid: Tally::of(trials.iter(), CaseKind::Valid),
+            edge: Tally::of(trials.iter(), CaseKind::Edge),
             latency_ms: latencies.get(latencies.len() / 2).copied(),
             tokens: reviewed.footprint.tokens,
             result_tokens: trials.iter().filter_map(|trial| trial.judged.result_tokens).max(),

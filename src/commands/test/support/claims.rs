@@ -1,4 +1,5 @@
-//! What a vendor says of its service, from `--support FILE`. Nothing checks it, so it is only shown.
+//! What a vendor says of its service, from `--support FILE`. Nothing checks it, so it is only
+//! shown.
 
 use std::path::Path;
 

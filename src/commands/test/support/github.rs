@@ -28,14 +28,14 @@ pub struct GitHub<'a> {
     repository: Url,
     headers: HeaderMap,
     env: &'a Env,
-    by: Deadline,
-    /// Once it is met, GitHub asks that nothing more be sent.
+    deadline: Deadline,
+    /// Set when the rate limit is hit, after which GitHub asks that nothing more be sent.
     rate_limit: OnceCell<String>,
 }
 
 pub struct List {
     pub items: Vec<Value>,
-    /// Why there may be more.
+    /// Why the list may be incomplete.
     pub cut_short: Option<String>,
 }
 
@@ -57,8 +57,8 @@ impl<'a> GitHub<'a> {
             })?;
         let path = format!("{}/repos/{repo}", repository.path().trim_end_matches('/'));
         repository.set_path(&path);
-        let (headers, by) = (headers(token)?, Deadline::after(timeout));
-        Ok(Self { repository, headers, env, by, rate_limit: OnceCell::new() })
+        let (headers, deadline) = (headers(token)?, Deadline::after(timeout));
+        Ok(Self { repository, headers, env, deadline, rate_limit: OnceCell::new() })
     }
 
     fn has_token(&self) -> bool {
@@ -68,7 +68,7 @@ impl<'a> GitHub<'a> {
     pub async fn repository(&self) -> Fetched<Value> {
         let response = self.get(self.repository.clone()).await?;
         let response = response.ok_or("GitHub has no such repository, or it is private")?;
-        json_body(response, MAX_MEBIBYTES, self.by).await.map_err(blame)
+        json_body(response, MAX_MEBIBYTES, self.deadline).await.map_err(describe)
     }
 
     pub async fn has(&self, part: &str) -> Fetched<bool> {
@@ -90,12 +90,12 @@ impl<'a> GitHub<'a> {
                 return Ok(());
             }
             let next = header(&response, "link").and_then(next_page).map(web_url);
-            match json_body(response, MAX_MEBIBYTES, self.by).await.map_err(blame)? {
+            match json_body(response, MAX_MEBIBYTES, self.deadline).await.map_err(describe)? {
                 Value::Array(page) => items.extend(page),
                 _ => return Err("GitHub answered with something other than a list".into()),
             }
             let Some(next) = next else { return Ok(()) };
-            // The token goes with every request.
+            // The token is sent with every request, so the next page must be on the same origin.
             let next = next.ok().filter(|next| next.origin() == self.repository.origin());
             url = next.ok_or("GitHub's next page is at another origin")?;
         }
@@ -113,7 +113,9 @@ impl<'a> GitHub<'a> {
         if let Some(limit) = self.rate_limit.get() {
             return Err(limit.clone());
         }
-        let response = self.send(url).await.map_err(blame)?;
+        let client = HttpClient::new(&url, self.env).map_err(describe)?;
+        let request = client.send(Method::GET, url, self.headers.clone(), None);
+        let response = self.deadline.bound(request).await.flatten().map_err(describe)?;
         let is_limited = header(&response, "x-ratelimit-remaining") == Some("0")
             || header(&response, "retry-after").is_some();
         match response.status().as_u16() {
@@ -125,11 +127,6 @@ impl<'a> GitHub<'a> {
             }
             status => Err(format!("GitHub answered with HTTP {status}")),
         }
-    }
-
-    async fn send(&self, url: Url) -> std::result::Result<Response, Failure> {
-        let client = HttpClient::new(&url, self.env)?;
-        self.by.bound(client.send(Method::GET, url, self.headers.clone(), None)).await?
     }
 
     fn explain_limit(&self, response: &Response) -> String {
@@ -155,7 +152,7 @@ fn headers(token: Option<&str>) -> Result<HeaderMap> {
     header_map(&pairs).ok_or_else(|| Error::new("the GitHub token has a control character", advice))
 }
 
-fn blame(failure: Failure) -> String {
+fn describe(failure: Failure) -> String {
     format!("GitHub {failure}")
 }
 

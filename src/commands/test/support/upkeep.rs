@@ -10,7 +10,7 @@ use crate::commands::test::part::Check;
 
 const MAX_IDLE_DAYS: usize = 180;
 const SECONDS_A_DAY: i64 = 24 * 60 * 60;
-const UNSAID: &str = "GitHub's answer does not say";
+const NOT_STATED: &str = "GitHub's answer does not say";
 
 pub async fn checks(github: &GitHub<'_>, mask: &Mask) -> Vec<Check> {
     let repository = match github.repository().await {
@@ -29,7 +29,8 @@ pub async fn checks(github: &GitHub<'_>, mask: &Mask) -> Vec<Check> {
         releases(&github.list("releases", 30).await, mask).weighing(15),
         contributors(&github.list("contributors", 100).await, mask).weighing(10),
     ];
-    let stars = repository["stargazers_count"].as_u64().and_then(|it| usize::try_from(it).ok());
+    let stars =
+        repository["stargazers_count"].as_u64().and_then(|count| usize::try_from(count).ok());
     checks.extend(stars.map(|stars| Check::shown("stars", number(stars))));
     checks.extend(owner(&repository["owner"], mask));
     checks
@@ -37,8 +38,8 @@ pub async fn checks(github: &GitHub<'_>, mask: &Mask) -> Vec<Check> {
 
 fn licence(repository: &Value, mask: &Mask) -> Check {
     const ID: &str = "licence";
-    match repository.get("license").map(|it| (it, it["spdx_id"].as_str())) {
-        None => Check::not_run(ID, UNSAID),
+    match repository.get("license").map(|found| (found, found["spdx_id"].as_str())) {
+        None => Check::not_run(ID, NOT_STATED),
         Some((Value::Null, _)) => {
             Check::failed(ID, "GitHub finds no licence", "add a LICENSE file")
         }
@@ -49,7 +50,9 @@ fn licence(repository: &Value, mask: &Mask) -> Check {
 
 fn last_push(repository: &Value) -> Check {
     const ID: &str = "last-push";
-    let Some(pushed) = time(&repository["pushed_at"]) else { return Check::not_run(ID, UNSAID) };
+    let Some(pushed) = time(&repository["pushed_at"]) else {
+        return Check::not_run(ID, NOT_STATED);
+    };
     let days = (Timestamp::now().as_second() - pushed.as_second()) / SECONDS_A_DAY;
     let days = usize::try_from(days).unwrap_or(0);
     let detail = safe!("the last push was {} ago", counted(days, "day"));
@@ -57,10 +60,10 @@ fn last_push(repository: &Value) -> Check {
     Check::judged(ID, days <= MAX_IDLE_DAYS, detail, fix)
 }
 
-/// Passes if `flag` is false, and the repository so is not `what`.
+/// Passes if `flag` is false, which means that the repository is not `what`.
 fn is_not(id: &'static str, flag: &Value, what: &'static str, fix: &'static str) -> Check {
     match flag.as_bool() {
-        None => Check::not_run(id, UNSAID),
+        None => Check::not_run(id, NOT_STATED),
         Some(false) => Check::passed(id, safe!("the repository is not {}", what)),
         Some(true) => Check::failed(id, safe!("the repository is {}", what), fix),
     }
@@ -100,7 +103,7 @@ fn contributors(list: &List, mask: &Mask) -> Check {
     Check::passed(ID, detail)
 }
 
-/// Only a whole list can show that something is lacking.
+/// Fails the check, unless the list is incomplete and so cannot show that something is missing.
 fn too_few(
     id: &'static str,
     list: &List,

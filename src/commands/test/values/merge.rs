@@ -1,6 +1,6 @@
 //! Folds references, `allOf` and one alternative of each `anyOf` and `oneOf` into one plain schema.
 //!
-//! The result only guides the making of a value. The validator has the last word.
+//! The result only guides the generator. Each value is then validated against the real schema.
 
 use std::collections::VecDeque;
 
@@ -41,10 +41,10 @@ impl<'a> Merger<'a> {
         Some(merged.into())
     }
 
-    /// Null comes last, since it exercises nothing.
+    /// Picks one alternative. Null comes last, since it tests nothing.
     fn choose<'v>(&self, alternatives: &'v Value) -> Option<&'v Value> {
         let mut all: Vec<&Value> = alternatives.as_array()?.iter().collect();
-        all.sort_by_key(|it| it["type"] == "null");
+        all.sort_by_key(|schema| schema["type"] == "null");
         all.get(self.alternative).or(all.last()).copied()
     }
 }
@@ -58,7 +58,10 @@ fn add(merged: &mut Map<String, Value>, keyword: &str, value: &Value) {
         ("required", Value::Array(known), Value::Array(more)) => known.extend(more.iter().cloned()),
         ("properties", Value::Object(known), Value::Object(more)) => {
             for (name, schema) in more {
-                known.entry(name).and_modify(|it| both(it, schema)).or_insert(schema.clone());
+                known
+                    .entry(name)
+                    .and_modify(|existing| both(existing, schema))
+                    .or_insert(schema.clone());
             }
         }
         (_, known, _) if keyword.starts_with("min") && value.as_f64() > known.as_f64() => {
@@ -71,7 +74,7 @@ fn add(merged: &mut Map<String, Value>, keyword: &str, value: &Value) {
     }
 }
 
-/// Stays flat however many schemas are added.
+/// Makes `known` require `other` too, in one flat `allOf` however many schemas are added.
 fn both(known: &mut Value, other: &Value) {
     match known.get_mut("allOf").and_then(Value::as_array_mut) {
         Some(members) => members.push(other.clone()),

@@ -38,32 +38,32 @@ impl<'a> Inputs<'a> {
         Ok(Self { root, validator: Validator::new(root)? })
     }
 
-    pub fn objection(&self, arguments: &Value) -> Option<String> {
-        self.validator.objection(arguments)
+    pub fn violation(&self, arguments: &Value) -> Option<String> {
+        self.validator.violation(arguments)
     }
 
     /// Arguments with only what is required, or why none were found.
     pub fn required(&self) -> Result<Sample, String> {
         let attempt = |alternative| {
-            let sample = Maker::new(self.root, alternative).make("", &[self.root], 0);
+            let sample = Generator::new(self.root, alternative).make("", &[self.root], 0);
             let sample = sample.ok_or("it asks for endless nesting, or for too much")?;
-            match self.objection(&sample.value) {
-                Some(objection) => Err(objection),
+            match self.violation(&sample.value) {
+                Some(violation) => Err(violation),
                 None if sample.value.is_object() => Ok(sample),
                 None => Err("it does not describe an object".to_owned()),
             }
         };
-        attempt(0).or_else(|first| (1..ATTEMPTS).find_map(|it| attempt(it).ok()).ok_or(first))
+        attempt(0).or_else(|first| (1..ATTEMPTS).find_map(|next| attempt(next).ok()).ok_or(first))
     }
 
     /// `base` with each optional parameter that needs no guess. An invented cursor or filter
     /// would fail a call that says nothing against the server.
     pub fn with_optional(&self, base: &Sample) -> Sample {
-        let mut maker = Maker::new(self.root, 0);
+        let mut generator = Generator::new(self.root, 0);
         let mut sample = base.clone();
         for (name, schema) in self.parameters() {
             if sample.value.get(&name).is_none()
-                && let Some(made) = maker.make(&name, &[&schema], 1)
+                && let Some(made) = generator.make(&name, &[&schema], 1)
                 && made.guessed.is_empty()
             {
                 sample = self.with(&sample, &name, made.value).unwrap_or(sample);
@@ -80,12 +80,8 @@ impl<'a> Inputs<'a> {
             let values = merged["enum"].as_array().cloned().unwrap_or_default();
             values.into_iter().take(MAX_STATED).map(move |value| (name.clone(), value))
         });
-        choices.filter(|(name, value)| base.value.get(name) != Some(value)).filter_map(
-            |(name, value)| {
-                let sample = self.with(base, &name, value)?;
-                Some((name, sample))
-            },
-        )
+        let others = choices.filter(|(name, value)| base.value.get(name) != Some(value));
+        others.filter_map(|(name, value)| self.with(base, &name, value).map(|made| (name, made)))
     }
 
     fn parameters(&self) -> Map<String, Value> {
@@ -101,13 +97,13 @@ impl<'a> Inputs<'a> {
     }
 }
 
-struct Maker<'a> {
+struct Generator<'a> {
     merger: Merger<'a>,
     /// Which item of an array is being made, so that unique items differ.
     variant: usize,
 }
 
-impl<'a> Maker<'a> {
+impl<'a> Generator<'a> {
     fn new(root: &'a Value, alternative: usize) -> Self {
         Self { merger: Merger::new(root, alternative), variant: 0 }
     }
@@ -115,11 +111,13 @@ impl<'a> Maker<'a> {
     /// A value for the parameter `name` that is meant to fit all of `schemas`.
     fn make(&mut self, name: &str, schemas: &[&Value], depth: usize) -> Option<Sample> {
         let schema = self.merger.merge(schemas).filter(|_| depth <= MAX_DEPTH)?;
-        // One that refers to other parts of the root is checked only with the whole.
+        // A schema that refers to other parts of the root cannot be compiled alone. Its value is
+        // validated later, with the whole arguments.
         let validator = Validator::new(&schema).ok();
-        let fits = |value: &Value| validator.as_ref().is_none_or(|it| it.accepts(value));
+        let fits =
+            |value: &Value| validator.as_ref().is_none_or(|validator| validator.accepts(value));
         let known = |value| Some(Sample { value, guessed: Vec::new() });
-        if let Some(value) = stated(&schema).filter(|it| fits(it)).nth(self.variant) {
+        if let Some(value) = stated(&schema).filter(|value| fits(value)).nth(self.variant) {
             return known(value.clone());
         }
         match type_of(&schema, depth) {
@@ -186,7 +184,10 @@ impl<'a> Maker<'a> {
 fn stated(schema: &Value) -> impl Iterator<Item = &Value> {
     let listed = |key| schema[key].as_array().into_iter().flatten().take(MAX_STATED);
     let hinted = listed("examples").chain([&schema["example"], &schema["default"]]);
-    schema.get("const").into_iter().chain(hinted.chain(listed("enum")).filter(|it| !it.is_null()))
+    schema
+        .get("const")
+        .into_iter()
+        .chain(hinted.chain(listed("enum")).filter(|value| !value.is_null()))
 }
 
 fn type_of(schema: &Value, depth: usize) -> &'static str {
@@ -198,7 +199,8 @@ fn type_of(schema: &Value, depth: usize) -> &'static str {
         ("minimum", "number"),
         ("maximum", "number"),
     ];
-    let implied = || BY_KEYWORD.iter().find(|(key, _)| schema.get(key).is_some()).map(|it| it.1);
+    let implied =
+        || BY_KEYWORD.iter().find(|(key, _)| schema.get(key).is_some()).map(|pair| pair.1);
     let declared = TYPES.into_iter().find(|wanted| has_type(schema, wanted));
     declared.or_else(implied).unwrap_or(if depth == 0 { "object" } else { "string" })
 }

@@ -15,7 +15,7 @@ pub fn within(schema: &Value, variant: usize) -> Value {
     let step = multiple.unwrap_or(1.0);
     let (minimum, above) = (bound("minimum"), bound("exclusiveMinimum"));
     let (maximum, below) = (bound("maximum"), bound("exclusiveMaximum"));
-    // In steps.
+    // The bounds are counted in multiples of `step`.
     let lowest = [minimum.map(|it| (it / step).ceil()), above.map(|it| (it / step).floor() + 1.0)];
     let highest = [maximum.map(|it| (it / step).floor()), below.map(|it| (it / step).ceil() - 1.0)];
     let lowest = lowest.into_iter().flatten().fold(f64::MIN, f64::max);

@@ -44,6 +44,7 @@ impl Writer {
 
 fn member(class: &Class) -> Option<char> {
     let Class::Unicode(class) = class else { return None };
-    let holds = |wanted: &char| class.iter().any(|it| (it.start()..=it.end()).contains(wanted));
+    let holds =
+        |wanted: &char| class.iter().any(|range| (range.start()..=range.end()).contains(wanted));
     PLAIN_CHARACTERS.chars().find(holds).or_else(|| Some(class.iter().next()?.start()))
 }

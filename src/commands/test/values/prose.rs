@@ -14,7 +14,7 @@ static EXAMPLE: LazyLock<Option<Regex>> = LazyLock::new(|| {
 pub fn examples(description: &str) -> impl Iterator<Item = String> {
     let found = EXAMPLE.iter().flat_map(|example| example.captures_iter(description));
     found.filter_map(|groups| {
-        let quoted = (1..=3).find_map(|group| groups.get(group)).map(|it| it.as_str());
+        let quoted = (1..=3).find_map(|group| groups.get(group)).map(|text| text.as_str());
         let bare = groups.get(4).map(|word| word.as_str().trim_end_matches('.'));
         quoted.or(bare).map(str::to_owned)
     })

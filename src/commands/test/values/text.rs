@@ -11,7 +11,7 @@ const DATE_TIME: &str = "2024-01-15T12:00:00Z";
 const URL: &str = "https://example.com/";
 const EMAIL: &str = "user@example.com";
 
-/// By a description's words. The more specific come first.
+/// A value for each notation that a description may mention. The more specific come first.
 const BY_NOTATION: [(&str, &str); 7] = [
     ("yyyy-mm-ddthh", DATE_TIME),
     ("yyyy-mm-dd", DATE),
@@ -26,7 +26,8 @@ const BY_NOTATION: [(&str, &str); 7] = [
 pub fn informed(name: &str, schema: &Value) -> impl Iterator<Item = String> {
     let description = schema["description"].as_str().unwrap_or_default();
     let lower = description.to_lowercase();
-    let by_notation = BY_NOTATION.iter().find(|(words, _)| lower.contains(words)).map(|it| it.1);
+    let by_notation =
+        BY_NOTATION.iter().find(|(words, _)| lower.contains(words)).map(|pair| pair.1);
     let by_format = schema["format"].as_str().and_then(of_format);
     let by_name = name_words(name).last().and_then(|word| of_name(word));
     let standard = [by_format, by_notation, by_name].into_iter().flatten().map(str::to_owned);
@@ -37,7 +38,8 @@ pub fn informed(name: &str, schema: &Value) -> impl Iterator<Item = String> {
 
 /// A string of the right shape and length, which names nothing that exists.
 pub fn guess(schema: &Value, variant: usize) -> Option<String> {
-    let least = Some(count(&schema["minLength"]).unwrap_or(0)).filter(|it| *it <= MAX_LENGTH)?;
+    let least =
+        Some(count(&schema["minLength"]).unwrap_or(0)).filter(|least| *least <= MAX_LENGTH)?;
     let most = count(&schema["maxLength"]).unwrap_or(MAX_LENGTH);
     if schema["format"] == "uuid" {
         return Some(format!("00000000-0000-4000-8000-{:012}", variant + 1));
@@ -54,7 +56,7 @@ pub fn guess(schema: &Value, variant: usize) -> Option<String> {
     Some(word.chars().cycle().take(word.len().max(least).min(most)).collect())
 }
 
-/// Whether a number of this name must be that of something that exists.
+/// Whether a number with this name must identify something that exists.
 pub fn is_identifier(name: &str) -> bool {
     name_words(name).last().is_some_and(|word| ["id", "ids", "iid", "number"].contains(&&**word))
 }

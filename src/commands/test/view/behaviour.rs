@@ -6,9 +6,9 @@ use crate::base::prose::{counted, number, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::commands::test::behaviour::{Tally, percent};
 use crate::commands::test::cases::CaseKind;
-use crate::commands::test::judge::CaseOutcome;
+use crate::commands::test::outcome::CaseOutcome;
 use crate::commands::test::plan::SkipReason;
-use crate::commands::test::report::{CaseResult, Fix, FixKind, Scorecard, Tool};
+use crate::commands::test::report::{CaseResult, Fix, FixKind, Scorecard, TestedTool};
 use crate::render::common::last_lines;
 use crate::render::doc::{Column, Doc, Item, Tone};
 use crate::render::{Room, findings};
@@ -26,10 +26,10 @@ pub fn results(doc: &mut Doc, card: &Scorecard, room: Room) {
     }
     doc.heading("Behaviour");
     if let (Some(_), Some(lint)) = (card.score, card.scores.lint_score) {
-        let passed = |of: fn(&Tool) -> Tally| {
+        let passed = |of: fn(&TestedTool) -> Tally| {
             let sum =
                 |count: fn(Tally) -> usize| number(card.tools.iter().map(of).map(count).sum());
-            safe!("{} of {}", sum(|it| it.passed), sum(|it| it.total))
+            safe!("{} of {}", sum(|tally| tally.passed), sum(|tally| tally.total))
         };
         doc.paragraph(safe!(
             "Passed {} valid cases (60% of the score) and {} edge cases (20%). The findings \
@@ -62,8 +62,8 @@ pub fn plan(doc: &mut Doc, card: &Scorecard, room: Room) {
     not_called(doc, &card.tools, room);
 }
 
-fn tool_table(doc: &mut Doc, all: &[Tool], room: Room) {
-    let mut tools: Vec<&Tool> = all.iter().filter(|tool| tool.called).collect();
+fn tool_table(doc: &mut Doc, all: &[TestedTool], room: Room) {
+    let mut tools: Vec<&TestedTool> = all.iter().filter(|tool| tool.called).collect();
     let is_whole = |tally: Tally| tally.passed == tally.total;
     tools.sort_by_key(|tool| (is_whole(tool.valid), is_whole(tool.edge)));
     let shown = room.first(SHORT_TOOLS, &tools);
@@ -71,7 +71,7 @@ fn tool_table(doc: &mut Doc, all: &[Tool], room: Room) {
         let tone = if is_whole(tally) { Tone::Plain } else { Tone::Bad };
         tone.of(safe!("{}/{}", tally.passed, tally.total))
     };
-    let row = |tool: &Tool| {
+    let row = |tool: &TestedTool| {
         vec![
             tool.name.cut(NAME_CHARACTERS).into(),
             cases(tool.valid),
@@ -91,7 +91,7 @@ fn tool_table(doc: &mut Doc, all: &[Tool], room: Room) {
 
 fn not_run(doc: &mut Doc, results: &[CaseResult]) {
     let mut reasons: IndexMap<&Safe, usize> = IndexMap::new();
-    for result in results.iter().filter(|it| it.judged.outcome == CaseOutcome::NotRun) {
+    for result in results.iter().filter(|result| result.judged.outcome == CaseOutcome::NotRun) {
         *reasons.entry(&result.judged.detail).or_default() += 1;
     }
     for (why, count) in reasons {
@@ -100,7 +100,7 @@ fn not_run(doc: &mut Doc, results: &[CaseResult]) {
     }
 }
 
-fn not_called(doc: &mut Doc, tools: &[Tool], room: Room) {
+fn not_called(doc: &mut Doc, tools: &[TestedTool], room: Room) {
     let skipped = || tools.iter().filter_map(|tool| Some((tool, tool.skipped.as_ref()?)));
     let mut groups: IndexMap<Safe, Vec<Safe>> = IndexMap::new();
     for (tool, skip) in skipped() {
@@ -113,11 +113,8 @@ fn not_called(doc: &mut Doc, tools: &[Tool], room: Room) {
     }
     let needs_call = skipped().any(|(_, skip)| skip.reason == SkipReason::NeedsCall);
     let advice = if needs_call { " To allow effects, add `--call GLOB`." } else { "" };
-    doc.paragraph(safe!(
-        "No credit for {} not called.{}",
-        counted(skipped().count(), "tool"),
-        advice
-    ));
+    let count = counted(skipped().count(), "tool");
+    doc.paragraph(safe!("No credit for {} not called.{}", count, advice));
     let item = |(why, names): (&Safe, &Vec<Safe>)| {
         Item::new(safe!("{}: {}", why.capitalized(), some_of(names, room.limit(SHORT_NAMES))))
     };
@@ -135,7 +132,7 @@ fn case(result: &CaseResult) -> Item {
     let about = safe!(" {}, {}, {}: {}", tool, kind, result.case, result.judged.detail);
     let arguments = (result.kind == CaseKind::Valid).then(|| result.arguments_in_short());
     let said = result.judged.said.as_ref().map(|said| Tone::Muted.of(said));
-    Item::new(outcome.then(about)).details(arguments.map(|it| safe!("`{}`", it))).details(said)
+    Item::new(outcome.then(about)).details(arguments.map(|json| safe!("`{}`", json))).details(said)
 }
 
 pub fn fixes(doc: &mut Doc, fixes: &[Fix], room: Room) {
@@ -144,10 +141,10 @@ pub fn fixes(doc: &mut Doc, fixes: &[Fix], room: Room) {
         true => safe!("Fix first ({} of {})", shown.len(), number(fixes.len())),
         false => "Fix first".into(),
     };
-    doc.section(heading, shown.iter().map(|it| fix(it, room)));
+    doc.section(heading, shown.iter().map(|entry| fix(entry, room)));
 }
 
-/// Laid out as a finding is.
+/// One fix, in the same layout as a finding.
 fn fix(fix: &Fix, room: Room) -> Item {
     let label = match fix.kind {
         FixKind::FailsOnValidInput => Tone::Bad.of("fails on valid input"),

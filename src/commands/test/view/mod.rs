@@ -21,7 +21,7 @@ impl Report for Scorecard {
         let mut doc = Doc::default();
         doc.paragraph(self.headline());
         match &self.server.failure {
-            Some(it) => doc.paragraph(safe!("The server {}. {}.", it.cause, it.fix)),
+            Some(failure) => doc.paragraph(safe!("The server {}. {}.", failure.cause, failure.fix)),
             None if self.dry_run => behaviour::plan(&mut doc, self, room),
             None => behaviour::results(&mut doc, self, room),
         }
@@ -49,13 +49,15 @@ impl Scorecard {
         let head = Tone::Strong.of(name.unwrap_or(&self.server.source).cut(100)).then(": ");
         let tools = counted(self.tools.len(), "tool");
         if self.dry_run && self.server.failure.is_none() {
-            let planned = number(self.tools.iter().filter(|it| it.skipped.is_none()).count());
+            let planned = number(self.tools.iter().filter(|tool| tool.skipped.is_none()).count());
             let calls = counted(self.results.len(), "call");
             return head.then(safe!("a run would make {} to {} of {}.", calls, planned, tools));
         }
         let called = number(self.tools.iter().filter(|tool| tool.called).count());
         let behaviour = match (&self.server.failure, self.grade.zip(self.score)) {
-            (Some(it), _) if it.needs_auth => "needs authentication, so no behaviour grade".into(),
+            (Some(failure), _) if failure.needs_auth => {
+                "needs authentication, so no behaviour grade".into()
+            }
             (Some(_), _) => "failed, so no behaviour grade".into(),
             (None, score) => {
                 let score = score.map(|(graded, score)| (graded, percent(score)));
@@ -64,19 +66,16 @@ impl Scorecard {
         };
         let readiness = &self.readiness;
         let (assessed, parts) = (readiness.marks().count(), readiness.rows().count());
-        let readiness = graded("readiness", readiness.grade.zip(readiness.score)).then(safe!(
-            " with {} of {} parts assessed.",
-            assessed,
-            parts
-        ));
+        let coverage = safe!(" with {} of {} parts assessed.", assessed, parts);
+        let readiness = graded("readiness", readiness.grade.zip(readiness.score)).then(coverage);
         head.then(behaviour).then("; ").then(readiness)
     }
 }
 
 fn graded(what: &'static str, result: Option<(Grade, u32)>) -> Line {
     match result {
-        Some((it, score)) => {
-            Line::from(safe!("{} ", what)).then(grade(it)).then(safe!(" ({}/100)", score))
+        Some((letter, score)) => {
+            Line::from(safe!("{} ", what)).then(grade(letter)).then(safe!(" ({}/100)", score))
         }
         None => safe!("no {} grade,", what).into(),
     }

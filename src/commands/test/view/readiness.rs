@@ -2,14 +2,14 @@
 
 use crate::base::redact::{Safe, safe};
 use crate::commands::test::part::{Check, CheckOutcome, Part};
-use crate::commands::test::readiness::Readiness;
+use crate::commands::test::readiness::{PartRow, Readiness};
 use crate::render::Room;
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
 
 const SHORT_CHECKS: usize = 10;
 
 pub fn show(doc: &mut Doc, readiness: &Readiness, room: Room) {
-    let assessed = || readiness.rows().filter_map(|(name, part, _)| Some((name, part?)));
+    let assessed = || readiness.rows().filter_map(|row| Some((row.name, row.part?)));
     if assessed().next().is_none() {
         return;
     }
@@ -33,7 +33,7 @@ pub fn show(doc: &mut Doc, readiness: &Readiness, room: Room) {
     }
 }
 
-fn row((name, part, weight): (&'static str, Option<&Part>, u32)) -> Vec<Line> {
+fn row(PartRow { name, part, weight }: PartRow) -> Vec<Line> {
     let Some((part, score)) = part.and_then(|part| Some((part, part.score?))) else {
         let hint = if name == "Support" && part.is_none() { "; add `--repo`" } else { "" };
         let why = Tone::Muted.of(safe!("not assessed, so left out{}", hint));

@@ -1,31 +1,42 @@
-//! Reaches a job's server: picks the transport and the protocol era, and tries again where a
+//! Connects to a job's server. It picks the transport and the protocol version, and retries where a
 //! harness would.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use harnesses::Host;
+use harnesses::harness::Client;
 use harnesses::model::entry::Transport;
 use harnesses::model::launch::{Process, Remote, RemoteProtocol, Target};
 use rmcp::model::{ErrorCode, ProtocolVersion};
 use rmcp::service::ClientLifecycleMode as Mode;
-use secrecy::SecretString;
 
-use super::bridge::Bridge;
+use super::bridge::{Bridge, Writer};
 use super::connection::{Connection, Link};
+use super::dispatcher::Dispatcher;
+use super::header_helper::{self, Headers};
 use super::http::{Endpoint, old_sse, streamable};
-use super::inbox::Inbox;
 use super::limits::Deadline;
 use super::runtime::{Cleanups, lock};
-use super::{Failure, FailureKind, Job, Listing, header_helper, listing, stdio};
+use super::{Failure, FailureKind, Listing, listing, stdio};
 
-/// What a server without `initialize` answers to it.
+/// The error with which a server that only knows `server/discover` answers `initialize`.
 const MODERN_ONLY: FailureKind = FailureKind::Rpc(ErrorCode::UNSUPPORTED_PROTOCOL_VERSION.0);
 
-pub struct Dialer {
+/// One launch of a server. Equal jobs give equal listings, so config entries can share a job.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Job {
+    pub target: Target,
+    pub client: Client,
+    /// The time allowed from the start of the process to the last page of tools.
+    pub timeout: Duration,
+}
+
+pub struct Connector {
     host: Host,
-    job: Job,
+    pub job: Job,
     cleanups: Cleanups,
-    helper_headers: Mutex<Vec<(String, SecretString)>>,
+    helper_headers: Mutex<Headers>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,13 +46,9 @@ enum Route<'a> {
     OldSse(&'a Endpoint),
 }
 
-impl Dialer {
+impl Connector {
     pub(super) fn new(host: Host, job: Job, cleanups: Cleanups) -> Self {
         Self { host, job, cleanups, helper_headers: Mutex::default() }
-    }
-
-    pub fn job(&self) -> &Job {
-        &self.job
     }
 
     /// Starts or contacts the server and shakes hands, within the job's timeout.
@@ -49,14 +56,14 @@ impl Dialer {
         self.open_by(Deadline::after(self.job.timeout)).await
     }
 
-    /// Opens a connection, lists the tools and lets the server go, within the job's timeout.
+    /// Opens a connection, lists the tools and disconnects, within the job's timeout.
     pub async fn list(&self) -> Result<Listing, Failure> {
         let deadline = Deadline::after(self.job.timeout);
         listing::list(&self.open_by(deadline).await?, deadline).await
     }
 
     /// Every header that the job's header helper has printed so far, for the mask.
-    pub fn helper_headers(&self) -> Vec<(String, SecretString)> {
+    pub fn helper_headers(&self) -> Headers {
         lock(&self.helper_headers).clone()
     }
 
@@ -72,24 +79,28 @@ impl Dialer {
         }
     }
 
-    async fn open_remote(&self, remote: &Remote, by: Deadline) -> Result<Connection, Failure> {
+    async fn open_remote(
+        &self,
+        remote: &Remote,
+        deadline: Deadline,
+    ) -> Result<Connection, Failure> {
         if remote.protocol == RemoteProtocol::WebSocket {
             let failure = Failure::unreachable("uses WebSocket, which is not supported");
             return Err(failure.fix("Use the server's HTTP endpoint, if it has one"));
         }
-        let endpoint = by.bound(self.endpoint(remote)).await??;
-        // The old transport was retired before `server/discover` came.
-        let old_sse = self.attempt(Route::OldSse(&endpoint), Mode::Initialize, by);
+        let endpoint = deadline.bound(self.endpoint(remote)).await??;
+        // HTTP+SSE was retired before `server/discover` was added, so it always uses `initialize`.
+        let old_sse = self.attempt(Route::OldSse(&endpoint), Mode::Initialize, deadline);
         if remote.protocol == RemoteProtocol::Sse {
             return old_sse.await;
         }
-        match self.negotiate(Route::Streamable(&endpoint), by).await {
+        match self.negotiate(Route::Streamable(&endpoint), deadline).await {
             Err(first) if remote.protocol == RemoteProtocol::HttpThenSse && !first.is_final() => {
                 let wrong_transport = matches!(first.kind, FailureKind::HttpStatus(404 | 405));
-                let telling = |second: Failure| {
+                let more_informative = |second: Failure| {
                     if wrong_transport || second.needs_auth() { second } else { first }
                 };
-                old_sse.await.map_err(telling)
+                old_sse.await.map_err(more_informative)
             }
             result => result,
         }
@@ -110,26 +121,27 @@ impl Dialer {
         Endpoint::new(remote.url(), &headers, &self.host.env)
     }
 
-    /// The probe for the newer era can itself break an older server, and a newer one that starts
-    /// slowly is taken for an older one. One fresh attempt mends either.
-    async fn negotiate(&self, route: Route<'_>, by: Deadline) -> Result<Connection, Failure> {
+    /// Tries `server/discover` first if the harness does. That probe can crash an older server, and
+    /// a newer server that starts slowly is mistaken for an older one. One more attempt on a fresh
+    /// connection handles both.
+    async fn negotiate(&self, route: Route<'_>, deadline: Deadline) -> Result<Connection, Failure> {
         if !self.job.client.discovers {
-            return self.attempt(route, Mode::Initialize, by).await;
+            return self.attempt(route, Mode::Initialize, deadline).await;
         }
         let modern = || vec![ProtocolVersion::V_2026_07_28];
         let probe = Mode::Auto { preferred_versions: modern(), legacy_version: None };
-        let first = match self.attempt(route, probe, by).await {
+        let first = match self.attempt(route, probe, deadline).await {
             Err(failure) if !failure.is_final() => failure,
             result => return result,
         };
-        if matches!(route, Route::Stdio(_)) && by.bound(self.all_ended()).await.is_err() {
+        if matches!(route, Route::Stdio(_)) && deadline.bound(self.all_ended()).await.is_err() {
             return Err(first);
         }
         let mode = match first.kind {
             MODERN_ONLY => Mode::Discover { preferred_versions: modern() },
             _ => Mode::Initialize,
         };
-        let second = self.attempt(route, mode, by).await;
+        let second = self.attempt(route, mode, deadline).await;
         second.map_err(|second| if second.kind == MODERN_ONLY { first } else { second })
     }
 
@@ -137,23 +149,26 @@ impl Dialer {
         &self,
         route: Route<'_>,
         mode: Mode,
-        by: Deadline,
+        deadline: Deadline,
     ) -> Result<Connection, Failure> {
-        let (inbox, sorted) = Inbox::new(&self.host.cwd);
-        let (outlet, process, transport) = match route {
+        let (dispatcher, queues) = Dispatcher::new(&self.host.cwd);
+        let (writer, process, transport) = match route {
             Route::Stdio(process) => {
-                let (outlet, tree) = stdio::open(process, &self.host, &inbox, &self.cleanups)?;
-                (outlet, Some(tree), Transport::Stdio)
+                let (writer, handle) =
+                    stdio::open(process, &self.host, &dispatcher, &self.cleanups)?;
+                (writer, Some(handle), Transport::Stdio)
             }
             Route::Streamable(endpoint) => {
-                (streamable::open(endpoint, &inbox, &self.cleanups), None, Transport::Http)
+                let transport = streamable::open(endpoint, &dispatcher, &self.cleanups);
+                (Writer::Streamable(transport), None, Transport::Http)
             }
             Route::OldSse(endpoint) => {
-                (by.bound(old_sse::open(endpoint, &inbox)).await??, None, Transport::Sse)
+                let post_to = deadline.bound(old_sse::open(endpoint, &dispatcher)).await??;
+                (Writer::OldSse(Arc::new(post_to)), None, Transport::Sse)
             }
         };
-        let link = Link { inbox: Arc::clone(&inbox), process, transport };
-        let bridge = Bridge::new(outlet, inbox, sorted);
-        Connection::handshake(link, bridge, self.job.client, mode, by).await
+        let link = Link { dispatcher: Arc::clone(&dispatcher), process, transport };
+        let bridge = Bridge::new(writer, dispatcher, queues);
+        Connection::handshake(link, bridge, self.job.client, mode, deadline).await
     }
 }

@@ -1,8 +1,8 @@
 //! The processes that belong to one launch, including those that left its group or session.
 //!
-//! As a child subreaper we become the parent of every orphan, so nothing that a server starts can
-//! leave our own descendants. One that cannot be traced to its launch is a stray, and is ended
-//! when no launch is left that might need it.
+//! As a Linux child subreaper we become the parent of every orphan, so all that a server starts
+//! stays among our descendants. An orphan that cannot be traced to its launch is ended when no
+//! launch is left that might need it.
 
 use std::collections::HashSet;
 use std::io;
@@ -12,59 +12,57 @@ use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use rustix::process::{self, WaitOptions};
 
 use super::descendants::{self, Descendant};
-use super::group::{Group, signal};
-use super::shutdown::Order;
+use super::group::{ProcessGroup, StopSignal};
 use crate::mcp::runtime::lock;
 
-/// How many families exist. Locked while one starts, so that it is never taken for a stray.
-static FAMILIES: Mutex<usize> = Mutex::new(0);
-/// Our own session and those of the children we came with, as after `toolscore > >(tee log)`.
+/// How many trees exist. It is locked while one starts, so that the new process is never taken for
+/// an orphan.
+static LIVE_TREES: Mutex<usize> = Mutex::new(0);
+/// Sessions that are never signalled: our own, and those of the children that we inherited, as
+/// after `toolscore > >(tee log)`.
 static FOREIGN_SESSIONS: OnceLock<HashSet<i32>> = OnceLock::new();
 
-pub struct Family {
-    child: Box<dyn ChildWrapper>,
-    /// All that can be reached without `/proc`.
-    group: Group,
+pub struct ProcessTree {
+    /// Without `/proc`, only the process group can be signalled.
+    group: ProcessGroup,
     /// The leader's session, and each that a member was seen in.
     sessions: HashSet<i32>,
 }
 
-impl Family {
-    pub fn spawn(mut command: CommandWrap) -> io::Result<Self> {
-        let mut families = lock(&FAMILIES);
-        let child = command.spawn()?;
-        *families += 1;
-        let group = Group::of(child.as_ref());
-        let sessions = group.leader.iter().map(|leader| leader.as_raw_pid()).collect();
-        Ok(Self { child, group, sessions })
+impl ProcessTree {
+    pub fn spawn(command: CommandWrap) -> io::Result<Self> {
+        let mut live_trees = lock(&LIVE_TREES);
+        let group = ProcessGroup::spawn(command)?;
+        *live_trees += 1;
+        let sessions = group.leader_id.iter().map(|leader| leader.as_raw_pid()).collect();
+        Ok(Self { group, sessions })
     }
 
-    /// The started program alone.
     pub fn leader(&mut self) -> &mut dyn ChildWrapper {
-        self.child.inner_mut()
+        self.group.leader()
     }
 
-    /// Whether anyone was left to hear it.
-    pub fn tell(&mut self, order: Order) -> bool {
+    /// Signals every process of the tree, and returns whether there was any.
+    pub fn signal(&mut self, signal: StopSignal) -> bool {
         let Some(descendants) = descendants::list() else {
-            return self.group.tell(order);
+            return self.group.signal(signal);
         };
         let mut members = HashSet::new();
         for process in &descendants {
             if self.sessions.contains(&process.session) || members.contains(&process.parent) {
                 self.sessions.insert(process.session);
                 members.insert(process.id.as_raw_pid());
-                // The leader's status is tokio's to collect.
-                tell_one(process, order, Some(process.id) != self.group.leader);
+                // The leader is not reaped here, because tokio collects its exit status.
+                signal_one(process, signal, Some(process.id) != self.group.leader_id);
             }
         }
         !members.is_empty()
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
-        *lock(&FAMILIES) -= 1;
+        *lock(&LIVE_TREES) -= 1;
     }
 }
 
@@ -77,10 +75,10 @@ pub fn adopt_orphans() {
     let _ = process::set_child_subreaper(Some(process::getpid()));
 }
 
-/// Whether any stray was left to hear it. The last family to end deals with them.
-pub fn tell_strays(order: Order) -> bool {
-    let families = lock(&FAMILIES);
-    let (0, Some(foreign)) = (*families, FOREIGN_SESSIONS.get()) else {
+/// Signals the orphans once no tree is left, and returns whether there was any.
+pub fn signal_orphans(signal: StopSignal) -> bool {
+    let live_trees = lock(&LIVE_TREES);
+    let (0, Some(foreign)) = (*live_trees, FOREIGN_SESSIONS.get()) else {
         return false;
     };
     let mut spared = HashSet::new();
@@ -89,15 +87,15 @@ pub fn tell_strays(order: Order) -> bool {
         if foreign.contains(&process.session) || spared.contains(&process.parent) {
             spared.insert(process.id.as_raw_pid());
         } else {
-            tell_one(&process, order, true);
+            signal_one(&process, signal, true);
             found = true;
         }
     }
     found
 }
 
-fn tell_one(target: &Descendant, order: Order, reap: bool) {
-    if let Some(signal) = signal(order) {
+fn signal_one(target: &Descendant, signal: StopSignal, reap: bool) {
+    if let Some(signal) = signal.to_unix() {
         let _ = process::kill_process(target.id, signal);
     }
     if reap {

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use harnesses::model::entry::Transport;
 use harnesses::model::offer::tool_name;
 use rmcp::model::ProtocolVersion;
+use serde_json::Value;
 
-use super::Greeting;
 use crate::base::prose::{counted, some_of};
 use crate::base::redact::{Mask, Safe, safe};
 use crate::commands::test::part::Check;
@@ -14,10 +14,30 @@ use crate::mcp::catalog::Listed;
 
 const CAPABILITIES_SHOWN: usize = 12;
 
-pub fn handshake(greeting: &Greeting) -> Check {
+/// What the first connection showed.
+pub struct ServerFacts<'a> {
+    pub listed: &'a Listed,
+    /// The capabilities as the server sent them, unmasked.
+    pub capabilities: &'a Value,
+    pub transport: Transport,
+    pub version: Safe,
+}
+
+impl ServerFacts<'_> {
+    /// Whether it speaks 2026-07-28 or later, which has no `initialize`, sessions or `ping`.
+    pub fn is_modern(&self) -> bool {
+        self.version.as_str() >= ProtocolVersion::V_2026_07_28.as_str()
+    }
+
+    pub fn declares(&self, capability: &str) -> bool {
+        !self.capabilities[capability].is_null()
+    }
+}
+
+pub fn handshake(server: &ServerFacts) -> Check {
     const ID: &str = "handshake";
-    let given = |text: &Option<Safe>| text.clone().filter(|it| !it.as_str().trim().is_empty());
-    match given(&greeting.listed.server_name).zip(given(&greeting.listed.server_version)) {
+    let given = |text: &Option<Safe>| text.clone().filter(|text| !text.as_str().trim().is_empty());
+    match given(&server.listed.server_name).zip(given(&server.listed.server_version)) {
         Some((name, version)) => Check::passed(ID, safe!("it is {} {}", name, version)),
         None => Check::failed(
             ID,
@@ -27,10 +47,11 @@ pub fn handshake(greeting: &Greeting) -> Check {
     }
 }
 
-pub fn version(greeting: &Greeting) -> Check {
+pub fn version(server: &ServerFacts) -> Check {
     const ID: &str = "version";
-    let version = &greeting.version;
-    let is_known = ProtocolVersion::KNOWN_VERSIONS.iter().any(|it| it.as_str() == version.as_str());
+    let version = &server.version;
+    let is_known =
+        ProtocolVersion::KNOWN_VERSIONS.iter().any(|known| known.as_str() == version.as_str());
     if !is_known {
         let detail = safe!("it speaks {}, which is no published version", version);
         Check::failed(ID, detail, "answer with a published protocol version")
@@ -55,22 +76,20 @@ pub fn paging(listed: &Listed) -> Check {
         Check::failed(ID, "a later page repeats tools of the first", fix)
     } else {
         let pages = if later.is_empty() { "one page" } else { "several pages" };
-        Check::passed(
-            ID,
-            safe!("the list of {} ends after {}", counted(tools.len(), "tool"), pages),
-        )
+        let tools = counted(tools.len(), "tool");
+        Check::passed(ID, safe!("the list of {} ends after {}", tools, pages))
     }
 }
 
-pub fn shown(greeting: &Greeting, mask: &Mask) -> [Check; 2] {
-    let transport = match greeting.transport {
+pub fn shown(server: &ServerFacts, mask: &Mask) -> [Check; 2] {
+    let transport = match server.transport {
         Transport::Stdio => "stdio",
         Transport::Http => "Streamable HTTP",
         Transport::Sse => "HTTP+SSE, which is deprecated",
         Transport::WebSocket => "WebSocket",
     };
-    let declared = greeting.capabilities.as_object().into_iter().flat_map(|it| it.keys());
-    let optional = declared.filter(|name| *name != "tools" && greeting.declares(name));
+    let declared = server.capabilities.as_object().into_iter().flat_map(|map| map.keys());
+    let optional = declared.filter(|name| *name != "tools" && server.declares(name));
     let optional: Vec<Safe> = optional.map(|name| mask.line(name).cut(40)).collect();
     let optional =
         if optional.is_empty() { "none".into() } else { some_of(&optional, CAPABILITIES_SHOWN) };

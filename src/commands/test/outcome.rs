@@ -5,12 +5,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::cases::CaseKind;
-use super::session::Reply;
 use super::validator::Validator;
 use crate::audit::tokens;
 use crate::base::redact::{Excerpt, Mask, Safe, safe};
 use crate::mcp::catalog::Failed;
-use crate::mcp::{Failure, FailureKind};
+use crate::mcp::{Failure, FailureKind, Reply};
 
 const SAID_CHARACTERS: usize = 200;
 
@@ -77,8 +76,8 @@ pub fn reply(kind: CaseKind, reply: &Reply, output_schema: Option<&Value>, mask:
         Judged::new(refused, "answered with an error")
     } else if kind == CaseKind::Edge {
         Judged::new(CaseOutcome::Passed, "answered with a result")
-    } else if let Some(flaw) = flaw(result, output_schema) {
-        Judged::new(CaseOutcome::BadResult, mask.line(&flaw).cut(SAID_CHARACTERS))
+    } else if let Some(violation) = violation(result, output_schema) {
+        Judged::new(CaseOutcome::BadResult, mask.line(&violation).cut(SAID_CHARACTERS))
     } else {
         let result_tokens = Some(tokens::count(&mask.apply(&text)));
         Judged { result_tokens, ..Judged::new(CaseOutcome::Passed, "succeeded") }
@@ -86,7 +85,7 @@ pub fn reply(kind: CaseKind, reply: &Reply, output_schema: Option<&Value>, mask:
     judged.saying(&text, mask)
 }
 
-/// For a server that answered a call, and then no ping.
+/// Judges a call that the server answered, after which it did not answer a ping.
 pub fn after_answer(failure: &Failure, mask: &Mask) -> Judged {
     let judged = unanswered(failure, CaseOutcome::Crashed, mask);
     Judged { detail: safe!("answered, but then {}", judged.detail), ..judged }
@@ -108,12 +107,12 @@ fn unanswered(failure: &Failure, refused: CaseOutcome, mask: &Mask) -> Judged {
         FailureKind::Broken | FailureKind::OverLimit => CaseOutcome::BadResult,
     };
     let Failed { cause, stderr, .. } = Failed::new(failure, mask);
-    let stderr = Some(stderr).filter(|it| outcome == CaseOutcome::Crashed && !it.is_empty());
+    let stderr = Some(stderr).filter(|log| outcome == CaseOutcome::Crashed && !log.is_empty());
     Judged { stderr, ..Judged::new(outcome, cause) }
 }
 
 /// What would make a client reject a result that claims success.
-fn flaw(result: &Value, output_schema: Option<&Value>) -> Option<String> {
+fn violation(result: &Value, output_schema: Option<&Value>) -> Option<String> {
     let structured = result.get("structuredContent").filter(|it| !it.is_null());
     if result["resultType"].as_str().is_some_and(|kind| kind != "complete") {
         return Some("asked for more input instead of giving a result".to_owned());
@@ -127,7 +126,7 @@ fn flaw(result: &Value, output_schema: Option<&Value>) -> Option<String> {
     };
     match Validator::new(schema) {
         Ok(validator) => validator
-            .objection(structured)
+            .violation(structured)
             .map(|why| format!("gave a result that does not fit its output schema: {why}")),
         Err(why) => Some(format!("has an output schema that cannot be used: {why}")),
     }
@@ -136,7 +135,8 @@ fn flaw(result: &Value, output_schema: Option<&Value>) -> Option<String> {
 /// What a model would read: the text blocks, or else the structured result.
 fn text_of(result: &Value) -> String {
     let blocks = result["content"].as_array().into_iter().flatten();
-    let texts = blocks.filter_map(|it| it["text"].as_str().or(it["resource"]["text"].as_str()));
+    let texts =
+        blocks.filter_map(|block| block["text"].as_str().or(block["resource"]["text"].as_str()));
     match (texts.collect::<Vec<_>>().join("\n"), result.get("structuredContent")) {
         (text, Some(structured)) if text.is_empty() => structured.to_string(),
         (text, _) => text,

@@ -1,10 +1,10 @@
-//! How far inside an address lies, and so who may send us there.
+//! Classifies addresses, so that a public server cannot send us to a private one (SSRF).
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-/// From the outside in.
+/// Ordered from the most public to the most private.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Zone {
+pub enum AddressClass {
     Public,
     Private,
     Loopback,
@@ -12,7 +12,7 @@ pub enum Zone {
     Reserved,
 }
 
-impl Zone {
+impl AddressClass {
     pub fn of(address: IpAddr) -> Self {
         match address.to_canonical() {
             IpAddr::V4(address) => Self::of_v4(address),
@@ -20,13 +20,15 @@ impl Zone {
         }
     }
 
-    /// Of a host that has spoken. Any of its addresses may have, so the outermost counts.
-    pub fn of_speaker(addresses: &[IpAddr]) -> Self {
+    /// The class of a host that has answered. Any of its addresses may have sent the answer, so the
+    /// most public one counts.
+    pub fn of_host(addresses: &[IpAddr]) -> Self {
         addresses.iter().copied().map(Self::of).min().unwrap_or(Self::Public)
     }
 
-    /// Never further in, by any of the addresses.
-    pub fn may_lead_to(self, addresses: &[IpAddr]) -> bool {
+    /// Whether a host of this class may refer us to `addresses`: none of them may be more private,
+    /// and none may be reserved.
+    pub fn may_refer_to(self, addresses: &[IpAddr]) -> bool {
         addresses.iter().all(|&address| Self::of(address) <= self.min(Self::Loopback))
     }
 
@@ -67,16 +69,25 @@ mod tests {
 
     #[test]
     fn addresses_fall_into_zones() {
-        let zones = [
-            (Zone::Public, "192.0.2.1 172.32.0.1 100.128.0.1 2001:db8::1 64:ff9b::192.0.2.1"),
-            (Zone::Private, "10.0.0.1 172.31.0.1 192.168.0.1 100.64.0.1 fd12::1 ::ffff:10.0.0.1"),
-            (Zone::Private, "64:ff9b::10.0.0.1 2002:a00:1::"),
-            (Zone::Loopback, "127.0.0.1 127.9.9.9 ::1 ::ffff:127.0.0.1"),
-            (Zone::Reserved, "0.0.0.0 169.254.0.1 224.0.0.1 255.255.255.255 :: fe80::1 ::10.0.0.1"),
+        let classes = [
+            (
+                AddressClass::Public,
+                "192.0.2.1 172.32.0.1 100.128.0.1 2001:db8::1 64:ff9b::192.0.2.1",
+            ),
+            (
+                AddressClass::Private,
+                "10.0.0.1 172.31.0.1 192.168.0.1 100.64.0.1 fd12::1 ::ffff:10.0.0.1",
+            ),
+            (AddressClass::Private, "64:ff9b::10.0.0.1 2002:a00:1::"),
+            (AddressClass::Loopback, "127.0.0.1 127.9.9.9 ::1 ::ffff:127.0.0.1"),
+            (
+                AddressClass::Reserved,
+                "0.0.0.0 169.254.0.1 224.0.0.1 255.255.255.255 :: fe80::1 ::10.0.0.1",
+            ),
         ];
-        for (zone, members) in zones {
+        for (class, members) in classes {
             for address in addresses(members) {
-                assert_eq!(Zone::of(address), zone, "{address}");
+                assert_eq!(AddressClass::of(address), class, "{address}");
             }
         }
     }
@@ -84,15 +95,21 @@ mod tests {
     #[test]
     fn nothing_leads_further_in() {
         let targets = addresses("192.0.2.1 10.0.0.1 127.0.0.1 169.254.0.1");
-        let open = |from: Zone| targets.iter().filter(|&&to| from.may_lead_to(&[to])).count();
-        let zones = [Zone::Public, Zone::Private, Zone::Loopback, Zone::Reserved];
-        assert_eq!(zones.map(open), [1, 2, 3, 3]);
+        let open =
+            |from: AddressClass| targets.iter().filter(|&&to| from.may_refer_to(&[to])).count();
+        let classes = [
+            AddressClass::Public,
+            AddressClass::Private,
+            AddressClass::Loopback,
+            AddressClass::Reserved,
+        ];
+        assert_eq!(classes.map(open), [1, 2, 3, 3]);
     }
 
     #[test]
     fn a_name_with_mixed_addresses_gains_nothing() {
         let mixed = addresses("192.0.2.1 127.0.0.1");
-        assert_eq!(Zone::of_speaker(&mixed), Zone::Public);
-        assert!(!Zone::Public.may_lead_to(&mixed));
+        assert_eq!(AddressClass::of_host(&mixed), AddressClass::Public);
+        assert!(!AddressClass::Public.may_refer_to(&mixed));
     }
 }

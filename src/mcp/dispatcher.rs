@@ -1,4 +1,5 @@
-//! Sorts what a server sends, whatever the transport, and keeps it within the limits.
+//! Dispatches what a server sends on any transport: replies go to rmcp, the server's own requests
+//! are answered here, and other text is counted as noise. It also enforces the size limits.
 //!
 //! Only replies that are awaited go on to rmcp. It would start a task for each request and
 //! notification, which a flood turns into unbounded memory.
@@ -23,22 +24,22 @@ const INLINE_BYTES: usize = 256 << 10;
 /// Our answers to a server that asks faster than it reads are dropped beyond this many.
 const QUEUED_ANSWERS: usize = 64;
 
-pub struct Inbox {
+pub struct Dispatcher {
     state: Mutex<State>,
-    replies: mpsc::UnboundedSender<Reply>,
+    replies: mpsc::UnboundedSender<AwaitedReply>,
     answers: mpsc::Sender<Value>,
     end: watch::Sender<Option<Failure>>,
     root: Option<Url>,
 }
 
-/// What comes out of an [`Inbox`].
-pub struct Sorted {
-    pub replies: mpsc::UnboundedReceiver<Reply>,
+/// The receiving ends of a [`Dispatcher`]'s two queues.
+pub struct Queues {
+    pub replies: mpsc::UnboundedReceiver<AwaitedReply>,
     /// Our answers to the server's requests, to be sent.
     pub answers: mpsc::Receiver<Value>,
 }
 
-pub struct Reply {
+pub struct AwaitedReply {
     pub id: i64,
     pub to_handshake: bool,
     pub json: Value,
@@ -56,18 +57,14 @@ struct State {
     first_noise: Excerpt,
 }
 
-impl Inbox {
-    pub fn new(root: &Path) -> (Arc<Self>, Sorted) {
-        let (reply_sender, replies) = mpsc::unbounded_channel();
-        let (answer_sender, answers) = mpsc::channel(QUEUED_ANSWERS);
-        let inbox = Self {
-            state: Mutex::default(),
-            replies: reply_sender,
-            answers: answer_sender,
-            end: watch::Sender::default(),
-            root: Url::from_file_path(root).ok(),
-        };
-        (Arc::new(inbox), Sorted { replies, answers })
+impl Dispatcher {
+    pub fn new(root: &Path) -> (Arc<Self>, Queues) {
+        let (replies, reply_queue) = mpsc::unbounded_channel();
+        let (answers, answer_queue) = mpsc::channel(QUEUED_ANSWERS);
+        let root = Url::from_file_path(root).ok();
+        let dispatcher =
+            Self { state: Mutex::default(), replies, answers, end: Default::default(), root };
+        (Arc::new(dispatcher), Queues { replies: reply_queue, answers: answer_queue })
     }
 
     /// Notes a message of ours, so that its reply is let through.
@@ -85,25 +82,25 @@ impl Inbox {
         lock(&self.state).awaited.contains_key(&id)
     }
 
-    pub fn give_up_on(&self, id: i64) {
+    pub fn stop_awaiting(&self, id: i64) {
         lock(&self.state).awaited.remove(&id);
     }
 
-    /// Starts the count towards the limits afresh.
-    pub fn renew_allowance(&self) {
+    /// Sets the bytes and memory that count towards the limits back to zero.
+    pub fn reset_limits(&self) {
         let mut state = lock(&self.state);
         (state.bytes, state.memory) = (0, 0);
     }
 
-    /// Counts a chunk before it is kept, and gives the other servers a turn.
-    pub async fn admit(&self, chunk: &[u8]) -> Result<(), Limit> {
+    /// Counts a chunk towards the byte limit before it is kept, and yields to other servers' tasks.
+    pub async fn count_bytes(&self, chunk: &[u8]) -> Result<(), Limit> {
         tokio::task::yield_now().await;
         let mut state = lock(&self.state);
         state.bytes = state.bytes.saturating_add(chunk.len());
         if state.bytes > MAX_BYTES { Err(Limit::Bytes) } else { Ok(()) }
     }
 
-    /// Takes one line, event or body.
+    /// Parses and dispatches one line, event or body.
     pub async fn deliver(&self, bytes: Vec<u8>) -> Result<(), Failure> {
         if bytes.trim_ascii().is_empty() {
             return Ok(());
@@ -146,7 +143,7 @@ impl Inbox {
             }
             state.handshake = Arc::new(json["result"].clone());
         }
-        let _ = self.replies.send(Reply { id, to_handshake, json });
+        let _ = self.replies.send(AwaitedReply { id, to_handshake, json });
         Ok(())
     }
 
@@ -201,11 +198,9 @@ impl Inbox {
         Arc::clone(&lock(&self.state).handshake)
     }
 
-    /// Ends the connection. The first reason stands.
+    /// Ends the connection. If it has ended already, the earlier reason is kept.
     pub fn end(&self, reason: Failure) {
-        self.end.send_modify(|end| {
-            end.get_or_insert(reason);
-        });
+        self.end.send_modify(|end| _ = end.get_or_insert(reason));
     }
 
     pub fn end_reason(&self) -> Option<Failure> {

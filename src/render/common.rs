@@ -1,13 +1,13 @@
 //! Wording that the views of several commands share.
 
-use super::Room;
+use super::Detail;
 use crate::base::redact::Safe;
 
 pub const ESTIMATES: &str = "Tokens are o200k_base estimates.";
 
 /// How every short report says where the rest is.
-pub fn see_the_rest(room: Room) -> Option<Safe> {
-    (!room.is_all()).then(|| "`--verbose` shows the rest.".into())
+pub fn see_the_rest(detail: Detail) -> Option<Safe> {
+    (!detail.is_all()).then(|| "`--verbose` shows the rest.".into())
 }
 
 pub fn last_lines(log: &Safe, count: usize) -> Safe {

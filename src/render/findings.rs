@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::Room;
+use super::Detail;
 use super::doc::{Block, Doc, Item, Line, Tone};
 use crate::base::place::Folders;
 use crate::base::prose::{counted, number};
@@ -12,13 +12,13 @@ use crate::judge::rule::Severity;
 use crate::judge::rules;
 
 /// Lists one finding of each of the first few rules or, in full detail, every finding.
-pub fn section(doc: &mut Doc, all: &[Finding], folders: &Folders, room: Room) {
-    if room.is_all() {
+pub fn section(doc: &mut Doc, all: &[Finding], folders: &Folders, detail: Detail) {
+    if detail.is_all() {
         return doc.section("Findings", all.iter().map(|finding| item(finding, 0, folders)));
     }
     let groups = to_fix_first(all);
     let high = groups.iter().filter(|group| group[0].severity == Severity::High).count();
-    let first = groups.into_iter().take(room.limit(high.clamp(5, 10)));
+    let first = groups.into_iter().take(detail.limit(high.clamp(5, 10)));
     let items = first.map(|group| item(group[0], group.len() - 1, folders));
     doc.section(safe!("Fix first ({})", tally(all)), items);
 }

@@ -1,19 +1,19 @@
 //! Turns a report's layout into one of the output formats.
 
 pub mod common;
+mod detail;
 pub mod doc;
 pub mod findings;
 mod html;
 mod markdown;
 pub mod page;
-mod room;
 mod sarif;
 mod text;
 
 use clap::ValueEnum;
 use serde::Serialize;
 
-pub use room::Room;
+pub use detail::Detail;
 pub use sarif::Sarif;
 
 use crate::base::error::Exit;
@@ -48,11 +48,11 @@ pub trait Report: Serialize {
     const FORMATS: &[Format] = Format::BASIC;
 
     /// The layout for people. If it leaves something out, it says how to see the rest.
-    fn view(&self, room: Room) -> Doc;
+    fn view(&self, detail: Detail) -> Doc;
 
     /// The layout for HTML, which shows everything.
     fn page(&self) -> Page {
-        self.view(Room::All).into()
+        self.view(Detail::All).into()
     }
 
     /// The rows for NDJSON, if the report has that format.
@@ -75,11 +75,11 @@ pub trait Report: Serialize {
 
 /// `None` if the report has no such format.
 pub fn render(report: &impl Report, format: Format, verbose: bool, screen: Screen) -> Option<Safe> {
-    let room = if verbose { Room::All } else { Room::USUAL };
+    let detail = if verbose { Detail::All } else { Detail::USUAL };
     Some(marked_up(match format {
-        Format::Text if verbose => text::render(&report.view(room), screen),
+        Format::Text if verbose => text::render(&report.view(detail), screen),
         Format::Text => one_screen(report, screen),
-        Format::Markdown => markdown::render(&report.view(room)),
+        Format::Markdown => markdown::render(&report.view(detail)),
         Format::Json => serde_json::to_string_pretty(report).ok()? + "\n",
         Format::Html => html::render(&report.page()),
         Format::Ndjson => return Some(ndjson(&report.rows()?)),
@@ -89,10 +89,10 @@ pub fn render(report: &impl Report, format: Format, verbose: bool, screen: Scree
 
 /// The fullest layout that fits.
 fn one_screen(report: &impl Report, screen: Screen) -> String {
-    let text = |room| text::render(&report.view(room), screen);
-    let mut shrinking = [10, 8, 6, 4, 2, 1].map(Room::Tenths).into_iter().map(text);
+    let text = |detail| text::render(&report.view(detail), screen);
+    let mut shrinking = [10, 8, 6, 4, 2, 1].map(Detail::Tenths).into_iter().map(text);
     let fitting = shrinking.find(|text| text.lines().count() <= screen.lines);
-    fitting.unwrap_or_else(|| text(Room::LEAST))
+    fitting.unwrap_or_else(|| text(Detail::LEAST))
 }
 
 pub fn ndjson(rows: &[Row]) -> Safe {

@@ -10,24 +10,24 @@ use crate::judge::policy::{Finding, Gate};
 use crate::judge::rule::Severity;
 use crate::render::common::see_the_rest;
 use crate::render::doc::{Doc, Line, Tone};
-use crate::render::{Format, Report, Room, Sarif, findings};
+use crate::render::{Detail, Format, Report, Sarif, findings};
 
 impl Report for Check {
     const FORMATS: &[Format] = Format::WITH_FINDINGS;
 
-    fn view(&self, room: Room) -> Doc {
+    fn view(&self, detail: Detail) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(self.headline());
         let all = &self.verdict.findings;
         // What may fail a commit is listed one by one; the rest would bury it.
-        let is_minor = |it: &Finding| it.severity <= Severity::Low && !room.is_all();
+        let is_minor = |it: &Finding| it.severity <= Severity::Low && !detail.is_all();
         let (major, minor) = all.split_at(all.partition_point(|it| !is_minor(it)));
         let each = major.iter().map(|it| (it, 0));
         let shown: Vec<_> =
             each.chain(Finding::ranked(minor).iter().map(|it| (it[0], it.len() - 1))).collect();
         let items = shown.iter().map(|(it, alike)| findings::item(it, *alike, &Folders::default()));
-        doc.list(room.items(10, items));
-        doc.note([see_the_rest(room).filter(|_| all.len() > shown.len().min(room.limit(10)))]);
+        doc.list(detail.items(10, items));
+        doc.note([see_the_rest(detail).filter(|_| all.len() > shown.len().min(detail.limit(10)))]);
         doc
     }
 

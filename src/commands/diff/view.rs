@@ -10,7 +10,7 @@ use crate::base::prose::{counted, known, listed, number, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::render::common::see_the_rest;
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
-use crate::render::{Report, Room, findings};
+use crate::render::{Detail, Report, findings};
 
 const SHORT_RUNS: usize = 7;
 const SHORT_RUN_CHARACTERS: usize = 120;
@@ -20,7 +20,7 @@ const NAME_CHARACTERS: usize = 64;
 type Seen<'d> = (&'d Change, Safe);
 
 impl Report for Diff {
-    fn view(&self, room: Room) -> Doc {
+    fn view(&self, detail: Detail) -> Doc {
         let all = self.once_each(
             &self.changes,
             |it| &it.harness,
@@ -35,19 +35,20 @@ impl Report for Diff {
         doc.paragraph(Tone::Strong.of(self.headline(&all)));
         let (of_findings, of_servers): (Vec<_>, Vec<_>) =
             all.iter().partition(|(change, _)| change.finding.is_some());
-        let items = |usual, of: Vec<&Seen>| room.items(usual, of.iter().map(|it| item(it, room)));
+        let items =
+            |usual, of: Vec<&Seen>| detail.items(usual, of.iter().map(|it| item(it, detail)));
         doc.section("Changes", items(15, of_servers));
         doc.section("Findings", items(6, of_findings));
-        doc.section("Not compared", room.items(6, self.gaps(room)));
+        doc.section("Not compared", detail.items(6, self.gaps(detail)));
         if !all.is_empty() {
-            self.token_table(&mut doc, room);
+            self.token_table(&mut doc, detail);
         }
         if !self.unmatched_ignores.is_empty() {
             let patterns = self.unmatched_ignores.iter().map(|it| safe!("`{}`", it.cut(80)));
             let patterns = Safe::join(patterns, " or ");
             doc.paragraph(Tone::Warning.of(safe!("No tool matches --ignore {}.", patterns)));
         }
-        self.footer(&mut doc, room);
+        self.footer(&mut doc, detail);
         doc
     }
 
@@ -103,11 +104,11 @@ impl Diff {
     }
 
     /// Those that decide the exit code come first.
-    fn gaps(&self, room: Room) -> Vec<Item> {
+    fn gaps(&self, detail: Detail) -> Vec<Item> {
         let mut gaps =
             self.once_each(&self.not_compared, |it| &it.harness, |it| (&it.server, &it.reason));
         gaps.sort_by_key(|(gap, _)| !gap.listed_in_old);
-        let limit = characters(room);
+        let limit = characters(detail);
         let items = gaps.into_iter().map(|(gap, place)| {
             let head = Tone::Strong.of(gap.server.cut(NAME_CHARACTERS)).then(Tone::Muted.of(place));
             Item::new(head.then(safe!(": {}.", gap.reason.cut(limit))))
@@ -115,7 +116,7 @@ impl Diff {
         items.collect()
     }
 
-    fn token_table(&self, doc: &mut Doc, room: Room) {
+    fn token_table(&self, doc: &mut Doc, detail: Detail) {
         let moved = self.tokens.iter().filter(|row| row.old != row.new);
         let row = |row: &Tokens| {
             let [old, new] = [row.old, row.new].map(|count| known(count.map(|it| it as usize)));
@@ -125,7 +126,7 @@ impl Diff {
             });
             [self.harness_name(&row.harness), old, new, change].map(Line::from).into()
         };
-        let rows: Vec<Vec<Line>> = moved.take(room.limit(20)).map(row).collect();
+        let rows: Vec<Vec<Line>> = moved.take(detail.limit(20)).map(row).collect();
         if !rows.is_empty() {
             doc.heading("Tokens in every request");
             let numbers = ["Old", "New", "Change"].map(Column::number);
@@ -133,18 +134,18 @@ impl Diff {
         }
     }
 
-    fn footer(&self, doc: &mut Doc, room: Room) {
+    fn footer(&self, doc: &mut Doc, detail: Detail) {
         let ignored = (self.ignored_tools > 0)
             .then(|| safe!("--ignore passed over {}.", counted(self.ignored_tools, "tool")));
         let launch = (self.servers_compared == 0 && !self.not_compared.is_empty())
             .then(|| "To compare tools, save both reports with `--launch`.".into());
-        let more =
-            see_the_rest(room).filter(|_| !self.changes.is_empty() || self.not_compared.len() > 1);
+        let more = see_the_rest(detail)
+            .filter(|_| !self.changes.is_empty() || self.not_compared.len() > 1);
         doc.note(self.notes.iter().cloned().map(Some).chain([ignored, launch, more]));
     }
 }
 
-fn item((change, place): &Seen, room: Room) -> Item {
+fn item((change, place): &Seen, detail: Detail) -> Item {
     let names = change.server.iter().chain(&change.tool).map(|name| name.cut(NAME_CHARACTERS));
     let (subject, what) = (Safe::join(names, "/"), phrase(change.kind));
     if let Some(finding) = &change.finding {
@@ -154,19 +155,19 @@ fn item((change, place): &Seen, room: Room) -> Item {
         let head = head.then(" ").then(Tone::Strong.of(&finding.rule)).then(Tone::Muted.of(about));
         let advice = findings::advice(finding);
         let is_news = change.kind == Kind::FindingAdded;
-        return Item::new(head).details((room.is_all() && is_news).then_some(advice));
+        return Item::new(head).details((detail.is_all() && is_news).then_some(advice));
     }
-    let shown = room.limit(3);
+    let shown = detail.limit(3);
     let rest = change.edits.len().saturating_sub(shown);
     let head = Tone::Strong.of(subject).then(safe!(": {}", what)).then(Tone::Muted.of(place));
     Item::new(head)
-        .details(change.edits.iter().take(shown).map(|it| edit(it, room)))
+        .details(change.edits.iter().take(shown).map(|it| edit(it, detail)))
         .details((rest > 0).then(|| Tone::Muted.of(safe!("and {} more", number(rest)))))
 }
 
 /// In the marks of `git diff --word-diff`.
-fn edit(edit: &Edit, room: Room) -> Line {
-    let (runs, characters) = (room.limit(SHORT_RUNS).max(SHORT_RUNS), characters(room));
+fn edit(edit: &Edit, detail: Detail) -> Line {
+    let (runs, characters) = (detail.limit(SHORT_RUNS).max(SHORT_RUNS), characters(detail));
     let mut line = match edit.at.as_str() {
         _ if edit.words.is_empty() => {
             let what = if edit.new.is_some() { "added, empty" } else { "removed, empty" };
@@ -187,8 +188,8 @@ fn edit(edit: &Edit, room: Room) -> Line {
     if is_cut { line.then(Tone::Muted.of(" (and more)")) } else { line }
 }
 
-fn characters(room: Room) -> usize {
-    if room.is_all() { usize::MAX } else { SHORT_RUN_CHARACTERS }
+fn characters(detail: Detail) -> usize {
+    if detail.is_all() { usize::MAX } else { SHORT_RUN_CHARACTERS }
 }
 
 fn phrase(kind: Kind) -> &'static str {

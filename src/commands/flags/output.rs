@@ -10,7 +10,7 @@ use crate::base::error::{Error, Exit, Result};
 use crate::base::output;
 use crate::mcp;
 use crate::render::doc::Doc;
-use crate::render::{self, Format, Report, Room, findings, render};
+use crate::render::{self, Detail, Format, Report, findings, render};
 
 /// `R` is the command's report, which decides the formats on offer.
 #[derive(clap::Args)]
@@ -62,7 +62,7 @@ impl<R: Report> OutputArgs<R> {
         sink.finish()?;
         // A scheduled run stays quiet, but a log must say why a step failed.
         if self.out.is_some() && (report.exit() != Exit::Done || output::is_watched()) {
-            let mut headline = report.view(Room::LEAST);
+            let mut headline = report.view(Detail::LEAST);
             headline.blocks.truncate(1);
             tell(&headline);
             tell_gates(report);

@@ -15,7 +15,7 @@ use crate::judge::policy::{Finding, Gate};
 use crate::judge::rule::Severity;
 use crate::render::common::{ESTIMATES, see_the_rest};
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
-use crate::render::{Format, Report, Room, Sarif, findings};
+use crate::render::{Detail, Format, Report, Sarif, findings};
 use crate::report::lint::{Effects, Lint, Tool};
 
 const NAME_CHARACTERS: usize = 60;
@@ -27,16 +27,16 @@ impl Report for Lint {
         Some(Sarif { verdict: &self.verdict, project: Safe::default(), subfolder: Safe::default() })
     }
 
-    fn view(&self, room: Room) -> Doc {
+    fn view(&self, detail: Detail) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(self.headline());
         let unknown = self.unknown.iter().map(|unknown| Item::new(unknown.sentence()));
-        doc.section("Unknown from the source", room.items(3, unknown));
-        doc.section("Fix first", room.items(10, fixes(&self.verdict.findings, room)));
+        doc.section("Unknown from the source", detail.items(3, unknown));
+        doc.section("Fix first", detail.items(10, fixes(&self.verdict.findings, detail)));
         if !self.tools.is_empty() {
-            self.tool_table(&mut doc, room);
-            self.costs(&mut doc, room);
-            effects(&mut doc, &self.effects, room);
+            self.tool_table(&mut doc, detail);
+            self.costs(&mut doc, detail);
+            effects(&mut doc, &self.effects, detail);
         }
         // The last notes are left out, since they repeat the section on what is unknown.
         let notes = self.notes.iter().take(self.notes.len().saturating_sub(self.unknown.len()));
@@ -44,7 +44,7 @@ impl Report for Lint {
             let name = self.server.configured_as.cut(NAME_CHARACTERS);
             safe!("{} They assume default settings and the name `{}`.", ESTIMATES, name)
         });
-        let rest = see_the_rest(room).filter(|_| !self.tools.is_empty());
+        let rest = see_the_rest(detail).filter(|_| !self.tools.is_empty());
         let ignored = findings::ignored(self.verdict.ignored);
         doc.note(notes.cloned().map(Some).chain([tokens, ignored, rest]));
         findings::gates(&mut doc, self.gates());
@@ -78,10 +78,10 @@ impl Lint {
         head.then(lead).then(grade(graded)).then(rest)
     }
 
-    fn tool_table(&self, doc: &mut Doc, room: Room) {
+    fn tool_table(&self, doc: &mut Doc, detail: Detail) {
         let mut tools: Vec<&Tool> = self.tools.iter().collect();
         tools.sort_by_key(|tool| (tool.score, Reverse(tool.tokens)));
-        let shown = room.first(10, &tools);
+        let shown = detail.first(10, &tools);
         doc.heading(match shown.len() < tools.len() {
             true => safe!("Tools: the lowest {} of {}", shown.len(), number(tools.len())),
             false => "Tools".into(),
@@ -99,7 +99,7 @@ impl Lint {
         doc.table(texts.into_iter().chain(numbers).collect(), shown.iter().map(row));
     }
 
-    fn costs(&self, doc: &mut Doc, room: Room) {
+    fn costs(&self, doc: &mut Doc, detail: Detail) {
         let footprint = self.footprint;
         let tone = match footprint.band {
             Band::Green => Tone::Good,
@@ -115,11 +115,12 @@ impl Lint {
             Line::from(sizes).then(band).then(safe!(" band ({}).", footprint.band.range())),
         );
         let numbers = ["Tools", "In every request", "If all loaded"].map(Column::number);
-        let rows =
-            self.harnesses.iter().filter(|cost| room.is_all() || cost.always_listed).map(|cost| {
+        let rows = self.harnesses.iter().filter(|cost| detail.is_all() || cost.always_listed).map(
+            |cost| {
                 let counts = [cost.tools, cost.tokens, cost.tokens_if_all_loaded].map(number);
                 [cost.name.clone()].into_iter().chain(counts).map(Line::from).collect()
-            });
+            },
+        );
         doc.table([Column::text("Harness")].into_iter().chain(numbers).collect(), rows);
     }
 }
@@ -135,7 +136,7 @@ pub fn grade(grade: Grade) -> Line {
 
 /// High findings come first. The rest are ordered by the points that they cost together, so ninety
 /// low findings come before one medium.
-fn fixes(all: &[Finding], room: Room) -> Vec<Item> {
+fn fixes(all: &[Finding], detail: Detail) -> Vec<Item> {
     let mut groups = Finding::ranked(all);
     groups.sort_by_key(|group| {
         let severity = group[0].severity;
@@ -147,7 +148,7 @@ fn fixes(all: &[Finding], room: Room) -> Vec<Item> {
         let place = pointer.map(|pointer| Tone::Muted.of(safe!("At `{}`.", pointer.cut(200))));
         findings::item(finding, alike, &Folders::default()).details(place)
     };
-    if room.is_all() {
+    if detail.is_all() {
         return groups.into_iter().flatten().map(|finding| item(finding, 0)).collect();
     }
     // When a harness loses a tool because of a high finding, that finding's fix is the only one
@@ -185,7 +186,7 @@ fn target(finding: &Finding) -> [Option<&str>; 2] {
     [&finding.tool, &finding.pointer].map(|part| part.as_ref().map(Safe::as_str))
 }
 
-fn effects(doc: &mut Doc, effects: &Effects, room: Room) {
+fn effects(doc: &mut Doc, effects: &Effects, detail: Detail) {
     doc.heading("Effects");
     let Effects { read, write, destructive, unknown, without_hint, .. } = *effects;
     doc.paragraph(safe!(
@@ -204,7 +205,7 @@ fn effects(doc: &mut Doc, effects: &Effects, room: Room) {
         let quoted: Vec<Safe> =
             names.iter().map(|name| safe!("`{}`", name.cut(NAME_CHARACTERS))).collect();
         let head = safe!("{}: {}", what, number(names.len()));
-        Item::new(head).details((!quoted.is_empty()).then(|| some_of(&quoted, room.limit(5))))
+        Item::new(head).details((!quoted.is_empty()).then(|| some_of(&quoted, detail.limit(5))))
     };
     if disagreements.iter().any(|(_, names)| !names.is_empty()) {
         doc.list(disagreements.map(item));

@@ -5,10 +5,10 @@ use crate::base::prose::counted;
 use crate::base::redact::safe;
 use crate::judge::names::Kind;
 use crate::render::doc::{Doc, Item, Tone};
-use crate::render::{Report, Room};
+use crate::render::{Detail, Report};
 
 impl Report for Name {
-    fn view(&self, _: Room) -> Doc {
+    fn view(&self, _: Detail) -> Doc {
         let mut doc = Doc::default();
         let name = self.name.cut(100);
         if self.clear {

@@ -3,17 +3,17 @@
 use super::report::{RuleRow, Rules};
 use crate::base::redact::{Safe, safe};
 use crate::render::doc::{Column, Doc, Line, Tone};
-use crate::render::{Report, Room, findings};
+use crate::render::{Detail, Report, findings};
 
 impl Report for Rules {
-    fn view(&self, room: Room) -> Doc {
+    fn view(&self, detail: Detail) -> Doc {
         let mut doc = Doc::default();
-        if room.is_all() || self.rules.len() == 1 {
+        if detail.is_all() || self.rules.len() == 1 {
             self.rules.iter().for_each(|rule| in_full(&mut doc, rule));
             return doc;
         }
         for group in self.rules.chunk_by(|a, b| a.group == b.group) {
-            if room != Room::USUAL {
+            if detail != Detail::USUAL {
                 let ids = Safe::join(group.iter().map(|rule| &rule.id), ", ");
                 doc.paragraph(Tone::Strong.of(safe!("{}: ", group[0].group)).then(ids));
                 continue;

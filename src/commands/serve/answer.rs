@@ -19,7 +19,7 @@ use crate::commands::why::{self, Reach};
 use crate::judge::definition::tool_list::{ACCEPTED_SHAPES, ToolList};
 use crate::judge::evaluate;
 use crate::judge::grade::lint::{DEFAULT_SERVER_NAME, Linted};
-use crate::render::{self, Report, Room};
+use crate::render::{self, Detail, Report};
 use crate::report::installed::Installed;
 use crate::report::lint::Lint;
 
@@ -43,31 +43,31 @@ impl Answerer {
         let ViewArguments { verbose, page } = view;
         let text = match self.last.take() {
             Some(last) if page > 1 && last.call == call && last.verbose == verbose => last.text,
-            _ => self.answer(&call, if verbose { Room::All } else { Room::USUAL }, mask)?,
+            _ => self.answer(&call, if verbose { Detail::All } else { Detail::USUAL }, mask)?,
         };
         pages::page(&self.last.insert(Answer { call, verbose, text }).text, page)
     }
 
-    fn answer(&self, call: &ToolCall, room: Room, mask: &mut Mask) -> Result<Safe> {
+    fn answer(&self, call: &ToolCall, detail: Detail, mask: &mut Mask) -> Result<Safe> {
         let host = self.host.clone();
         let view = match call {
             ToolCall::Installed(given) => {
                 let policy = self.policy.load(&host)?;
                 let audit = Audit::run(host, self.request(given.launch)?, mask)?;
                 Installed::new(&audit, evaluate::audit(&audit, &policy, mask), None, mask)
-                    .view(room)
+                    .view(detail)
             }
             ToolCall::Why(WhyArguments { name, launch }) => {
                 let (audit, matches) =
                     why::look_up(name, host, self.request(*launch)?, Reach::ThisProject, mask)?;
-                Why::new(&audit, name, &matches, mask).view(room)
+                Why::new(&audit, name, &matches, mask).view(detail)
             }
             ToolCall::Check(given) => {
                 let selection = self.selection(&given.files)?;
-                selection.check(&self.policy, host.system_root, mask)?.view(room)
+                selection.check(&self.policy, host.system_root, mask)?.view(detail)
             }
-            ToolCall::Lint(given) => self.lint(&given.tools, mask)?.view(room),
-            ToolCall::Name(given) => name::check(&given.name, mask).view(room),
+            ToolCall::Lint(given) => self.lint(&given.tools, mask)?.view(detail),
+            ToolCall::Name(given) => name::check(&given.name, mask).view(detail),
         };
         Ok(render::unwrapped(&view))
     }

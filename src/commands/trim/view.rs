@@ -11,13 +11,13 @@ use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Gate;
 use crate::render::common::{ESTIMATES, see_the_rest};
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
-use crate::render::{Report, Room, findings};
+use crate::render::{Detail, Report, findings};
 
 const WHY_NOTHING: &str = "`toolscore installed` says why. To plan for servers that wait for trust \
     or approval, pass --include-unapproved.";
 
 impl Report for Trim {
-    fn view(&self, room: Room) -> Doc {
+    fn view(&self, detail: Detail) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(&self.headline));
         doc.list(self.unmatched.iter().map(|it| {
@@ -33,11 +33,11 @@ impl Report for Trim {
         let mut by_saving: Vec<usize> = (0..plans.len()).collect();
         by_saving
             .sort_by_key(|at| Reverse((plans[*at].1.tokens_saved, plans[*at].1.changes.len())));
-        let shown = room.first(plans.len(), &by_saving);
+        let shown = detail.first(plans.len(), &by_saving);
         let mut left_out = Vec::new();
         for (at, (id, plan)) in plans.iter().enumerate() {
             if shown.contains(&at) {
-                section(&mut doc, self, plan, room);
+                section(&mut doc, self, plan, detail);
             } else if !plan.changes.is_empty() {
                 left_out.push(safe!("`--harness {}`", id));
             }
@@ -51,7 +51,7 @@ impl Report for Trim {
         }
         match plans.is_empty() {
             true => doc.note([Some(WHY_NOTHING.into())]),
-            false => footer(&mut doc, self, room),
+            false => footer(&mut doc, self, detail),
         }
         findings::gates(&mut doc, self.gates());
         doc
@@ -85,8 +85,8 @@ fn totals(doc: &mut Doc, plans: &[(&Safe, &HarnessPlan)]) {
     doc.table(columns, plans.iter().map(row));
 }
 
-fn section(doc: &mut Doc, report: &Trim, plan: &HarnessPlan, room: Room) {
-    let shown = room.limit(6);
+fn section(doc: &mut Doc, report: &Trim, plan: &HarnessPlan, detail: Detail) {
+    let shown = detail.limit(6);
     let mut items: Vec<Item> = plan.switched_off.iter().map(switched_off).collect();
     items.extend(hidden(plan, shown));
     items.extend(plan.defers.then(|| {
@@ -106,7 +106,7 @@ fn section(doc: &mut Doc, report: &Trim, plan: &HarnessPlan, room: Room) {
             Change::Merge { path, format, snippet, masked, .. } => {
                 let caution = ", but keep your own text where this shows it masked or escaped";
                 let path = report.folders.short(path);
-                if room == Room::LEAST {
+                if detail == Detail::LEAST {
                     let lines = counted(snippet.lines().count(), "line");
                     doc.paragraph(safe!("`--verbose` shows the {} to merge into {}.", lines, path));
                     continue;
@@ -197,7 +197,7 @@ fn warnings(report: &Trim, plan: &HarnessPlan, shown: usize) -> Vec<Safe> {
     warnings
 }
 
-fn footer(doc: &mut Doc, report: &Trim, room: Room) {
+fn footer(doc: &mut Doc, report: &Trim, detail: Detail) {
     let request = &report.request;
     let any = |holds: fn(&HarnessPlan) -> bool| report.harnesses.values().any(holds);
     let merges = any(|it| it.changes.iter().any(|it| matches!(it, Change::Merge { .. })));
@@ -220,7 +220,7 @@ fn footer(doc: &mut Doc, report: &Trim, room: Room) {
             "To save more, hide tools with --max-tokens N or N%, --read-only or --drop GLOB.",
         ),
     ];
-    let rest = see_the_rest(room).filter(|_| hides || room != Room::USUAL);
+    let rest = see_the_rest(detail).filter(|_| hides || detail != Detail::USUAL);
     doc.note(
         sentences
             .map(|(holds, it)| holds.then(|| it.into()))

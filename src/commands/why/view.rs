@@ -9,7 +9,7 @@ use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Finding;
 use crate::render::common::{last_lines, see_the_rest};
 use crate::render::doc::{Doc, Item, Line, Tone};
-use crate::render::{Report, Room, findings};
+use crate::render::{Detail, Report, findings};
 use crate::report::installed::{EntryRow, State, Status, Transport};
 
 /// For each harness, of entries and of tools.
@@ -18,34 +18,35 @@ const ITEMS: usize = 10;
 const FINDINGS: usize = 3;
 
 impl Report for Why {
-    fn view(&self, room: Room) -> Doc {
+    fn view(&self, detail: Detail) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(&self.headline));
         let mut found: IndexMap<_, Vec<&Finding>> = IndexMap::new();
         for it in &self.findings {
             found.entry((it.harness.as_ref(), it.server.as_ref())).or_default().push(it);
         }
-        let mut is_cut = found.values().any(|it| it.len() > room.limit(FINDINGS));
+        let mut is_cut = found.values().any(|it| it.len() > detail.limit(FINDINGS));
         let mut absent = Vec::new();
         for (id, name) in &self.harness_names {
             let entries = self.configured_in.iter().filter(|entry| entry.harness == *id);
             let entries: Vec<&EntryRow> = entries.collect();
-            let tools = self.tool_items(id, room);
-            is_cut |= entries.len().max(tools.len()) > room.limit(ITEMS);
+            let tools = self.tool_items(id, detail);
+            is_cut |= entries.len().max(tools.len()) > detail.limit(ITEMS);
             let unreadable = self.unreadable.iter().filter(|it| it.harness.as_ref() == Some(id));
             let unreadable: Vec<_> =
                 unreadable.map(|it| findings::item(it, 0, &self.folders)).collect();
             absent.extend((entries.is_empty() && unreadable.is_empty()).then(|| name.clone()));
             let entries = entries.iter().map(|it| {
                 let found = found.get(&(Some(id), Some(&it.name)));
-                self.entry(it, found.map_or(&[], Vec::as_slice), room)
+                self.entry(it, found.map_or(&[], Vec::as_slice), detail)
             });
             doc.section(
                 name,
-                room.items(ITEMS, entries)
+                detail
+                    .items(ITEMS, entries)
                     .into_iter()
-                    .chain(room.items(ITEMS, tools))
-                    .chain(room.items(ITEMS, unreadable)),
+                    .chain(detail.items(ITEMS, tools))
+                    .chain(detail.items(ITEMS, unreadable)),
             );
         }
         let untried = |is_of: fn(Option<Transport>) -> bool| {
@@ -62,14 +63,14 @@ impl Report for Why {
                 .then(|| "Add --launch to see whether it starts.".into()),
             untried(|it| it != Some(Transport::Stdio))
                 .then(|| "Add --launch --remote to see whether it answers.".into()),
-            see_the_rest(room).filter(|_| is_cut || room != Room::USUAL),
+            see_the_rest(detail).filter(|_| is_cut || detail != Detail::USUAL),
         ]);
         doc
     }
 }
 
 impl Why {
-    fn entry(&self, entry: &EntryRow, found: &[&Finding], room: Room) -> Item {
+    fn entry(&self, entry: &EntryRow, found: &[&Finding], detail: Detail) -> Item {
         let state = match (entry.state, entry.status) {
             (State::Loaded, Status::Failed) => Tone::Bad.of("loaded, but fails"),
             (State::Loaded, Status::NeedsAuth) => {
@@ -102,12 +103,12 @@ impl Why {
             .details(command)
             .details(cost)
             .details(self.explanation(lead, &entry.reason, &entry.set_at, &entry.fix))
-            .details(found.take(room.limit(FINDINGS)).map(|it| finding(it)))
-            .verbatim(entry.stderr.as_ref().map(|log| last_lines(log, room.limit(10))))
+            .details(found.take(detail.limit(FINDINGS)).map(|it| finding(it)))
+            .verbatim(entry.stderr.as_ref().map(|log| last_lines(log, detail.limit(10))))
     }
 
     /// Tools that are stopped alike share an item.
-    fn tool_items(&self, harness: &Safe, room: Room) -> Vec<Item> {
+    fn tool_items(&self, harness: &Safe, detail: Detail) -> Vec<Item> {
         let mut alike: IndexMap<_, Vec<&ToolRow>> = IndexMap::new();
         for tool in self.tools.iter().filter(|tool| tool.harness == *harness) {
             let own = tool.reason.is_none().then_some(&tool.exposed_as);
@@ -118,7 +119,7 @@ impl Why {
             let first = tools[0];
             let names: Vec<Safe> =
                 tools.iter().map(|tool| safe!("`{}`", tool.tool.cut(80))).collect();
-            let names = safe!(": {} of `{}`", some_of(&names, room.limit(5)), first.server);
+            let names = safe!(": {} of `{}`", some_of(&names, detail.limit(5)), first.server);
             let exposure = safe!(
                 ", as `{}`, for {} in every request",
                 first.exposed_as,

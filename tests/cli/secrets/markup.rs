@@ -7,7 +7,7 @@ use serde_json::json;
 use toolscore::base::output::Screen;
 use toolscore::base::redact::{Mask, Safe, is_invisible};
 use toolscore::render::doc::{Column, Doc, Item, Tone};
-use toolscore::render::{Format, Report, Room, render};
+use toolscore::render::{Detail, Format, Report, render};
 
 use super::outputs::{ON_A_MACHINE, WRITE_EMPTY_REPORT, in_every_format, words};
 use super::seeded;
@@ -71,7 +71,7 @@ fn structure(markdown: &str) -> Vec<String> {
 struct Everywhere(Safe, Safe);
 
 impl Report for Everywhere {
-    fn view(&self, _: Room) -> Doc {
+    fn view(&self, _: Detail) -> Doc {
         let Self(first, second) = self;
         let line = || Tone::Plain.of(first).then(Tone::Strong.of(second)).then(first).then(second);
         let mut doc = Doc::default();

@@ -13,7 +13,7 @@ impl Layout<'_> {
     /// One row for each machine, user, harness and version; with room for all, each entry's file.
     pub(super) fn matches(&mut self) {
         let fleet = self.fleet;
-        if self.room.is_all() {
+        if self.detail.is_all() {
             return self.doc.section("Who has it", fleet.matches.iter().map(in_full));
         }
         let row = |it: &Match| {

@@ -9,7 +9,7 @@ use crate::judge::policy::Gate;
 use crate::judge::rules::policy::Breach;
 use crate::render::common::ESTIMATES;
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
-use crate::render::{Format, Report, Room, findings};
+use crate::render::{Detail, Format, Report, findings};
 
 /// Names come from reports, so they may be of any length.
 const NAME_CHARACTERS: usize = 80;
@@ -18,8 +18,8 @@ impl Report for Fleet {
     const FORMATS: &[Format] =
         &[Format::Text, Format::Markdown, Format::Json, Format::Html, Format::Ndjson];
 
-    fn view(&self, room: Room) -> Doc {
-        let mut layout = Layout { doc: Doc::default(), fleet: self, room };
+    fn view(&self, detail: Detail) -> Doc {
+        let mut layout = Layout { doc: Doc::default(), fleet: self, detail };
         layout.doc.paragraph(Tone::Strong.of(&self.headline));
         layout.servers();
         layout.matches();
@@ -52,13 +52,13 @@ impl Unreadable {
 struct Layout<'f> {
     doc: Doc,
     fleet: &'f Fleet,
-    room: Room,
+    detail: Detail,
 }
 
 impl Layout<'_> {
     /// Writes a heading unless there are no rows, and returns those that there is room for.
     fn section<'r, T>(&mut self, title: &'static str, rows: &'r [T], usual: usize) -> &'r [T] {
-        let shown = self.room.first(usual, rows);
+        let shown = self.detail.first(usual, rows);
         if shown.len() < rows.len() {
             self.doc.heading(safe!("{} ({} of {})", title, shown.len(), number(rows.len())));
         } else if !rows.is_empty() {
@@ -71,12 +71,12 @@ impl Layout<'_> {
     fn names(&self, names: &[Safe]) -> Safe {
         some_of(
             &names.iter().map(short).collect::<Vec<_>>(),
-            if self.room.is_all() { 20 } else { 2 },
+            if self.detail.is_all() { 20 } else { 2 },
         )
     }
 
     fn servers(&mut self) {
-        let (limit, is_all) = (self.room.limit(3), self.room.is_all());
+        let (limit, is_all) = (self.detail.limit(3), self.detail.is_all());
         let row = |server: &ServerRow| {
             let versions = server.versions.iter().map(|it| match server.versions.len() {
                 1 => version(&it.version),
@@ -122,7 +122,7 @@ impl Layout<'_> {
             let package = package.slice(str::trim_end);
             let others = row.variants.iter().skip(1);
             Item::new(safe!("{} in {}, compared with {}:", package, harness(&row.harness), usual))
-                .details(others.take(self.room.limit(1)).map(|it| self.difference(it)))
+                .details(others.take(self.detail.limit(1)).map(|it| self.difference(it)))
         };
         self.doc.list(rows.iter().map(item).collect::<Vec<_>>());
     }
@@ -140,7 +140,7 @@ impl Layout<'_> {
     fn findings(&mut self) {
         let shown = self.section("Findings", &self.fleet.findings, 5);
         let rows = shown.iter().map(|row| {
-            let example = if self.room.is_all() { 5 } else { 1 };
+            let example = if self.detail.is_all() { 5 } else { 1 };
             vec![
                 findings::severity(row.severity),
                 short(&row.rule).into(),
@@ -175,15 +175,15 @@ impl Layout<'_> {
         let fleet = self.fleet;
         let mut items = self.reports("stale", &fleet.stale);
         items.extend(self.reports("incomplete", &fleet.incomplete));
-        let named = fleet.unreadable.iter().take(self.room.limit(2)).map(Unreadable::describe);
-        let rest = fleet.unreadable.len().saturating_sub(self.room.limit(2));
+        let named = fleet.unreadable.iter().take(self.detail.limit(2)).map(Unreadable::describe);
+        let rest = fleet.unreadable.len().saturating_sub(self.detail.limit(2));
         let named = named.chain((rest > 0).then(|| safe!("and {} more", number(rest))));
         items.extend(named.map(|text| gap("unreadable", text)));
         self.doc.section("Not known in full", items);
     }
 
     fn reports(&self, word: &'static str, reports: &[ReportRef]) -> Vec<Item> {
-        if self.room.is_all() {
+        if self.detail.is_all() {
             let describe = |it: &ReportRef| {
                 let [machine, user] = [&it.machine, &it.user].map(short);
                 safe!("{} ({}, {}), from {}", machine, user, it.project.cut(200), it.generated_at)
@@ -218,7 +218,7 @@ impl Layout<'_> {
             note(loads().map(|load| load.partial).sum(), "figure", "left out a server"),
             (!measured && loads().next().is_some())
                 .then(|| "Tools and tokens are unknown until machines run with --launch.".into()),
-            Some(match (self.room.is_all(), &fleet.server_pattern) {
+            Some(match (self.detail.is_all(), &fleet.server_pattern) {
                 _ if summary.machines == 0 => "Make each report with `toolscore --out FILE.json`.".into(),
                 (true, _) => "`--json` names every machine.".into(),
                 (false, Some(_)) if fleet.matches.is_empty() => {

@@ -7,14 +7,14 @@ use crate::base::redact::Safe;
 use crate::judge::policy::Gate;
 use crate::render::common::see_the_rest;
 use crate::render::doc::{Column, Doc, Line, Tone};
-use crate::render::{Format, Report, Room, Sarif, findings};
+use crate::render::{Detail, Format, Report, Sarif, findings};
 use crate::report::installed::Installed;
 use crate::report::rows;
 
 impl Report for Survey {
     const FORMATS: &[Format] = Installed::FORMATS;
 
-    fn view(&self, room: Room) -> Doc {
+    fn view(&self, detail: Detail) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(&self.headline));
         let row = |server: &Spread| -> Vec<Line> {
@@ -22,20 +22,23 @@ impl Report for Survey {
                 server.name.cut(40).into(),
                 Tone::Muted.of(server.identity.clone().unwrap_or_default()),
                 number(server.projects.len()).into(),
-                some_of(&Vec::from_iter(server.harnesses.iter().map(harness_name)), room.limit(2))
-                    .into(),
-                some_of(&Vec::from_iter(server.users.clone()), room.limit(2)).into(),
+                some_of(
+                    &Vec::from_iter(server.harnesses.iter().map(harness_name)),
+                    detail.limit(2),
+                )
+                .into(),
+                some_of(&Vec::from_iter(server.users.clone()), detail.limit(2)).into(),
             ]
         };
         let [server, identity, harnesses, users] =
             ["Server", "Identity", "Loads in", "Users"].map(Column::text);
         let columns = vec![server, identity, Column::number("Projects"), harnesses, users];
-        doc.table(columns, room.first(20, &self.servers).iter().map(row));
-        findings::section(&mut doc, &self.verdict.findings, &Folders::default(), room);
+        doc.table(columns, detail.first(20, &self.servers).iter().map(row));
+        findings::section(&mut doc, &self.verdict.findings, &Folders::default(), detail);
         doc.note([
             Some("Nothing was started, so no tool was checked.".into()),
             findings::ignored(self.verdict.ignored),
-            see_the_rest(room),
+            see_the_rest(detail),
             Some("`--project DIR` audits one project.".into()),
         ]);
         findings::gates(&mut doc, self.gates());

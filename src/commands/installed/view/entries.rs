@@ -5,22 +5,22 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::base::prose::{harness_name, some_of};
 use crate::base::redact::{Safe, safe};
-use crate::render::Room;
+use crate::render::Detail;
 use crate::render::common::last_lines;
 use crate::render::doc::{Doc, Item, Line, Tone};
 use crate::report::installed::{EntryRow, Installed, State, Status, Transport};
 
-pub fn sections(doc: &mut Doc, report: &Installed, room: Room) {
+pub fn sections(doc: &mut Doc, report: &Installed, detail: Detail) {
     let waiting = |entry: &EntryRow| {
         entry.enabled && entry.status == Status::NotLaunched && entry.reason.is_none()
     };
     let local = |entry: &EntryRow| entry.transport == Some(Transport::Stdio);
     let starts = would_start(report, |it| waiting(it) && local(it));
-    doc.section("`--launch` would start", room.items(20, starts));
+    doc.section("`--launch` would start", detail.items(20, starts));
     let contacts = would_start(report, |it| waiting(it) && !local(it));
-    doc.section("`--launch --remote` would contact", room.items(20, contacts));
-    doc.section("Failed or skipped", room.items(10, not_listed(report, room.limit(3))));
-    let stopped = if room.is_all() { each_not_loaded(report) } else { not_loaded(report) };
+    doc.section("`--launch --remote` would contact", detail.items(20, contacts));
+    doc.section("Failed or skipped", detail.items(10, not_listed(report, detail.limit(3))));
+    let stopped = if detail.is_all() { each_not_loaded(report) } else { not_loaded(report) };
     doc.section("Configured but not loaded", stopped);
 }
 

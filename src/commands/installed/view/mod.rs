@@ -9,7 +9,7 @@ use crate::judge::policy::Gate;
 use crate::render::common::ESTIMATES;
 use crate::render::doc::{Doc, Item, Tone};
 use crate::render::page::Page;
-use crate::render::{Format, Report, Room, Sarif, findings};
+use crate::render::{Detail, Format, Report, Sarif, findings};
 use crate::report::installed::{HarnessRow, Installed};
 use crate::report::rows::{self, Row};
 
@@ -39,23 +39,23 @@ impl Report for Installed {
         Some(Sarif { verdict: &self.verdict, project, subfolder: self.subfolder.clone() })
     }
 
-    fn view(&self, room: Room) -> Doc {
+    fn view(&self, detail: Detail) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(&self.headline));
         if !self.servers.is_empty() {
             tables::harnesses(&mut doc, self);
-            tables::servers(&mut doc, self, room);
-            entries::sections(&mut doc, self, room);
+            tables::servers(&mut doc, self, detail);
+            entries::sections(&mut doc, self, detail);
         }
-        findings::section(&mut doc, &self.verdict.findings, &self.machine.folders, room);
-        if room.is_all() {
+        findings::section(&mut doc, &self.verdict.findings, &self.machine.folders, detail);
+        if detail.is_all() {
             doc.section("What no file shows", self.harnesses.values().map(blind_spots));
         }
-        if room.is_all() || self.servers.is_empty() {
+        if detail.is_all() || self.servers.is_empty() {
             let places = self.harnesses.values().filter_map(|row| searched(self, row));
             doc.section("Places searched", places);
         }
-        footer(&mut doc, self, room);
+        footer(&mut doc, self, detail);
         findings::gates(&mut doc, self.gates());
         doc
     }
@@ -81,12 +81,12 @@ fn searched(report: &Installed, row: &HarnessRow) -> Option<Item> {
         .then(|| Item::new(safe!("{}: {}", row.name, Safe::join(paths, ", "))))
 }
 
-fn footer(doc: &mut Doc, report: &Installed, room: Room) {
+fn footer(doc: &mut Doc, report: &Installed, detail: Detail) {
     let moved = report.harnesses.values().filter(|row| row.started_in_empty_folder);
     let moved: Vec<Safe> = moved.map(|row| row.name.clone()).collect();
     let guarded = "started in an empty folder, for lack of stored trust in this project \
                    (--allow-project lifts that).";
-    let (launched, is_short) = (report.request.launch, !room.is_all());
+    let (launched, is_short) = (report.request.launch, !detail.is_all());
     let notes: usize = report.harnesses.values().map(|row| row.notes.len()).sum();
     let notes =
         if notes > 0 { safe!(", with {}", counted(notes, "note")) } else { Safe::default() };

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use crate::base::prose::{counted, harness_name, known, number};
 use crate::base::redact::{Safe, safe};
 use crate::judge::grade::Grade;
-use crate::render::Room;
+use crate::render::Detail;
 use crate::render::doc::{Column, Doc, Line, Tone};
 use crate::report::installed::{HarnessRow, Installed, ServerRow};
 
@@ -46,12 +46,12 @@ fn servers_cell(row: &HarnessRow, launched: bool) -> Line {
     }
 }
 
-pub fn servers(doc: &mut Doc, report: &Installed, room: Room) {
+pub fn servers(doc: &mut Doc, report: &Installed, detail: Detail) {
     let listed: Vec<&ServerRow> = report.servers.iter().filter(|it| it.tools.is_some()).collect();
     let Some(most) = listed.iter().filter_map(|server| server.tokens_if_all_loaded).max() else {
         return;
     };
-    let shown = if room.is_all() { listed.len() } else { listed.len().min(FIRST_SERVERS) };
+    let shown = if detail.is_all() { listed.len() } else { listed.len().min(FIRST_SERVERS) };
     doc.heading(match listed.len() - shown {
         0 => "Servers by cost, with all tools loaded".into(),
         rest => safe!(
@@ -74,16 +74,16 @@ pub fn servers(doc: &mut Doc, report: &Installed, room: Room) {
             known(server.tokens_if_all_loaded).into(),
             bar(server.tokens_if_all_loaded.unwrap_or_default(), most, BAR_WIDTH).into(),
             server.grade.map_or("none", Grade::letter).into(),
-            Tone::Muted.of(loaded_by(server, room)),
+            Tone::Muted.of(loaded_by(server, detail)),
         ]
     };
     doc.table(columns, listed[..shown].iter().map(row));
 }
 
-fn loaded_by(server: &ServerRow, room: Room) -> Safe {
+fn loaded_by(server: &ServerRow, detail: Detail) -> Safe {
     let loading = server.configured_in.iter().filter(|entry| entry.tools.is_some());
     let harnesses: IndexSet<Safe> = loading.map(|entry| harness_name(&entry.harness)).collect();
-    if harnesses.len() > 2 && !room.is_all() {
+    if harnesses.len() > 2 && !detail.is_all() {
         counted(harnesses.len(), "harness")
     } else {
         Safe::join(harnesses, ", ")

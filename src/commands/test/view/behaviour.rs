@@ -11,7 +11,7 @@ use crate::commands::test::plan::SkipReason;
 use crate::commands::test::report::{CaseResult, Fix, FixKind, Scorecard, TestedTool};
 use crate::render::common::last_lines;
 use crate::render::doc::{Column, Doc, Item, Tone};
-use crate::render::{Room, findings};
+use crate::render::{Detail, findings};
 
 const SHORT_TOOLS: usize = 10;
 const SHORT_FIXES: usize = 5;
@@ -20,7 +20,7 @@ const SHORT_NAMES: usize = 4;
 const SHORT_LOG_LINES: usize = 2;
 const NAME_CHARACTERS: usize = 60;
 
-pub fn results(doc: &mut Doc, card: &Scorecard, room: Room) {
+pub fn results(doc: &mut Doc, card: &Scorecard, detail: Detail) {
     if card.tools.is_empty() {
         return;
     }
@@ -38,35 +38,35 @@ pub fn results(doc: &mut Doc, card: &Scorecard, room: Room) {
             passed(|tool| tool.edge),
             percent(lint)
         ));
-        tool_table(doc, &card.tools, room);
+        tool_table(doc, &card.tools, detail);
     }
     not_run(doc, &card.results);
-    not_called(doc, &card.tools, room);
-    if room.is_all() {
+    not_called(doc, &card.tools, detail);
+    if detail.is_all() {
         doc.section("Cases", card.results.iter().map(case));
     }
 }
 
-pub fn plan(doc: &mut Doc, card: &Scorecard, room: Room) {
+pub fn plan(doc: &mut Doc, card: &Scorecard, detail: Detail) {
     let call = |result: &CaseResult| safe!("{}: `{}`", result.case, result.arguments_in_short());
     let by_tool = card.results.chunk_by(|a, b| a.tool == b.tool).map(|results| {
         let valid = results.iter().filter(|result| result.kind == CaseKind::Valid).count();
         let (valid, edge) =
             (counted(valid, "valid case"), counted(results.len() - valid, "edge case"));
         let name = Tone::Strong.of(results[0].tool.cut(NAME_CHARACTERS));
-        let shown = results.iter().take(room.limit(1));
+        let shown = results.iter().take(detail.limit(1));
         Item::new(name.then(safe!(": {} and {}", valid, edge))).details(shown.map(call))
     });
     // No limit here: whoever asks for the plan must see every tool that would be called.
     doc.section("Would call", by_tool);
-    not_called(doc, &card.tools, room);
+    not_called(doc, &card.tools, detail);
 }
 
-fn tool_table(doc: &mut Doc, all: &[TestedTool], room: Room) {
+fn tool_table(doc: &mut Doc, all: &[TestedTool], detail: Detail) {
     let mut tools: Vec<&TestedTool> = all.iter().filter(|tool| tool.called).collect();
     let is_whole = |tally: Tally| tally.passed == tally.total;
     tools.sort_by_key(|tool| (is_whole(tool.valid), is_whole(tool.edge)));
-    let shown = room.first(SHORT_TOOLS, &tools);
+    let shown = detail.first(SHORT_TOOLS, &tools);
     let cases = |tally: Tally| {
         let tone = if is_whole(tally) { Tone::Plain } else { Tone::Bad };
         tone.of(safe!("{}/{}", tally.passed, tally.total))
@@ -100,11 +100,11 @@ fn not_run(doc: &mut Doc, results: &[CaseResult]) {
     }
 }
 
-fn not_called(doc: &mut Doc, tools: &[TestedTool], room: Room) {
+fn not_called(doc: &mut Doc, tools: &[TestedTool], detail: Detail) {
     let skipped = || tools.iter().filter_map(|tool| Some((tool, tool.skipped.as_ref()?)));
     let mut groups: IndexMap<Safe, Vec<Safe>> = IndexMap::new();
     for (tool, skip) in skipped() {
-        let is_brief = skip.reason == SkipReason::NoArguments && !room.is_all();
+        let is_brief = skip.reason == SkipReason::NoArguments && !detail.is_all();
         let why = if is_brief { "no valid arguments".into() } else { skip.detail.clone() };
         groups.entry(why).or_default().push(safe!("`{}`", tool.name.cut(NAME_CHARACTERS)));
     }
@@ -116,9 +116,9 @@ fn not_called(doc: &mut Doc, tools: &[TestedTool], room: Room) {
     let count = counted(skipped().count(), "tool");
     doc.paragraph(safe!("No credit for {} not called.{}", count, advice));
     let item = |(why, names): (&Safe, &Vec<Safe>)| {
-        Item::new(safe!("{}: {}", why.capitalized(), some_of(names, room.limit(SHORT_NAMES))))
+        Item::new(safe!("{}: {}", why.capitalized(), some_of(names, detail.limit(SHORT_NAMES))))
     };
-    doc.list(room.items(SHORT_REASONS, groups.iter().map(item)));
+    doc.list(detail.items(SHORT_REASONS, groups.iter().map(item)));
 }
 
 fn case(result: &CaseResult) -> Item {
@@ -135,17 +135,17 @@ fn case(result: &CaseResult) -> Item {
     Item::new(outcome.then(about)).details(arguments.map(|json| safe!("`{}`", json))).details(said)
 }
 
-pub fn fixes(doc: &mut Doc, fixes: &[Fix], room: Room) {
-    let shown = room.first(SHORT_FIXES, fixes);
+pub fn fixes(doc: &mut Doc, fixes: &[Fix], detail: Detail) {
+    let shown = detail.first(SHORT_FIXES, fixes);
     let heading = match shown.len() < fixes.len() {
         true => safe!("Fix first ({} of {})", shown.len(), number(fixes.len())),
         false => "Fix first".into(),
     };
-    doc.section(heading, shown.iter().map(|entry| fix(entry, room)));
+    doc.section(heading, shown.iter().map(|entry| fix(entry, detail)));
 }
 
 /// One fix, in the same layout as a finding.
-fn fix(fix: &Fix, room: Room) -> Item {
+fn fix(fix: &Fix, detail: Detail) -> Item {
     let label = match fix.kind {
         FixKind::FailsOnValidInput => Tone::Bad.of("fails on valid input"),
         FixKind::CrashesOnBadInput => Tone::Bad.of("crashes or hangs on bad input"),
@@ -158,5 +158,5 @@ fn fix(fix: &Fix, room: Room) -> Item {
     let about = Tone::Muted.of(Safe::join(tool.into_iter().chain(more), ", "));
     Item::new(label.then(Tone::Strong.of(rule)).then(" ").then(about))
         .detail(safe!("{}. Fix: {}.", fix.message.capitalized(), fix.fix.capitalized()))
-        .verbatim(fix.stderr.as_ref().map(|log| last_lines(log, room.limit(SHORT_LOG_LINES))))
+        .verbatim(fix.stderr.as_ref().map(|log| last_lines(log, detail.limit(SHORT_LOG_LINES))))
 }

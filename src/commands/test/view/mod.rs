@@ -12,26 +12,26 @@ use crate::judge::grade::Grade;
 use crate::judge::policy::Gate;
 use crate::render::common::see_the_rest;
 use crate::render::doc::{Doc, Item, Line, Tone};
-use crate::render::{Report, Room, findings};
+use crate::render::{Detail, Report, findings};
 
 const SHORT_NOTES: usize = 5;
 
 impl Report for Scorecard {
-    fn view(&self, room: Room) -> Doc {
+    fn view(&self, detail: Detail) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(self.headline());
         match &self.server.failure {
             Some(failure) => doc.paragraph(safe!("The server {}. {}.", failure.cause, failure.fix)),
-            None if self.dry_run => behaviour::plan(&mut doc, self, room),
-            None => behaviour::results(&mut doc, self, room),
+            None if self.dry_run => behaviour::plan(&mut doc, self, detail),
+            None => behaviour::results(&mut doc, self, detail),
         }
         let notes = self.notes.iter().cloned().chain(findings::ignored(self.verdict.ignored));
-        doc.list(room.items(SHORT_NOTES, notes.map(|note| Item::new(Tone::Warning.of(note)))));
+        doc.list(detail.items(SHORT_NOTES, notes.map(|note| Item::new(Tone::Warning.of(note)))));
         if !self.dry_run {
-            behaviour::fixes(&mut doc, &self.fixes, room);
-            readiness::show(&mut doc, &self.readiness, room);
+            behaviour::fixes(&mut doc, &self.fixes, detail);
+            readiness::show(&mut doc, &self.readiness, detail);
         }
-        if let Some(hint) = see_the_rest(room) {
+        if let Some(hint) = see_the_rest(detail) {
             doc.paragraph(Tone::Muted.of(hint));
         }
         findings::gates(&mut doc, self.gates());

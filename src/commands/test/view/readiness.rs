@@ -3,12 +3,12 @@
 use crate::base::redact::{Safe, safe};
 use crate::commands::test::part::{Check, CheckOutcome, Part};
 use crate::commands::test::readiness::{PartRow, Readiness};
-use crate::render::Room;
+use crate::render::Detail;
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
 
 const SHORT_CHECKS: usize = 10;
 
-pub fn show(doc: &mut Doc, readiness: &Readiness, room: Room) {
+pub fn show(doc: &mut Doc, readiness: &Readiness, detail: Detail) {
     let assessed = || readiness.rows().filter_map(|row| Some((row.name, row.part?)));
     if assessed().next().is_none() {
         return;
@@ -20,15 +20,15 @@ pub fn show(doc: &mut Doc, readiness: &Readiness, room: Room) {
     if readiness.grade.is_none() {
         doc.paragraph("Under half of the weight was assessed. A grade needs the server's tools.");
     }
-    if room.is_all() {
+    if detail.is_all() {
         return assessed().for_each(|(name, part)| doc.section(name, part.checks.iter().map(item)));
     }
     let with = |outcome| assessed().flat_map(move |(_, part)| part.with(outcome));
     let open = with(CheckOutcome::Failed).chain(with(CheckOutcome::NotRun));
-    doc.list(room.items(SHORT_CHECKS, open.map(item)));
+    doc.list(detail.items(SHORT_CHECKS, open.map(item)));
     let facts = with(CheckOutcome::ShownOnly).filter(|check| check.id.as_str() != "lint-grade");
     let facts = Safe::join(facts.map(|check| safe!("{}: {}", check.id, check.detail)), "; ");
-    if !facts.is_empty() && room != Room::LEAST {
+    if !facts.is_empty() && detail != Detail::LEAST {
         doc.paragraph(Tone::Muted.of(safe!("Not scored: {}.", facts)));
     }
 }

@@ -5,14 +5,14 @@ use crate::base::prose::number;
 use crate::base::redact::safe;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Room {
+pub enum Detail {
     /// Every item, as for `--verbose` and HTML.
     All,
     /// This many tenths of each list's usual length.
     Tenths(usize),
 }
 
-impl Room {
+impl Detail {
     pub const USUAL: Self = Self::Tenths(10);
     /// The shortest layout, which also leaves out optional paragraphs.
     pub const LEAST: Self = Self::Tenths(0);

@@ -87,15 +87,17 @@ pub fn run(args: Vec<OsString>) -> Exit {
     let mut program = Cli::command();
     let args = flags::mistakes::with_command_first(&program, args);
     let matches = program.try_get_matches_from_mut(&args);
-    let (cli, matches) = match matches.and_then(|it| Ok((Cli::from_arg_matches(&it)?, it))) {
-        Ok(parsed) => parsed,
-        Err(error) => {
-            return explain_usage(&flags::mistakes::with_tip(error, &program, &args), &args);
-        }
-    };
+    let (cli, matches) =
+        match matches.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches))) {
+            Ok(parsed) => parsed,
+            Err(error) => {
+                return explain_usage(&flags::mistakes::with_tip(error, &program, &args), &args);
+            }
+        };
     let mut context = Context { host: cli.host, mask: Mask::default() };
-    let guarded =
-        matches.subcommand().map_or(Ok(()), |(_, it)| flags::overwrite::guard(it, &context.host));
+    let guarded = matches
+        .subcommand()
+        .map_or(Ok(()), |(_, command)| flags::overwrite::guard(command, &context.host));
     guarded.and_then(|()| cli.command.run(&mut context)).unwrap_or_else(|error| {
         learn_invocation(&mut context.mask, &args);
         output::tell(&error.masked(&context.mask));

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::audit::Loadout;
+use crate::audit::{EntryRef, Loadout};
 use crate::judge::definition::similar::{for_each_similar_pair, similar_pairs};
 use crate::judge::definition::words::{folded_name, is_unclear, summary};
 
@@ -36,13 +36,20 @@ pub struct Overlap {
     pub truncated: bool,
 }
 
-/// Tools by loadout and member.
-type Holders = BTreeMap<(usize, usize), Vec<usize>>;
+/// A server in one harness's loadout.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct MemberRef {
+    loadout: usize,
+    member: usize,
+}
+
+/// The tools that share one name or description, as indexes into each loadout's offer.
+type Holders = BTreeMap<MemberRef, Vec<usize>>;
 
 struct Collector<'a> {
     loadouts: &'a [Loadout],
-    /// By loadout and entry: the entry that a server loaded twice is a copy of.
-    originals: HashMap<(usize, usize), usize>,
+    /// For the second entry of a server that is loaded twice, the index of the first.
+    originals: HashMap<EntryRef, usize>,
     /// By [`Overlap::loadout`] and [`Overlap::members`].
     overlaps: BTreeMap<(usize, [usize; 2]), Overlap>,
     kept: usize,
@@ -50,14 +57,19 @@ struct Collector<'a> {
 
 pub fn find(loadouts: &[Loadout]) -> Vec<Overlap> {
     let copies = loadouts.iter().enumerate().flat_map(|(at, loadout)| {
-        loadout.duplicates.iter().map(move |pair| ((at, pair.copy), pair.kept))
+        loadout
+            .duplicates
+            .iter()
+            .map(move |pair| (EntryRef { loadout: at, entry: pair.copy }, pair.kept))
     });
     let mut collector =
         Collector { loadouts, originals: copies.collect(), overlaps: BTreeMap::new(), kept: 0 };
     // Harnesses mostly load the same tools, so each text is compared once for all of them.
     let mut by_description: IndexMap<&str, Holders> = IndexMap::new();
     let mut by_name: IndexMap<&str, Holders> = IndexMap::new();
-    for (at, loadout) in loadouts.iter().enumerate().filter(|(_, it)| it.members.len() > 1) {
+    for (at, loadout) in
+        loadouts.iter().enumerate().filter(|(_, loadout)| loadout.members.len() > 1)
+    {
         for (index, tool) in loadout.offer.tools.iter().enumerate() {
             let definition = loadout.definition(tool);
             if let Fate::Replaced(winner) = tool.fate {
@@ -71,7 +83,7 @@ pub fn find(loadouts: &[Loadout]) -> Vec<Overlap> {
                     holders
                         .entry(text)
                         .or_default()
-                        .entry((at, tool.server))
+                        .entry(MemberRef { loadout: at, member: tool.server })
                         .or_default()
                         .push(index);
                 }
@@ -105,31 +117,33 @@ impl Collector<'_> {
                 .into_iter()
                 .for_each(|(member, tools)| folded.entry(member).or_default().extend(tools));
         }
-        for namesakes in by_folded.values().filter(|holders| spans_servers(holders)) {
-            let mut unclear = namesakes.clone();
-            for ((at, _), tools) in &mut unclear {
-                let loadout = &self.loadouts[*at];
+        for same_name in by_folded.values().filter(|holders| spans_servers(holders)) {
+            let mut unclear = same_name.clone();
+            for (server, tools) in &mut unclear {
+                let loadout = &self.loadouts[server.loadout];
                 tools.retain(|tool| {
                     let definition = loadout.definition(&loadout.offer.tools[*tool]);
                     is_unclear(tool_name(definition), tool_description(definition))
                 });
             }
-            self.add_all(&unclear, namesakes, Likeness::SimilarName);
+            self.add_all(&unclear, same_name, Likeness::SimilarName);
         }
     }
 
     fn add_all(&mut self, these: &Holders, those: &Holders, likeness: Likeness) {
-        for (&(at, member), tools) in these {
-            for (&(_, other), others) in those.range((at, 0)..(at + 1, 0)) {
-                self.add(at, (member, tools), (other, others), likeness);
+        let start_of = |loadout| MemberRef { loadout, member: 0 };
+        for (&MemberRef { loadout, member }, tools) in these {
+            for (other, others) in those.range(start_of(loadout)..start_of(loadout + 1)) {
+                self.add(loadout, (member, tools), (other.member, others), likeness);
             }
         }
     }
 
+    /// `a` and `b` are each a member of the loadout `at`, with some of its tools.
     fn add(&mut self, at: usize, a: (usize, &[usize]), b: (usize, &[usize]), likeness: Likeness) {
         let original = |member: usize| {
             let entry = self.loadouts[at].members[member].entry;
-            self.originals.get(&(at, entry)).copied().unwrap_or(entry)
+            self.originals.get(&EntryRef { loadout: at, entry }).copied().unwrap_or(entry)
         };
         if a.0 == b.0 || a.1.is_empty() || b.1.is_empty() || original(a.0) == original(b.0) {
             return;
@@ -151,6 +165,7 @@ impl Collector<'_> {
     }
 }
 
+/// Whether two of the servers are in one loadout.
 fn spans_servers(holders: &Holders) -> bool {
-    holders.keys().zip(holders.keys().skip(1)).any(|(a, b)| a.0 == b.0)
+    holders.keys().zip(holders.keys().skip(1)).any(|(a, b)| a.loadout == b.loadout)
 }

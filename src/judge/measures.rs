@@ -7,8 +7,8 @@ use super::policy::{Gate, GateKind, Measures, Outcome, Spend};
 use crate::audit::{Audit, EntryOutcome, EntryRef, Loadout, Status};
 use crate::base::redact::{Mask, safe};
 
-/// Says how to get an answer from the gates that need tools. They do not pass on a machine
-/// where nothing was listed only because a prompt or a fault is in the way, as in a fresh clone.
+/// Tells the user how to get an answer from the gates that need tools. Such a gate must not pass
+/// just because a trust prompt or a broken file keeps every server from loading.
 pub fn explain_gates(audit: &Audit, gates: &mut [Gate]) {
     let any = |holds: fn(&Loadout) -> bool| audit.loadouts.iter().any(holds);
     let is_pending =

@@ -2,7 +2,7 @@
 //! text is masked when it enters a report.
 
 use clap::ValueEnum;
-use harnesses::document::Location;
+use harnesses::document::{Diagnostic, Fix, Location};
 use harnesses::model::entry::Entry;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -90,14 +90,14 @@ pub enum Basis {
     OneList,
 }
 
+/// A diagnosis that a rule has given a severity, with the harness and tool that it concerns.
 #[derive(Clone)]
 pub struct Finding {
     pub rule: &'static Rule,
     pub severity: Severity,
     /// What is wrong and what happens because of it: a sentence without a full stop.
     pub message: String,
-    /// An imperative sentence without a full stop.
-    pub fix: String,
+    pub fix: Fix,
     pub at: Option<Location>,
     /// A harness's id.
     pub harness: Option<&'static str>,
@@ -109,7 +109,7 @@ pub struct Finding {
 }
 
 impl Rule {
-    pub fn finding(&'static self, message: impl Into<String>, fix: impl Into<String>) -> Finding {
+    pub fn finding(&'static self, message: impl Into<String>, fix: impl Into<Fix>) -> Finding {
         Finding {
             rule: self,
             severity: self.severity,
@@ -121,6 +121,16 @@ impl Rule {
             tool: None,
             pointer: None,
             rests_on: &[],
+        }
+    }
+
+    /// Reports what a harness's reader diagnosed as a finding of this rule.
+    pub fn report(&'static self, diagnostic: &Diagnostic) -> Finding {
+        let Diagnostic { at, server, message, fix, .. } = diagnostic;
+        Finding {
+            at: at.known().cloned(),
+            server: server.clone(),
+            ..self.finding(message, fix.clone())
         }
     }
 }

@@ -33,7 +33,7 @@ pub fn explain(name: &str, audit: &Audit, matches: &Matches, reach: Reach) -> Er
             "no server named `{name}` was found, but it may be in {file}: {}",
             finding.message
         );
-        return Error::new(message, &finding.fix);
+        return Error::new(message, &finding.fix.text);
     }
     nothing_named(name, audit, matches)
 }

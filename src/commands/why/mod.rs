@@ -102,12 +102,7 @@ fn unreadable_files(audit: &Audit) -> Vec<Finding> {
     let configs = audit.loadouts.iter().map(|loadout| &loadout.config);
     let findings = configs.flat_map(|config| {
         let problems = config.setup.problems.iter().filter(|it| it.code == Code::FileUnreadable);
-        problems.map(|it| {
-            file_unreadable::RULE
-                .finding(&it.message, &it.fix.text)
-                .at(&it.at)
-                .harness(config.profile().id)
-        })
+        problems.map(|problem| file_unreadable::RULE.report(problem).harness(config.profile().id))
     });
     findings.collect()
 }

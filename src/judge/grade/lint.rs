@@ -55,7 +55,7 @@ impl Linted {
                     offer: &offer,
                 });
                 let of_harness =
-                    found.into_iter().filter(|it| it.rule.id != shadows_builtin::RULE.id);
+                    found.into_iter().filter(|finding| finding.rule.id != shadows_builtin::RULE.id);
                 findings.extend(of_harness.map(|finding| Finding { server: None, ..finding }));
             }
             costs.push((profile, Cost::of_offer(&offer)));
@@ -87,8 +87,11 @@ impl Linted {
         };
         review.findings = review.findings.drain(..).filter_map(&by_name).collect();
         for (index, tool) in review.tools.iter_mut().enumerate() {
-            tool.findings =
-                tool.findings.drain(..).filter_map(|it| revise(it, Some(index))).collect();
+            tool.findings = tool
+                .findings
+                .drain(..)
+                .filter_map(|finding| revise(finding, Some(index)))
+                .collect();
         }
         review.add_up();
         self.findings = review.all_findings().cloned().collect();

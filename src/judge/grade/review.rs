@@ -101,7 +101,7 @@ impl ToolReview {
     }
 }
 
-/// The first of each tool. That of the instructions is under `None`.
+/// The first secret in each tool. The key `None` stands for the instructions.
 fn leaks_by_tool(listed: &Listed) -> HashMap<Option<usize>, &Exposed> {
     listed.leaks.iter().rev().map(|leak| (leak.tool, &leak.secret)).collect()
 }

@@ -11,7 +11,7 @@ use crate::mcp::catalog::Listed;
 
 #[derive(Default)]
 pub struct Reviews {
-    /// Each with the first entry that it is of.
+    /// Each review, with the first entry that it covers.
     pub all: Vec<(EntryRef, Review)>,
     by_entry: HashMap<EntryRef, usize>,
 }
@@ -33,7 +33,8 @@ impl Reviews {
                 let loadout = &audit.loadouts[reference.loadout];
                 let Some(member) = loadout.member(reference.entry) else { continue };
                 let (listed, hidden) = (&*member.listed, hidden(loadout, member));
-                let is_same = |it: &Exposed| it.hidden == hidden && it.listed.same_answer(listed);
+                let is_same =
+                    |other: &Exposed| other.hidden == hidden && other.listed.same_answer(listed);
                 let known = distinct[start..].iter().position(is_same).map(|at| start + at);
                 by_entry.insert(reference, known.unwrap_or(distinct.len()));
                 distinct.extend(known.is_none().then_some(Exposed {
@@ -64,8 +65,10 @@ impl Exposed<'_> {
 /// A tool that the harness drops still counts: that is its author's to mend.
 fn hidden(loadout: &Loadout, member: &Member) -> Vec<usize> {
     let offered = member.offered.iter().map(|&index| &loadout.offer.tools[index]);
-    let mut hidden: Vec<usize> =
-        offered.filter(|it| matches!(it.fate, Fate::Filtered(_))).map(|it| it.tool).collect();
+    let mut hidden: Vec<usize> = offered
+        .filter(|tool| matches!(tool.fate, Fate::Filtered(_)))
+        .map(|offered| offered.tool)
+        .collect();
     hidden.sort_unstable();
     hidden
 }

@@ -69,8 +69,8 @@ pub fn penalty(severity: Severity) -> u32 {
 
 /// Only the tool rules count.
 pub fn of_tool(findings: &[Finding]) -> u32 {
-    let counted = findings.iter().filter(|it| it.is_of(rules::tool::RULES));
-    let score = 100_u32.saturating_sub(counted.map(|it| penalty(it.severity)).sum());
+    let counted = findings.iter().filter(|finding| finding.is_of(rules::tool::RULES));
+    let score = 100_u32.saturating_sub(counted.map(|finding| penalty(finding.severity)).sum());
     if findings.iter().any(rules::tool::is_fatal) { score.min(BEST_F) } else { score }
 }
 
@@ -84,10 +84,12 @@ pub fn of_server<'f>(
     let count = tool_scores.len() as u64;
     let sum: u64 = tool_scores.iter().copied().map(u64::from).sum();
     let mean = (sum + count / 2).checked_div(count)? as u32;
-    let counted =
-        on_list.iter().filter(|it| it.severity > Severity::Info && it.is_of(rules::server::RULES));
+    let counted = on_list
+        .iter()
+        .filter(|finding| finding.severity > Severity::Info && finding.is_of(rules::server::RULES));
     let score =
         mean.saturating_sub(counted.take(MAX_SERVER_PENALTIES).map(|_| SERVER_PENALTY).sum());
-    let is_unsafe = all.any(|it| it.severity == Severity::High && it.is_of(rules::safety::RULES));
+    let is_unsafe = all
+        .any(|finding| finding.severity == Severity::High && finding.is_of(rules::safety::RULES));
     Some(if is_unsafe { score.min(BEST_C) } else { score })
 }

@@ -147,7 +147,7 @@ fn table<'n>(
 }
 
 fn one_of<'k>(word: &str, known: &[&'k str], what: &str, node: &Node) -> Result<&'k str> {
-    known.iter().copied().find(|it| *it == word).ok_or_else(|| unknown(word, known, what, node))
+    known.iter().copied().find(|name| *name == word).ok_or_else(|| unknown(word, known, what, node))
 }
 
 fn unknown(word: &str, known: &[&str], what: &str, node: &Node) -> Error {

@@ -57,7 +57,7 @@ impl Finding {
             rule: finding.rule.id.into(),
             severity: finding.severity,
             message: text(&finding.message),
-            fix: text(&finding.fix),
+            fix: text(&finding.fix.text),
             line: place.as_ref().and_then(|place| place.line),
             column: place.as_ref().and_then(|place| place.column),
             path: place.map(|place| place.path),

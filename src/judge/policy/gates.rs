@@ -62,27 +62,32 @@ impl Gates {
         let budget =
             |spend: &Spend| self.budgets.get(spend.by.as_str()).copied().or(self.max_tokens);
         let gated: Vec<(&Spend, usize)> =
-            spends.iter().filter_map(|it| Some((it, budget(it)?))).collect();
+            spends.iter().filter_map(|spend| Some((spend, budget(spend)?))).collect();
         if gated.is_empty() && self.max_tokens.is_none() {
             return None;
         }
         let over = gated.iter().filter(|(spend, budget)| spend.tokens > *budget);
-        let over = over.map(|(it, budget)| {
+        let over = over.map(|(spend, budget)| {
             safe!(
                 "{} spends {} tokens, over the budget of {}",
-                harness_name(&it.by),
-                number(it.tokens),
+                harness_name(&spend.by),
+                number(spend.tokens),
                 number(*budget)
             )
         });
-        let partial: Vec<Safe> =
-            gated.iter().filter(|(it, _)| it.partial).map(|(it, _)| harness_name(&it.by)).collect();
+        let partial: Vec<Safe> = gated
+            .iter()
+            .filter(|(spend, _)| spend.partial)
+            .map(|(spend, _)| harness_name(&spend.by))
+            .collect();
         let gap = (!partial.is_empty())
             .then(|| safe!("not every server of {} was listed", some_of(&partial, NAMES_SHOWN)));
-        let costliest =
-            gated.iter().max_by_key(|(it, _)| it.tokens).filter(|(it, _)| it.tokens > 0);
-        let passed = costliest.map_or("no tokens are spent".into(), |(it, budget)| {
-            let (name, tokens) = (harness_name(&it.by), number(it.tokens));
+        let costliest = gated
+            .iter()
+            .max_by_key(|(spend, _)| spend.tokens)
+            .filter(|(spend, _)| spend.tokens > 0);
+        let passed = costliest.map_or("no tokens are spent".into(), |(spend, budget)| {
+            let (name, tokens) = (harness_name(&spend.by), number(spend.tokens));
             safe!("{} spends {} tokens, within the budget of {}", name, tokens, number(*budget))
         });
         Some(gate(GateKind::MaxTokens, &over.collect::<Vec<_>>(), gap, passed))
@@ -103,10 +108,10 @@ pub fn findings_gate(level: Severity, failing: usize, gap: Option<&Safe>) -> Gat
 
 fn grade_gate(least: Grade, grades: &[(Safe, Option<Grade>)]) -> Gate {
     let below = grades.iter().filter_map(|(name, grade)| {
-        Some(safe!("{} has {}", name, grade.filter(|it| *it < least)?.letter()))
+        Some(safe!("{} has {}", name, grade.filter(|grade| *grade < least)?.letter()))
     });
     let ungraded: Vec<Safe> =
-        grades.iter().filter(|(_, it)| it.is_none()).map(|(name, _)| name.clone()).collect();
+        grades.iter().filter(|(_, grade)| grade.is_none()).map(|(name, _)| name.clone()).collect();
     let gap = (!ungraded.is_empty())
         .then(|| safe!("there is no grade for {}", some_of(&ungraded, NAMES_SHOWN)));
     gate(

@@ -69,7 +69,7 @@ impl Policy {
         });
         let ignored = before - findings.len();
         let idle = self.ignores.iter().zip(used).filter(|(ignore, used)| {
-            !used && coverage.rules.iter().any(|it| it.id == ignore.rule.id)
+            !used && coverage.rules.iter().any(|rule| rule.id == ignore.rule.id)
         });
         let unused: Vec<_> =
             idle.map(|(ignore, _)| unused_ignore::finding(ignore.rule, &ignore.at)).collect();
@@ -109,14 +109,16 @@ impl Policy {
             finding.path.as_ref().map(|path| folder.join(path.as_str())).is_some_and(|path| {
                 let mut bases = base.as_deref().into_iter().chain([folder]);
                 glob.is_match(&path)
-                    || bases.any(|base| path.strip_prefix(base).is_ok_and(|it| glob.is_match(it)))
+                    || bases.any(|base| {
+                        path.strip_prefix(base).is_ok_and(|relative| glob.is_match(relative))
+                    })
             })
         };
         let covers = move |ignore: &Ignore| {
             ignore.rule.id == finding.rule.as_str()
-                && ignore
-                    .harness
-                    .is_none_or(|id| finding.harness.as_ref().is_some_and(|it| it.as_str() == id))
+                && ignore.harness.is_none_or(|id| {
+                    finding.harness.as_ref().is_some_and(|harness| harness.as_str() == id)
+                })
                 && fits(&ignore.server, &finding.server)
                 && fits(&ignore.tool, &finding.tool)
                 && ignore.path.as_ref().is_none_or(path_fits)

@@ -45,7 +45,7 @@ pub enum Outcome {
 }
 
 impl Gate {
-    /// A failure beats a gate that could not be judged.
+    /// A failed gate decides the exit code, even if another could not be judged.
     pub fn exit(all: &[Self]) -> Exit {
         match all.iter().map(|gate| gate.outcome).max() {
             Some(Outcome::Failed) => Exit::GateFailed,

@@ -8,6 +8,7 @@ pub mod policy;
 pub mod safety;
 pub mod server;
 pub mod tool;
+mod wording;
 
 use super::rule::Rule;
 

@@ -3,7 +3,7 @@ use harnesses::model::offer::pointer;
 use crate::judge::definition::tool::Tool;
 use crate::judge::definition::words::is_name_character;
 use crate::judge::rule::{Finding, Needs, Rule, Severity};
-use crate::judge::rules::tool::quoted;
+use crate::judge::rules::wording::quoted;
 
 pub static RULE: Rule = Rule {
     id: "invalid-property-key",

@@ -39,27 +39,31 @@ pub struct Exposure<'a> {
 pub fn in_session(exposure: &Exposure) -> Vec<Finding> {
     let Exposure { profile, offer, .. } = exposure;
     let of_tools = offer.tools.iter().flat_map(|tool| exposure.of_tool(tool));
-    let of_remarks = offer.diagnostics.iter().filter_map(|remark| exposure.of_remark(remark));
-    of_tools.chain(of_remarks).map(|finding| finding.harness(profile.id)).collect()
+    let of_session =
+        offer.diagnostics.iter().filter_map(|diagnostic| exposure.of_session(diagnostic));
+    of_tools.chain(of_session).map(|finding| finding.harness(profile.id)).collect()
 }
 
 impl Exposure<'_> {
     fn of_tool(&self, tool: &Offered) -> Vec<Finding> {
         let server = &self.servers[tool.server];
         // A tool that is filtered out matters only if it takes its siblings with it.
-        let matters = |issue: &&Diagnostic| {
-            issue.code == Code::ListLost || !matches!(tool.fate, Fate::Filtered(_))
+        let matters = |diagnostic: &&Diagnostic| {
+            diagnostic.code == Code::ListLost || !matches!(tool.fate, Fate::Filtered(_))
         };
-        let issues =
-            tool.diagnostics.iter().filter(matters).map(|issue| self.of_issue(issue, tool));
+        let diagnosed = tool
+            .diagnostics
+            .iter()
+            .filter(matters)
+            .map(|diagnostic| self.of_diagnostic(diagnostic, tool));
         let shadowing = shadows_builtin::check(&tool.exposed_as, &[self.profile]);
-        let findings = issues.chain(shadowing.filter(|_| tool.reaches_model()));
+        let findings = diagnosed.chain(shadowing.filter(|_| tool.reaches_model()));
         let name = || label(&server.catalogue.tools[tool.tool], tool.tool);
         findings.map(|finding| finding.server(server.name).tool(&name())).collect()
     }
 
-    fn of_issue(&self, issue: &Diagnostic, tool: &Offered) -> Finding {
-        let rule = match issue.code {
+    fn of_diagnostic(&self, diagnostic: &Diagnostic, tool: &Offered) -> Finding {
+        let rule = match diagnostic.code {
             Code::ToolDropped => &tool_dropped::RULE,
             Code::ListLost => &tool_list_lost::RULE,
             Code::TextCut => &text_cut::RULE,
@@ -68,23 +72,23 @@ impl Exposure<'_> {
             Code::NameTooLong => &name_too_long::RULE,
             _ => &tool_dropped::RULE,
         };
-        let is_lost = issue.code == Code::NameTooLong && matches!(tool.fate, Fate::Dropped(_));
-        let finding = rule.finding(self.attributed(&issue.message), &issue.fix.text);
+        let is_lost = diagnostic.code == Code::NameTooLong && matches!(tool.fate, Fate::Dropped(_));
+        let finding = rule.finding(self.attributed(&diagnostic.message), diagnostic.fix.clone());
         finding
             .severity(if is_lost { Severity::High } else { rule.severity })
-            .pointer(&issue.pointer)
+            .pointer(&diagnostic.pointer)
     }
 
-    fn of_remark(&self, remark: &Diagnostic) -> Option<Finding> {
-        let rule = match remark.code {
+    fn of_session(&self, diagnostic: &Diagnostic) -> Option<Finding> {
+        let rule = match diagnostic.code {
             Code::TooManyTools => &too_many_tools::RULE,
             Code::PagesIgnored => &pages_ignored::RULE,
             Code::InstructionsCut => &text_cut::RULE,
             _ => return None,
         };
-        let fix = remark.fix.text().unwrap_or(rule.fix.trim_end_matches('.'));
-        let server = remark.server.clone();
-        Some(Finding { server, ..rule.finding(self.attributed(&remark.message), fix) })
+        let fix = diagnostic.fix.text().unwrap_or(rule.fix.trim_end_matches('.'));
+        let server = diagnostic.server.clone();
+        Some(Finding { server, ..rule.finding(self.attributed(&diagnostic.message), fix) })
     }
 
     /// Makes sure that a message says which harness is hit.

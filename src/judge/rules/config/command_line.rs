@@ -63,6 +63,7 @@ impl Expanders {
 
 /// `-c`, alone or among other letters, or `-e`.
 fn announces_script(word: &str) -> bool {
-    let letters = word.strip_prefix('-').filter(|it| it.len() <= 5 && !it.starts_with('-'));
-    letters.is_some_and(|it| it.contains('c')) || ["-e", "--eval"].contains(&word)
+    let letters =
+        word.strip_prefix('-').filter(|letters| letters.len() <= 5 && !letters.starts_with('-'));
+    letters.is_some_and(|letters| letters.contains('c')) || ["-e", "--eval"].contains(&word)
 }

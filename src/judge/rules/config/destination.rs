@@ -16,7 +16,8 @@ pub enum Destination {
 impl Destination {
     /// `None` if the template is no URL. A host that a variable decides may well be this machine.
     pub fn of(template: &str) -> Option<Self> {
-        let text = placeholder::expand(template, |it| Some(it.default.unwrap_or("0").to_owned()));
+        let text =
+            placeholder::expand(template, |found| Some(found.default.unwrap_or("0").to_owned()));
         Some(match Url::parse(&text).ok()?.host()? {
             Host::Domain(name) => Self::of_domain(name.trim_end_matches('.')),
             Host::Ipv4(address) if address.is_loopback() || address.is_unspecified() => {

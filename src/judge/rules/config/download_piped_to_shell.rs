@@ -39,7 +39,9 @@ fn script(line: &[&Setting]) -> String {
 }
 
 fn words(script: &str) -> impl DoubleEndedIterator<Item = &str> {
-    script.split(|c: char| c.is_whitespace() || "\"'()$<&".contains(c)).filter(|it| !it.is_empty())
+    script
+        .split(|c: char| c.is_whitespace() || "\"'()$<&".contains(c))
+        .filter(|word| !word.is_empty())
 }
 
 fn downloads(script: &str) -> bool {

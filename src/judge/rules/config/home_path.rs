@@ -20,8 +20,11 @@ const SYSTEM_FOLDERS: [&str; 4] = ["windows", "program", "programdata", "users"]
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let is_shared = subject.shared_places();
     let findings = subject.live_entries().flat_map(|entry| {
-        let personal =
-            entry.written.settings.iter().filter(|it| is_personal(it.text()) && is_shared(&it.at));
+        let personal = entry
+            .written
+            .settings
+            .iter()
+            .filter(|setting| is_personal(setting.text()) && is_shared(&setting.at));
         personal.map(move |setting| {
             let message = format!(
                 "{} holds a path of one person's machine, which colleagues do not have",
@@ -58,7 +61,7 @@ fn below_drive(path: &str) -> Option<&str> {
     let in_wsl = path.strip_prefix("/mnt/");
     let rest = in_wsl
         .unwrap_or(path.trim_start_matches('/'))
-        .strip_prefix(|it: char| it.is_ascii_lowercase())?;
+        .strip_prefix(|letter: char| letter.is_ascii_lowercase())?;
     if in_wsl.is_some() { Some(rest) } else { rest.strip_prefix(':') }
-        .filter(|it| it.starts_with('/'))
+        .filter(|rest| rest.starts_with('/'))
 }

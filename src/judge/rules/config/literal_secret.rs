@@ -47,8 +47,9 @@ fn leave_out_own(tokens: &mut Vec<&Token>, setting: &Setting) {
     for (_, range) in shapes::find(setting.text()) {
         // The file's text has its escapes, so only the start is sure to be the same.
         let start = setting.text()[range].split(['\n', '/']).next().unwrap_or_default();
-        let is_own =
-            |it: &&Token| it.at >= setting.at && it.text.expose_secret().starts_with(start);
+        let is_own = |token: &&Token| {
+            token.at >= setting.at && token.text.expose_secret().starts_with(start)
+        };
         if let Some(index) = tokens.iter().position(is_own) {
             tokens.remove(index);
         }

@@ -28,8 +28,9 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 
 fn finding(subject: &Subject, host: &Host, entry: &Entry, obstacle: Obstacle) -> Option<Finding> {
     let process = process_of(entry)?;
-    let says_so_too =
-        |it: &Diagnostic| it.code == Code::InvalidEntry && it.server.as_ref() == Some(&entry.name);
+    let says_so_too = |problem: &Diagnostic| {
+        problem.code == Code::InvalidEntry && problem.server.as_ref() == Some(&entry.name)
+    };
     let cause = match obstacle {
         Obstacle::Unsplit if subject.setup.problems.iter().any(says_so_too) => return None,
         Obstacle::Unsplit => "its command holds spaces, and no shell splits it".to_owned(),

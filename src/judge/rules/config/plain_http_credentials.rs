@@ -23,7 +23,8 @@ pub static RULE: Rule = Rule {
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let finding = |entry: &Entry| {
-        let (url, severity) = addresses(entry).find_map(|it| Some((it, severity(it.text())?)))?;
+        let (url, severity) =
+            addresses(entry).find_map(|url| Some((url, severity(url.text())?)))?;
         let message = "credentials go to another machine over plain HTTP, where anyone on the way can read them";
         let finding = RULE.finding(message, "Use an `https://` URL").severity(severity);
         sends_credentials(entry, url).then(|| finding.at(&url.at).entry(entry))
@@ -34,13 +35,13 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 /// The entry's URL, or the arguments of a bridge to one.
 fn addresses(entry: &Entry) -> impl Iterator<Item = &Setting> {
     let bridged = Identity::of_command(&entry.written.words())
-        .is_some_and(|it| it.server.source == Source::Host);
+        .is_some_and(|identity| identity.server.source == Source::Host);
     entry.written.all(Field::Url).chain(entry.written.all(Field::Argument).filter(move |_| bridged))
 }
 
 /// `None` unless the URL leads off the machine without TLS.
 fn severity(template: &str) -> Option<Severity> {
-    let text = placeholder::expand(template, |it| it.default.map(str::to_owned));
+    let text = placeholder::expand(template, |found| found.default.map(str::to_owned));
     match Destination::of(template).filter(|_| text.to_lowercase().starts_with("http:"))? {
         Destination::ThisMachine => None,
         Destination::LocalNetwork => Some(Severity::Low),
@@ -50,8 +51,10 @@ fn severity(template: &str) -> Option<Severity> {
 
 fn sends_credentials(entry: &Entry, url: &Setting) -> bool {
     let holds_one = |setting: &Setting| {
-        embedded::in_text(setting.text()).iter().any(|it| it.clue != Clue::Random)
-            || placeholder::find_all(setting.text()).iter().any(|it| looks::secret_name(it.name))
+        embedded::in_text(setting.text()).iter().any(|found| found.clue != Clue::Random)
+            || placeholder::find_all(setting.text())
+                .iter()
+                .any(|found| looks::secret_name(found.name))
     };
     let is_sent = |setting: &Setting| matches!(setting.field, Field::Url | Field::Header);
     entry.written.refers_to_credentials

@@ -22,7 +22,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         let (words, places) = engine_line(entry);
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         // What follows the image is the server's own.
-        let image = Identity::of_command(&words).and_then(|it| it.server.fetched_by());
+        let image = Identity::of_command(&words).and_then(|identity| identity.server.fetched_by());
         let (grant, at) = (1..image.unwrap_or(words.len()))
             .find_map(|at| Some((grant(words[at - 1], words[at])?, places[at])))?;
         let message =
@@ -60,7 +60,7 @@ fn grant(before: &str, word: &str) -> Option<&'static str> {
 }
 
 fn opens_root(mount: &str) -> bool {
-    let has = |options: &[&str]| mount.split([':', ',']).any(|it| options.contains(&it));
+    let has = |options: &[&str]| mount.split([':', ',']).any(|option| options.contains(&option));
     (mount.starts_with("/:") || has(&["src=/", "source=/"]))
         && !has(&["ro", "readonly", "ro=true", "readonly=true"])
 }

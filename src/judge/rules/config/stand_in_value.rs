@@ -43,9 +43,14 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 }
 
 fn path(entry: &Entry) -> Option<Finding> {
-    let holds_path = |it: &&Setting| !matches!(it.field, Field::Url | Field::Header | Field::Other);
-    let setting =
-        entry.written.settings.iter().filter(holds_path).find(|it| has_stand_in_path(it.text()))?;
+    let holds_path =
+        |setting: &&Setting| !matches!(setting.field, Field::Url | Field::Header | Field::Other);
+    let setting = entry
+        .written
+        .settings
+        .iter()
+        .filter(holds_path)
+        .find(|setting| has_stand_in_path(setting.text()))?;
     let message = format!(
         "{} holds an example's stand-in for a path, which exists on no machine",
         place(setting)
@@ -71,15 +76,15 @@ fn credential(subject: &Subject, entry: &Entry) -> Option<Finding> {
     let command = entry.written.command_line().zip(arguments::hidden_parts(&entry.written.words()));
     let in_arguments = command.filter_map(|(setting, hidden)| {
         let mut named =
-            hidden.into_iter().filter(|it| matches!(it.clue, Clue::Named(_) | Clue::Password));
+            hidden.into_iter().filter(|part| matches!(part.clue, Clue::Named(_) | Clue::Password));
         named
-            .any(|it| setting.text().get(it.range).is_some_and(waits_to_be_filled_in))
+            .any(|part| setting.text().get(part.range).is_some_and(waits_to_be_filled_in))
             .then_some(setting)
     });
-    let under_name = entry.written.settings.iter().filter(|it| {
-        matches!(it.field, Field::Env | Field::Header)
-            && looks::secret_name(&it.name)
-            && waits_to_be_filled_in(embedded::without_scheme(it.text()))
+    let under_name = entry.written.settings.iter().filter(|setting| {
+        matches!(setting.field, Field::Env | Field::Header)
+            && looks::secret_name(&setting.name)
+            && waits_to_be_filled_in(embedded::without_scheme(setting.text()))
     });
     let setting = under_name.chain(in_arguments).next()?;
     let label = if setting.field == Field::Argument { "token" } else { &setting.name };

@@ -64,12 +64,7 @@ impl Subject<'_> {
     /// The reader's own problems of one kind, as findings of `rule`.
     pub(super) fn problems(&self, kind: Code, rule: &'static Rule) -> Vec<Finding> {
         let problems = self.setup.problems.iter().filter(|problem| problem.code == kind);
-        problems
-            .map(|it| Finding {
-                server: it.server.clone(),
-                ..rule.finding(&it.message, &it.fix.text).at(&it.at)
-            })
-            .collect()
+        problems.map(|problem| rule.report(problem)).collect()
     }
 }
 

@@ -30,12 +30,12 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         for (setting, later) in settings(entry) {
             let all = placeholder::find_all(setting.text());
             let rest_is_plain = !all.is_empty() && is_plain_around_placeholders(setting.text());
-            let missed = all.iter().find(|it| {
-                is_meant(entry, setting, it, rest_is_plain)
-                    && !later.expand(it.form)
-                    && !subject.harness.expands(entry, setting, it)
+            let missed = all.iter().find(|found| {
+                is_meant(entry, setting, found, rest_is_plain)
+                    && !later.expand(found.form)
+                    && !subject.harness.expands(entry, setting, found)
             });
-            findings.extend(missed.map(|it| finding(subject, entry, setting, it)));
+            findings.extend(missed.map(|found| finding(subject, entry, setting, found)));
         }
     }
     findings
@@ -56,7 +56,7 @@ fn settings(entry: &Entry) -> impl Iterator<Item = (&Setting, Expanders)> {
 
 fn is_plain_around_placeholders(text: &str) -> bool {
     let rest = placeholder::expand(text, |_| Some(String::new()));
-    let has_password = embedded::in_text(&rest).iter().any(|it| it.clue == Clue::Password);
+    let has_password = embedded::in_text(&rest).iter().any(|found| found.clue == Clue::Password);
     looks::harmless(embedded::without_scheme(&rest)) && !has_password
 }
 

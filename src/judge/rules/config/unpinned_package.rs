@@ -62,10 +62,11 @@ fn is_pinned_by_project(
         return false;
     }
     let project = subject.project;
-    let folders = || at.path.ancestors().skip(1).take_while(|it| it.starts_with(&project.cwd));
+    let folders =
+        || at.path.ancestors().skip(1).take_while(|folder| folder.starts_with(&project.cwd));
     let is_locked =
-        || folders().any(|it| LOCK_FILES.iter().any(|name| project.exists(&it.join(name))));
-    folders().filter_map(|it| project.read_text(&it.join("package.json"))).any(|text| {
+        || folders().any(|folder| LOCK_FILES.iter().any(|name| project.exists(&folder.join(name))));
+    folders().filter_map(|folder| project.read_text(&folder.join("package.json"))).any(|text| {
         let manifest: Value =
             serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
         let asked = |table: &str| manifest[table][&package.name].as_str();

@@ -25,7 +25,8 @@ pub fn check(audit: &Audit, overlaps: &[Overlap]) -> Vec<Finding> {
     for overlap in overlaps {
         let loadout = &audit.loadouts[overlap.loadout];
         let name = |tool: usize| tool_name(loadout.definition(&loadout.offer.tools[tool]));
-        let alike = || overlap.pairs.iter().filter(|(_, it)| **it != Likeness::SameExposedName);
+        let alike =
+            || overlap.pairs.iter().filter(|(_, likeness)| **likeness != Likeness::SameExposedName);
         let example = |(&(a, b), _): (&(usize, usize), _)| match (name(a), name(b)) {
             (a, b) if a == b => format!("`{a}`"),
             (a, b) => format!("`{a}` and `{b}`"),

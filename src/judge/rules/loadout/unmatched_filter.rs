@@ -17,15 +17,12 @@ pub fn check(audit: &Audit) -> Vec<Finding> {
     for loadout in &audit.loadouts {
         // A filter over all servers may be meant for one that was not listed.
         let all_listed = loadout.counts().unlisted == 0 && audit.request.only.is_empty();
-        let unmatched =
-            loadout.offer.diagnostics.iter().filter(|it| it.code == Code::UnmatchedFilter);
-        for remark in unmatched.filter(|remark| all_listed || remark.server.is_some()) {
-            let finding = RULE
-                .finding(&remark.message, &remark.fix.text)
-                .at(&remark.at)
-                .harness(loadout.config.profile().id);
-            findings.push(Finding { server: remark.server.clone(), ..finding });
-        }
+        let unmatched = loadout.offer.diagnostics.iter().filter(|filter| {
+            filter.code == Code::UnmatchedFilter && (all_listed || filter.server.is_some())
+        });
+        findings.extend(
+            unmatched.map(|filter| RULE.report(filter).harness(loadout.config.profile().id)),
+        );
     }
     findings
 }

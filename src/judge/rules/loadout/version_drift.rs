@@ -21,7 +21,8 @@ pub static RULE: Rule = Rule {
 
 pub fn check(audit: &Audit) -> Vec<Finding> {
     drift(audit.loadouts.iter().flat_map(|loadout| {
-        let entries = loadout.entries().iter().zip(&loadout.outcomes).filter(|(it, _)| it.loads());
+        let entries =
+            loadout.entries().iter().zip(&loadout.outcomes).filter(|(entry, _)| entry.loads());
         let servers = entries
             .filter_map(|(entry, outcome)| Some((entry, &outcome.identity.as_ref()?.server)));
         let fetched = servers.filter(|(_, server)| server.fetched_by().is_some());
@@ -45,8 +46,9 @@ fn drift<'e>(
     }
     let findings = uses.iter().filter_map(|(id, uses)| {
         let (first_version, first_harness, _) = uses.first()?;
-        let (version, harness, entry) =
-            uses.iter().find(|it| it.0 != *first_version && it.1.id != first_harness.id)?;
+        let (version, harness, entry) = uses.iter().find(|(version, harness, _)| {
+            version != first_version && harness.id != first_harness.id
+        })?;
         let message = format!(
             "`{id}` is at {version} in {} and at {first_version} in {}",
             harness.name, first_harness.name

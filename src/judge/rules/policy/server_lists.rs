@@ -36,15 +36,15 @@ impl ServerLists {
     /// Nothing that an entry runs may be denied. Its server must be allowed, under any of its names,
     /// and so must each further package that it fetches. Returns what is at fault, if that is known.
     pub fn breach<'c>(&self, runs: &'c [Candidate]) -> Option<(Breach, Option<&'c Candidate>)> {
-        if let Some(denied) = runs.iter().find(|it| it.matches(&self.deny)) {
+        if let Some(denied) = runs.iter().find(|run| run.matches(&self.deny)) {
             return Some((Breach::Denied, Some(denied)));
         }
         let allowed = self.allow.as_ref()?;
-        let mut names = runs.iter().filter(|it| matches!(it.role, Role::Server | Role::Alias));
-        if !names.any(|it| it.matches(allowed)) {
+        let mut names = runs.iter().filter(|run| matches!(run.role, Role::Server | Role::Alias));
+        if !names.any(|run| run.matches(allowed)) {
             return Some((Breach::NotAllowed, runs.first()));
         }
-        let step = runs.iter().find(|it| it.role == Role::Step && !it.matches(allowed))?;
+        let step = runs.iter().find(|run| run.role == Role::Step && !run.matches(allowed))?;
         Some((Breach::NotAllowed, Some(step)))
     }
 }
@@ -52,7 +52,7 @@ impl ServerLists {
 impl Candidate {
     fn matches(&self, patterns: &[GlobMatcher]) -> bool {
         let spellings = spellings(&self.id, self.version.as_deref());
-        patterns.iter().any(|glob| spellings.iter().any(|it| glob.is_match(it)))
+        patterns.iter().any(|glob| spellings.iter().any(|spelling| glob.is_match(spelling)))
     }
 }
 
@@ -61,7 +61,9 @@ impl Candidate {
 pub fn spellings(identity: &str, version: Option<&str>) -> Vec<String> {
     let names = [identity].into_iter().chain(identity.split_once(':').map(|(_, name)| name));
     names
-        .flat_map(|name| [Some(name.to_owned()), version.map(|it| format!("{name}@{it}"))])
+        .flat_map(|name| {
+            [Some(name.to_owned()), version.map(|version| format!("{name}@{version}"))]
+        })
         .flatten()
         .collect()
 }

@@ -24,11 +24,15 @@ pub fn check(subject: &Subject, lists: &ServerLists) -> Vec<Finding> {
         let identity = Identity::of_entry(entry, subject.host);
         let runs = identity.iter().flat_map(Identity::software);
         let runs: Vec<_> = runs
-            .map(|(role, it)| Candidate { role, id: it.id(), version: it.version.clone() })
+            .map(|(role, software)| Candidate {
+                role,
+                id: software.id(),
+                version: software.version.clone(),
+            })
             .collect();
         let (breach, at_fault) = lists.breach(&runs)?;
-        let server =
-            at_fault.map_or("a server of unknown identity".to_owned(), |it| format!("`{}`", it.id));
+        let server = at_fault
+            .map_or("a server of unknown identity".to_owned(), |run| format!("`{}`", run.id));
         let message = match breach {
             Breach::Denied => format!("the policy denies {server}"),
             Breach::NotAllowed => format!("{server} is not on the policy's allow list"),

@@ -22,7 +22,7 @@ pub struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    /// The greatest of what `judge` finds in the keys and strings, with a JSON pointer to it.
+    /// Runs `judge` on every key and string, and returns its worst result with a JSON pointer.
     fn worst<T: Ord>(&self, judge: impl Fn(&str) -> Option<T>) -> Option<(String, T)> {
         worst(self.content, &judge)
     }
@@ -36,29 +36,25 @@ impl Subject<'_> {
     }
 }
 
-/// The pointer is built on the way back, so clean text costs no allocation.
+/// Of equally bad results, the first in the document wins.
 fn worst<T: Ord>(value: &Value, judge: &impl Fn(&str) -> Option<T>) -> Option<(String, T)> {
     let here = |text: &str| judge(text).map(|found| (String::new(), found));
-    let (key, (rest, found)) = match value {
+    let below = |key: &str, (rest, found): (String, T)| (pointer("", key) + &rest, found);
+    let candidates: Vec<_> = match value {
         Value::String(text) => return here(text),
-        Value::Array(items) => {
-            let found =
-                items.iter().enumerate().filter_map(|(at, it)| Some((at, worst(it, judge)?)));
-            first_greatest(found).map(|(index, found)| (index.to_string(), found))?
-        }
-        Value::Object(members) => {
-            let found = members.iter().flat_map(|(key, member)| {
-                here(key).into_iter().chain(worst(member, judge)).map(move |found| (key, found))
-            });
-            first_greatest(found).map(|(key, found)| (key.clone(), found))?
-        }
+        Value::Array(items) => (0..)
+            .zip(items)
+            .filter_map(|(index, item)| {
+                worst(item, judge).map(|found| below(&index.to_string(), found))
+            })
+            .collect(),
+        Value::Object(members) => members
+            .iter()
+            .flat_map(|(key, member)| {
+                here(key).into_iter().chain(worst(member, judge)).map(|found| below(key, found))
+            })
+            .collect(),
         Value::Null | Value::Bool(_) | Value::Number(_) => return None,
     };
-    Some((pointer("", &key) + &rest, found))
-}
-
-fn first_greatest<K, T: Ord>(
-    found: impl Iterator<Item = (K, (String, T))>,
-) -> Option<(K, (String, T))> {
-    found.min_by(|(_, (_, a)), (_, (_, b))| b.cmp(a))
+    candidates.into_iter().min_by(|(_, a), (_, b)| b.cmp(a))
 }

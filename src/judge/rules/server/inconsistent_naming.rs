@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use super::Subject;
 use crate::judge::definition::words::{Style, naming_style};
 use crate::judge::rule::{Finding, Needs, Rule, Severity};
-use crate::judge::rules::tool::quoted;
+use crate::judge::rules::wording::quoted;
 
 pub static RULE: Rule = Rule {
     id: "inconsistent-naming",

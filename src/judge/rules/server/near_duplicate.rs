@@ -7,7 +7,7 @@ use crate::judge::definition::similar::{Clusters, join_similar};
 use crate::judge::definition::tool::Tool;
 use crate::judge::definition::words::{content_words, folded_name, stem, summary};
 use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
-use crate::judge::rules::tool::quoted;
+use crate::judge::rules::wording::quoted;
 
 pub static RULE: Rule = Rule {
     id: "near-duplicate",

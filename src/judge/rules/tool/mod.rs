@@ -22,13 +22,10 @@ mod unclear_purpose;
 mod vague_param_name;
 mod vague_verb;
 
-use indexmap::IndexSet;
 pub use subject::Subject;
 
 use crate::judge::rule::Finding;
 use crate::judge::rule::group;
-
-const MAX_NAMED: usize = 4;
 
 group!(Subject:
     invalid_name, schema_invalid, missing_description, short_description, unclear_purpose,
@@ -41,15 +38,4 @@ group!(Subject:
 /// Whether the finding alone fails its tool.
 pub fn is_fatal(finding: &Finding) -> bool {
     finding.is_of(&[&schema_invalid::RULE, &missing_description::RULE])
-}
-
-/// "`a`, `b` and `c`", or the first few and a count. `None` if there are no names.
-pub fn quoted<'a>(names: impl Iterator<Item = &'a str>) -> Option<String> {
-    let names: IndexSet<&str> = names.collect();
-    let mut parts: Vec<_> = names.iter().take(MAX_NAMED).map(|name| format!("`{name}`")).collect();
-    if names.len() > MAX_NAMED {
-        parts.push(format!("{} more", names.len() - MAX_NAMED));
-    }
-    let last = parts.pop()?;
-    Some(if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) })
 }

@@ -1,8 +1,9 @@
 use serde_json::Value;
 
-use super::{Subject, quoted};
+use super::Subject;
 use crate::judge::definition::schema::Schema;
 use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
+use crate::judge::rules::wording::quoted;
 
 pub static RULE: Rule = Rule {
     id: "required-not-in-schema",

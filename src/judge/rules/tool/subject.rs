@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::quoted;
 use crate::judge::definition::footprint::ToolFootprint;
 use crate::judge::definition::schema::{Parameter, Schema};
 use crate::judge::definition::tool::Tool;
 use crate::judge::definition::words::{Purpose, is_name_character};
+use crate::judge::rules::wording::quoted;
 
 pub struct Subject<'a> {
     pub tool: &'a Tool<'a>,

@@ -74,11 +74,15 @@ fn judge<'w>(setting: &'w Setting, label: &str, found: Vec<Embedded>) -> Option<
     };
     if let Some((shape, range)) = shapes::find(text).first() {
         let mut nearby = [key_before(&text[..range.start]), label].into_iter();
-        return secret(shape.name, nearby.find(|it| *it != "Bearer" && looks::secret_name(it)));
+        return secret(
+            shape.name,
+            nearby.find(|name| *name != "Bearer" && looks::secret_name(name)),
+        );
     }
     let placeholders = placeholder::find_all(text);
-    let has_secret_default = |it: &&Placeholder| {
-        looks::secret_name(it.name) && it.default.is_some_and(|text| values::is_real(it.name, text))
+    let has_secret_default = |placeholder: &&Placeholder| {
+        looks::secret_name(placeholder.name)
+            && placeholder.default.is_some_and(|text| values::is_real(placeholder.name, text))
     };
     if let Some(placeholder) = placeholders.iter().find(has_secret_default) {
         return secret("a secret as a placeholder's default", Some(placeholder.name));
@@ -104,8 +108,8 @@ fn judge<'w>(setting: &'w Setting, label: &str, found: Vec<Embedded>) -> Option<
 }
 
 fn starts_inside(placeholders: &[Placeholder], range: &Range<usize>) -> bool {
-    let earlier = placeholders.partition_point(|it| it.range.start < range.start);
-    placeholders[..earlier].last().is_some_and(|it| range.start < it.range.end)
+    let earlier = placeholders.partition_point(|found| found.range.start < range.start);
+    placeholders[..earlier].last().is_some_and(|found| range.start < found.range.end)
 }
 
 /// `shop:shop` is how a database for development is set up.
@@ -116,8 +120,9 @@ fn is_real_password(user: &str, password: &str) -> bool {
 /// Whether a random run is a key, though no name around it says so.
 fn is_unnamed_key(around: [&str; 2], run: &str, after: &str) -> bool {
     let ending = after.split(|c: char| !c.is_ascii_alphanumeric() && !".-".contains(c)).next();
-    let names_host_or_file =
-        ending.is_some_and(|it| it.len() > 2 && it.starts_with('.') && looks::like_words(it));
+    let names_host_or_file = ending.is_some_and(|ending| {
+        ending.len() > 2 && ending.starts_with('.') && looks::like_words(ending)
+    });
     values::is_key_like(run) && !names_host_or_file && !around.into_iter().any(names::is_public)
 }
 

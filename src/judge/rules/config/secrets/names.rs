@@ -39,7 +39,7 @@ pub enum Holds {
 pub fn holds(name: &str) -> Holds {
     let words = looks::words(name);
     let mut from_end =
-        words.iter().map(String::as_str).rev().skip_while(|it| VARIANTS.contains(it));
+        words.iter().map(String::as_str).rev().skip_while(|word| VARIANTS.contains(word));
     let (last, before) = (from_end.next().unwrap_or_default(), from_end.next().unwrap_or_default());
     if ATTRIBUTES.contains(last) || last == "key" && KEYS_OF.contains(before) {
         Holds::Public

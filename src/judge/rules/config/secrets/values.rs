@@ -57,14 +57,15 @@ pub fn is_real(name: &str, template: &str) -> bool {
 pub fn is_key_like(value: &str) -> bool {
     let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
     let mut pieces = value.split(|c: char| !c.is_ascii_alphanumeric());
-    let beyond_hex = |piece: &str| !piece.bytes().all(|it| it.is_ascii_hexdigit());
+    let beyond_hex = |piece: &str| !piece.bytes().all(|byte| byte.is_ascii_hexdigit());
     let mixed_case = has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase);
     let is_drive_id = value.starts_with('1') && [33, 44].contains(&value.len());
     value.len() >= if mixed_case { 20 } else { 32 }
-        && value.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-+/=".contains(&it))
+        && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+/=".contains(&byte))
         && has(u8::is_ascii_digit)
         && looks::random(value)
-        && pieces.any(|it| !looks::like_words(it) && beyond_hex(it.trim_start_matches("0x")))
+        && pieces
+            .any(|piece| !looks::like_words(piece) && beyond_hex(piece.trim_start_matches("0x")))
         && !is_public(value)
         && !is_drive_id
 }
@@ -94,13 +95,14 @@ fn points_elsewhere(value: &str) -> bool {
 
 fn is_path(value: &str) -> bool {
     let is_folder = |name: &str| {
-        name.len() >= 3 && name.bytes().all(|it| it.is_ascii_lowercase() || b"._-".contains(&it))
+        name.len() >= 3
+            && name.bytes().all(|byte| byte.is_ascii_lowercase() || b"._-".contains(&byte))
     };
     let in_folder = value.split_once('/').is_some_and(|(first, _)| is_folder(first));
     let ending = value.rsplit_once('.').map(|(_, ending)| ending);
     looks::path(value)
         || in_folder && !is_key_like(value)
-        || ending.is_some_and(|it| FILE_ENDINGS.contains(it))
+        || ending.is_some_and(|ending| FILE_ENDINGS.contains(ending))
 }
 
 /// A short key can be speakable by chance, but its capitals fall anywhere.
@@ -131,7 +133,9 @@ fn describes_a_secret(value: &str) -> bool {
 fn has_own_number(value: &str) -> bool {
     let mut numbers = value.split(|c: char| !c.is_ascii_digit());
     value.contains(char::is_alphabetic)
-        && numbers.any(|it| it.len() >= 4 && !looks::counting(it) && looks::variety(it) > 1)
+        && numbers.any(|digits| {
+            digits.len() >= 4 && !looks::counting(digits) && looks::variety(digits) > 1
+        })
 }
 
 /// Whether it is at most `most` describing words run together: `mysecretpassword`.

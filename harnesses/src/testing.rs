@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::document::{Code, Location, Node};
+use crate::document::{Code, Patch, apply};
 use crate::harness::Harness;
 use crate::host::{Host, Memory};
 use crate::model::edit::{HiddenTool, Trim};
@@ -78,9 +78,8 @@ pub fn hiding(entry: EntryId, name: &str, exposed_as: &str) -> Trim {
     Trim { hide: vec![tool], ..Trim::default() }
 }
 
-/// A JSON file with the patch of an edit laid over it.
-pub fn merged(content: &Value, patch: &Value) -> Value {
-    let mut root = Node::from_json(&Location::file(Path::new("")), content);
-    root.merge(&Node::from_json(&root.at, patch));
-    root.to_json()
+/// A JSON file with patches laid over it. Null stands for a file that does not exist.
+pub fn patched(file: &Path, content: &Value, patches: &[Patch]) -> Value {
+    let present = if content.is_null() { String::new() } else { content.to_string() };
+    serde_json::from_slice(&apply(file, present.as_bytes(), patches).unwrap()).unwrap()
 }

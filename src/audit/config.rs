@@ -25,7 +25,7 @@ impl Config {
 /// Harnesses outside the request are read too: one server may well print another's secret.
 pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<Config>> {
     mask.learn_environment(&host.env);
-    let host = host.remembering();
+    let host = host.for_one_audit();
     let (mut configs, mut others) = (Vec::new(), Vec::new());
     for harness in harnesses::all() {
         let (setup, session) = harness.setup(&host);

@@ -1,6 +1,6 @@
 //! What a reader has to say about a file, an entry or a tool: a code, a place, a message and a fix.
 
-use super::Location;
+use super::{Location, Patch};
 
 /// Its texts have no full stop. They may name keys, servers and variables, never a value.
 #[derive(Clone, Debug)]
@@ -21,6 +21,8 @@ pub struct Diagnostic {
 pub struct Fix {
     /// An imperative sentence, in the harness's own syntax. Empty if there is nothing to do.
     pub text: String,
+    /// The same change as data, where it is mechanical and has one right answer.
+    pub patches: Vec<Patch>,
 }
 
 /// Rules turn the diagnostics with a code of theirs into findings.
@@ -143,7 +145,7 @@ impl Fix {
 
 impl<T: Into<String>> From<T> for Fix {
     fn from(text: T) -> Self {
-        Self { text: text.into() }
+        Self { text: text.into(), patches: Vec::new() }
     }
 }
 

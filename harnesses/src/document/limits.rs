@@ -21,10 +21,10 @@ const MEMBERS_STILL_NAMED: usize = 100;
 pub(super) const MAX_SALVAGED_VALUES: usize = 200_000;
 
 // The bytes of memory that each part takes at its peak, as measured and rounded up.
-const PER_JSON_CONTAINER: usize = 240;
-const PER_JSON_ITEM: usize = 90;
-const PER_JSON_KEY: usize = 180;
-const PER_TOML_VALUE: usize = 1500;
+const PER_JSON_CONTAINER: usize = 130;
+const PER_JSON_ITEM: usize = 155;
+const PER_JSON_KEY: usize = 210;
+const PER_TOML_VALUE: usize = 1600;
 const PER_TOML_BYTE: usize = 40;
 const PER_SERVER: usize = 5000;
 const PER_SETTING: usize = 2200;

@@ -1,17 +1,26 @@
 //! Places in files.
 
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Rewritten;
+use super::{KeyPath, Rewritten};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+/// A file, a key path and a span. Places are compared by their file, line and column alone.
+#[derive(Clone, Debug)]
 pub struct Location {
     /// A file, or `$NAME` for text that came from an environment variable.
     pub path: Arc<Path>,
-    /// From 1; 0 when the place is the file as a whole. Columns count characters.
+    /// Where the span starts, from 1; 0 for the file as a whole. Columns count characters.
     pub line: u32,
     pub column: u32,
+    /// Empty where the place is not a value inside the file, as with a syntax error.
+    pub keys: KeyPath,
+    /// Byte offsets into the file's [`text_of`](super::text_of). A member's span runs from its key
+    /// to the end of its value. For a TOML table that has a header, it stays within the header.
+    pub span: Range<u32>,
 }
 
 /// No place at all.
@@ -22,45 +31,73 @@ impl Default for Location {
 }
 
 impl Location {
-    /// `None` for [`Self::default`].
-    pub fn known(&self) -> Option<&Self> {
-        Some(self).filter(|at| !at.path.as_os_str().is_empty())
+    pub fn new(path: Arc<Path>, line: u32, column: u32) -> Self {
+        Self { path, line, column, keys: KeyPath::default(), span: 0..0 }
     }
 
     pub fn file(path: &Path) -> Self {
-        Self { path: path.into(), line: 0, column: 0 }
+        Self::new(path.into(), 0, 0)
     }
 
     pub fn variable(name: &str) -> Self {
         Self::file(Path::new(&format!("${name}")))
     }
 
-    pub(super) fn start_of(path: &Arc<Path>) -> Self {
-        Self { path: path.clone(), line: 1, column: 1 }
+    /// `None` for [`Self::default`].
+    pub fn known(&self) -> Option<&Self> {
+        Some(self).filter(|at| !at.path.as_os_str().is_empty())
+    }
+
+    fn sort_key(&self) -> impl Ord + Hash {
+        (&self.path, self.line, self.column)
     }
 }
 
-/// Turns byte offsets into locations. Its size depends on the text's alone, not on its lines.
+impl Ord for Location {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.sort_key().cmp(&other.sort_key())
+    }
+}
+
+impl PartialOrd for Location {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Location {
+    fn eq(&self, other: &Self) -> bool {
+        self.sort_key() == other.sort_key()
+    }
+}
+
+impl Eq for Location {}
+
+impl Hash for Location {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.sort_key().hash(state);
+    }
+}
+
+/// Turns byte offsets into locations.
 pub struct Locator<'t> {
     path: Arc<Path>,
     text: &'t [u8],
     /// Set if offsets are those of a rewritten copy of `text`.
     rewritten: Option<&'t Rewritten<'t>>,
-    /// Where each block starts, so that a huge file on one line stays linear.
+    /// The position at every [`BLOCK_BYTES`]. A table of lines would be slow for a huge file on
+    /// one line, and large for a file of empty lines.
     block_starts: Vec<Position>,
 }
-
-/// A line and a column.
-type Position = (u32, u32);
 
 const BLOCK_BYTES: usize = 128;
 
 impl<'t> Locator<'t> {
     pub fn new(path: Arc<Path>, text: &'t str) -> Self {
-        let mut position = (1, 1);
+        let mut position = Position { line: 1, column: 1 };
         let mut block_starts = vec![position];
         for block in text.as_bytes().chunks(BLOCK_BYTES) {
-            position = advance(position, block);
+            position = position.after(block);
             block_starts.push(position);
         }
         Self { path, text: text.as_bytes(), rewritten: None, block_starts }
@@ -71,27 +108,33 @@ impl<'t> Locator<'t> {
     }
 
     pub fn locate(&self, offset: usize) -> Location {
-        let offset = self.rewritten.map_or(offset, |it| it.origin(offset)).min(self.text.len());
-        let block = offset / BLOCK_BYTES;
-        let (line, column) =
-            advance(self.block_starts[block], &self.text[block * BLOCK_BYTES..offset]);
-        Location { path: self.path.clone(), line, column }
+        self.locate_value(offset..offset, KeyPath::default())
+    }
+
+    pub(super) fn locate_value(&self, span: Range<usize>, keys: KeyPath) -> Location {
+        let [start, end] = [span.start, span.end].map(|offset| {
+            self.rewritten.map_or(offset, |text| text.origin(offset)).min(self.text.len())
+        });
+        let block = start / BLOCK_BYTES;
+        let Position { line, column } =
+            self.block_starts[block].after(&self.text[block * BLOCK_BYTES..start]);
+        Location { path: self.path.clone(), line, column, keys, span: start as u32..end as u32 }
     }
 }
 
-fn advance((line, column): Position, bytes: &[u8]) -> Position {
-    if !bytes.contains(&b'\n') {
-        return (line, column + characters(bytes) as u32);
-    }
-    let breaks = bytes.iter().filter(|byte| **byte == b'\n').count();
-    let last_line = bytes.rsplit(|byte| *byte == b'\n').next().unwrap_or_default();
-    (line + breaks as u32, 1 + characters(last_line) as u32)
+#[derive(Clone, Copy)]
+struct Position {
+    line: u32,
+    column: u32,
 }
 
-fn characters(bytes: &[u8]) -> usize {
-    if bytes.is_ascii() {
-        bytes.len()
-    } else {
-        bytes.iter().filter(|it| **it & 0xC0 != 0x80).count()
+impl Position {
+    fn after(self, bytes: &[u8]) -> Self {
+        bytes.iter().fold(self, |Self { line, column }, byte| match byte {
+            b'\n' => Self { line: line + 1, column: 1 },
+            // These bytes continue a character of UTF-8.
+            0x80..0xC0 => Self { line, column },
+            _ => Self { line, column: column + 1 },
+        })
     }
 }

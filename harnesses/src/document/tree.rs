@@ -1,32 +1,61 @@
-//! Fills the objects of a JSON tree, and keeps what a repeated key pushes out.
+//! A parsed file: its tree, its fault, and the values that repeated keys hide.
 
-use super::{Node, Repeat, Table};
+use super::{Diagnostic, Key, Location, Node, Table};
 
-/// Each repeat holds a copy of its path, so their number and size must not multiply.
-const MAX_PATH_BYTES: usize = 16 << 20;
-
-#[derive(Default)]
-pub(super) struct Members {
-    path: Vec<String>,
-    copied_bytes: usize,
+#[derive(Clone)]
+pub struct Document {
+    /// Always a table. With a fault it is a lenient second reading, good for naming the servers
+    /// and masking their secrets, but not for deciding what loads.
+    pub root: Node,
+    /// Why the harness does not accept the file.
+    pub fault: Option<Diagnostic>,
+    /// Keys given twice in one JSON object. `root` holds the last.
     pub repeats: Vec<Repeat>,
 }
 
-impl Members {
-    pub fn enter(&mut self, key: String) {
-        self.path.push(key);
+#[derive(Clone)]
+pub struct Repeat {
+    /// The keys from the root down to the repeated one.
+    pub path: Vec<String>,
+    pub lost: Node,
+    pub winner: Location,
+}
+
+impl Document {
+    pub fn of(root: Node) -> Self {
+        Self { root, fault: None, repeats: Vec::new() }
     }
 
-    /// Puts `node` into `table`, under the key that was entered last.
-    pub fn leave(&mut self, table: &mut Table, node: Node) {
-        let (key, winner) = (self.path.pop().unwrap_or_default(), node.at.clone());
-        let (index, Some(lost)) = table.insert_full(key, node) else { return };
-        if self.copied_bytes < MAX_PATH_BYTES {
-            let key = table.get_index(index).map(|(key, _)| key);
-            let path: Vec<String> = self.path.iter().chain(key).cloned().collect();
-            self.copied_bytes +=
+    pub fn failed(fault: Diagnostic) -> Self {
+        Self { root: Node::empty_table(fault.at.clone()), fault: Some(fault), repeats: Vec::new() }
+    }
+
+    /// The root, if the harness accepts the file.
+    pub fn accepted(&self) -> Option<&Node> {
+        self.fault.is_none().then_some(&self.root)
+    }
+}
+
+/// Each repeat holds a copy of its path, so the total size of those copies needs a limit.
+const MAX_PATH_BYTES: usize = 16 << 20;
+
+/// Collects the repeated keys of one JSON file.
+#[derive(Default)]
+pub(super) struct Repeats {
+    pub found: Vec<Repeat>,
+    path_bytes: usize,
+}
+
+impl Repeats {
+    /// Puts `node` into `table`, and keeps the member that it replaces, if any.
+    pub fn insert(&mut self, table: &mut Table, key: String, node: Node) {
+        let winner = node.at.clone();
+        if let Some(lost) = table.insert(key, node).filter(|_| self.path_bytes < MAX_PATH_BYTES) {
+            let keys = winner.keys.to_vec();
+            let path: Vec<String> = keys.iter().filter_map(Key::name).map(str::to_owned).collect();
+            self.path_bytes +=
                 path.iter().map(|key| size_of::<String>() + key.len()).sum::<usize>();
-            self.repeats.push(Repeat { path, lost, winner });
+            self.found.push(Repeat { path, lost, winner });
         }
     }
 }

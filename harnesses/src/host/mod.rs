@@ -5,19 +5,17 @@ mod disk;
 mod env;
 pub mod git;
 mod memory;
-mod remembered;
 
 use std::borrow::Cow;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use crate::document::{Allowance, Diagnostic, Location};
+use crate::document::{Allowance, Diagnostic, Location, text_of};
 pub use cache::Cache;
 pub use disk::{Disk, MAX_FILE_BYTES};
 pub use env::Env;
 pub use memory::Memory;
-use remembered::Remembered;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Os {
@@ -107,11 +105,9 @@ impl Host {
         }
     }
 
-    /// The same machine for one quick pass over it: what exists is looked up once, so it misses
-    /// what changes later. The pass has an allowance of its own.
-    pub fn remembering(&self) -> Self {
-        let files = Arc::new(Remembered::new(self.files.clone()));
-        Self { files, allowance: Allowance::default(), ..self.clone() }
+    /// The same machine, with a fresh allowance of memory for the files that one audit parses.
+    pub fn for_one_audit(&self) -> Self {
+        Self { allowance: Allowance::default(), ..self.clone() }
     }
 
     /// The home folder of whoever runs toolscore.
@@ -214,7 +210,7 @@ impl Host {
 
     /// A small file's text, for callers to whom missing and unreadable are the same.
     pub fn read_text(&self, path: &Path) -> Option<String> {
-        Some(String::from_utf8_lossy(&self.read_small(path)?.ok()?).into_owned())
+        Some(text_of(&self.read_small(path)?.ok()?).into_owned())
     }
 
     /// A folder's children; none if there is no such folder.

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::entry::{Entry, EntryId};
-use crate::document::{Dialect, Document, Node, Syntax, text_of};
+use crate::document::{Key, Operation, Patch};
 
 #[derive(Default)]
 pub struct Trim {
@@ -48,9 +48,9 @@ impl Trim {
 
 #[derive(PartialEq)]
 pub enum Edit {
-    /// Keys to lay over a file: objects merge key by key, and anything else is replaced, so a list
-    /// holds its present items too. A new key goes last. The patch holds no value of an entry.
-    Merge { path: PathBuf, format: FileFormat, patch: Value },
+    /// All the changes to one file. Each sets a value, so a list holds its present items too. They
+    /// hold no value of an entry.
+    Patch { path: PathBuf, patches: Vec<Patch> },
     /// What to do where no file setting serves: an imperative sentence without a full stop.
     Step(String),
     /// A step towards deferral that has a price of its own, so that no plan relies on it.
@@ -58,61 +58,23 @@ pub enum Edit {
     Suggestion { step: String, variable: Option<(&'static str, &'static str)> },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileFormat {
-    Json,
-    Toml,
-}
-
-impl FileFormat {
-    /// The file as [`Edit::Merge`] leaves it, without comments; `None` if it is not well formed.
-    pub fn merge(self, path: &Path, present: &[u8], patch: &Value) -> Option<String> {
-        match self {
-            Self::Json => {
-                let document = Document::parse(path, present, Syntax::Json(Dialect::JSONC));
-                let mut root = document.fault.is_none().then_some(document.root)?;
-                root.merge(&Node::from_json(&root.at, patch));
-                Some(root.to_json().to_string())
-            }
-            // Not through a `Node`, which does not keep dates.
-            Self::Toml => {
-                let mut root: toml::Table = text_of(present).parse().ok()?;
-                merge_tables(&mut root, toml::Table::try_from(patch).ok()?);
-                toml::to_string(&root).ok()
-            }
-        }
-    }
-}
-
-fn merge_tables(lower: &mut toml::Table, higher: toml::Table) {
-    for (key, value) in higher {
-        match (lower.get_mut(&key), value) {
-            (Some(toml::Value::Table(lower)), toml::Value::Table(it)) => merge_tables(lower, it),
-            (_, value) => _ = lower.insert(key, value),
-        }
-    }
-}
-
-/// The edits of one trim, with one patch for each file.
+/// The edits of one trim, with the patches of each file kept together.
 #[derive(Default)]
 pub(crate) struct Edits(Vec<Edit>);
 
 impl Edits {
-    /// Sets the value at `keys` in the patch for `file`. TOML is told by the file's ending.
+    /// Sets the value at `keys` in `file`.
     pub fn set(&mut self, file: impl Into<PathBuf>, keys: &[&str], value: impl Into<Value>) {
-        let file = file.into();
-        let existing = self.0.iter_mut().find_map(|edit| match edit {
-            Edit::Merge { path, patch, .. } if *path == file => Some(patch),
+        let keys = keys.iter().copied().map(Key::from).collect();
+        let patch = Patch { file: file.into(), keys, operation: Operation::Set(value.into()) };
+        let same_file = self.0.iter_mut().find_map(|edit| match edit {
+            Edit::Patch { path, patches } if *path == patch.file => Some(patches),
             _ => None,
         });
-        if let Some(patch) = existing {
-            return set_at(patch, keys, value.into());
+        match same_file {
+            Some(patches) => patches.push(patch),
+            None => self.0.push(Edit::Patch { path: patch.file.clone(), patches: vec![patch] }),
         }
-        let is_toml = file.extension().is_some_and(|ending| ending == "toml");
-        let format = if is_toml { FileFormat::Toml } else { FileFormat::Json };
-        let mut patch = Value::Null;
-        set_at(&mut patch, keys, value.into());
-        self.0.push(Edit::Merge { path: file, format, patch });
     }
 
     /// Adds to the list at `keys`, which now holds `present`.
@@ -161,14 +123,4 @@ pub(crate) fn extended<'a>(
     let before = items.len();
     items.extend(added);
     (items.len() > before).then(|| items.into_iter().collect())
-}
-
-fn set_at(patch: &mut Value, keys: &[&str], value: Value) {
-    let slot = keys.iter().fold(patch, |node, key| {
-        if !node.is_object() {
-            *node = Value::Null;
-        }
-        &mut node[*key]
-    });
-    *slot = value;
 }

@@ -120,13 +120,13 @@ impl Reading<'_> {
     fn parse_bytes(&mut self, path: &Path, bytes: &[u8], syntax: Syntax) -> Parsed {
         let (document, memory) = Document::parse_within(path, bytes, syntax, &self.host.allowance);
         self.borrowed_memory += memory;
-        let damaged = if document.fault.is_some() { document::head_bytes(bytes) } else { &[] };
-        let text = document::text_of(damaged);
-        let pairs = document::loose_pairs(&text).into_iter();
-        Parsed {
-            document,
-            loose_pairs: pairs.map(|(name, value)| (name.to_owned(), value.into())).collect(),
+        let mut parsed = Parsed::of(document);
+        if parsed.document.fault.is_some() {
+            let text = document::text_of(document::head_bytes(bytes));
+            let pairs = document::loose_pairs(&text).into_iter();
+            parsed.loose_pairs.extend(pairs.map(|(name, value)| (name.to_owned(), value.into())));
         }
+        parsed
     }
 
     pub(crate) fn has_searched(&self, file: &Path) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeBounds;
 
-use crate::document::{Diagnostic, Node, Value};
+use crate::document::{Diagnostic, FileFormat, Node, Value};
 use crate::model::diagnostics::SPLIT_COMMAND;
 
 pub type Fields = &'static [(&'static str, Shape)];
@@ -193,5 +193,5 @@ impl<'n> Walk<'n> {
 }
 
 fn object_in(node: &Node) -> &'static str {
-    if node.at.path.extension().is_some_and(|it| it == "toml") { "a table" } else { "an object" }
+    if FileFormat::of(&node.at.path) == FileFormat::Toml { "a table" } else { "an object" }
 }

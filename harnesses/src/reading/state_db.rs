@@ -13,7 +13,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::Reading;
-use crate::document::{Diagnostic, Location};
+use crate::document::{Diagnostic, Location, text_of};
 use crate::host::Host;
 
 const FILE_NAME: &str = "state.vscdb";
@@ -45,7 +45,7 @@ pub fn workspaces(host: &Host, data: &Path) -> impl Iterator<Item = Result<Works
 }
 
 fn folder_in(record: &[u8]) -> Option<PathBuf> {
-    let record: Value = serde_json::from_slice(record).ok()?;
+    let record: Value = serde_json::from_str(&text_of(record)).ok()?;
     let uri = Url::parse(record["folder"].as_str()?).ok().filter(|it| it.scheme() == "file")?;
     uri.to_file_path().ok()
 }

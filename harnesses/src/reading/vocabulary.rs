@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Reading;
-use crate::document::{Code, Diagnostic, Dialect, Node, Syntax, Value};
+use crate::document::{Code, Diagnostic, FileFormat, Fix, Node, Operation, Patch, Value};
 use crate::model::entry::{Scope, State};
 
 /// What an entry's key is for, in whichever harness's spelling.
@@ -86,9 +86,9 @@ impl Vocabulary {
             let purpose = purpose_of(key).or_else(|| purpose_of(intended?));
             let advice = self.advice.iter().find(|(known, _)| Some(*known) == purpose_of(key));
             let fix = match (advice, intended) {
-                (Some((_, advice)), _) => (*advice).to_owned(),
-                (None, Some(known)) => format!("Write `{known}`"),
-                (None, None) if purpose.is_some() => "Remove the key".to_owned(),
+                (Some((_, advice)), _) => Fix::from(*advice),
+                (None, Some(known)) => respelling(definition, key, known),
+                (None, None) if purpose.is_some() => "Remove the key".into(),
                 (None, None) => continue,
             };
             let (kind, effect) = effect_of(purpose);
@@ -149,9 +149,7 @@ impl Vocabulary {
         scope: Scope,
         right_file: &str,
     ) {
-        let is_toml = file.extension().is_some_and(|ending| ending == "toml");
-        let syntax = if is_toml { Syntax::Toml } else { Syntax::Json(Dialect::JSONC) };
-        if let Some(document) = reading.load_stray(file, syntax) {
+        if let Some(document) = reading.load_stray(file, FileFormat::of(file).syntax()) {
             self.report_unread_file(reading, &document.root, scope, right_file);
         }
     }
@@ -184,6 +182,18 @@ impl Vocabulary {
             reading.add_halted(servers, scope, &State::Unread.because(reason));
         }
     }
+}
+
+/// The fix for a member `key` that was meant to be `known`. It has no patch if the new key would
+/// approve, switch on or pass on something, since that is for the user to decide.
+fn respelling(definition: &Node, key: &str, known: &str) -> Fix {
+    use Purpose::{AutoApprove, Env, EnvFile, Switch};
+    let needs_consent = matches!(purpose_of(known), Some(AutoApprove | Env | EnvFile | Switch));
+    let member = definition.get(key).filter(|_| !needs_consent && definition.get(known).is_none());
+    let rename = member.map(|member| Patch::at(&member.at, Operation::Rename(known.to_owned())));
+    // A reader may have moved the member here from under another key.
+    let rename = rename.filter(|patch| patch.keys.last() == Some(&key.into()));
+    Fix { text: format!("Write `{known}`"), patches: Vec::from_iter(rename) }
 }
 
 /// The tables of servers under any harness's key, or a slip from one, with their key paths.

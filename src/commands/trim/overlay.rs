@@ -5,9 +5,9 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use harnesses::Host;
 use harnesses::host::{Files, Memory, Metadata};
 use harnesses::model::edit::Edit;
+use harnesses::{Host, document};
 
 struct Overlay {
     /// By real path, since a harness may reach a file through a link.
@@ -19,14 +19,14 @@ struct Overlay {
 /// a file that is not well formed.
 pub fn apply(host: &Host, edits: &[Edit]) -> (Host, bool) {
     let edited_file = |edit: &Edit| {
-        let Edit::Merge { path, format, patch } = edit else { return None };
+        let Edit::Patch { path, patches } = edit else { return None };
         let present = match host.files.read(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
             read => read.ok()?,
         };
-        Some((host.files.real_path(path), format.merge(path, &present, patch)?))
+        Some((host.files.real_path(path), document::apply(path, &present, patches).ok()?))
     };
-    let files: Vec<(PathBuf, String)> = edits.iter().filter_map(edited_file).collect();
+    let files: Vec<(PathBuf, Vec<u8>)> = edits.iter().filter_map(edited_file).collect();
     let is_complete = files.len() == edits.len();
     let overlay = Overlay { edited: files.into_iter().collect(), below: host.files.clone() };
     (Host { files: Arc::new(overlay), ..host.clone() }, is_complete)

@@ -1,6 +1,6 @@
 //! Writes a patch as text to copy. Lists are packed, since one may name a hundred tools.
 
-use harnesses::model::edit::FileFormat;
+use harnesses::document::FileFormat;
 use serde_json::{Map, Value};
 
 /// What is left of 80 columns once a report has indented the snippet.

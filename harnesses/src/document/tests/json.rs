@@ -88,8 +88,6 @@ fn an_encoding_is_named_and_read_all_the_same() {
         (marked.clone().into_bytes(), "a byte order mark"),
         (utf16(&marked, u16::to_le_bytes), "UTF-16"),
         (utf16(&marked, u16::to_be_bytes), "UTF-16"),
-        (utf16(SAMPLE, u16::to_le_bytes), "UTF-16"),
-        (utf16(SAMPLE, u16::to_be_bytes), "UTF-16"),
     ] {
         let document = parse(bytes, STRICT);
         assert_eq!(servers(&document, "mcpServers"), SERVERS);

@@ -1,12 +1,13 @@
 //! Files as people save them.
 
 mod json;
+mod patches;
 mod properties;
 mod toml;
 
 use std::path::Path;
 
-use super::{Dialect, Document, Node, Rewritten, Syntax, loose_pairs};
+use super::{Dialect, Document, Key, Node, Rewritten, Syntax, loose_pairs};
 
 const STRICT: Syntax = Syntax::Json(Dialect::STRICT);
 const JSONC: Syntax = Syntax::Json(Dialect::JSONC);
@@ -65,4 +66,24 @@ fn loose_pairs_find_values_in_any_quotes_or_none() {
     let text = "\"A\": \"one\", B = two\n“C”: “three” 'D': 'four' ‘E’: ‘five’";
     let expected = [("A", "one"), ("B", "two"), ("C", "three"), ("D", "four"), ("E", "five")];
     assert_eq!(loose_pairs(text), expected);
+}
+
+#[test]
+fn a_value_has_its_key_path_and_span_also_in_a_damaged_file() {
+    let json = "{\"é\": {\"a\": {\"args\": [1, \"x\"]}}}";
+    let toml = "[\"é\".a]\nargs = [1, \"x\"]\n";
+    for (text, syntax, member) in [
+        (json.to_owned(), STRICT, r#""args": [1, "x"]"#),
+        (format!("// lenient\n{json}"), STRICT, r#""args": [1, "x"]"#),
+        (format!("```\n{json}"), STRICT, r#""args": [1, "x"]"#),
+        (toml.to_owned(), Syntax::Toml, r#"args = [1, "x"]"#),
+        (format!("{toml}```"), Syntax::Toml, r#"args = [1, "x"]"#),
+    ] {
+        let root = parse(&text, syntax).root;
+        let spanned = |node: &Node| &text[node.at.span.start as usize..node.at.span.end as usize];
+        let list = root.find(&["é", "a", "args"]).unwrap();
+        let item = list.items().last().unwrap();
+        assert_eq!((spanned(list), spanned(item)), (member, "\"x\""));
+        assert_eq!(item.at.keys.to_vec(), ["é".into(), "a".into(), "args".into(), Key::Index(1)]);
+    }
 }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use crate::document::Code::{self, *};
+use crate::document::apply;
 use crate::host::{Host, Memory};
 use crate::model::edit::{Edit, HiddenTool, Trim};
 use crate::model::offer::{Catalogue, Connected};
-use crate::testing::{check_file, found, hiding, host, merged};
+use crate::testing::{check_file, found, hiding, host, patched};
 use crate::{Harness, all};
 
 fn harness(id: &str) -> &'static dyn Harness {
@@ -54,6 +55,21 @@ fn faults_are_found_on_their_line() {
 }
 
 #[test]
+fn a_misspelt_key_is_renamed_unless_that_needs_a_decision() {
+    let file = "/srv/project/.kiro/settings/mcp.json";
+    let text = |members| format!(r#"{{"mcpServers": {{"a": {{"command": "x", {members}}}}}}}"#);
+    for (members, fixed) in [
+        (r#""arsg" : ["y"] /* why */"#, r#""args" : ["y"] /* why */"#),
+        (r#""arsg": ["y"], "args": []"#, r#""arsg": ["y"], "args": []"#),
+        (r#""autoAprove": ["y"]"#, r#""autoAprove": ["y"]"#),
+    ] {
+        let problems = check_file(harness("kiro"), file, text(members)).problems;
+        let bytes = apply(Path::new(file), text(members).as_bytes(), &problems[0].fix.patches);
+        assert_eq!(String::from_utf8(bytes.unwrap()).unwrap(), text(fixed));
+    }
+}
+
+#[test]
 fn a_shared_file_is_no_project_file_and_shows_no_harness() {
     let host = host(&[
         ("/srv/project/.mcp.json", "{broken"),
@@ -95,9 +111,9 @@ fn after_trim(id: &str, file: &str, content: Value) -> Vec<String> {
     let (setup, session) = harness(id).setup(&before);
     let mut files = json!({file: content});
     for edit in session.edits(&setup.entries, &visible(id, &before).1) {
-        if let Edit::Merge { path, patch, .. } = edit {
+        if let Edit::Patch { path, patches } = edit {
             let file = &mut files[path.to_str().unwrap()];
-            *file = merged(file, &patch);
+            *file = patched(&path, file, &patches);
         }
     }
     let texts = files.as_object().unwrap().iter().map(|(path, it)| (path, it.to_string()));

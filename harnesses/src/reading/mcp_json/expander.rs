@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::server::Server;
 use super::variables::{Kind, USER_FOLDERS, Variables};
-use crate::document::{Diagnostic, Node};
+use crate::document::{Diagnostic, Node, text_of};
 use crate::host::{Host, normalize};
 use crate::model::placeholder::{self, Placeholder, is_name, leading_name};
 use crate::model::written::Field;
@@ -73,7 +73,7 @@ impl<'a> Expander<'a> {
         self.drawn.missing_file |= found.is_none();
         let bytes = found?.map_err(|fault| self.drawn.unreadable.push(fault)).ok()?;
         self.drawn.files.push(path);
-        Some(String::from_utf8_lossy(&bytes).into_owned())
+        Some(text_of(&bytes).into_owned())
     }
 
     /// A list that answers a whole argument becomes several arguments.

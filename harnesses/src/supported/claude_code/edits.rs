@@ -58,7 +58,7 @@ impl TrimPlanner {
         }
         let mut edits = edits.finish();
         let is_for_user_settings =
-            |edit: &Edit| matches!(edit, Edit::Merge { path, .. } if *path == self.user_settings);
+            |edit: &Edit| matches!(edit, Edit::Patch { path, .. } if *path == self.user_settings);
         if self.user_settings_broken && edits.iter().any(is_for_user_settings) {
             let step = "Repair your settings.json first: Claude Code skips it as it is";
             edits.insert(0, Edit::Step(step.to_owned()));

@@ -57,7 +57,7 @@ impl Builder<'_> {
     fn next(&mut self) -> Option<(Event, Location)> {
         let (event, marker) = self.parser.next_token().ok()?;
         let (line, column) = (marker.line() as u32, marker.col() as u32 + 1);
-        Some((event, Location { path: self.path.clone(), line, column }))
+        Some((event, Location::new(self.path.clone(), line, column)))
     }
 
     fn node(&mut self, event: Event, at: Location, depth: usize) -> Option<Node> {

@@ -72,7 +72,7 @@ fn host_of(user: &User, machine: &Host) -> Host {
 
 /// The folders that still exist, of those that the harnesses' own state lists.
 fn known_projects(host: &Host, harnesses: &[&'static dyn Harness]) -> BTreeSet<PathBuf> {
-    let known = harnesses.iter().flat_map(|harness| harness.known_projects(&host.remembering()));
+    let known = harnesses.iter().flat_map(|harness| harness.known_projects(&host.for_one_audit()));
     let existing = known.filter(|folder| folder.has_root() && host.is_dir(folder));
     existing.map(|folder| host.files.real_path(&folder)).collect()
 }

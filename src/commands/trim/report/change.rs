@@ -1,6 +1,7 @@
 //! One thing for the user to do.
 
-use harnesses::model::edit::{Edit, FileFormat};
+use harnesses::document::{FileFormat, merge_patch};
+use harnesses::model::edit::Edit;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
@@ -35,12 +36,13 @@ pub enum Syntax {
 
 impl Change {
     pub fn new(edit: &Edit, mask: &Mask) -> Self {
-        let (path, format, plain) = match edit {
-            Edit::Merge { path, format, patch } => (path, *format, patch),
+        let (path, plain) = match edit {
+            Edit::Patch { path, patches } => (path, &merge_patch(patches)),
             Edit::Step(step) | Edit::Suggestion { step, .. } => {
                 return Self::Step { step: mask.line(step) };
             }
         };
+        let format = FileFormat::of(path);
         let patch = mask.json(screened(plain, mask));
         let snippet = mask.text(&snippet::write(format, patch.value()));
         Self::Merge {

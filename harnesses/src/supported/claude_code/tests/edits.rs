@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{MANAGED, PLUGIN, SHARED, STATE, USER, read, state};
+use crate::document::merge_patch;
 use crate::model::edit::{Edit, Trim};
 use crate::testing::{hiding, switching_off};
 
@@ -8,7 +9,7 @@ use crate::testing::{hiding, switching_off};
 fn edits(files: &[(&str, Value)], trim: &Trim) -> Vec<Value> {
     let (setup, session) = read(files);
     let plain = |edit| match edit {
-        Edit::Merge { path, patch, .. } => json!([path, patch]),
+        Edit::Patch { path, patches } => json!([path, merge_patch(&patches)]),
         Edit::Step(step) | Edit::Suggestion { step, .. } => json!(step),
     };
     session.edits(&setup.entries, trim).into_iter().map(plain).collect()

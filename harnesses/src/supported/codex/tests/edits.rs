@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::document::merge_patch;
 use crate::model::edit::{Edit, Trim};
 use crate::testing::{hiding, id_of, switching_off};
 
@@ -8,7 +9,7 @@ use crate::testing::{hiding, id_of, switching_off};
 fn plan(files: &[(&str, &str)], trim: impl Fn(&Setup) -> Trim) -> Value {
     let (setup, session) = read(files);
     let pair = |edit| match edit {
-        Edit::Merge { path, patch, .. } => (path.display().to_string(), patch),
+        Edit::Patch { path, patches } => (path.display().to_string(), merge_patch(&patches)),
         Edit::Step(step) | Edit::Suggestion { step, .. } => ("step".to_owned(), step.into()),
     };
     session.edits(&setup.entries, &trim(&setup)).into_iter().map(pair).collect()

@@ -2,6 +2,7 @@ use serde_json::json;
 
 use super::*;
 use crate::document::Code;
+use crate::document::merge_patch;
 use crate::model::edit::{Edit, Trim};
 use crate::model::offer::{Catalogue, Connected, Fate, Offer};
 use crate::testing::{hiding, listing, tool};
@@ -91,11 +92,11 @@ fn a_trim_extends_the_users_lists() {
     let (setup, session) = read(&[(USER, user), (PROJECT, project)]);
     let hide = hiding(0, "add", "mcp_notes_add").hide;
     let edits = session.edits(&setup.entries, &Trim { switch_off: vec![1], hide, defer: true });
-    let [Edit::Merge { path, patch, .. }] = edits.as_slice() else { panic!("expected one patch") };
+    let [Edit::Patch { path, patches }] = edits.as_slice() else { panic!("expected one patch") };
     let expected = json!({
         "mcp": {"excluded": ["$OLD", "spare"]},
         "tools": {"exclude": ["web_fetch", "mcp_notes_add"]},
     });
-    assert_eq!((path.to_str(), patch), (Some(USER), &expected));
+    assert_eq!((path.to_str(), &merge_patch(patches)), (Some(USER), &expected));
     assert!(session.edits(&setup.entries, &Trim { defer: true, ..Trim::default() }).is_empty());
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{HARNESS, PROJECT, USER, host, listing, local, offer_of, tool};
 use crate::model::edit::{Edit, Trim};
-use crate::testing::{hiding, merged, switching_off};
+use crate::testing::{hiding, patched, switching_off};
 
 /// Plans a trim of the server `a`, and returns the files with the patches laid over them.
 fn trimmed(
@@ -15,10 +15,10 @@ fn trimmed(
     let entry = setup.entries.iter().position(|entry| entry.loads()).unwrap();
     let mut files = files.to_vec();
     for edit in session.edits(&setup.entries, &trim(entry)) {
-        let Edit::Merge { path, patch, .. } = edit else { panic!("a step") };
+        let Edit::Patch { path, patches } = edit else { panic!("a step") };
         match files.iter_mut().find(|(file, _)| Path::new(file) == path) {
-            Some((_, content)) => *content = merged(content, &patch),
-            None => files.push((USER, patch)),
+            Some((_, content)) => *content = patched(&path, content, &patches),
+            None => files.push((USER, patched(&path, &json!({}), &patches))),
         }
     }
     files

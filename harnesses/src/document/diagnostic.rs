@@ -2,7 +2,8 @@
 
 use super::{Location, Patch};
 
-/// Its texts have no full stop. They may name keys, servers and variables, never a value.
+/// The message and the fix have no full stop. They may name keys, servers and variables, but never
+/// quote a value, since any value may be a secret.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub code: Code,
@@ -28,7 +29,7 @@ pub struct Fix {
 /// Rules turn the diagnostics with a code of theirs into findings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Code {
-    /// No fault, but why a harness does something. The message is a clause: "listed in `disabled`".
+    /// Not a fault, but the reason for a state. The message is a clause: "listed in `disabled`".
     Explanation,
     /// A fault whose consequence the reader still has to add, with [`Diagnostic::leads_to`]. The
     /// message is a noun phrase: "a trailing comma".
@@ -65,7 +66,7 @@ pub enum Code {
 
     // On a tool.
     ToolDropped,
-    /// This tool costs its server the whole list. Given to the culprits only.
+    /// This tool makes the harness lose its server's whole list. The server's other tools do not get this code.
     ListLost,
     TextCut,
     /// Characters were replaced, beyond what the harness does to every ordinary name.

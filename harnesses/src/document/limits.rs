@@ -1,4 +1,4 @@
-//! How much is parsed. A parsed value takes a few hundred bytes however short its text, and a
+//! Limits on what is parsed. A parsed value takes a few hundred bytes however short its text, and a
 //! server takes several thousand on its way to the report, so a limit on a file's size is not enough.
 
 use std::path::Path;
@@ -10,14 +10,14 @@ use super::{Diagnostic, Location, Node, Syntax, Value};
 pub const MAX_DEPTH: usize = 128;
 /// For all the files of one audit. The rest of 500 MB is the program's own, and a margin.
 const MAX_MEMORY: usize = 400 << 20;
-/// Of a file that is not JSON. Only JSON files hold a harness's state, and grow.
+/// The limit for a file that is not JSON. Only JSON files hold a harness's state and grow large.
 const MAX_SMALL_FILE_BYTES: usize = 8 << 20;
-/// In one table.
+/// The most servers that one table may hold.
 const MAX_SERVERS: usize = 50_000;
-/// What is still searched for servers and secrets in a refused file.
+/// How much of the start of a refused file is still searched for servers and secrets.
 const HEAD_BYTES: usize = 1 << 20;
-const MEMBERS_STILL_NAMED: usize = 100;
-/// A damaged file need not part its values with commas, which is how they were counted.
+const MAX_MEMBERS_KEPT: usize = 100;
+/// Values are estimated by counting commas, which a damaged file may lack, so they have a cap too.
 pub(super) const MAX_SALVAGED_VALUES: usize = 200_000;
 
 // The bytes of memory that each part takes at its peak, as measured and rounded up.
@@ -26,8 +26,8 @@ const PER_JSON_ITEM: usize = 155;
 const PER_JSON_KEY: usize = 210;
 const PER_TOML_VALUE: usize = 1600;
 const PER_TOML_BYTE: usize = 40;
-const PER_SERVER: usize = 5000;
-const PER_SETTING: usize = 2200;
+const PER_SERVER: usize = 5200;
+const PER_SETTING: usize = 2250;
 const PER_SETTING_BYTE: usize = 24;
 
 /// What stands under a key with one of these in it becomes entries, rules or findings.
@@ -69,13 +69,13 @@ impl Limit {
 }
 
 impl Diagnostic {
-    /// For a file that is more work to read than plain JSON.
+    /// The fault of a file that is over the lower limit, which holds for all but plain JSON.
     pub(crate) fn unless_small(path: &Path, bytes: &[u8]) -> Option<Self> {
         (bytes.len() > MAX_SMALL_FILE_BYTES).then(|| Limit::SmallFile.fault(&Location::file(path)))
     }
 }
 
-/// What JSON text holds, counted without parsing it. A comment's signs count too.
+/// What JSON text holds, counted without parsing it. Punctuation inside comments is counted too.
 #[derive(Clone, Copy, Default)]
 pub struct JsonSize {
     pub bytes: usize,
@@ -139,8 +139,9 @@ impl Default for Allowance {
 
 impl Allowance {
     fn take(&self, bytes: usize) -> Result<usize, Limit> {
-        let taken =
-            self.0.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |it| it.checked_sub(bytes));
+        let taken = self
+            .0
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(bytes));
         taken.map(|_| bytes).map_err(|_| Limit::Memory)
     }
 
@@ -148,7 +149,7 @@ impl Allowance {
         self.0.fetch_add(bytes, Ordering::Relaxed);
     }
 
-    /// Takes what parsing needs.
+    /// Takes the memory that parsing `bytes` needs, and returns how much that is.
     pub(super) fn take_for_text(&self, bytes: &[u8], syntax: Syntax) -> Result<usize, Limit> {
         // The bytes and the tree's strings. Decoding makes one more copy, which can be three times as long.
         let copies = if str::from_utf8(bytes).is_ok() { 2 } else { 7 };
@@ -160,9 +161,9 @@ impl Allowance {
                     + size.keys * PER_JSON_KEY
             }
             _ if bytes.len() > MAX_SMALL_FILE_BYTES => return Err(Limit::SmallFile),
-            // The signs that can start a value, in strings too, which errs on the safe side.
+            // Counts the punctuation that can start a value. Counting it in strings too is safe.
             _ => {
-                bytes.iter().filter(|it| b",=.[\n".contains(it)).count() * PER_TOML_VALUE
+                bytes.iter().filter(|byte| b",=.[\n".contains(byte)).count() * PER_TOML_VALUE
                     + bytes.len() * PER_TOML_BYTE
             }
         };
@@ -172,12 +173,13 @@ impl Allowance {
     /// Takes what the servers and settings need up to the report, or else cuts the tree short.
     pub(super) fn take_for_servers(&self, root: &mut Node) -> Option<Diagnostic> {
         let limit = memory_for(root, Part::Top).and_then(|bytes| self.take(bytes)).err()?;
-        let mut left = MEMBERS_STILL_NAMED * MEMBERS_STILL_NAMED;
-        cut_short(root, &mut left);
+        let mut left = MAX_MEMBERS_KEPT * MAX_MEMBERS_KEPT;
+        truncate(root, &mut left);
         Some(limit.fault(&root.at))
     }
 }
 
+/// What a value of a config stands for, which decides the memory that it takes later.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Part {
     /// Some files have their servers at the top.
@@ -191,7 +193,9 @@ fn memory_for(node: &Node, part: Part) -> Result<usize, Limit> {
     let count = node.as_table().map_or(0, |members| members.len());
     let own = match part {
         Part::Top | Part::Servers if count > MAX_SERVERS => return Err(Limit::Servers),
-        Part::Top => node.members().filter(|(_, it)| it.as_table().is_some()).count() * PER_SERVER,
+        Part::Top => {
+            node.members().filter(|(_, member)| member.as_table().is_some()).count() * PER_SERVER
+        }
         Part::Servers => count * PER_SERVER,
         Part::Setting => PER_SETTING + node.as_str().map_or(0, str::len) * PER_SETTING_BYTE,
         Part::Other => 0,
@@ -200,7 +204,7 @@ fn memory_for(node: &Node, part: Part) -> Result<usize, Limit> {
         if matches!(part, Part::Servers | Part::Setting) { Part::Setting } else { Part::Other };
     let members = node.members().map(|(key, member)| {
         let key_bytes = if below == Part::Setting { key.len() * PER_SETTING_BYTE } else { 0 };
-        let is_setting = || SETTING_KEYS.iter().any(|it| key.to_ascii_lowercase().contains(it));
+        let is_setting = || SETTING_KEYS.iter().any(|word| key.to_ascii_lowercase().contains(word));
         let part = match below {
             // A project's folder says nothing of what stands under it.
             _ if key.contains(['/', '\\']) => below,
@@ -219,8 +223,8 @@ fn memory_for(node: &Node, part: Part) -> Result<usize, Limit> {
 }
 
 /// Keeps the start of each table and list, and `left` values in all.
-fn cut_short(node: &mut Node, left: &mut usize) {
-    let kept = MEMBERS_STILL_NAMED.min(*left);
+fn truncate(node: &mut Node, left: &mut usize) {
+    let kept = MAX_MEMBERS_KEPT.min(*left);
     *left =
         left.saturating_sub(node.members().take(kept).count() + node.items().take(kept).count());
     if node.as_str().is_some_and(|text| text.len() > HEAD_BYTES) {
@@ -228,12 +232,12 @@ fn cut_short(node: &mut Node, left: &mut usize) {
     } else if let Value::List(items) = &mut node.value {
         items.truncate(kept);
         items.shrink_to_fit();
-        items.iter_mut().for_each(|item| cut_short(item, left));
+        items.iter_mut().for_each(|item| truncate(item, left));
     } else if let Some(members) = node.as_table_mut() {
         members.truncate(kept);
         members.retain(|key, _| key.len() <= HEAD_BYTES);
         members.shrink_to_fit();
-        members.values_mut().for_each(|member| cut_short(member, left));
+        members.values_mut().for_each(|member| truncate(member, left));
     }
 }
 

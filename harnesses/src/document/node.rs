@@ -8,7 +8,7 @@ use secrecy::{ExposeSecret, SecretString};
 
 use super::Location;
 
-/// A value and where it stands. A table's member stands where its key does.
+/// A value and its place. The place of a table's member starts at its key.
 #[derive(Clone, Debug)]
 pub struct Node {
     pub at: Location,
@@ -25,7 +25,7 @@ pub enum Value {
     Float(f64),
     /// Any string of a config may be a secret.
     String(SecretString),
-    /// A TOML date, which no harness takes for anything else.
+    /// A TOML date. No harness has a setting that takes one, so its value is not kept.
     Date,
     List(Vec<Node>),
     /// Shared, so that copying a file's tree costs nothing.
@@ -45,12 +45,12 @@ impl Node {
         Self { at, value: Value::String(text.into()) }
     }
 
-    /// A table of one member, which stands where that does.
+    /// A table that holds only `member`, and takes its place from it.
     pub(crate) fn holding(key: &str, member: Self) -> Self {
         Self::table(member.at.clone(), [(key.to_owned(), member)].into())
     }
 
-    /// A tree in which everything stands at `at`.
+    /// A tree in which every value has the place `at`.
     pub(crate) fn from_json(at: &Location, json: &serde_json::Value) -> Self {
         use serde_json::Value as Json;
         let child = |json| Self::from_json(at, json);
@@ -198,19 +198,27 @@ impl Node {
     /// A table of the members that pass `keep`.
     pub(crate) fn filtered(&self, keep: impl Fn(&str, &Self) -> bool) -> Self {
         let kept = self.members().filter(|(key, member)| keep(key, member));
-        Self::table(self.at.clone(), kept.map(|(key, it)| (key.to_owned(), it.clone())).collect())
+        Self::table(
+            self.at.clone(),
+            kept.map(|(key, member)| (key.to_owned(), member.clone())).collect(),
+        )
     }
 
-    /// A copy in which each scalar that `replace` has a string for is that string.
+    /// A copy in which each scalar is replaced by the string that `replace` gives for it, if any.
     pub(crate) fn with_strings(&self, replace: &mut impl FnMut(&Self) -> Option<String>) -> Self {
         let value = match &self.value {
             Value::List(items) => {
-                Value::List(items.iter().map(|it| it.with_strings(replace)).collect())
+                Value::List(items.iter().map(|item| item.with_strings(replace)).collect())
             }
             Value::Table(members) => Value::Table(Arc::new(
-                members.iter().map(|(key, it)| (key.clone(), it.with_strings(replace))).collect(),
+                members
+                    .iter()
+                    .map(|(key, member)| (key.clone(), member.with_strings(replace)))
+                    .collect(),
             )),
-            scalar => replace(self).map_or_else(|| scalar.clone(), |it| Value::String(it.into())),
+            scalar => {
+                replace(self).map_or_else(|| scalar.clone(), |text| Value::String(text.into()))
+            }
         };
         Self { at: self.at.clone(), value }
     }

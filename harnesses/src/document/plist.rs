@@ -33,7 +33,7 @@ fn node(at: &Location, value: &Plist, depth: usize) -> Node {
         Plist::String(text) => Value::String(text.as_str().into()),
         Plist::Array(items) => Value::List(items.iter().map(child).collect()),
         Plist::Dictionary(members) => Value::Table(Arc::new(
-            members.iter().map(|(key, it)| (key.clone(), child(it))).collect(),
+            members.iter().map(|(key, member)| (key.clone(), child(member))).collect(),
         )),
         _ => Value::Null,
     };

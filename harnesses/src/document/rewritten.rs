@@ -39,7 +39,7 @@ impl<'t> Rewritten<'t> {
         self.passes.push(splices);
     }
 
-    /// The offset in the file. All of a replacement stands where the replaced text began.
+    /// The offset in the file. An offset inside a replacement maps to the start of what it replaced.
     pub fn origin(&self, offset: usize) -> usize {
         self.passes.iter().rev().fold(offset, |offset, splices| {
             let begun = splices.partition_point(|splice| splice.new.start <= offset);

@@ -26,7 +26,7 @@ impl<'t> Scanner<'t> {
         &self.text[self.at..]
     }
 
-    /// The next character that is neither space nor comment, nor on a line of other markup.
+    /// Skips space, comments, code fences and conflict markers, and returns the next character.
     pub fn peek(&mut self) -> Option<char> {
         loop {
             let rest = self.rest().trim_start_matches(|c: char| {
@@ -59,7 +59,7 @@ impl<'t> Scanner<'t> {
         before.ends_with('\n').then(|| self.at - before.len())
     }
 
-    /// Reads a key and its colon. Where there is none, it stays in place.
+    /// Reads a key and its colon. If there is none, the scanner does not move.
     pub fn key(&mut self) -> Option<Scalar<'t>> {
         let mut ahead = *self;
         let key = ahead.string().unwrap_or_else(|| ahead.word());

@@ -1,4 +1,4 @@
-//! One pass over JSON text for what the parser judges differently from `JSON.parse`.
+//! One pass over JSON text that finds what the parser judges differently from `JSON.parse`.
 
 use std::borrow::Cow;
 

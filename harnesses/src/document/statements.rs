@@ -1,4 +1,4 @@
-//! Cuts damaged TOML into headers and assignments, so that a fault costs only its own.
+//! Cuts damaged TOML into headers and assignments, so that a fault spoils only one of them.
 
 use super::scanner::is_quote;
 
@@ -26,9 +26,9 @@ pub(super) fn split(text: &str) -> Vec<Statement<'_>> {
 
 fn assigns(line: &str) -> bool {
     let Some((key, _)) = line.split_once('=') else { return false };
-    // An item of a list, such as `"--port=80"`, has its sign between the quotes.
-    key.chars().filter(|it| is_quote(*it)).count() % 2 == 0
-        && key.chars().all(|it| it.is_alphanumeric() || is_quote(it) || "_-. \t".contains(it))
+    // An item of a list, such as `"--port=80"`, has its `=` between the quotes.
+    key.chars().filter(|c| is_quote(*c)).count() % 2 == 0
+        && key.chars().all(|c| c.is_alphanumeric() || is_quote(c) || "_-. \t".contains(c))
 }
 
 impl<'t> Statement<'t> {

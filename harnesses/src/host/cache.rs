@@ -8,9 +8,14 @@ use std::sync::{Arc, Mutex};
 use super::{Host, Os, windows_spelling};
 use crate::document::Node;
 
-type Key = (TypeId, PathBuf, String);
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    result_type: TypeId,
+    path: PathBuf,
+    purpose: String,
+}
 
-/// Its clones share it. It never forgets, so it serves one pass that writes nothing.
+/// Clones share their contents. Nothing is ever evicted, so a cache must not outlive a write.
 #[derive(Clone, Default)]
 pub struct Cache(Arc<Mutex<HashMap<Key, Arc<dyn Any + Send + Sync>>>>);
 
@@ -27,15 +32,15 @@ impl Host {
         let Some(Cache(results)) = self.cache.as_ref().filter(|_| !is_projects_own) else {
             return Arc::new(work());
         };
-        let key = (TypeId::of::<T>(), path.to_owned(), purpose.to_owned());
+        let key =
+            Key { result_type: TypeId::of::<T>(), path: path.into(), purpose: purpose.into() };
         let known =
             results.lock().ok().and_then(|results| results.get(&key)?.clone().downcast().ok());
         known.unwrap_or_else(|| {
             let result = Arc::new(work());
-            results
-                .lock()
-                .iter_mut()
-                .for_each(|results| drop(results.insert(key.clone(), result.clone())));
+            if let Ok(mut results) = results.lock() {
+                results.insert(key, result.clone());
+            }
             result
         })
     }
@@ -46,26 +51,23 @@ impl Host {
         projects: Option<&'n Node>,
         folder: &Path,
     ) -> Vec<(&'n str, &'n Node)> {
-        let Some((at, table)) = projects.and_then(|it| Some((&it.at, it.as_table()?))) else {
+        let Some((at, table)) = projects.and_then(|node| Some((&node.at, node.as_table()?))) else {
             return Vec::new();
         };
         let folder = folder.to_string_lossy();
         let indexes = if self.os == Os::Windows {
             let by_spelling = self.once(&at.path, &format!("{} projects", table.len()), || {
                 let mut indexes: HashMap<String, Vec<usize>> = HashMap::new();
-                table.keys().enumerate().for_each(|(at, key)| {
-                    indexes.entry(windows_spelling(key)).or_default().push(at)
-                });
+                for (index, key) in table.keys().enumerate() {
+                    indexes.entry(windows_spelling(key)).or_default().push(index);
+                }
                 indexes
             });
             by_spelling.get(&windows_spelling(&folder)).cloned().unwrap_or_default()
         } else {
             Vec::from_iter(table.get_index_of(&*folder))
         };
-        indexes
-            .into_iter()
-            .filter_map(|at| table.get_index(at))
-            .map(|(key, it)| (key.as_str(), it))
-            .collect()
+        let members = indexes.into_iter().filter_map(|index| table.get_index(index));
+        members.map(|(key, project)| (key.as_str(), project)).collect()
     }
 }

@@ -17,8 +17,8 @@ pub struct Disk {
 impl Disk {
     /// A regular file and its size. It never waits, as opening a pipe would.
     pub fn open(path: &Path) -> io::Result<(File, u64)> {
-        // Asked before opening, since opening a device can have effects, and again after, since
-        // the file may have been swapped.
+        // The type is checked before opening, since opening a device can have effects, and again
+        // after, since the file may have been swapped.
         regular_size(&fs::metadata(path)?)?;
         let file = open_without_blocking(path)?;
         let size = regular_size(&file.metadata()?)?;
@@ -39,12 +39,8 @@ impl Files for Disk {
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
         let found = fs::metadata(path)?;
         let (owner, mode) = owner_and_mode(&found).unzip();
-        Ok(Metadata {
-            is_dir: found.is_dir(),
-            size: found.len(),
-            owner: self.owner.or(owner),
-            mode,
-        })
+        let owner = self.owner.or(owner);
+        Ok(Metadata { is_dir: found.is_dir(), size: found.len(), owner, mode })
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -76,12 +72,12 @@ fn regular_size(found: &fs::Metadata) -> io::Result<u64> {
     Ok(found.len())
 }
 
-fn within_limit(size: u64) -> io::Result<u64> {
+fn within_limit(size: u64) -> io::Result<()> {
     if size > MAX_FILE_BYTES {
         let limit = MAX_FILE_BYTES >> 20;
         return Err(io::Error::other(format!("it is over the limit of {limit} MiB")));
     }
-    Ok(size)
+    Ok(())
 }
 
 #[cfg(unix)]

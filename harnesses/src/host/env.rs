@@ -11,7 +11,7 @@ use super::Os;
 #[derive(Clone, Debug)]
 pub struct Env {
     os: Os,
-    /// By the name as the system compares it. Shared, since each server inherits most of them.
+    /// Keyed by [`Self::key`]. The values are shared, since each server inherits most of them.
     variables: BTreeMap<Arc<str>, Arc<Variable>>,
 }
 
@@ -27,13 +27,13 @@ impl Env {
         Self { os, variables: BTreeMap::new() }
     }
 
-    /// A name as the system compares it.
+    /// A name in the form in which the system compares it: Windows ignores case.
     pub(crate) fn key<'n>(&self, name: &'n str) -> Cow<'n, str> {
         if self.os == Os::Windows { name.to_uppercase().into() } else { name.into() }
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.variables.get(&*self.key(name)).map(|it| it.value.expose_secret())
+        self.variables.get(&*self.key(name)).map(|variable| variable.value.expose_secret())
     }
 
     pub fn set(&mut self, name: &str, value: &str) {
@@ -43,7 +43,8 @@ impl Env {
 
     /// Sets each variable of another set of the same system.
     pub(crate) fn set_all(&mut self, other: &Self) {
-        self.variables.extend(other.variables.iter().map(|(key, it)| (key.clone(), it.clone())));
+        self.variables
+            .extend(other.variables.iter().map(|(key, variable)| (key.clone(), variable.clone())));
     }
 
     pub fn remove(&mut self, name: &str) {
@@ -51,10 +52,12 @@ impl Env {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.variables.values().map(|it| (it.name.as_str(), it.value.expose_secret()))
+        self.variables
+            .values()
+            .map(|variable| (variable.name.as_str(), variable.value.expose_secret()))
     }
 
-    /// Those of `names`, which spaces part, that are set.
+    /// The variables that are named in `names`, a list separated by spaces.
     pub(crate) fn only(&self, names: &str) -> Self {
         let mut kept = Self::new(self.os);
         kept.extend(names.split(' ').filter_map(|name| Some((name, self.get(name)?))));
@@ -72,7 +75,7 @@ impl Env {
     /// The variables for which `keep(name, value)` holds.
     pub fn filtered(&self, keep: impl Fn(&str, &str) -> bool) -> Self {
         let mut kept = self.clone();
-        kept.variables.retain(|_, it| keep(&it.name, it.value.expose_secret()));
+        kept.variables.retain(|_, variable| keep(&variable.name, variable.value.expose_secret()));
         kept
     }
 }

@@ -115,8 +115,8 @@ impl Host {
         dirs::home_dir()
     }
 
-    /// A non-empty variable that moves or holds a user's config. The caller's variables say
-    /// nothing about another user's home.
+    /// A non-empty variable that moves or holds a user's config. It is `None` when another user's
+    /// home is audited, since the caller's variables say nothing about that.
     pub fn config_var(&self, name: &str) -> Option<&str> {
         self.env.get(name).filter(|value| self.own_home && !value.is_empty())
     }
@@ -185,7 +185,7 @@ impl Host {
         normalize(&self.cwd.join(path))
     }
 
-    /// Whether a path stored by a harness names `path`. Only Windows forgives a spelling.
+    /// Whether a path stored by a harness names `path`. Only Windows ignores case and the kind of slash.
     pub fn same_path(&self, stored: &str, path: &Path) -> bool {
         self.spelling(Path::new(stored)) == self.spelling(path)
     }
@@ -203,9 +203,8 @@ impl Host {
 
     /// The same for a file that is no JSON config, and so has a lower limit.
     pub(crate) fn read_small(&self, path: &Path) -> Option<Result<Vec<u8>, Diagnostic>> {
-        Some(
-            self.read(path)?.and_then(|it| Diagnostic::unless_small(path, &it).map_or(Ok(it), Err)),
-        )
+        let check = |bytes: Vec<u8>| Diagnostic::unless_small(path, &bytes).map_or(Ok(bytes), Err);
+        Some(self.read(path)?.and_then(check))
     }
 
     /// A small file's text, for callers to whom missing and unreadable are the same.
@@ -219,7 +218,7 @@ impl Host {
         unless_absent(self.files.list(folder), folder, fix).unwrap_or(Ok(Vec::new()))
     }
 
-    /// Unlike [`Self::exists`], it holds for a link loop and within a folder that is closed.
+    /// Unlike [`Self::exists`], it is true for a link loop, and inside a folder that cannot be read.
     pub(crate) fn may_exist(&self, path: &Path) -> bool {
         !self.files.metadata(path).is_err_and(|error| says_absent(&error))
     }
@@ -247,12 +246,9 @@ fn unless_absent<T>(
     path: &Path,
     fix: &str,
 ) -> Option<Result<T, Diagnostic>> {
-    match result {
-        Err(error) if says_absent(&error) => None,
-        found => Some(
-            found.map_err(|it| Diagnostic::unreadable(&Location::file(path), it.to_string(), fix)),
-        ),
-    }
+    let unreadable =
+        |error: io::Error| Diagnostic::unreadable(&Location::file(path), error.to_string(), fix);
+    (!result.as_ref().is_err_and(says_absent)).then(|| result.map_err(unreadable))
 }
 
 /// The last part of a path; empty if it has none.

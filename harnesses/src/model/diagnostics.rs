@@ -5,15 +5,13 @@ use crate::document::{Code, Diagnostic, Location, Node};
 /// On a config.
 impl Diagnostic {
     pub(crate) fn listed(key: &str, item: &Location) -> Self {
-        Self::explanation(format!("listed in `{key}`"))
-            .at(item)
-            .fix(format!("Remove it from `{key}`"))
+        let fix = format!("Remove it from `{key}`");
+        Self::new(Code::Explanation, item, format!("listed in `{key}`"), fix)
     }
 
     pub(crate) fn unlisted(key: &str, list: &Location) -> Self {
-        Self::explanation(format!("not listed in `{key}`"))
-            .at(list)
-            .fix(format!("Add it to `{key}`"))
+        let fix = format!("Add it to `{key}`");
+        Self::new(Code::Explanation, list, format!("not listed in `{key}`"), fix)
     }
 
     pub(crate) fn refusal(harness: &str, fault: &Diagnostic) -> Self {
@@ -116,11 +114,7 @@ impl Diagnostic {
     /// For an `item` of a filter that names no tool. `spelling` says how to name one.
     pub(crate) fn unmatched_filter(item: &str, at: &Location, spelling: &str) -> Self {
         let message = format!("`{item}` in this filter matches no tool");
-        Self::new(
-            Code::UnmatchedFilter,
-            at,
-            message,
-            format!("Write {spelling}, or remove the item"),
-        )
+        let fix = format!("Write {spelling}, or remove the item");
+        Self::new(Code::UnmatchedFilter, at, message, fix)
     }
 }

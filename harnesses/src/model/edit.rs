@@ -51,9 +51,9 @@ pub enum Edit {
     /// All the changes to one file. Each sets a value, so a list holds its present items too. They
     /// hold no value of an entry.
     Patch { path: PathBuf, patches: Vec<Patch> },
-    /// What to do where no file setting serves: an imperative sentence without a full stop.
+    /// What to do by hand where no file has a setting for it: an imperative sentence without a full stop.
     Step(String),
-    /// A step towards deferral that has a price of its own, so that no plan relies on it.
+    /// A step towards deferral that has a drawback, so that no plan relies on it.
     /// `variable` is the name and value that it sets, if that is all it does.
     Suggestion { step: String, variable: Option<(&'static str, &'static str)> },
 }
@@ -99,12 +99,7 @@ impl Edits {
     }
 
     /// Suggests setting a variable. `purpose` completes the sentence.
-    pub(crate) fn suggest_variable(
-        &mut self,
-        name: &'static str,
-        value: &'static str,
-        purpose: &str,
-    ) {
+    pub fn suggest_variable(&mut self, name: &'static str, value: &'static str, purpose: &str) {
         let step = format!("Set `{name}={value}` {purpose}");
         self.0.push(Edit::Suggestion { step, variable: Some((name, value)) });
     }

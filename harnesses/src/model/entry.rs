@@ -17,7 +17,7 @@ pub struct Entry {
     pub name: String,
     pub scope: Scope,
     pub at: Location,
-    /// Templates, not expansions. For an entry merged from several files, the merged result.
+    /// Its values, with placeholders unexpanded. If several files define it, their merged result.
     pub written: Written,
     pub transport: Option<Transport>,
     /// Why it does not load; `None` if it does.
@@ -115,10 +115,11 @@ pub enum State {
     Invalid,
     /// In a file or under a key that the harness never reads.
     Unread,
-    /// What decides could not be read.
+    /// A file that decides the state could not be read.
     Unknown,
 }
 
+/// Why an entry does not load.
 #[derive(Clone, Debug)]
 pub struct Stop {
     pub state: State,

@@ -52,7 +52,7 @@ pub enum RemoteProtocol {
 #[derive(Clone, Debug, PartialEq)]
 pub struct HeaderHelper {
     pub process: Process,
-    /// Whether the server fails with its helper, or goes on with the static headers.
+    /// Whether the server fails if its helper does. If not, the static headers are sent alone.
     pub required: bool,
     /// Whether a static `Authorization` beats the helper's.
     pub yields_authorization: bool,
@@ -102,7 +102,9 @@ impl Process {
         let names = if windows { self.windows_names() } else { vec![self.program().to_owned()] };
         let runnable = |path: &PathBuf| {
             let found = host.files.metadata(path);
-            found.is_ok_and(|it| !it.is_dir && (windows || it.mode.is_none_or(|m| m & 0o111 != 0)))
+            found.is_ok_and(|file| {
+                !file.is_dir && (windows || file.mode.is_none_or(|mode| mode & 0o111 != 0))
+            })
         };
         let in_folder =
             |folder: &&str| names.iter().map(|name| base.join(folder).join(name)).find(runnable);
@@ -146,7 +148,7 @@ impl Remote {
         mut printed: Vec<(String, SecretString)>,
     ) -> Vec<(String, SecretString)> {
         let authorizes = |(name, _): &(String, _)| name.eq_ignore_ascii_case("authorization");
-        let yields = self.header_helper.as_ref().is_some_and(|it| it.yields_authorization);
+        let yields = self.header_helper.as_ref().is_some_and(|helper| helper.yields_authorization);
         if yields && self.headers.iter().any(authorizes) {
             printed.retain(|header| !authorizes(header));
         }

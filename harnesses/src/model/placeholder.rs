@@ -88,7 +88,7 @@ fn plain(text: &str, start: usize) -> Option<Placeholder<'_>> {
         b'$' => (Form::Bare, name.len() + 1),
         b'%' if rest[name.len()..]
             .strip_prefix('%')
-            .is_some_and(|it| !is_url_encoding(name, it)) =>
+            .is_some_and(|after| !is_url_encoding(name, after)) =>
         {
             (Form::Percent, name.len() + 2)
         }
@@ -99,8 +99,9 @@ fn plain(text: &str, start: usize) -> Option<Placeholder<'_>> {
 
 /// Whether `%NAME%REST` is better read as escapes in a URL, as `%C3%A9` and `%C3BER%20` are.
 fn is_url_encoding(name: &str, rest: &str) -> bool {
-    let is_escape =
-        |text: &str| text.get(..2).is_some_and(|it| it.bytes().all(|b| b.is_ascii_hexdigit()));
+    let is_escape = |text: &str| {
+        text.get(..2).is_some_and(|digits| digits.bytes().all(|b| b.is_ascii_hexdigit()))
+    };
     name.len() == 2 || is_escape(name) && is_escape(rest)
 }
 
@@ -154,8 +155,10 @@ mod tests {
             (r"%APPDATA%\x", Form::Percent, "APPDATA", None),
             ("~/notes", Form::Tilde, "HOME", None),
         ] {
-            let found: Vec<_> =
-                find_all(text).iter().map(|it| (it.form, it.name, it.default)).collect();
+            let found: Vec<_> = find_all(text)
+                .iter()
+                .map(|found| (found.form, found.name, found.default))
+                .collect();
             assert_eq!(found, [(form, name, default)], "{text}");
         }
     }
@@ -185,7 +188,8 @@ mod tests {
 
     #[test]
     fn expansion_takes_one_pass_and_leaves_the_unanswered() {
-        let expanded = expand("${A}/${B}/${A}", |it| (it.name == "A").then(|| "${A}!".to_owned()));
+        let expanded =
+            expand("${A}/${B}/${A}", |found| (found.name == "A").then(|| "${A}!".to_owned()));
         assert_eq!(expanded, "${A}!/${B}/${A}!");
     }
 
@@ -206,8 +210,8 @@ mod tests {
             let text = pieces.concat();
             let found = find_all(&text);
             prop_assert!(found.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start));
-            prop_assert!(found.iter().all(|it| it.form == Form::Tilde || text[it.range.clone()].contains(it.name)));
-            prop_assert_eq!(&expand(&text, |it| Some(text[it.range.clone()].to_owned())), &text);
+            prop_assert!(found.iter().all(|found| found.form == Form::Tilde || text[found.range.clone()].contains(found.name)));
+            prop_assert_eq!(&expand(&text, |found| Some(text[found.range.clone()].to_owned())), &text);
         }
     }
 }

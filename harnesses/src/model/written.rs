@@ -69,12 +69,10 @@ impl Setting {
 
 impl Written {
     pub fn of(definition: &Node) -> Self {
-        let kind = definition.text("type");
-        let refers_to_credentials = ["bearer_token_env_var", "env_http_headers"]
-            .iter()
-            .any(|key| definition.get(key).is_some());
-        let mut written =
-            Self { settings: Vec::new(), refers_to_credentials, says_sse: kind == Some("sse") };
+        let credential_keys = ["bearer_token_env_var", "env_http_headers"];
+        let refers_to_credentials = credential_keys.iter().any(|key| definition.get(key).is_some());
+        let says_sse = definition.text("type") == Some("sse");
+        let mut written = Self { settings: Vec::new(), refers_to_credentials, says_sse };
         written.read(definition);
         written
     }
@@ -116,7 +114,9 @@ impl Written {
     fn collect(&mut self, field: Field, name: &str, node: &Node) {
         match &node.value {
             Value::List(items) => items.iter().for_each(|item| self.collect(field, name, item)),
-            Value::Table(_) => node.members().for_each(|(key, it)| self.collect(field, key, it)),
+            Value::Table(_) => {
+                node.members().for_each(|(key, member)| self.collect(field, key, member))
+            }
             _ if field == Field::Other && node.as_str().is_none() => {}
             _ => self.settings.extend(node.as_text().map(|text| Setting {
                 field,
@@ -130,8 +130,8 @@ impl Written {
     fn collect_pasted_values(&mut self, key: &str, node: &Node) {
         let mut names = Self::default();
         names.collect(Field::Other, key, node);
-        let pasted = names.settings.into_iter().filter(|it| !names_variable(it.text()));
-        self.settings.extend(pasted.map(|it| Setting { name: key.to_owned(), ..it }));
+        let pasted = names.settings.into_iter().filter(|setting| !names_variable(setting.text()));
+        self.settings.extend(pasted.map(|setting| Setting { name: key.to_owned(), ..setting }));
     }
 
     pub fn all(&self, field: Field) -> impl Iterator<Item = &Setting> {

@@ -18,7 +18,7 @@ pub fn parse(text: &str) -> Vec<(String, String)> {
 const BLANKS: [char; 2] = [' ', '\t'];
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
-/// The name that the first line assigns to, and the text after the sign.
+/// The name that the first line assigns to, and the text after its `=` or `:`.
 fn assignment(text: &str) -> Option<(&str, &str)> {
     let text = text.trim_start_matches(BLANKS);
     let exported = text.strip_prefix("export").and_then(|rest| rest.strip_prefix(BLANKS));
@@ -87,7 +87,8 @@ mod tests {
             ("A=\"say \\\"hi\\\"\"\nB=\"a\"b\"", "A=<say \\\"hi\\\">B=<a\"b>"),
             ("A=\"open\nB=$A=“x”\nno sign\n=1", "A=<\"open>B=<$A=“x”>"),
         ];
-        let wrong: Vec<_> = cases.iter().filter(|(text, it)| shown(text) != *it).collect();
+        let wrong: Vec<_> =
+            cases.iter().filter(|(text, expected)| shown(text) != *expected).collect();
         assert!(wrong.is_empty(), "{wrong:#?}");
     }
 

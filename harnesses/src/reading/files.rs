@@ -24,12 +24,6 @@ struct Parsed {
     loose_pairs: Vec<(String, SecretString)>,
 }
 
-impl Parsed {
-    fn of(document: Document) -> Self {
-        Self { document, loose_pairs: Vec::new() }
-    }
-}
-
 impl Reading<'_> {
     /// A config file's bytes; `None` if there is none.
     pub(crate) fn bytes(&mut self, path: &Path) -> Option<Result<Vec<u8>, Diagnostic>> {
@@ -47,7 +41,7 @@ impl Reading<'_> {
         document
     }
 
-    /// The same for a file that is absent on most machines, and so no place worth telling about.
+    /// Like [`Self::load`], but an absent file is not listed among the places searched.
     pub(crate) fn load_if_present(&mut self, path: &Path, syntax: Syntax) -> Option<Document> {
         let document = self.load_stray(path, syntax)?;
         if let Some(fault) = document.fault.as_ref().filter(|fault| fault.is_unreadable()) {
@@ -56,15 +50,14 @@ impl Reading<'_> {
         Some(document)
     }
 
-    /// The same for a file that the session does not read, so that no fault in it matters.
+    /// Like [`Self::load_if_present`], for a file that the harness ignores. No fault is reported.
     pub(crate) fn load_stray(&mut self, path: &Path, syntax: Syntax) -> Option<Document> {
         let host = self.host;
         let parsed = host.once(path, &format!("{syntax:?}"), || {
-            let found = host.read(path)?;
-            Some(found.map_or_else(
-                |fault| Parsed::of(Document::failed(fault)),
-                |it| self.parse_bytes(path, &it, syntax),
-            ))
+            Some(match host.read(path)? {
+                Ok(bytes) => self.parse_bytes(path, &bytes, syntax),
+                Err(fault) => Parsed { document: Document::failed(fault), loose_pairs: Vec::new() },
+            })
         });
         let parsed = Arc::unwrap_or_clone(parsed)?;
         self.setup.searched.push((path.to_owned(), true));
@@ -72,14 +65,14 @@ impl Reading<'_> {
         Some(parsed.document)
     }
 
-    /// The root of a file that is present and sound. The harness skips one with a fault.
+    /// The root of a file that is present and has no fault. A fault is reported as a skipped file.
     pub(crate) fn load_sound(&mut self, path: &Path, syntax: Syntax) -> Option<Node> {
         let document = self.load_if_present(path, syntax)?;
         self.rejection(&document, Consequence::SkipsFile).is_none().then_some(document.root)
     }
 
-    /// The same for settings or records that are no place to put a server, and of which it is not
-    /// known what the harness makes of a fault.
+    /// The root of a file of settings or records that holds no servers. What the harness does about
+    /// a fault in it is not known, so a fault only earns a note.
     pub(crate) fn side_settings(&mut self, path: &Path, syntax: Syntax) -> Option<Node> {
         let document = self.load_if_present(path, syntax)?;
         self.setup.searched.pop();
@@ -98,7 +91,7 @@ impl Reading<'_> {
         self.load_if_present(&plugin_file(folder, path)?, syntax)
     }
 
-    /// A small file, if it can be read. A folder is none: `.env` often holds a copy of Python.
+    /// A small file, if it can be read. A folder counts as absent: `.env` is often a virtualenv.
     pub(crate) fn side_file(&mut self, path: &Path) -> Option<Vec<u8>> {
         match self.host.read_small(path)? {
             Err(_) if self.host.is_dir(path) => None,
@@ -120,13 +113,13 @@ impl Reading<'_> {
     fn parse_bytes(&mut self, path: &Path, bytes: &[u8], syntax: Syntax) -> Parsed {
         let (document, memory) = Document::parse_within(path, bytes, syntax, &self.host.allowance);
         self.borrowed_memory += memory;
-        let mut parsed = Parsed::of(document);
-        if parsed.document.fault.is_some() {
+        let mut loose_pairs = Vec::new();
+        if document.fault.is_some() {
             let text = document::text_of(document::head_bytes(bytes));
             let pairs = document::loose_pairs(&text).into_iter();
-            parsed.loose_pairs.extend(pairs.map(|(name, value)| (name.to_owned(), value.into())));
+            loose_pairs.extend(pairs.map(|(name, value)| (name.to_owned(), value.into())));
         }
-        parsed
+        Parsed { document, loose_pairs }
     }
 
     pub(crate) fn has_searched(&self, file: &Path) -> bool {

@@ -35,7 +35,7 @@ pub struct Setup {
     pub searched: Vec<(PathBuf, bool)>,
     /// Named values for the mask, beyond those of the entries: env files, expansions and the like.
     pub values: Vec<(String, SecretString)>,
-    /// Definitions that were seen but are no entries here, such as a repeated key's: for the mask.
+    /// Definitions that were seen but did not become entries. The mask learns their secrets too.
     pub bystanders: Vec<Written>,
     /// The harness's table of projects, each with its `mcpServers`. A server that is started here
     /// may print their secrets.
@@ -60,7 +60,8 @@ impl Setup {
     /// The definitions in [`Self::projects`].
     pub fn definitions_in_projects(&self) -> impl Iterator<Item = Written> {
         let projects = self.projects.iter().flat_map(Node::members);
-        projects.flat_map(|(_, it)| it.members_of("mcpServers")).map(|(_, it)| Written::of(it))
+        let servers = projects.flat_map(|(_, project)| project.members_of("mcpServers"));
+        servers.map(|(_, definition)| Written::of(definition))
     }
 
     pub fn unreadable_files(&self) -> usize {
@@ -68,6 +69,7 @@ impl Setup {
     }
 }
 
+/// A [`Setup`] while a harness's reader is filling it in.
 pub struct Reading<'h> {
     pub host: &'h Host,
     /// The harness's name, for messages.
@@ -156,12 +158,11 @@ impl<'h> Reading<'h> {
 
     /// Records a problem, and returns it as a reason. The first refusal stops every entry.
     pub(crate) fn report(&mut self, problem: Diagnostic) -> Diagnostic {
-        let reason = problem.clone();
         if problem.code == Code::RefusesToStart {
-            self.setup.refusal.get_or_insert_with(|| reason.clone());
+            self.setup.refusal.get_or_insert_with(|| problem.clone());
         }
-        self.setup.problems.push(problem);
-        reason
+        self.setup.problems.push(problem.clone());
+        problem
     }
 
     pub(crate) fn add(&mut self, entry: Entry) -> EntryId {

@@ -13,7 +13,7 @@ pub enum Shape {
     Flag,
     Number,
     Words(&'static [&'static str]),
-    /// Those values of a shape that pass a test, and how to ask for one.
+    /// Those values of a shape that pass a test, and a noun phrase that describes them.
     Narrowed(&'static Shape, fn(&Node) -> bool, &'static str),
     List(&'static Shape),
     /// Keys that are not listed have the shape `rest`.
@@ -31,7 +31,7 @@ pub const TEXT_MAP: Shape = map(&Shape::Text);
 pub const ANY_LIST: Shape = Shape::List(&Shape::Any);
 pub const ANY_OBJECT: Shape = map(&Shape::Any);
 
-/// Of one value. A generated file may hold millions.
+/// The most faults reported for one value. A generated file may hold millions.
 const MAX_FAULTS: usize = 100;
 
 pub const fn object(optional: Fields) -> Shape {
@@ -55,7 +55,7 @@ pub fn is_whole(node: &Node, range: impl RangeBounds<f64>) -> bool {
     node.as_number().is_some_and(|number| number.fract() == 0.0 && range.contains(&number))
 }
 
-/// Whether a value passes for a shape unseen, as one that is not filled in yet does.
+/// Whether to accept a value for a shape without checking it, as for an unexpanded placeholder.
 pub type Excuse = fn(&Shape, &Node) -> bool;
 
 impl Shape {
@@ -137,10 +137,10 @@ impl<'n> Walk<'n> {
             _ if self.faults.len() >= MAX_FAULTS || (self.excuse)(shape, node) => {}
             _ if !shape.fits(node, self.excuse) => self.faults.push(self.mismatch(shape, node)),
             Shape::Narrowed(wider, ..) => self.visit(wider, node),
-            Shape::List(item) => node.items().for_each(|it| self.visit(item, it)),
+            Shape::List(item) => node.items().for_each(|value| self.visit(item, value)),
             Shape::Object { required, optional, rest, null_is_absent } => {
                 for (key, member) in
-                    node.members().filter(|(_, it)| !(*null_is_absent && it.is_null()))
+                    node.members().filter(|(_, member)| !(*null_is_absent && member.is_null()))
                 {
                     let listed = required.iter().chain(*optional).find(|(name, _)| *name == key);
                     self.path.push(key);

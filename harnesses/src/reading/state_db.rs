@@ -18,7 +18,7 @@ use crate::host::Host;
 
 const FILE_NAME: &str = "state.vscdb";
 const MAX_VALUE_BYTES: i64 = 32 << 20;
-const PATIENCE: Duration = Duration::from_millis(250);
+const BUSY_TIMEOUT: Duration = Duration::from_millis(250);
 
 /// The database that holds what applies to every workspace. `data` is the editor's `User` folder.
 pub fn global(data: &Path) -> PathBuf {
@@ -39,37 +39,42 @@ pub fn workspaces(host: &Host, data: &Path) -> impl Iterator<Item = Result<Works
     let workspace = |storage: PathBuf| {
         let record = host.read_small(&storage.join("workspace.json"))?;
         let database = storage.join(FILE_NAME);
-        record.map(|it| Some(Workspace { folder: folder_in(&it)?, database })).transpose()
+        record.map(|bytes| Some(Workspace { folder: folder_in(&bytes)?, database })).transpose()
     };
     listed.into_iter().flatten().filter_map(workspace).chain(fault)
 }
 
 fn folder_in(record: &[u8]) -> Option<PathBuf> {
     let record: Value = serde_json::from_str(&text_of(record)).ok()?;
-    let uri = Url::parse(record["folder"].as_str()?).ok().filter(|it| it.scheme() == "file")?;
+    let uri = Url::parse(record["folder"].as_str()?).ok().filter(|uri| uri.scheme() == "file")?;
     uri.to_file_path().ok()
 }
 
-/// The editor's record of the session's folder. Without one, an unreadable record may be that.
+#[derive(Default)]
+struct Workspaces {
+    by_folder: HashMap<String, Workspace>,
+    unreadable: Option<Diagnostic>,
+}
+
+/// The editor's record of the session's folder. If there is none, a record that cannot be read is
+/// reported, since it may be the one.
 pub fn workspace(reading: &mut Reading, data: &Path) -> Option<Workspace> {
     let host = reading.host;
-    let records = host.once(data, "workspaces", || {
-        let (mut by_folder, mut doubt) = (HashMap::new(), None);
+    let all = host.once(data, "workspaces", || {
+        let mut all = Workspaces::default();
         for record in workspaces(host, data) {
             match record {
-                Ok(it) => {
-                    _ = by_folder
-                        .entry(host.spelling(&host.files.real_path(&it.folder)))
-                        .or_insert(it)
+                Ok(workspace) => {
+                    let folder = host.spelling(&host.files.real_path(&workspace.folder));
+                    all.by_folder.entry(folder).or_insert(workspace);
                 }
-                Err(fault) => doubt = Some(fault),
+                Err(fault) => all.unreadable = Some(fault),
             }
         }
-        (by_folder, doubt)
+        all
     });
-    let (by_folder, doubt) = &*records;
-    let found = by_folder.get(&host.spelling(&host.cwd)).cloned();
-    if let (None, Some(fault)) = (&found, doubt) {
+    let found = all.by_folder.get(&host.spelling(&host.cwd)).cloned();
+    if let (None, Some(fault)) = (&found, &all.unreadable) {
         reading.unknown(fault);
     }
     found
@@ -111,7 +116,7 @@ enum Access {
 }
 
 pub fn open(host: &Host, file: &Path, table: &str) -> Result<Connection, &'static str> {
-    const CLOSED: &str = "it is not a regular file that you can read";
+    const UNREADABLE: &str = "it is not a regular file that you can read";
     let has = |ending: &str| {
         let mut side_file = file.as_os_str().to_owned();
         side_file.push(ending);
@@ -122,7 +127,7 @@ pub fn open(host: &Host, file: &Path, table: &str) -> Result<Connection, &'stati
             Ok(false)
         }
     };
-    let path = host.files.openable(file).ok_or(CLOSED)?;
+    let path = host.files.openable(file).ok_or(UNREADABLE)?;
     // SQLite deletes a log that it finds beside an empty database.
     let is_empty = path.metadata().is_ok_and(|found| found.len() == 0);
     let access = match (has("-wal")? && !is_empty, has("-shm")?) {
@@ -130,7 +135,7 @@ pub fn open(host: &Host, file: &Path, table: &str) -> Result<Connection, &'stati
         (true, true) => Access::SharedIndex,
         (true, false) => Access::PrivateIndex,
     };
-    let mut uri = Url::from_file_path(path).map_err(|()| CLOSED)?;
+    let mut uri = Url::from_file_path(path).map_err(|()| UNREADABLE)?;
     uri.set_query(Some(match access {
         Access::FileAlone => "immutable=1",
         Access::SharedIndex => "readonly_shm=1",
@@ -150,7 +155,7 @@ fn connect(uri: &str, access: Access) -> rusqlite::Result<Connection> {
     let database = Connection::open_with_flags(uri, flags)?;
     database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     database.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
-    database.busy_timeout(PATIENCE)?;
+    database.busy_timeout(BUSY_TIMEOUT)?;
     if access == Access::PrivateIndex {
         database.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
     }
@@ -163,7 +168,7 @@ fn value(database: &Connection, key: &str) -> Result<Value, &'static str> {
                              ELSE CAST(coalesce(value, 'null') AS BLOB) END \
                  FROM ItemTable WHERE key = (SELECT key FROM ItemTable WHERE key GLOB ?1)";
     let row =
-        database.query_row(query, (key, MAX_VALUE_BYTES), |it| it.get::<_, Option<Vec<u8>>>(0));
+        database.query_row(query, (key, MAX_VALUE_BYTES), |row| row.get::<_, Option<Vec<u8>>>(0));
     match row.optional().map_err(cause)? {
         None => Ok(Value::Null),
         Some(None) => Err("a value in it is over the size limit"),

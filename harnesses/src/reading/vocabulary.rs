@@ -1,4 +1,4 @@
-//! Finds the keys that an author meant but the harness ignores: other harnesses' words, and slips.
+//! Finds the keys that an author meant but the harness ignores: other harnesses' words, and typos.
 
 use std::path::Path;
 
@@ -69,7 +69,7 @@ impl Vocabulary {
         read: &[&str],
     ) {
         for (key, node) in definition.members() {
-            if read.contains(&key) || asks_for_nothing(key, node) {
+            if read.contains(&key) || has_no_effect_anyway(key, node) {
                 continue;
             }
             if node.get("command").is_some() && is_server(node) && purpose_of(key).is_none() {
@@ -82,7 +82,7 @@ impl Vocabulary {
             }
             // `cmd` is also one letter from `cwd`.
             let spelled_out = if key == "cmd" { "command" } else { key };
-            let intended = read.iter().find(|known| is_slip(spelled_out, known));
+            let intended = read.iter().find(|known| is_typo_of(spelled_out, known));
             let purpose = purpose_of(key).or_else(|| purpose_of(intended?));
             let advice = self.advice.iter().find(|(known, _)| Some(*known) == purpose_of(key));
             let fix = match (advice, intended) {
@@ -118,7 +118,7 @@ impl Vocabulary {
             // Some files list their servers twice, to serve two programs.
             let is_read = |name| root.find(self.table).is_some_and(|own| own.get(name).is_some());
             let is_copy = servers.members().all(|(name, _)| is_read(name));
-            let reason = if is_copy { problem.clone() } else { reading.report(problem) };
+            let reason = if is_copy { problem } else { reading.report(problem) };
             reading.add_halted(servers, scope, &State::Unread.because(reason));
         }
     }
@@ -130,14 +130,14 @@ impl Vocabulary {
         }
     }
 
-    /// The same for `strays`, a table of the servers that stand at the top of a file.
-    pub fn report_outside(&self, reading: &mut Reading, strays: &Node, scope: Scope) {
-        let Some((_, first)) = strays.members().next() else { return };
+    /// The same for `servers`, a table of the servers that stand at the top of a file.
+    pub fn report_outside(&self, reading: &mut Reading, servers: &Node, scope: Scope) {
+        let Some((_, first)) = servers.members().next() else { return };
         let (harness, key) = (reading.harness, self.table.join("."));
         let message = format!("{harness} reads only `{key}`, so no server outside it loads");
         let fix = format!("Put the servers inside `\"{key}\": {{ }}`");
         let reason = reading.report(Diagnostic::new(Code::UnreadKey, &first.at, message, fix));
-        reading.add_halted(strays, scope, &State::Unread.because(reason));
+        reading.add_halted(servers, scope, &State::Unread.because(reason));
     }
 
     /// Reports, and adds as entries, the servers of a file that the harness never opens, if there
@@ -154,14 +154,6 @@ impl Vocabulary {
         }
     }
 
-    fn moving_advice(&self, servers: &Node, place: &str) -> String {
-        let is_foreign = servers.members().any(|(_, it)| it.text("command").is_some());
-        match self.reshaping.filter(|_| is_foreign) {
-            Some(step) => format!("Move the servers to {place}, and {step}"),
-            None => format!("Move the servers to {place}"),
-        }
-    }
-
     /// The same for a file that it opens for other settings.
     pub fn report_unread_file(
         &self,
@@ -170,16 +162,22 @@ impl Vocabulary {
         scope: Scope,
         right_file: &str,
     ) {
+        let (harness, key) = (reading.harness, self.table.join("."));
         for (_, servers) in server_tables(root) {
-            let message = format!(
-                "{} takes no servers from this file, so none of them loads",
-                reading.harness
-            );
-            let fix =
-                self.moving_advice(servers, &format!("`{}` in {right_file}", self.table.join(".")));
+            let message =
+                format!("{harness} takes no servers from this file, so none of them loads");
+            let fix = self.moving_advice(servers, &format!("`{key}` in {right_file}"));
             let reason =
                 reading.report(Diagnostic::new(Code::UnreadFile, &servers.at, message, fix));
             reading.add_halted(servers, scope, &State::Unread.because(reason));
+        }
+    }
+
+    fn moving_advice(&self, servers: &Node, place: &str) -> String {
+        let is_foreign = servers.members().any(|(_, server)| server.text("command").is_some());
+        match self.reshaping.filter(|_| is_foreign) {
+            Some(step) => format!("Move the servers to {place}, and {step}"),
+            None => format!("Move the servers to {place}"),
         }
     }
 }
@@ -196,14 +194,15 @@ fn respelling(definition: &Node, key: &str, known: &str) -> Fix {
     Fix { text: format!("Write `{known}`"), patches: Vec::from_iter(rename) }
 }
 
-/// The tables of servers under any harness's key, or a slip from one, with their key paths.
+/// The tables of servers under any harness's key, or a misspelling of one, with their key paths.
 pub fn server_tables(root: &Node) -> Vec<(Vec<&str>, &Node)> {
     let mut tables = Vec::new();
     for (key, node) in root.members().filter(|(key, _)| names_servers(key)) {
         if holds_servers(node) {
             tables.push((vec![key], node));
         }
-        let nested = node.members().filter(|(inner, it)| names_servers(inner) && holds_servers(it));
+        let nested =
+            node.members().filter(|(inner, table)| names_servers(inner) && holds_servers(table));
         tables.extend(nested.map(|(inner, servers)| (vec![key, inner], servers)));
     }
     tables
@@ -221,33 +220,34 @@ fn is_server(definition: &Node) -> bool {
 }
 
 fn names_servers(key: &str) -> bool {
-    let key = fold(key);
+    let key = simplified(key);
     ["mcp", "mcps", "servers", "contextservers", "ampmcpservers"].contains(&key.as_str())
         || key.len() < 16 && strsim::osa_distance(&key, "mcpservers") <= 2
 }
 
-fn fold(key: &str) -> String {
+/// The key in small letters, without punctuation.
+fn simplified(key: &str) -> String {
     key.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
 }
 
 fn purpose_of(key: &str) -> Option<Purpose> {
-    let key = fold(key);
+    let key = simplified(key);
     SPELLINGS.iter().find(|(_, words)| words.contains(&key.as_str())).map(|(purpose, _)| *purpose)
 }
 
-fn is_slip(key: &str, known: &str) -> bool {
+fn is_typo_of(key: &str, known: &str) -> bool {
     // A leading `_`, `$` or `//` is how people comment a key out in JSON.
-    let (folded, known) = (fold(key), fold(known));
+    let (plain, known) = (simplified(key), simplified(known));
     key.starts_with(|c: char| c.is_ascii_alphabetic())
-        && folded.len().abs_diff(known.len()) <= 1
-        && strsim::osa_distance(&folded, &known) <= 1
+        && plain.len().abs_diff(known.len()) <= 1
+        && strsim::osa_distance(&plain, &known) <= 1
 }
 
 /// Whether ignoring the key gives what its author asked for anyway.
-fn asks_for_nothing(key: &str, node: &Node) -> bool {
+fn has_no_effect_anyway(key: &str, node: &Node) -> bool {
     match &node.value {
         Value::Null => true,
-        Value::Bool(flag) => *flag == (fold(key) == "enabled"),
+        Value::Bool(flag) => *flag == (simplified(key) == "enabled"),
         Value::List(items) => items.iter().all(|item| key == "tools" && item.as_str() == Some("*")),
         Value::Table(members) => members.is_empty(),
         Value::String(_) if purpose_of(key) == Some(Purpose::Folder) => {
@@ -257,6 +257,7 @@ fn asks_for_nothing(key: &str, node: &Node) -> bool {
     }
 }
 
+/// The code for an ignored key, and the end of its message.
 fn effect_of(purpose: Option<Purpose>) -> (Code, &'static str) {
     use Code::{IgnoredKey, IgnoredLaunchKey};
     match purpose {

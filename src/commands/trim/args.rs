@@ -66,9 +66,9 @@ fn refuse_choosing_tools(goal: &Goal) -> Result<()> {
     Err(Error::new(message, "Add --launch"))
 }
 
-/// After a slip in `--keep`, the plan would hide the very tool that was meant to stay.
+/// After a typo in `--keep`, the plan would hide the very tool that was meant to stay.
 fn refuse_unmatched_keep(goal: &Goal, audit: &Audit) -> Result<()> {
-    let Some(unmatched) = goal.keep.iter().find_map(|it| it.unmatched(audit)) else {
+    let Some(unmatched) = goal.keep.iter().find_map(|pattern| pattern.unmatched(audit)) else {
         return Ok(());
     };
     let advice = unmatched.hint.as_deref().map(|hint| hint.trim_end_matches('.'));

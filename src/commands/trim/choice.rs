@@ -10,16 +10,25 @@ use serde::Serialize;
 
 use crate::audit::{Loadout, Member};
 
-/// Indexes into the loadout's members, and into that member's catalogue.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ToolId(usize, usize);
+pub struct ToolId {
+    /// An index into the loadout's members.
+    member: usize,
+    /// An index into that member's catalogue.
+    tool: usize,
+}
 
 #[derive(Clone, Default)]
 pub struct Choice {
     /// Without the servers that go because no tool of theirs is left.
     pub off: BTreeMap<EntryId, OffCause>,
-    /// Each with the name that it is exposed as.
-    pub hidden: BTreeMap<ToolId, (HideCause, String)>,
+    pub hidden: BTreeMap<ToolId, Hiding>,
+}
+
+#[derive(Clone)]
+pub struct Hiding {
+    pub cause: HideCause,
+    exposed_as: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,14 +56,15 @@ pub enum HideCause {
 
 impl ToolId {
     pub fn of(tool: &Offered) -> Self {
-        Self(tool.server, tool.tool)
+        Self { member: tool.server, tool: tool.tool }
     }
 }
 
 impl Choice {
     /// The first cause is the one reported.
     pub fn hide(&mut self, tool: &Offered, cause: HideCause) {
-        self.hidden.entry(ToolId::of(tool)).or_insert_with(|| (cause, tool.exposed_as.clone()));
+        let hiding = || Hiding { cause, exposed_as: tool.exposed_as.clone() };
+        self.hidden.entry(ToolId::of(tool)).or_insert_with(hiding);
     }
 
     pub fn hides(&self, tool: &Offered) -> bool {
@@ -66,7 +76,8 @@ impl Choice {
         member.cost.tools > 0 && visible(loadout, member).all(|tool| self.hides(tool))
     }
 
-    /// A server without tools would still start, and still send its instructions.
+    /// The servers to switch off. Those with no tool left are among them, since they would still
+    /// start and send their instructions.
     pub fn switched_off(&self, loadout: &Loadout) -> BTreeMap<EntryId, OffCause> {
         let emptied = loadout.members.iter().filter(|member| self.empties(loadout, member));
         emptied.map(|member| (member.entry, OffCause::NoToolLeft)).chain(self.off.clone()).collect()
@@ -74,12 +85,12 @@ impl Choice {
 
     pub fn trim(&self, loadout: &Loadout, defer: bool) -> Trim {
         let off = self.switched_off(loadout);
-        let hide = self.hidden.iter().filter_map(|(&ToolId(member, tool), (_, exposed_as))| {
+        let hide = self.hidden.iter().filter_map(|(&ToolId { member, tool }, hiding)| {
             let Member { entry, listed, .. } = &loadout.members[member];
             (!off.contains_key(entry)).then(|| HiddenTool {
                 entry: *entry,
                 name: tool_name(&listed.catalogue.tools[tool]).to_owned(),
-                exposed_as: exposed_as.clone(),
+                exposed_as: hiding.exposed_as.clone(),
             })
         });
         Trim { hide: hide.collect(), switch_off: off.into_keys().collect(), defer }

@@ -31,7 +31,7 @@ pub struct Pattern(GlobMatcher);
 /// A pattern that matches no listed tool of any harness.
 pub struct Unmatched<'p> {
     pub pattern: &'p str,
-    /// A sentence, with its mark.
+    /// A sentence, with its full stop or question mark.
     pub hint: Option<String>,
 }
 
@@ -49,7 +49,7 @@ impl Goal {
     }
 
     /// Why the tool has to go, whatever the budget.
-    pub fn objection(&self, loadout: &Loadout, tool: &Offered) -> Option<HideCause> {
+    pub fn cause_to_hide(&self, loadout: &Loadout, tool: &Offered) -> Option<HideCause> {
         if self.keeps(loadout, tool) {
             None
         } else if self.keeps_only() {
@@ -63,7 +63,7 @@ impl Goal {
         }
     }
 
-    /// With nothing to make an exception to, `--keep` names all that stays.
+    /// Whether `--keep` is the only flag that chooses tools. It then hides all that it does not name.
     fn keeps_only(&self) -> bool {
         !self.keep.is_empty()
             && !self.read_only
@@ -72,7 +72,7 @@ impl Goal {
     }
 }
 
-/// An annotation can rule a tool out, but never vouch for one.
+/// An annotation can show that a tool writes, but is never trusted to show that it only reads.
 fn is_known_read(tool: &Tool) -> bool {
     // The protocol gives `destructiveHint` a meaning only where `readOnlyHint` is not true.
     let hinted = tool.hint("readOnlyHint").unwrap_or(tool.hint("destructiveHint") != Some(true));
@@ -95,13 +95,16 @@ impl Pattern {
     /// Tools that are hidden already count as matches.
     pub fn unmatched(&self, audit: &Audit) -> Option<Unmatched<'_>> {
         let tools = || {
-            audit.loadouts.iter().flat_map(|it| it.offer.tools.iter().map(move |tool| (it, tool)))
+            audit
+                .loadouts
+                .iter()
+                .flat_map(|loadout| loadout.offer.tools.iter().map(move |tool| (loadout, tool)))
         };
         if tools().any(|(loadout, tool)| self.matches(loadout, tool)) {
             return None;
         }
         let pattern = self.text();
-        let hint = if tools().any(|(it, tool)| it.members[tool.server].name == pattern) {
+        let hint = if tools().any(|(loadout, tool)| loadout.members[tool.server].name == pattern) {
             Some(format!("Write `{pattern}/*` for every tool of that server."))
         } else {
             let spelling = |(loadout, tool)| {

@@ -20,7 +20,9 @@ impl Planner<'_> {
                 self.loadout.outcomes[id].status,
                 Status::NotLaunched(None) | Status::Failed(_)
             ) {
-                choice.off.extend(certain_failure(&self.audit.host, entry).map(|it| (id, it)));
+                choice
+                    .off
+                    .extend(certain_failure(&self.audit.host, entry).map(|cause| (id, cause)));
             }
         }
     }
@@ -38,7 +40,8 @@ impl Planner<'_> {
         }
     }
 
-    /// Equal settings are not enough: versions, filters and scopes may differ.
+    /// Whether `stays` gives all that `goes` does. Equal settings are not enough for that, since
+    /// versions, filters and scopes may differ.
     fn replaces(&self, choice: &Choice, stays: EntryId, goes: EntryId) -> bool {
         let loadout = self.loadout;
         let is_off = |id| choice.off.contains_key(&id);
@@ -52,7 +55,7 @@ impl Planner<'_> {
                 let untried =
                     |id: EntryId| matches!(loadout.outcomes[id].status, Status::NotLaunched(_));
                 let version = |id: EntryId| {
-                    loadout.outcomes[id].identity.as_ref().map(|it| &it.server.version)
+                    loadout.outcomes[id].identity.as_ref().map(|identity| &identity.server.version)
                 };
                 untried(stays)
                     && untried(goes)
@@ -66,7 +69,7 @@ impl Planner<'_> {
         let loadout = self.loadout;
         let left = |member| visible(loadout, member).filter(|tool| !choice.hides(tool));
         let name = |tool| tool_name(loadout.definition(tool));
-        let given: HashMap<&str, &Offered> = left(stays).map(|it| (name(it), it)).collect();
+        let given: HashMap<&str, &Offered> = left(stays).map(|tool| (name(tool), tool)).collect();
         let is_given = |tool| {
             given.get(name(tool)).is_some_and(|twin| {
                 loadout.definition(twin) == loadout.definition(tool)
@@ -79,8 +82,8 @@ impl Planner<'_> {
             && left(goes).all(is_given)
     }
 
-    /// For a server that was not listed. Offered one made-up tool, an allow list hides it, and a
-    /// deny list is found to match nothing.
+    /// Whether a server that was not listed has a tool filter. The session is offered one made-up
+    /// tool: an allow list would hide it, and a deny list would be reported as matching nothing.
     fn is_filtered(&self, entry: EntryId) -> bool {
         let tool = json!({"name": "probe", "description": "", "inputSchema": {"type": "object"}});
         let catalogue = &Catalogue { tools: vec![tool], first_page: 1, ..Catalogue::default() };
@@ -88,7 +91,7 @@ impl Planner<'_> {
         let offer =
             self.loadout.config.session.offer(&[Connected { entry: Some(entry), name, catalogue }]);
         !offer.tools.iter().any(Offered::reaches_model)
-            || offer.diagnostics.iter().any(|remark| remark.code == Code::UnmatchedFilter)
+            || offer.diagnostics.iter().any(|diagnostic| diagnostic.code == Code::UnmatchedFilter)
     }
 }
 
@@ -96,7 +99,8 @@ fn is_for_this_project(entry: &Entry) -> bool {
     matches!(entry.scope, Scope::Project | Scope::Local)
 }
 
-/// A crash, a timeout or a missing token may pass, and a relative path may exist in another project.
+/// Why the server can never start, if that is certain. A crash, a timeout or a missing token may be
+/// temporary, and a relative path may exist in another project.
 fn certain_failure(host: &Host, entry: &Entry) -> Option<OffCause> {
     let process = process_of(entry)?;
     if (entry.shaped_by_project || is_relative(host, process)) && !is_for_this_project(entry) {
@@ -105,7 +109,7 @@ fn certain_failure(host: &Host, entry: &Entry) -> Option<OffCause> {
     match Obstacle::of(host, process)? {
         Obstacle::NoFolder => Some(OffCause::MissingFolder),
         Obstacle::NoProgram => Some(OffCause::MissingCommand),
-        // A slip to mend, not a server to give up.
+        // This is a mistake to correct, and no reason to switch the server off.
         Obstacle::Unsplit => None,
     }
 }

@@ -27,7 +27,7 @@ use crate::audit::{Audit, Loadout};
 
 /// Each round hides the unwanted tools that the last one uncovered.
 const MAX_ROUNDS: usize = 8;
-/// A suggestion that is known to save less is not worth its price.
+/// A suggestion that is known to save less than this is not worth its drawback, and is left out.
 const WORTHWHILE_PERCENT: usize = 10;
 
 pub struct Plan<'a> {
@@ -86,14 +86,15 @@ impl<'a> Planner<'a> {
     ) -> bool {
         let before = choice.hidden.len();
         for tool in tools {
-            if let Some(cause) = self.goal.objection(self.loadout, tool) {
+            if let Some(cause) = self.goal.cause_to_hide(self.loadout, tool) {
                 choice.hide(tool, cause);
             }
         }
         choice.hidden.len() > before
     }
 
-    /// Hiding a tool can uncover another, such as one that had lost its name to it.
+    /// Predicts the load, and hides the unwanted tools that come to light, until there are none.
+    /// Hiding a tool can uncover another, such as one that had the same exposed name.
     fn settle(&self, choice: &mut Choice) -> Prediction {
         let mut after = self.cheapest(choice);
         for _ in 0..MAX_ROUNDS {
@@ -105,7 +106,7 @@ impl<'a> Planner<'a> {
         after
     }
 
-    /// With deferral, unless it is known to save nothing.
+    /// The prediction with deferral switched on, unless that is known to save nothing.
     fn cheapest(&self, choice: &Choice) -> Prediction {
         let plain = self.predict(&self.audit.host, choice, false);
         let is_part_of_plan = |edit: &Edit| !matches!(edit, Edit::Suggestion { .. });

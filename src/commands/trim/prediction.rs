@@ -20,11 +20,17 @@ pub struct Prediction {
     pub deferral_saves: Option<usize>,
     /// The listed servers that still load, as indexes into the loadout's members.
     pub servers: Vec<usize>,
-    /// The others that load: each one's name, and its entry if it loaded before.
-    pub unlisted: Vec<(String, Option<EntryId>)>,
-    /// Its tools and extras count servers as the loadout does.
+    pub unlisted: Vec<Unlisted>,
+    /// The server indexes in its tools and extras are those of the loadout's members.
     pub offer: Offer,
     pub cost: Cost,
+}
+
+/// A server that would load, but whose tools are not known.
+pub struct Unlisted {
+    pub name: String,
+    /// Its entry, if it loaded before the edits too.
+    pub entry: Option<EntryId>,
 }
 
 impl Prediction {
@@ -47,9 +53,9 @@ impl Planner<'_> {
             if !verified && before.is_some_and(|id| trim.switch_off.binary_search(&id).is_ok()) {
                 continue;
             }
-            let member = |id| loadout.members.binary_search_by_key(&id, |it| it.entry).ok();
+            let member = |id| loadout.members.binary_search_by_key(&id, |member| member.entry).ok();
             let Some(index) = before.and_then(member) else {
-                unlisted.push((setup.entries[now].name.clone(), before));
+                unlisted.push(Unlisted { name: setup.entries[now].name.clone(), entry: before });
                 continue;
             };
             let (name, listed) = (&loadout.members[index].name, &loadout.members[index].listed);
@@ -72,9 +78,10 @@ impl Planner<'_> {
     }
 
     /// The entries of a new reading that load, each with its id in the first reading. An edit can
-    /// add entries and move a merged one to another file, so they meet by name.
+    /// add entries and move a merged one to another file, so they are matched by name.
     fn loading(&self, entries: &[Entry]) -> Vec<(EntryId, Option<EntryId>)> {
-        let loads = |(_, it): &(_, &Entry)| it.loads() && self.audit.request.covers(&it.name);
+        let loads =
+            |(_, entry): &(_, &Entry)| entry.loads() && self.audit.request.covers(&entry.name);
         let earlier = self.loadout.entries();
         let mut by_name: HashMap<&str, Vec<EntryId>> = HashMap::new();
         for (id, entry) in earlier.iter().enumerate().filter(loads) {

@@ -20,9 +20,9 @@ impl Report for Trim {
     fn view(&self, detail: Detail) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(&self.headline));
-        doc.list(self.unmatched.iter().map(|it| {
-            let head = safe!("--drop `{}` matches no listed tool.", it.glob);
-            Item::new(Tone::Warning.of(head)).details(&it.hint)
+        doc.list(self.unmatched.iter().map(|unmatched| {
+            let head = safe!("--drop `{}` matches no listed tool.", unmatched.glob);
+            Item::new(Tone::Warning.of(head)).details(&unmatched.hint)
         }));
         let mut plans: Vec<(&Safe, &HarnessPlan)> = self.harnesses.iter().collect();
         plans.retain(|(_, plan)| plan.before.servers != Some(0) || plan.refuses_to_start);
@@ -65,10 +65,8 @@ impl Report for Trim {
 fn totals(doc: &mut Doc, plans: &[(&Safe, &HarnessPlan)]) {
     let numbers = ["Servers", "Tools", "In every request", "Saved"].map(Column::number);
     let row = |(_, plan): &(&Safe, &HarnessPlan)| {
-        let change = |figure: fn(&Figures) -> Option<usize>| match (
-            figure(&plan.before),
-            figure(&plan.after),
-        ) {
+        let (before, after) = (&plan.before, &plan.after);
+        let change = |of: fn(&Figures) -> Option<usize>| match (of(before), of(after)) {
             (before, after) if before == after => Line::from(known(before)),
             (before, after) => safe!("{} → {}", known(before), known(after)).into(),
         };
@@ -79,7 +77,13 @@ fn totals(doc: &mut Doc, plans: &[(&Safe, &HarnessPlan)]) {
             (saved, _) => known(saved).into(),
         };
         let name = Line::from(&plan.name);
-        vec![name, change(|it| it.servers), change(|it| it.tools), change(|it| it.tokens), saved]
+        vec![
+            name,
+            change(|figures| figures.servers),
+            change(|figures| figures.tools),
+            change(|figures| figures.tokens),
+            saved,
+        ]
     };
     let columns = [Column::text("Harness")].into_iter().chain(numbers).collect();
     doc.table(columns, plans.iter().map(row));
@@ -94,10 +98,16 @@ fn section(doc: &mut Doc, report: &Trim, plan: &HarnessPlan, detail: Detail) {
         Item::new(safe!("Defer tools, so that the model looks them up when needed{}.", saved))
     }));
     items.extend(
-        warnings(report, plan, shown).into_iter().map(|it| Item::new(Tone::Warning.of(it))),
+        warnings(report, plan, shown)
+            .into_iter()
+            .map(|warning| Item::new(Tone::Warning.of(warning))),
     );
-    items.extend(plan.suggestions.iter().map(|it| {
-        Item::new(safe!("Optional, and not counted: {}{}.", it.step, in_brackets(it.tokens_saved)))
+    items.extend(plan.suggestions.iter().map(|suggestion| {
+        Item::new(safe!(
+            "Optional, and not counted: {}{}.",
+            suggestion.step,
+            in_brackets(suggestion.tokens_saved)
+        ))
     }));
     doc.section(&plan.name, items);
     for change in &plan.changes {
@@ -118,8 +128,8 @@ fn section(doc: &mut Doc, report: &Trim, plan: &HarnessPlan, detail: Detail) {
     }
 }
 
-fn switched_off(it: &SwitchedOff) -> Item {
-    Item::new(safe!("Switch off `{}`: {}{}.", it.server, it.reason, in_brackets(it.tokens)))
+fn switched_off(off: &SwitchedOff) -> Item {
+    Item::new(safe!("Switch off `{}`: {}{}.", off.server, off.reason, in_brackets(off.tokens)))
 }
 
 fn in_brackets(tokens: Option<usize>) -> Safe {
@@ -129,12 +139,17 @@ fn in_brackets(tokens: Option<usize>) -> Safe {
 /// One item for each cause, with a line for each server.
 fn hidden(plan: &HarnessPlan, shown: usize) -> impl Iterator<Item = Item> {
     let mut groups: IndexMap<HideCause, IndexMap<&Safe, Vec<Safe>>> = IndexMap::new();
-    for it in &plan.hidden {
-        groups.entry(it.cause).or_default().entry(&it.server).or_default().push(it.tool.clone());
+    for hidden in &plan.hidden {
+        groups
+            .entry(hidden.cause)
+            .or_default()
+            .entry(&hidden.server)
+            .or_default()
+            .push(hidden.tool.clone());
     }
     let mut left: IndexMap<&Safe, Vec<Safe>> = IndexMap::new();
-    for it in &plan.load {
-        left.entry(&it.server).or_default().push(it.tool.clone());
+    for load in &plan.load {
+        left.entry(&load.server).or_default().push(load.tool.clone());
     }
     groups.into_iter().map(move |(cause, servers)| {
         let count = counted(servers.values().map(Vec::len).sum(), "tool");
@@ -149,17 +164,11 @@ fn hidden(plan: &HarnessPlan, shown: usize) -> impl Iterator<Item = Item> {
         };
         let lines = servers.iter().map(|(server, gone)| {
             let left = left.get(server).map_or(&[][..], Vec::as_slice);
-            // A budget can leave a stump, which the list of what goes would not show.
-            if cause == HideCause::Budget
-                && (1..gone.len()).contains(&left.len())
-                && shown < usize::MAX
-            {
-                safe!(
-                    "{}: {}, leaving only {}",
-                    server,
-                    counted(gone.len(), "tool"),
-                    some_of(left, shown)
-                )
+            // If a budget leaves a server fewer tools than it hides, name those that are left.
+            let few_are_left = (1..gone.len()).contains(&left.len());
+            if cause == HideCause::Budget && few_are_left && shown < usize::MAX {
+                let count = counted(gone.len(), "tool");
+                safe!("{}: {}, leaving only {}", server, count, some_of(left, shown))
             } else {
                 safe!("{}: {}", server, some_of(gone, shown))
             }
@@ -188,8 +197,8 @@ fn warnings(report: &Trim, plan: &HarnessPlan, shown: usize) -> Vec<Safe> {
         warnings.push("Not all of its config could be read, so more may load.".into());
     }
     let mut by_reason: IndexMap<&Safe, Vec<Safe>> = IndexMap::new();
-    for it in plan.unlisted.iter().filter(|_| report.request.launch) {
-        by_reason.entry(&it.reason).or_default().push(safe!("`{}`", it.server));
+    for unlisted in plan.unlisted.iter().filter(|_| report.request.launch) {
+        by_reason.entry(&unlisted.reason).or_default().push(safe!("`{}`", unlisted.server));
     }
     warnings.extend(by_reason.iter().map(|(reason, servers)| {
         safe!("Neither trimmed nor counted: {} ({}).", some_of(servers, shown), reason)
@@ -200,14 +209,15 @@ fn warnings(report: &Trim, plan: &HarnessPlan, shown: usize) -> Vec<Safe> {
 fn footer(doc: &mut Doc, report: &Trim, detail: Detail) {
     let request = &report.request;
     let any = |holds: fn(&HarnessPlan) -> bool| report.harnesses.values().any(holds);
-    let merges = any(|it| it.changes.iter().any(|it| matches!(it, Change::Merge { .. })));
-    let hides = any(|it| !it.hidden.is_empty());
+    let merges =
+        any(|plan| plan.changes.iter().any(|change| matches!(change, Change::Merge { .. })));
+    let hides = any(|plan| !plan.hidden.is_empty());
     let sentences = [
         (
             merges,
             "Nothing was edited. Put each key into the object or table that is already there; a list replaces the old one, whose items it repeats. A file in your home folder may also apply the names to other projects.",
         ),
-        (any(|it| !it.verified), "The figures take the steps by hand as done."),
+        (any(|plan| !plan.verified), "The figures take the steps by hand as done."),
         (request.read_only, "A tool that a server adds later will not be hidden."),
         (!request.only.is_empty(), "The figures cover only the servers of --only."),
         (request.launch, ESTIMATES),
@@ -223,7 +233,7 @@ fn footer(doc: &mut Doc, report: &Trim, detail: Detail) {
     let rest = see_the_rest(detail).filter(|_| hides || detail != Detail::USUAL);
     doc.note(
         sentences
-            .map(|(holds, it)| holds.then(|| it.into()))
+            .map(|(holds, sentence)| holds.then(|| sentence.into()))
             .into_iter()
             .chain([costliest(report), rest]),
     );
@@ -233,8 +243,10 @@ fn footer(doc: &mut Doc, report: &Trim, detail: Detail) {
 fn costliest(report: &Trim) -> Option<Safe> {
     let mut spent: IndexMap<(&Safe, &Safe), usize> = IndexMap::new();
     for plan in report.harnesses.values() {
-        let kept = plan.load.iter().map(|it| (&it.server, it.tokens));
-        for (server, tokens) in kept.chain(plan.hidden.iter().map(|it| (&it.server, it.tokens))) {
+        let kept = plan.load.iter().map(|tool| (&tool.server, tool.tokens));
+        for (server, tokens) in
+            kept.chain(plan.hidden.iter().map(|tool| (&tool.server, tool.tokens)))
+        {
             *spent.entry((&plan.name, server)).or_default() += tokens;
         }
     }
@@ -243,12 +255,8 @@ fn costliest(report: &Trim) -> Option<Safe> {
         !request.read_only && request.drop.is_empty() && request.keep.is_empty() && spent.len() > 1;
     let ((harness, server), tokens) = spent
         .into_iter()
-        .max_by_key(|it| it.1)
+        .max_by_key(|(_, tokens)| *tokens)
         .filter(|((_, server), _)| is_open && is_safe_to_paste(server.as_str()))?;
-    Some(safe!(
-        "`--drop '{}/*'` alone would save {} {}.",
-        server,
-        harness,
-        counted(tokens, "token")
-    ))
+    let saved = counted(tokens, "token");
+    Some(safe!("`--drop '{}/*'` alone would save {} {}.", server, harness, saved))
 }

@@ -19,7 +19,7 @@ pub struct NameList {
 impl NameList {
     /// The list `key` of a table, if that is a list.
     pub fn of(table: &Node, key: &'static str) -> Option<Self> {
-        let list = table.get(key).filter(|it| it.as_list().is_some())?;
+        let list = table.get(key).filter(|list| list.as_list().is_some())?;
         Some(Self::new(key, list, |item| item))
     }
 
@@ -42,7 +42,8 @@ impl NameList {
 
     /// The item that covers `name`.
     pub fn find(&self, name: &str) -> Option<&Location> {
-        let by_pattern = || self.patterns.iter().find(|(it, _)| wildcard::matches(it, name));
+        let by_pattern =
+            || self.patterns.iter().find(|(pattern, _)| wildcard::matches(pattern, name));
         self.items.get(name).or_else(|| by_pattern().map(|(_, at)| at))
     }
 
@@ -70,18 +71,18 @@ impl Filter {
         dropped.or_else(|| self.keep.as_ref()?.omits(tool))
     }
 
-    /// One remark for each name in the lists that the server at `index` does not offer.
+    /// One diagnostic for each name in the lists that `server` does not offer.
     pub fn unmatched(&self, server: &Connected) -> Vec<Diagnostic> {
         let offered: HashSet<&str> = server.catalogue.tools.iter().map(tool_name).collect();
         let spelling = "the server's own name for a tool, without prefix or wildcard";
-        let mut remarks = Vec::new();
+        let mut diagnostics = Vec::new();
         for list in self.keep.iter().chain(&self.drop) {
             let names = list.items.iter().filter(|(item, _)| !list.patterns.contains_key(*item));
-            let strays = names.filter(|(item, _)| !offered.contains(item.as_str()));
-            remarks.extend(strays.map(|(item, at)| {
+            let unmatched = names.filter(|(item, _)| !offered.contains(item.as_str()));
+            diagnostics.extend(unmatched.map(|(item, at)| {
                 Diagnostic::unmatched_filter(item, at, spelling).server(server.name)
             }));
         }
-        remarks
+        diagnostics
     }
 }

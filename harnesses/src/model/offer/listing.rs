@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{json_schema, pointer};
 use crate::document::{Code, Diagnostic};
 
-/// A test of a value, and what it asks for.
+/// A test of a value, and a noun phrase for the values that pass it.
 #[derive(Clone, Copy)]
 pub struct Wanted(pub fn(&Value) -> bool, pub &'static str);
 
@@ -18,9 +18,9 @@ pub const OBJECT: Wanted = Wanted(Value::is_object, "an object");
 pub const LIST: Wanted = Wanted(Value::is_array, "a list");
 pub const TEXTS: Wanted = Wanted(json_schema::is_string_list, "a list of strings");
 pub const OBJECT_SCHEMA: Wanted =
-    Wanted(|it| it["type"] == "object", r#"a schema with `"type": "object"`"#);
+    Wanted(|schema| schema["type"] == "object", r#"a schema with `"type": "object"`"#);
 /// The MCP library for JavaScript takes a list for an object, but not `true` for a schema.
-pub const PROPERTY: Wanted = Wanted(|it| it.is_object() || it.is_array(), "an object");
+pub const PROPERTY: Wanted = Wanted(|schema| schema.is_object() || schema.is_array(), "an object");
 
 /// The optional fields on whose types all clients agree.
 const COMMON: ToolFields = &[
@@ -56,15 +56,15 @@ impl Demands {
             let (at, each) = at.strip_suffix("/*").map_or((at, false), |parent| (parent, true));
             // `Value::pointer` would copy each key to unescape it.
             let value = at.split('/').skip(1).try_fold(tool, |parent, key| parent.get(key));
-            let value = value.filter(|it| !(self.null_is_absent && it.is_null()))?;
-            let misfit = match each {
-                true => value
-                    .as_object()?
-                    .iter()
-                    .find_map(|(key, it)| Some(check(wanted, it)?.under(key))),
-                false => check(wanted, value),
+            let value = value.filter(|value| !(self.null_is_absent && value.is_null()))?;
+            let check_member =
+                |(key, member): (&String, _)| Some(check(wanted, member)?.under(key));
+            let misfit = if each {
+                value.as_object()?.iter().find_map(check_member)
+            } else {
+                check(wanted, value)
             };
-            misfit.map(|it| Misfit { pointer: format!("{at}{}", it.pointer), ..it })
+            misfit.map(|misfit| Misfit { pointer: format!("{at}{}", misfit.pointer), ..misfit })
         };
         let missing =
             [("name", TEXT), ("inputSchema", self.input_schema)].into_iter().find_map(required);
@@ -83,12 +83,8 @@ impl Misfit {
 
     pub fn drops_tool(self, harness: &str) -> Diagnostic {
         let Self { pointer, wanted } = self;
-        Diagnostic::dropped(
-            harness,
-            &pointer,
-            &format!("`{pointer}` is not {wanted}"),
-            &format!("Make it {wanted}"),
-        )
+        let cause = format!("`{pointer}` is not {wanted}");
+        Diagnostic::dropped(harness, &pointer, &cause, &format!("Make it {wanted}"))
     }
 
     pub fn loses_list(self, harness: &str) -> Diagnostic {

@@ -20,6 +20,7 @@ pub struct Catalogue {
     pub offers_resources: bool,
 }
 
+/// A server that has listed its tools.
 pub struct Connected<'a> {
     /// `None` for a server that no config holds, as in [`default_session`](crate::Harness::default_session).
     pub entry: Option<EntryId>,
@@ -28,6 +29,7 @@ pub struct Connected<'a> {
     pub catalogue: &'a Catalogue,
 }
 
+/// All that a harness gives the model of its servers' tools.
 #[derive(Default)]
 pub struct Offer {
     /// One for each listed tool.
@@ -37,6 +39,7 @@ pub struct Offer {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// One listed tool, and what the harness does with it.
 pub struct Offered {
     /// Indexes into the connected servers, and into that server's tools.
     pub server: usize,
@@ -123,7 +126,7 @@ impl Offer {
         self.add_extra(server, ExtraKind::UpFront, wire);
     }
 
-    /// Of the tools that share an exposed name, keeps the first of `order`, a run over indexes.
+    /// Of the tools that share an exposed name, keeps the one whose index is first in `order`.
     pub(crate) fn keep_one_per_name(&mut self, order: impl Iterator<Item = usize>) {
         let mut keepers = std::collections::HashMap::new();
         for index in order {

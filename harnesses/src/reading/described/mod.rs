@@ -130,7 +130,7 @@ pub trait Rules {
         None
     }
 
-    /// The last word on the offer, in which every visible tool is still sent in full.
+    /// Makes the final changes to the offer, in which every visible tool is still sent in full.
     fn finish(&self, _servers: &[Connected], offer: &mut Offer) {
         offer.keep_one_per_name(0..offer.tools.len());
     }

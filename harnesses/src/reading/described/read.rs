@@ -22,22 +22,21 @@ impl Harness for Description {
     fn read(&self, reading: &mut Reading) -> Box<dyn Session> {
         let host = reading.host;
         let sources = (self.sources)(host);
-        let own_files = sources.iter().filter(|it| !it.shared).map(|it| it.file.clone());
+        let own_files =
+            sources.iter().filter(|source| !source.shared).map(|source| source.file.clone());
         let misplaced = self.misplaced.iter().map(|(file, _)| host.cwd.join(file));
-        if !own_files.chain((self.folders)(host)).chain(misplaced).any(|it| host.may_exist(&it)) {
+        if !own_files.chain((self.folders)(host)).chain(misplaced).any(|path| host.may_exist(&path))
+        {
             return self.default_session();
         }
         let sources = distinct(host, sources);
         let mut rules = (self.rules)(reading);
-        let mut servers: Vec<Server> = sources.iter().flat_map(|it| it.read(reading)).collect();
+        let mut servers: Vec<Server> =
+            sources.iter().flat_map(|source| source.read(reading)).collect();
         servers.extend(rules.more_servers(reading));
         for (file, right) in self.misplaced {
-            self.format.vocabulary.report_misplaced(
-                reading,
-                &host.cwd.join(file),
-                Scope::Project,
-                right,
-            );
+            let file = host.cwd.join(file);
+            self.format.vocabulary.report_misplaced(reading, &file, Scope::Project, right);
         }
         servers.iter_mut().for_each(|server| rules.gate(host, server));
         shadow(&mut servers);
@@ -50,8 +49,9 @@ impl Harness for Description {
         if let Some((_, right)) = self.misplaced.iter().find(|(wrong, _)| file.ends_with(wrong)) {
             return self.format.vocabulary.report_misplaced(reading, file, Scope::Project, right);
         }
-        let manifest = self.manifests.iter().find(|it| file.ends_with(it));
-        let servers = match manifest.and_then(|it| file.ancestors().nth(it.split('/').count())) {
+        let manifest = self.manifests.iter().find(|name| file.ends_with(name));
+        let servers = match manifest.and_then(|name| file.ancestors().nth(name.split('/').count()))
+        {
             Some(folder) => self.format.read_manifest(reading, file, folder),
             None => self.format.read(reading, file, Scope::Project),
         };
@@ -91,7 +91,9 @@ impl Source {
         if self.shared {
             use Code::{IgnoredKey, IgnoredLaunchKey, UnreadKey};
             let mut found = reading.setup.problems.split_off(earlier);
-            found.retain(|it| !matches!(it.code, IgnoredKey | IgnoredLaunchKey | UnreadKey));
+            found.retain(|problem| {
+                !matches!(problem.code, IgnoredKey | IgnoredLaunchKey | UnreadKey)
+            });
             reading.setup.problems.extend(found);
         }
         servers
@@ -101,14 +103,15 @@ impl Source {
 /// In the home folder, a project's file may be the user's own.
 fn distinct(host: &Host, mut sources: Vec<Source>) -> Vec<Source> {
     if host.cwd == host.files.real_path(&host.home) {
-        let own = sources.iter().filter(|it| it.scope != Scope::Project);
-        let own: Vec<_> = own.map(|it| host.files.real_path(&it.file)).collect();
-        sources.retain(|it| it.scope != Scope::Project || !own.contains(&it.file));
+        let own = sources.iter().filter(|source| source.scope != Scope::Project);
+        let own: Vec<_> = own.map(|source| host.files.real_path(&source.file)).collect();
+        sources.retain(|source| source.scope != Scope::Project || !own.contains(&source.file));
     }
     sources
 }
 
-/// A definition that the harness does not get as far as reading takes nobody's place.
+/// Lets the first definition of each name shadow the later ones. One that is invalid, unread or
+/// waiting for trust shadows nothing.
 fn shadow(servers: &mut [Server]) {
     let mut winners: HashMap<String, Stop> = HashMap::new();
     for Server { entry, .. } in servers {

@@ -20,11 +20,11 @@ pub struct DescribedSession {
     harness: &'static str,
     tool_limit: Option<ToolLimit>,
     rules: Box<dyn Rules>,
-    entries: HashMap<EntryId, Kept>,
+    entries: HashMap<EntryId, EntrySettings>,
 }
 
 /// What is still needed of a server once it is an entry.
-struct Kept {
+struct EntrySettings {
     filter: Filter,
     /// The tools that run without asking.
     approved: Option<NameList>,
@@ -44,42 +44,39 @@ impl DescribedSession {
     /// `project` is the folder that the harness has open.
     pub fn add(&mut self, reading: &mut Reading, server: Server, project: &Path) {
         let (filter, approved) = (server.filter(), server.list("autoApprove"));
-        let kept = Kept { filter, approved, format: server.format, table: server.table };
-        self.entries.insert(server.add(reading, project), kept);
+        let settings =
+            EntrySettings { filter, approved, format: server.format, table: server.table };
+        self.entries.insert(server.add(reading, project), settings);
     }
 
     fn offer_server(&self, index: usize, server: &Connected, offer: &mut Offer) {
-        let kept = server.entry.and_then(|id| self.entries.get(&id));
-        let filter = kept.map(|kept| &kept.filter);
+        let settings = server.entry.and_then(|id| self.entries.get(&id));
+        let filter = settings.map(|settings| &settings.filter);
         for (position, tool) in server.catalogue.tools.iter().enumerate() {
             let name = tool_name(tool);
             let exposed_as = self.rules.exposed_name(server.name, name);
-            let hidden = filter.and_then(|it| it.hides(name));
+            let hidden = filter.and_then(|filter| filter.hides(name));
             let fate = match hidden.or_else(|| self.rules.hides(server.name, name)) {
                 Some(reason) => Fate::Filtered(reason),
-                None if name.is_empty() => {
-                    Fate::Dropped(Diagnostic::nameless(self.harness).clone())
-                }
+                None if name.is_empty() => Fate::Dropped(Diagnostic::nameless(self.harness)),
                 None => Fate::Sent(self.rules.definition(&exposed_as, tool)),
             };
-            let approved = kept.and_then(|it| it.approved.as_ref()?.lists(name));
+            let approved = settings.and_then(|settings| settings.approved.as_ref()?.lists(name));
             let pre_approved = approved.or_else(|| self.rules.approves(server.name, name));
-            offer
-                .tools
-                .push(Offered { pre_approved, ..Offered::new(index, position, exposed_as, fate) });
+            let offered = Offered::new(index, position, exposed_as, fate);
+            offer.tools.push(Offered { pre_approved, ..offered });
         }
-        offer.diagnostics.extend(filter.into_iter().flat_map(|it| it.unmatched(server)));
+        offer.diagnostics.extend(filter.into_iter().flat_map(|filter| filter.unmatched(server)));
     }
 
     fn apply_limit(&self, limit: ToolLimit, offer: &mut Offer) {
         let (ToolLimit::InAll(most) | ToolLimit::RefusesServer(most)) = limit;
-        let count = |tools: &[Offered]| tools.iter().filter(|it| it.reaches_model()).count();
+        let count = |tools: &[Offered]| tools.iter().filter(|tool| tool.reaches_model()).count();
         let (harness, total) = (self.harness, count(&offer.tools));
         let Some(excess) = total.checked_sub(most).filter(|excess| *excess > 0) else { return };
-        let reason = Diagnostic::explanation(format!(
-            "{harness} takes at most {most} tools, and is offered {total}"
-        ))
-        .fix(format!("Switch off {excess} of them or more"));
+        let clause = format!("{harness} takes at most {most} tools, and is offered {total}");
+        let reason =
+            Diagnostic::explanation(clause).fix(format!("Switch off {excess} of them or more"));
         if let ToolLimit::RefusesServer(_) = limit {
             let mut taken = 0;
             for tools in offer.tools.chunk_by_mut(|a, b| a.server == b.server) {
@@ -87,7 +84,7 @@ impl DescribedSession {
                     taken += count(tools);
                     continue;
                 }
-                for tool in tools.iter_mut().filter(|it| it.reaches_model()) {
+                for tool in tools.iter_mut().filter(|tool| tool.reaches_model()) {
                     tool.fate = Fate::Dropped(reason.clone());
                 }
             }
@@ -95,19 +92,21 @@ impl DescribedSession {
         offer.diagnostics.push(reason.code(Code::TooManyTools));
     }
 
-    /// Sets the first of `keys` that the entry's format has, unless the file is not the user's.
+    /// Sets the first of `choices` whose key the entry's format has, and returns whether it did.
+    /// An administrator's or a plugin's file is never edited.
     fn set_in_entry(
         &self,
-        (id, entry): (EntryId, &Entry),
-        keys: &[(&str, Value)],
+        id: EntryId,
+        entry: &Entry,
+        choices: &[(&str, Value)],
         edits: &mut Edits,
-    ) -> Option<()> {
+    ) -> bool {
         let editable = !matches!(entry.scope, Scope::Managed | Scope::Plugin);
-        let kept = self.entries.get(&id).filter(|_| editable)?;
-        let (key, value) = keys.iter().find(|(key, _)| kept.format.keys.contains(key))?;
-        let path = [kept.table, &[&entry.name, key]].concat();
-        edits.set(&*entry.at.path, &path, value.clone());
-        Some(())
+        let Some(settings) = self.entries.get(&id).filter(|_| editable) else { return false };
+        let choice = choices.iter().find(|(key, _)| settings.format.keys.contains(key));
+        let Some((key, value)) = choice else { return false };
+        edits.set(&*entry.at.path, &[settings.table, &[&entry.name, key]].concat(), value.clone());
+        true
     }
 
     fn switch_off(&self, servers: &[(EntryId, &Entry)], edits: &mut Edits) {
@@ -116,9 +115,9 @@ impl DescribedSession {
             return;
         }
         let switches = [("disabled", true.into()), ("enabled", false.into())];
-        for (server, name) in servers.iter().zip(names) {
-            if self.set_in_entry(*server, &switches, edits).is_none() {
-                let harness = self.harness;
+        for (id, entry) in servers {
+            if !self.set_in_entry(*id, entry, &switches, edits) {
+                let (harness, name) = (self.harness, &entry.name);
                 edits.step(format!(
                     "Switch `{name}` off in {harness}'s MCP settings, or remove its entry"
                 ));
@@ -132,15 +131,10 @@ impl DescribedSession {
         }
         for (id, names) in trim.names_by_entry() {
             let Some(entry) = entries.get(id) else { continue };
-            let present = self.entries.get(&id).and_then(|kept| kept.filter.drop.as_ref());
-            let Some(list) = extended(present.into_iter().flat_map(NameList::names), names.clone())
-            else {
-                continue;
-            };
-            if self
-                .set_in_entry((id, entry), &DROP_KEYS.map(|key| (key, list.clone())), edits)
-                .is_none()
-            {
+            let present = self.entries.get(&id).and_then(|settings| settings.filter.drop.as_ref());
+            let present = present.into_iter().flat_map(NameList::names);
+            let Some(list) = extended(present, names.clone()) else { continue };
+            if !self.set_in_entry(id, entry, &DROP_KEYS.map(|key| (key, list.clone())), edits) {
                 let (harness, server, names) = (self.harness, &entry.name, names.join("`, `"));
                 edits.step(format!(
                     "In {harness}'s MCP settings, open `{server}` and switch off `{names}`"

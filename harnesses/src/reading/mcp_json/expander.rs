@@ -1,27 +1,25 @@
 //! Replaces the placeholders in a definition.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::server::Server;
-use super::variables::{Kind, USER_FOLDERS, Variables};
+use super::variables::{Kind, USER_FOLDERS};
 use crate::document::{Diagnostic, Node, text_of};
 use crate::host::{Host, normalize};
 use crate::model::placeholder::{self, Placeholder, is_name, leading_name};
 use crate::model::written::Field;
 
-/// Expands the values of one entry, and keeps track of what that drew on.
+/// Expands the values of one entry, and records what the expansion read.
 pub struct Expander<'a> {
     host: &'a Host,
-    variables: &'a Variables,
+    server: &'a Server,
     project: &'a Path,
-    plugin_root: Option<&'a Path>,
-    answers: &'a HashMap<String, Node>,
-    pub drawn: Drawn,
+    pub inputs: Inputs,
 }
 
+/// The variables and files that an entry's placeholders refer to.
 #[derive(Default)]
-pub struct Drawn {
+pub struct Inputs {
     /// By name: variables and the contents of files.
     pub values: Vec<(String, String)>,
     pub unset: Vec<String>,
@@ -36,58 +34,55 @@ pub struct Drawn {
 
 impl<'a> Expander<'a> {
     pub fn new(host: &'a Host, server: &'a Server, project: &'a Path) -> Self {
-        Self {
-            host,
-            variables: &server.format.variables,
-            project,
-            plugin_root: server.plugin_root.as_deref(),
-            answers: &server.answers,
-            drawn: Drawn::default(),
-        }
+        Self { host, server, project, inputs: Inputs::default() }
     }
 
     pub fn expand(&mut self, field: Field, text: &str) -> String {
-        let text = self.braced(field, text);
-        placeholder::expand(&text, |found| match self.variables.kind_of(field, found)? {
+        let (text, variables) = (self.braced(field, text), &self.server.format.variables);
+        placeholder::expand(&text, |found| match variables.kind_of(field, found)? {
             Kind::PrefixedEnv | Kind::Braced | Kind::Defaulted | Kind::Bare | Kind::NameAsValue => {
                 self.variable(found)
             }
             Kind::File => self.file_content(found.name),
             Kind::Interactive => self.unanswered(),
-            Kind::Answer => match self.answers.get(found.name) {
+            Kind::Answer => match self.server.answers.get(found.name) {
                 Some(answer) => self.answer(found.name, answer),
                 None => self.unanswered(),
             },
             Kind::UserFolder => self.user_folder(found.name),
             Kind::Home => self.predefined("userHome"),
             Kind::Editor => self.predefined(found.name),
-            Kind::PluginRoot(_) => Some(self.plugin_root?.to_string_lossy().into_owned()),
+            Kind::PluginRoot(_) => {
+                Some(self.server.plugin_root.as_ref()?.to_string_lossy().into_owned())
+            }
         })
     }
 
     /// The text of a file that a definition names, from the project's folder if it is relative.
     pub fn file(&mut self, written: &str) -> Option<String> {
         let path = normalize(&self.project.join(written));
-        self.drawn.from_project |= Path::new(written).is_relative() || self.in_project(&path);
+        self.inputs.from_project |= Path::new(written).is_relative() || self.in_project(&path);
         let found = self.host.read_small(&path);
-        self.drawn.missing_file |= found.is_none();
-        let bytes = found?.map_err(|fault| self.drawn.unreadable.push(fault)).ok()?;
-        self.drawn.files.push(path);
+        self.inputs.missing_file |= found.is_none();
+        let bytes = found?.map_err(|fault| self.inputs.unreadable.push(fault)).ok()?;
+        self.inputs.files.push(path);
         Some(text_of(&bytes).into_owned())
     }
 
     /// A list that answers a whole argument becomes several arguments.
     pub fn arguments(&mut self, text: &str) -> Vec<String> {
         let name = text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
-        match name.and_then(|name| Some((name, self.answers.get(name)?.as_list()?))) {
-            Some((name, items)) => items.iter().filter_map(|it| self.answer(name, it)).collect(),
+        match name.and_then(|name| Some((name, self.server.answers.get(name)?.as_list()?))) {
+            Some((name, items)) => {
+                items.iter().filter_map(|item| self.answer(name, item)).collect()
+            }
             None => vec![self.expand(Field::Argument, text)],
         }
     }
 
     fn answer(&mut self, name: &str, answer: &Node) -> Option<String> {
         let value = placeholder::expand(&answer.as_text()?, |found| self.user_folder(found.name));
-        self.drawn.values.push((name.to_owned(), value.clone()));
+        self.inputs.values.push((name.to_owned(), value.clone()));
         Some(value)
     }
 
@@ -97,26 +92,26 @@ impl<'a> Expander<'a> {
     }
 
     fn unanswered(&mut self) -> Option<String> {
-        self.drawn.unanswered = true;
+        self.inputs.unanswered = true;
         None
     }
 
     fn file_content(&mut self, written: &str) -> Option<String> {
         let in_home = written.strip_prefix("~/").map(|rest| self.host.home.join(rest));
-        let path = in_home.map_or_else(|| written.to_owned(), |it| it.display().to_string());
+        let path = in_home.map_or_else(|| written.to_owned(), |path| path.display().to_string());
         let content = self.file(&path)?.trim().to_owned();
-        self.drawn.values.push((written.to_owned(), content.clone()));
+        self.inputs.values.push((written.to_owned(), content.clone()));
         Some(content)
     }
 
     /// Rewrites the looser ways to name a set variable as `${NAME}`.
     fn braced(&self, field: Field, text: &str) -> String {
-        let has = |kind| self.variables.kinds.contains(&kind);
+        let has = |kind| self.server.format.variables.kinds.contains(&kind);
         let is_set = |name: &str| is_name(name) && self.host.env.get(name).is_some();
         if has(Kind::NameAsValue) && field == Field::Env && is_set(text) {
             return format!("${{{text}}}");
         }
-        if !has(Kind::Bare) || !self.variables.fields.contains(&field) {
+        if !has(Kind::Bare) || !self.server.format.variables.fields.contains(&field) {
             return text.to_owned();
         }
         let mut pieces = text.split('$');
@@ -130,16 +125,16 @@ impl<'a> Expander<'a> {
     fn variable(&mut self, placeholder: &Placeholder) -> Option<String> {
         let name = placeholder.name;
         let Some(value) = self.host.env.get(name).or(placeholder.default) else {
-            self.drawn.unset.push(name.to_owned());
-            return (!self.variables.keeps_unset).then(String::new);
+            self.inputs.unset.push(name.to_owned());
+            return (!self.server.format.variables.keeps_unset).then(String::new);
         };
-        self.drawn.from_project |= self.in_project(Path::new(value));
-        self.drawn.values.push((name.to_owned(), value.to_owned()));
+        self.inputs.from_project |= self.in_project(Path::new(value));
+        self.inputs.values.push((name.to_owned(), value.to_owned()));
         Some(value.to_owned())
     }
 
     fn predefined(&mut self, name: &str) -> Option<String> {
-        self.drawn.from_project |= name.starts_with("workspace");
+        self.inputs.from_project |= name.starts_with("workspace");
         let value = match name {
             "userHome" => self.host.home.as_os_str(),
             "workspaceFolder" => self.project.as_os_str(),

@@ -4,11 +4,10 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
-use super::expander::{Drawn, Expander};
+use super::expander::{Expander, Inputs};
 use super::server::{Reach, Server};
 use crate::document::{Code, Diagnostic, Node};
 use crate::host::Host;
-use crate::model::entry::Entry;
 use crate::model::launch::{Launch, Process, Remote, RemoteProtocol, Target};
 use crate::model::written::Field;
 use crate::model::{placeholder, wildcard};
@@ -25,29 +24,26 @@ pub fn resolve(reading: &mut Reading, server: &mut Server, project: &Path) {
     for setting in server.entry.written.all(Field::Other) {
         expander.expand(Field::Other, setting.text());
     }
-    let drawn = expander.drawn;
-    for (name, value) in &drawn.values {
+    let inputs = expander.inputs;
+    for (name, value) in &inputs.values {
         reading.remember(name, value);
     }
     if server.entry.loads() {
-        report_unset(reading, server, &drawn);
-        report_files(reading, server, &drawn);
+        report_unset(reading, server, &inputs);
+        report_files(reading, server, &inputs);
         let launch = Launch { target, timeout: timeout(server) };
-        server.entry.launch = (!drawn.unanswered).then_some(Ok(launch));
+        server.entry.launch = (!inputs.unanswered).then_some(Ok(launch));
     }
-    record_origins(&mut server.entry, drawn);
-}
-
-fn record_origins(entry: &mut Entry, drawn: Drawn) {
-    entry.shaped_by_project |= drawn.from_project;
-    entry.sources.extend(drawn.files.into_iter().map(Into::into));
+    server.entry.shaped_by_project |= inputs.from_project;
+    server.entry.sources.extend(inputs.files.into_iter().map(Into::into));
 }
 
 fn process(host: &Host, server: &Server, expander: &mut Expander) -> Process {
     let mut words = vec![expander.expand(Field::Program, server.text("command").unwrap_or(""))];
     let arguments = server.get("args").into_iter().flat_map(Node::items).filter_map(Node::as_text);
     words.extend(arguments.flat_map(|word| expander.arguments(&word)));
-    let withheld = |name: &str| server.format.withheld.iter().any(|it| wildcard::matches(it, name));
+    let withheld =
+        |name: &str| server.format.withheld.iter().any(|pattern| wildcard::matches(pattern, name));
     let mut env = host.env.filtered(|name, _| !withheld(name));
     env.extend(env_file(server, expander));
     for (name, node) in server.get("env").into_iter().flat_map(Node::members) {
@@ -67,7 +63,7 @@ fn env_file(server: &Server, expander: &mut Expander) -> Vec<(String, String)> {
     let Some(written) = server.text("envFile") else { return Vec::new() };
     let path = expander.expand(Field::Folder, written);
     let variables = dotenv::parse(&expander.file(&path).unwrap_or_default());
-    expander.drawn.values.extend(variables.iter().cloned());
+    expander.inputs.values.extend(variables.iter().cloned());
     variables
 }
 
@@ -87,9 +83,9 @@ fn timeout(server: &Server) -> Option<Duration> {
     Duration::try_from_secs_f64(seconds).ok().filter(|timeout| !timeout.is_zero())
 }
 
-fn report_unset(reading: &mut Reading, server: &Server, drawn: &Drawn) {
+fn report_unset(reading: &mut Reading, server: &Server, inputs: &Inputs) {
     let (format, entry) = (server.format, &server.entry);
-    let mut unset: HashSet<&str> = drawn.unset.iter().map(String::as_str).collect();
+    let mut unset: HashSet<&str> = inputs.unset.iter().map(String::as_str).collect();
     for setting in &entry.written.settings {
         for found in placeholder::find_all(setting.text()) {
             if format.variables.expands(setting.field, &found) && unset.remove(found.name) {
@@ -107,14 +103,13 @@ fn report_unset(reading: &mut Reading, server: &Server, drawn: &Drawn) {
     }
 }
 
-fn report_files(reading: &mut Reading, server: &Server, drawn: &Drawn) {
-    drawn.unreadable.iter().for_each(|fault| _ = reading.unknown(fault));
-    if drawn.missing_file {
+fn report_files(reading: &mut Reading, server: &Server, inputs: &Inputs) {
+    inputs.unreadable.iter().for_each(|fault| _ = reading.unknown(fault));
+    if inputs.missing_file {
         let at = server.get("envFile").map_or(&server.entry.at, |node| &node.at);
         let message = "a file that the server takes values from does not exist, so it lacks them";
         let fix = "Create the file, or correct its path";
-        reading.report(
-            Diagnostic::new(Code::UnsetVariable, at, message, fix).server(&server.entry.name),
-        );
+        let problem = Diagnostic::new(Code::UnsetVariable, at, message, fix);
+        reading.report(problem.server(&server.entry.name));
     }
 }

@@ -16,8 +16,8 @@ pub use format::Format;
 use server::Server;
 
 impl Format {
-    /// The servers of a file, which the caller gates and adds. Those that the file itself loses
-    /// are added here.
+    /// The servers of a file, which the caller still has to check for trust and add. Those that a
+    /// fault of the file keeps from loading are added here instead.
     pub fn read(&'static self, reading: &mut Reading, file: &Path, scope: Scope) -> Vec<Server> {
         let Some(document) = &reading.load(file, self.syntax()) else { return Vec::new() };
         let root = &document.root;
@@ -55,11 +55,10 @@ impl Format {
         let Some(declared) = manifest.root.get("mcpServers") else { return Vec::new() };
         reading.rejection(&manifest, Consequence::SkipsFile);
         let servers = declared.one_or_many().iter().flat_map(|part| match part.as_str() {
-            Some(path) => Vec::from_iter(
-                plugin_file(folder, path)
-                    .iter()
-                    .flat_map(|it| self.read(reading, it, Scope::Plugin)),
-            ),
+            Some(path) => match plugin_file(folder, path) {
+                Some(file) => self.read(reading, &file, Scope::Plugin),
+                None => Vec::new(),
+            },
             None => self.table(reading, part.get("mcpServers").unwrap_or(part), Scope::Plugin),
         });
         servers.collect()

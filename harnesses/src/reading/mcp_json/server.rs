@@ -27,6 +27,7 @@ pub struct Server {
     pub answers: HashMap<String, Node>,
 }
 
+/// Whether a server is started as a process or contacted at a URL.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
     Local,
@@ -91,11 +92,9 @@ impl Server {
     /// A list of tools. Only `includeTools` takes patterns; elsewhere a lone `*` stands for all.
     pub fn list(&self, key: &'static str) -> Option<NameList> {
         let list = NameList::of(&self.node, key).filter(|_| self.format.keys.contains(&key))?;
-        Some(list.with_patterns(if key == "includeTools" {
-            |it| it.contains('*')
-        } else {
-            |it| it == "*"
-        }))
+        let is_pattern: fn(&str) -> bool =
+            if key == "includeTools" { |item| item.contains('*') } else { |item| item == "*" };
+        Some(list.with_patterns(is_pattern))
     }
 
     pub fn filter(&self) -> Filter {
@@ -115,12 +114,9 @@ impl Server {
             if self.format.keys.contains(&key) {
                 self.entry.halt(Stop::switched_off(key, switch));
             } else if self.format.unconfirmed_keys.contains(&key) {
-                let reason = Diagnostic::explanation(format!(
-                    "whether {harness} honours `{key}` is not known"
-                ));
-                self.entry.halt(
-                    State::Unknown.because(reason.at(&switch.at).fix(format!("Remove `{key}`"))),
-                );
+                let clause = format!("whether {harness} honours `{key}` is not known");
+                let reason = Diagnostic::explanation(clause).fix(format!("Remove `{key}`"));
+                self.entry.halt(State::Unknown.because(reason.at(&switch.at)));
             }
         }
     }
@@ -196,7 +192,8 @@ impl Server {
         match types.iter().find(|(word, _)| node.as_str() == Some(word)) {
             Some((_, protocol)) => Ok(Some(protocol.map_or(Reach::Local, Reach::Remote))),
             None => {
-                let words: Vec<String> = types.iter().map(|it| format!("`{}`", it.0)).collect();
+                let words: Vec<String> =
+                    types.iter().map(|(word, _)| format!("`{word}`")).collect();
                 let fix = format!("Set `type` to one of {}", words.join(", "));
                 Err(Diagnostic::malformed(&node.at, "an unknown word in `type`", fix))
             }

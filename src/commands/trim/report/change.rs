@@ -55,14 +55,14 @@ impl Change {
     }
 }
 
-/// A list repeats the user's own rules, and one such as `Bash(...)` can hold a secret that no entry
-/// told of. Plain names are spared, since a hash in one would pass for a secret.
+/// A list repeats the user's own rules, and one such as `Bash(...)` can hold a secret that the mask
+/// has not learnt. Plain names are not searched, since a hash in one would look like a secret.
 fn screened(patch: &Value, mask: &Mask) -> Value {
     match patch {
         Value::String(text) if text.contains(['(', ' ']) => mask.free_text(text).as_str().into(),
         Value::Array(items) => items.iter().map(|item| screened(item, mask)).collect(),
         Value::Object(members) => {
-            members.iter().map(|(key, it)| (key, screened(it, mask))).collect()
+            members.iter().map(|(key, member)| (key, screened(member, mask))).collect()
         }
         other => other.clone(),
     }

@@ -110,11 +110,15 @@ impl HarnessPlan {
         );
         let loading = (after.servers.len() + after.unlisted.len(), after.unlisted.len());
         let figures = Figures::new(loading, unknown, after.cost);
-        let unlisted = after.unlisted.iter().map(|(name, entry)| UnlistedServer {
-            server: mask.line(name),
-            reason: why_unlisted(entry.map(|id| &loadout.outcomes[id].status), mask),
+        let unlisted = after.unlisted.iter().map(|server| UnlistedServer {
+            server: mask.line(&server.name),
+            reason: why_unlisted(server.entry.map(|id| &loadout.outcomes[id].status), mask),
         });
-        let suggestions = plan.suggestions.iter();
+        let switched_off = off.iter().map(|(id, why)| SwitchedOff::new(loadout, *id, *why, mask));
+        let suggestions = plan.suggestions.iter().map(|suggestion| Suggestion {
+            step: mask.line(&suggestion.step),
+            tokens_saved: suggestion.tokens_saved,
+        });
         Self {
             name: loadout.config.profile().name.into(),
             refuses_to_start: loadout.config.setup.refusal.is_some(),
@@ -124,20 +128,18 @@ impl HarnessPlan {
             least_tokens: plan.least_tokens,
             changes: after.edits.iter().map(|edit| Change::new(edit, mask)).collect(),
             verified: after.verified,
-            switched_off: off
-                .iter()
-                .map(|(id, it)| SwitchedOff::new(loadout, *id, *it, mask))
-                .collect(),
+            switched_off: switched_off.collect(),
             hidden: hidden(plan, &off, mask),
             defers: after.defers,
             deferral_saves: after.deferral_saves,
             out_of_reach: out_of_reach(plan, &off).map(|name| mask.line(name)).collect(),
             unlisted: unlisted.collect(),
             unknown,
-            suggestions: suggestions
-                .map(|it| Suggestion { step: mask.line(&it.step), tokens_saved: it.tokens_saved })
+            suggestions: suggestions.collect(),
+            load: after
+                .load()
+                .map(|tool| Load::new(loadout, tool, Cost::of_tool(tool), mask))
                 .collect(),
-            load: after.load().map(|it| Load::new(loadout, it, Cost::of_tool(it), mask)).collect(),
         }
     }
 }
@@ -170,7 +172,7 @@ impl SwitchedOff {
     }
 }
 
-/// By comparing the two loads, so that a loss that nobody chose shows too.
+/// Compares the loads before and after, so that a tool lost as a side effect shows too.
 fn hidden(plan: &Plan, off: &BTreeMap<EntryId, OffCause>, mask: &Mask) -> Vec<Hidden> {
     let loadout = plan.loadout;
     let left: HashSet<ToolId> = plan.after.load().map(ToolId::of).collect();
@@ -182,8 +184,11 @@ fn hidden(plan: &Plan, off: &BTreeMap<EntryId, OffCause>, mask: &Mask) -> Vec<Hi
     let row = |tool: &Offered| {
         let Load { server, tool: name, exposed_as, tokens, .. } =
             Load::new(loadout, tool, Cost::of_tool(tool), mask);
-        let cause =
-            plan.choice.hidden.get(&ToolId::of(tool)).map_or(HideCause::SideEffect, |it| it.0);
+        let cause = plan
+            .choice
+            .hidden
+            .get(&ToolId::of(tool))
+            .map_or(HideCause::SideEffect, |hiding| hiding.cause);
         let effect = Tool::read(loadout.definition(tool)).effect;
         Hidden { server, tool: name, exposed_as, cause, effect, tokens }
     };
@@ -196,7 +201,7 @@ fn out_of_reach<'p>(
 ) -> impl Iterator<Item = &'p str> {
     let Plan { loadout, choice, after, .. } = plan;
     let listed = after.servers.iter().map(|member| loadout.members[*member].entry);
-    let loading = listed.chain(after.unlisted.iter().filter_map(|(_, entry)| *entry));
+    let loading = listed.chain(after.unlisted.iter().filter_map(|server| server.entry));
     let servers = loading.filter(|id| off.contains_key(id)).map(|id| &loadout.entries()[id].name);
     let tools = after.load().filter(|tool| choice.hides(tool)).map(|tool| &tool.exposed_as);
     servers.chain(tools).map(String::as_str)

@@ -11,6 +11,7 @@ use serde::Serialize;
 pub use change::{Change, Syntax};
 pub use harness::{Figures, HarnessPlan, Hidden, SwitchedOff};
 
+use super::goal::Unmatched;
 use super::{Budget, Goal, Pattern, Plan};
 use crate::audit::Audit;
 use crate::base::place::Folders;
@@ -66,9 +67,13 @@ pub struct UnmatchedGlob {
 impl Trim {
     pub fn new(audit: &Audit, goal: &Goal, plans: &[Plan], mask: &Mask) -> Self {
         let id = |plan: &Plan| Safe::from(plan.loadout.config.profile().id);
-        let globs = |all: &[Pattern]| all.iter().map(|it| mask.line(it.text())).collect();
-        let unmatched = goal.drop.iter().filter_map(|it| it.unmatched(audit)).map(|it| {
-            UnmatchedGlob { glob: mask.line(it.pattern), hint: it.hint.map(|it| mask.line(&it)) }
+        let globs = |all: &[Pattern]| all.iter().map(|pattern| mask.line(pattern.text())).collect();
+        let unmatched = goal.drop.iter().filter_map(|pattern| {
+            let Unmatched { pattern, hint } = pattern.unmatched(audit)?;
+            Some(UnmatchedGlob {
+                glob: mask.line(pattern),
+                hint: hint.map(|hint| mask.line(&hint)),
+            })
         });
         let spends = plans.iter().map(|plan| Spend {
             by: id(plan),
@@ -81,8 +86,9 @@ impl Trim {
             Some(Budget::Percent(percent)) => (None, Some(percent)),
             None => (None, None),
         };
-        let budgets =
-            plans.iter().filter_map(|it| Some((id(it).to_string(), goal.budget(it.loadout)?)));
+        let budgets = plans
+            .iter()
+            .filter_map(|plan| Some((id(plan).to_string(), goal.budget(plan.loadout)?)));
         let gates = Gates { max_tokens, budgets: budgets.collect(), ..Gates::default() };
         let mut gates: Vec<Gate> = gates.judge_measures(&measures).collect();
         crate::judge::measures::explain_gates(audit, &mut gates);
@@ -98,7 +104,7 @@ impl Trim {
                 max_tokens,
                 max_percent,
             },
-            harnesses: plans.iter().map(|it| (id(it), HarnessPlan::new(it, mask))).collect(),
+            harnesses: plans.iter().map(|plan| (id(plan), HarnessPlan::new(plan, mask))).collect(),
             unmatched: unmatched.collect(),
             gates,
             folders: Folders::of(&audit.host, mask),

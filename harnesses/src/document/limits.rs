@@ -20,10 +20,11 @@ const MAX_MEMBERS_KEPT: usize = 100;
 /// Values are estimated by counting commas, which a damaged file may lack, so they have a cap too.
 pub(super) const MAX_SALVAGED_VALUES: usize = 200_000;
 
-// The bytes of memory that each part takes at its peak, as measured and rounded up.
-const PER_JSON_CONTAINER: usize = 130;
-const PER_JSON_ITEM: usize = 155;
-const PER_JSON_KEY: usize = 210;
+// The bytes of memory that each part takes at its peak, as measured and rounded up. A container
+// or a key is counted as an item too.
+const PER_JSON_CONTAINER: usize = 60;
+const PER_JSON_ITEM: usize = 190;
+const PER_JSON_KEY: usize = 185;
 const PER_TOML_VALUE: usize = 1600;
 const PER_TOML_BYTE: usize = 40;
 const PER_SERVER: usize = 5200;

@@ -35,14 +35,15 @@ impl Patch {
 
     /// The smallest patches that do to `root` what this one asks for; none if it is done already.
     /// The parent of each exists, and so does whatever is removed, renamed or appended to.
+    /// An error is the cause, as a noun phrase.
     pub(super) fn reduce(&self, root: &mut Value) -> Result<Vec<Self>, &'static str> {
         use Operation::{Append, Remove, Rename, Set};
         let is_name_taken = self.renamed_keys().is_some_and(|keys| find(root, &keys).is_some());
         Ok(match (&self.operation, find(root, &self.keys).map(|present| &*present)) {
             (Remove, None) => Vec::new(),
             (Rename(_), None) if is_name_taken => Vec::new(),
-            (Rename(_), None) => return Err("the key to rename is missing"),
-            (Rename(_), Some(_)) if is_name_taken => return Err("the key's new name is taken"),
+            (Rename(_), None) => return Err("a missing key"),
+            (Rename(_), Some(_)) if is_name_taken => return Err("a new name that is taken"),
             (Set(value), Some(present)) if value == present => Vec::new(),
             // Appending keeps the layout and the comments of the items that are there.
             (Set(Value::Array(items)), Some(Value::Array(present)))
@@ -57,7 +58,7 @@ impl Patch {
             }
             (Append(item), Some(Value::Array(present))) if present.contains(item) => Vec::new(),
             (Append(_), Some(present)) if !present.is_array() => {
-                return Err("the value is not a list");
+                return Err("a value that is not a list");
             }
             (Append(item), None) => vec![self.creating(root, json!([item]))?],
             (Set(value), None) => vec![self.creating(root, value.clone())?],
@@ -75,7 +76,7 @@ impl Patch {
     fn creating(&self, root: &mut Value, mut value: Value) -> Result<Self, &'static str> {
         let mut keys = self.keys.clone();
         while let Some((key, parents)) = keys.split_last() {
-            let name = key.name().ok_or("the list has no such item")?;
+            let name = key.name().ok_or("a missing item of a list")?;
             if find(root, parents).is_some_and(|parent| parent.is_object()) {
                 break;
             }

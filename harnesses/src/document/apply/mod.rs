@@ -15,8 +15,6 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 use super::{Diagnostic, Document, FileFormat, Location, Patch};
 use excerpt::Excerpt;
 
-const CANNOT_KEEP: &str = "the rest of the file would change too";
-
 /// The bytes of `file` after those of `patches` that are for it, in order. `present` is empty for
 /// a file that does not exist yet. Comments, order, indentation, line ends, a byte order mark and
 /// the final newline all stay. It fails if the file is not well formed, or any patch does not fit.
@@ -34,7 +32,7 @@ pub fn apply(file: &Path, present: &[u8], patches: &[Patch]) -> Result<Vec<u8>, 
     for patch in patches {
         for step in patch.reduce(&mut expected).map_err(refusal)? {
             step.change(&mut expected)
-                .ok_or_else(|| refusal("the key does not take that change"))?;
+                .ok_or_else(|| refusal("a key that does not take this change"))?;
             steps.push(step);
         }
     }
@@ -46,7 +44,8 @@ pub fn apply(file: &Path, present: &[u8], patches: &[Patch]) -> Result<Vec<u8>, 
         .zip(edit(original, &steps))
         .and_then(|(before, after)| transfer_changes(original, &before, &after))
         .filter(|patched| values_of(file, patched).is_ok_and(|values| values == expected));
-    patched.and_then(|patched| excerpt.restore(&patched)).ok_or_else(|| refusal(CANNOT_KEEP))
+    let restored = patched.and_then(|patched| excerpt.restore(&patched));
+    restored.ok_or_else(|| refusal("a layout in which this change cannot be made alone"))
 }
 
 fn values_of(file: &Path, text: &str) -> Result<Value, Diagnostic> {

@@ -1,13 +1,16 @@
+use std::path::Path;
+
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::Value as Json;
 
 use super::{JSONC, STRICT, parse};
-use crate::document::{Node, Syntax};
+use crate::document::{Node, Operation, Patch, Syntax, apply};
 use crate::testing::seeded;
 
 const SECRET: &str = "Qx7Lw2Xn9Rb4";
+const TRIVIA: &[&str] = &[" ", "\t", "\n", "\r\n", "\r", "\n\n", "/* é\n\n*/", "// c\n"];
 
 fn value() -> impl Strategy<Value = Json> {
     let leaf = prop_oneof![
@@ -90,6 +93,26 @@ proptest! {
         // JavaScript takes half a surrogate pair and any exponent; serde_json does not.
         let verdict = serde_json::from_str::<serde::de::IgnoredAny>(&text);
         prop_assert_eq!(parse(&text, STRICT).fault.is_none(), verdict.is_ok(), "{:?}", text);
+    }
+
+    #[test]
+    fn any_well_formed_file_takes_a_patch(
+        (_, mut text) in file(), added in vec((any::<Index>(), select(TRIVIA)), 0..6),
+        keys in vec("[a-c]", 1..3), at in any::<Index>(), value in value(), removes in any::<bool>(),
+    ) {
+        for (at, trivia) in added {
+            let gaps: Vec<_> = text.match_indices([',', '{', '[', ']', '}']).collect();
+            text.insert_str(at.get(&gaps).0, trivia);
+        }
+        let document = parse(&text, JSONC);
+        let mut path = Vec::from_iter(keys.iter().map(|key| key.as_str().into()));
+        if let Some((_, member)) = document.root.members().nth(at.index(5)) {
+            path = [&member.at.keys.to_vec(), &path[1..]].concat();
+        }
+        let operation = if removes { Operation::Remove } else { Operation::Set(value) };
+        let patches = [Patch { file: "config".into(), keys: path, operation }];
+        let result = apply(Path::new("config"), text.as_bytes(), &patches);
+        prop_assert_eq!(result.is_ok(), document.fault.is_none(), "{:?}", text);
     }
 
     #[test]

@@ -36,7 +36,7 @@ pub struct Setup {
     /// Named values for the mask, beyond those of the entries: env files, expansions and the like.
     pub values: Vec<(String, SecretString)>,
     /// Definitions that were seen but did not become entries. The mask learns their secrets too.
-    pub bystanders: Vec<Written>,
+    pub other_definitions: Vec<Written>,
     /// The harness's table of projects, each with its `mcpServers`. A server that is started here
     /// may print their secrets.
     pub projects: Option<Node>,
@@ -124,7 +124,7 @@ impl<'h> Reading<'h> {
     }
 
     /// The stop for whatever `file` would decide, if it could not be read.
-    pub fn doubt(&self, file: &Path) -> Option<Stop> {
+    pub fn stop_if_unreadable(&self, file: &Path) -> Option<Stop> {
         let (at, stop) = self.unreadable.range(Location::file(file)..).next()?;
         (*at.path == *file).then(|| stop.clone())
     }
@@ -219,7 +219,7 @@ impl<'h> Reading<'h> {
     }
 
     pub(crate) fn remember_definition(&mut self, definition: &Node) {
-        self.setup.bystanders.push(Written::of(definition));
+        self.setup.other_definitions.push(Written::of(definition));
     }
 
     pub(crate) fn note(&mut self, sentence: impl Into<String>) {

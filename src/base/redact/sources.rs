@@ -18,7 +18,7 @@ impl Mask {
     pub fn learn_setup(&mut self, setup: &Setup, env: &Env) {
         setup.entries.iter().for_each(|entry| self.add_public(&entry.name));
         let definitions = setup.entries.iter().map(|entry| &entry.written);
-        for written in definitions.chain(&setup.bystanders) {
+        for written in definitions.chain(&setup.other_definitions) {
             self.learn_from(&written.settings, |mask| mask.learn_written(written, env));
         }
         for (name, value) in &setup.values {

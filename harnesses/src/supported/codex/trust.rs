@@ -53,7 +53,7 @@ impl Project {
         reading.setup.project_trusted = level.is_some_and(is_trusted) && !self.holds_codex_home;
         // Codex asks about the working folder only.
         let accepted = host.accept_prompts && level.is_none();
-        let unknown = reading.doubt(&codex_home.join("config.toml"));
+        let unknown = reading.stop_if_unreadable(&codex_home.join("config.toml"));
         let mut layers = Vec::new();
         for folder in self.folders(host, codex_home) {
             let Some(document) = reading.load(&folder.join(PROJECT_FILE), Syntax::Toml) else {

@@ -141,7 +141,7 @@ impl Settings {
                 listed.map(|path| host.files.real_path(path)).collect()
             }),
             trusts_all: host.accept_prompts || host.config_var("COPILOT_ALLOW_ALL") == Some("true"),
-            unreadable: reading.doubt(&state_file),
+            unreadable: reading.stop_if_unreadable(&state_file),
             user_file: home(host).join("settings.json"),
             ..Self::default()
         };

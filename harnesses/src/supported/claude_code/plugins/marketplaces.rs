@@ -38,7 +38,7 @@ impl Marketplaces {
             let text = format!("its plugin's marketplace `{name}` is not known");
             let fix = "Add the marketplace with `claude plugin marketplace add`";
             let stop = State::Invalid.because(Diagnostic::explanation(text).fix(fix));
-            return Err(reading.doubt(&self.known_file).unwrap_or(stop));
+            return Err(reading.stop_if_unreadable(&self.known_file).unwrap_or(stop));
         };
         let location = reading.host.resolve(location);
         let is_file = reading.host.is_file(&location);
@@ -50,7 +50,9 @@ impl Marketplaces {
             let text = format!("the marketplace `{name}` does not list its plugin");
             let fix = format!("Run `claude plugin marketplace update {name}`");
             let reason = Diagnostic::explanation(text).at(&known.at).fix(fix);
-            return Err(reading.doubt(&file).unwrap_or(State::Invalid.because(reason)));
+            return Err(reading
+                .stop_if_unreadable(&file)
+                .unwrap_or(State::Invalid.because(reason)));
         };
         let is_local =
             known.get("source").and_then(|node| node.text("source")) == Some("directory");

@@ -43,7 +43,7 @@ fn an_entry_keeps_its_templates_at_the_places_of_the_file() {
         ["a-program-with-a-long-name", "-two\nlines-", "b", "c", "é"]
     );
     assert!(setup.values.iter().any(|(_, value)| value.expose_secret() == "two\nlines"));
-    let masked = setup.bystanders.iter().flat_map(|it| &it.settings);
+    let masked = setup.other_definitions.iter().flat_map(|it| &it.settings);
     assert_eq!(masked.filter(|it| it.name == "KEY" && it.text() == "from-json").count(), 1);
 }
 

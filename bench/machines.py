@@ -7,7 +7,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-Row = tuple[str, str, str, bool]
+# What, the figure, the target, and whether it is met; None if there is no target.
+Row = tuple[str, str, str, bool | None]
 """What was measured, the figure, the target, and whether it is met."""
 
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"

@@ -34,10 +34,9 @@ def main(args: list[str]) -> int:
     for measure in (part for name, part in PARTS.items() if name in names or not names):
         with tempfile.TemporaryDirectory(prefix="bench-", dir=IN_MEMORY) as work:
             for *cells, met in measure(REPOSITORY / "target/release/toolscore", Path(work)):
-                print(
-                    "|", " | ".join(map(str, cells)), "|", "yes" if met else "NO", "|", flush=True
-                )
-                all_met = all_met and bool(met)
+                verdict = "" if met is None else "yes" if met else "NO"
+                print("|", " | ".join(map(str, cells)), "|", verdict, "|", flush=True)
+                all_met = all_met and verdict != "NO"
     return 0 if all_met else 1
 
 

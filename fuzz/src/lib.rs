@@ -2,20 +2,21 @@
 //! instrumenting the HTTP stack and the tokenizer.
 #![allow(dead_code, unused_imports, unused_macros)]
 
-#[path = "../../harnesses/src/dotenv.rs"]
+#[path = "../../src/base"]
+pub mod base {
+    pub mod glob;
+    pub mod redact;
+    pub mod shell;
+    pub mod word_list;
+}
+#[path = "../../harnesses/src/reading/dotenv.rs"]
 pub mod dotenv;
-#[path = "../../src/glob.rs"]
-pub mod glob;
-#[path = "../../src/identity/mod.rs"]
+#[path = "../../src/audit/identity/mod.rs"]
 pub mod identity;
-#[path = "../../src/redact/mod.rs"]
-pub mod redact;
-#[path = "../../src/shell.rs"]
-pub mod shell;
-#[path = "../../harnesses/src/wildcard.rs"]
+#[path = "../../harnesses/src/model/wildcard.rs"]
 pub mod wildcard;
-#[path = "../../src/word_list.rs"]
-pub mod word_list;
+
+pub use base::{glob, redact};
 
 /// The input as text, parted at zero bytes.
 pub fn fields(input: &[u8]) -> Vec<String> {

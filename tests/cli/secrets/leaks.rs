@@ -39,6 +39,25 @@ fn no_command_shows_a_planted_secret_in_any_format() {
 }
 
 #[test]
+fn the_debug_log_names_files_and_causes_and_no_secret() {
+    let machine = Machine::new();
+    let planted = Planted::on(&machine, 0);
+    let audit = words("installed --launch --remote --json");
+    assert!(!machine.run(&audit).stderr.contains("debug "));
+
+    let run = machine.env("TOOLSCORE_LOG", "1").run(&audit).exits(0);
+
+    assert_clean(&planted.detector, "the log", &run);
+    let logs = |parts: &[&str]| {
+        let mut lines = run.stderr.lines().filter(|line| line.starts_with("debug "));
+        lines.any(|line| parts.iter().all(|part| line.contains(part)))
+    };
+    assert!(logs(&["codex: read", "config.toml"]), "{run}");
+    assert!(logs(&["claude-code: `denied`", "failed: ", "[redacted]"]), "{run}");
+    run.json();
+}
+
+#[test]
 fn the_planted_servers_are_heard_and_the_detector_sees_each_form() {
     let machine = Machine::new();
     let planted = Planted::on(&machine, 0);

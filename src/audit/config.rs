@@ -22,7 +22,7 @@ impl Config {
     }
 }
 
-/// Harnesses outside the request are read too: one server may well print another's secret.
+/// Harnesses outside the request are read too, because a server may print another one's secret.
 pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<Config>> {
     mask.learn_environment(&host.env);
     let host = host.for_one_audit();
@@ -34,20 +34,17 @@ pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<C
             mask.learn_other_projects(&setup, &host.env);
         }
         let profile = harness.profile();
-        let requested = request.harnesses.iter().any(|it| it.profile().id == profile.id);
+        let requested = request.harnesses.iter().any(|wanted| wanted.profile().id == profile.id);
         let present = !setup.entries.is_empty() || !setup.problems.is_empty();
         let is_listed = requested && (present || profile.always_listed || request.harnesses_named);
-        (if is_listed { &mut configs } else { &mut others }).push(Config {
-            harness,
-            setup,
-            session,
-        });
+        let list = if is_listed { &mut configs } else { &mut others };
+        list.push(Config { harness, setup, session });
     }
-    configs
-        .iter()
-        .chain(&others)
-        .for_each(|config| files::log(config.harness, &config.setup, mask));
-    let names = || configs.iter().flat_map(|it| &it.setup.entries).map(|entry| entry.name.as_str());
+    for config in configs.iter().chain(&others) {
+        files::log_searched(config.harness, &config.setup, mask);
+    }
+    let names =
+        || configs.iter().flat_map(|config| &config.setup.entries).map(|entry| entry.name.as_str());
     if let Some(unknown) = request.only.iter().find(|name| !names().any(|known| known == *name)) {
         let advice = did_you_mean(unknown, names());
         let advice = advice.unwrap_or_else(|| "Run without --only to see the names".into());

@@ -9,10 +9,11 @@ use super::tokens::count_wire;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
-    /// Those that reach the model, in full or on demand.
+    /// The number of tools that reach the model, in full or on demand.
     pub tools: usize,
-    /// Tokens in every request, and the part of them that is definitions sent in full.
+    /// The tokens in every request.
     pub up_front: usize,
+    /// The part of `up_front` that is definitions sent in full.
     pub definitions: usize,
     pub if_all_loaded: usize,
 }
@@ -29,12 +30,8 @@ impl Cost {
             }
             Fate::Deferred { announcement, definition } => {
                 let up_front = count_wire(announcement);
-                Self {
-                    tools: 1,
-                    up_front,
-                    definitions: 0,
-                    if_all_loaded: up_front + count_wire(definition),
-                }
+                let if_all_loaded = up_front + count_wire(definition);
+                Self { tools: 1, up_front, definitions: 0, if_all_loaded }
             }
             Fate::Filtered(_) | Fate::Dropped(_) | Fate::Replaced(_) => Self::default(),
         }

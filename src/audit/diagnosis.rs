@@ -10,7 +10,7 @@ use harnesses::model::placeholder::is_name_character;
 use super::config::Config;
 use crate::mcp::catalog::Failed;
 
-/// What can be seen to stop a server without starting it.
+/// A reason why a server cannot start that can be found without starting it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Obstacle {
     NoFolder,
@@ -19,25 +19,26 @@ pub enum Obstacle {
     Unsplit,
 }
 
+/// What an entry would start or connect to, if the harness gets that far.
+pub fn target_of(entry: &Entry) -> Option<&Target> {
+    Some(&entry.launch.as_ref()?.as_ref().ok()?.target)
+}
+
 /// The local process that an entry would start.
 pub fn process_of(entry: &Entry) -> Option<&Process> {
-    match &entry.launch.as_ref()?.as_ref().ok()?.target {
+    match target_of(entry)? {
         Target::Stdio(process) => Some(process),
         Target::Remote(_) => None,
     }
 }
 
-/// Whether it is another program or folder in each project.
+/// Whether the program or the working folder depends on which project it is started in.
 pub fn is_relative(host: &Host, process: &Process) -> bool {
     process.program_is_path(host.os) && !Path::new(process.program()).has_root()
         || process.folder.as_ref().is_some_and(|folder| !folder.has_root())
 }
 
 impl Obstacle {
-    pub fn of_entry(host: &Host, entry: &Entry) -> Option<Self> {
-        Self::of(host, process_of(entry)?)
-    }
-
     pub fn of(host: &Host, process: &Process) -> Option<Self> {
         let program = process.program();
         if !host.is_dir(&process.working_folder(host)) {
@@ -75,13 +76,13 @@ pub fn fix_for(
         return Some(obstacle.fix().to_owned());
     }
     let output = [&failed.stderr, &failed.cause].map(|text| text.as_str());
-    let complaints =
-        output.iter().flat_map(|text| text.lines()).filter(|line| misses_something(line));
-    let words = complaints.flat_map(|line| line.split(|it| !is_name_character(it)));
+    let lines = output.iter().flat_map(|text| text.lines()).filter(|line| reports_missing(line));
+    let words = lines.flat_map(|line| line.split(|c| !is_name_character(c)));
     let is_variable = |word: &str| word.contains('_') && !word.contains(char::is_lowercase);
-    let lacking = words.filter(|name| name.len() > 3 && process.env.get(name).is_none());
-    let Some(name) = lacking.clone().find(|name| host.env.get(name).is_some()) else {
-        let name = lacking.clone().find(|name| is_variable(name) && !name.starts_with("ERR_"))?;
+    let not_passed = words.filter(|name| name.len() > 3 && process.env.get(name).is_none());
+    let Some(name) = not_passed.clone().find(|name| host.env.get(name).is_some()) else {
+        let name =
+            not_passed.clone().find(|name| is_variable(name) && !name.starts_with("ERR_"))?;
         return Some(format!("Give the server `{name}`, in its entry's environment"));
     };
     let advice = config.harness.inheritance_advice(entry, name);
@@ -91,8 +92,8 @@ pub fn fix_for(
     ))
 }
 
-fn misses_something(line: &str) -> bool {
-    const CUES: [&str; 8] = [
+fn reports_missing(line: &str) -> bool {
+    const PHRASES: [&str; 8] = [
         "not set",
         "unset",
         "missing",
@@ -103,5 +104,5 @@ fn misses_something(line: &str) -> bool {
         "keyerror",
     ];
     let line = line.to_lowercase();
-    CUES.iter().any(|cue| line.contains(cue))
+    PHRASES.iter().any(|phrase| line.contains(phrase))
 }

@@ -5,6 +5,7 @@ use harnesses::model::launch::Target;
 use harnesses::model::offer::tool_name;
 use indexmap::IndexMap;
 
+use super::diagnosis::target_of;
 use super::outcome::{EntryOutcome, Status};
 
 pub struct Duplicate {
@@ -17,11 +18,7 @@ pub struct Duplicate {
 pub fn find(entries: &[Entry], outcomes: &[EntryOutcome]) -> Vec<Duplicate> {
     let mut originals: IndexMap<(String, &[String]), Vec<EntryId>> = IndexMap::new();
     let mut duplicates = Vec::new();
-    let active = outcomes
-        .iter()
-        .enumerate()
-        .filter(|(_, outcome)| !matches!(outcome.status, Status::Inactive));
-    for (copy, outcome) in active {
+    for (copy, outcome) in outcomes.iter().enumerate().filter(|(_, outcome)| outcome.is_active()) {
         let Some(identity) = &outcome.identity else { continue };
         // A package is one server whatever its arguments; a program or a host need not be.
         let instance =
@@ -45,7 +42,7 @@ pub fn find(entries: &[Entry], outcomes: &[EntryOutcome]) -> Vec<Duplicate> {
 }
 
 fn same_environment(a: &Entry, b: &Entry) -> bool {
-    match [a, b].map(|entry| Some(&entry.launch.as_ref()?.as_ref().ok()?.target)) {
+    match [a, b].map(target_of) {
         [Some(Target::Stdio(a)), Some(Target::Stdio(b))] => a.env == b.env && a.folder == b.folder,
         [Some(Target::Remote(a)), Some(Target::Remote(b))] => a.header_pairs().eq(b.header_pairs()),
         _ => false,

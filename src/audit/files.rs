@@ -10,9 +10,10 @@ use secrecy::SecretString;
 use crate::base::debug;
 use crate::base::redact::{Mask, safe, shapes};
 
-/// In one file. More would tell nothing new.
+/// The most credentials that are reported for one file.
 const MAX_TOKENS: usize = 1000;
 
+/// One file, as one harness reads it.
 pub struct Checked {
     pub path: PathBuf,
     pub harness: &'static dyn Harness,
@@ -33,20 +34,21 @@ pub struct Token {
 pub enum Extent {
     Project,
     Staged,
-    /// By name, or by harness.
+    /// The user chose the files by name or by harness.
     Chosen,
 }
 
 /// The harnesses that a file is meant for: those whose pattern covers the most of its path, so
 /// that `.cursor/mcp.json` is not also taken for a stray `mcp.json`.
 pub fn owners(file: &Path) -> Vec<&'static dyn Harness> {
-    let claim = |harness: &&dyn Harness| {
-        let fitting = harness.profile().project_files.iter().filter(|it| file.ends_with(it));
-        fitting.map(|pattern| pattern.len()).max()
+    let longest_match = |harness: &&dyn Harness| {
+        let matching =
+            harness.profile().project_files.iter().filter(|pattern| file.ends_with(pattern));
+        matching.map(|pattern| pattern.len()).max()
     };
     let mut all = harnesses::all();
-    let longest = all.iter().filter_map(claim).max();
-    all.retain(|harness| longest.is_some() && claim(harness) == longest);
+    let longest = all.iter().filter_map(longest_match).max();
+    all.retain(|harness| longest.is_some() && longest_match(harness) == longest);
     all
 }
 
@@ -64,25 +66,23 @@ pub fn read(
 ) -> Vec<Checked> {
     let mut checked = Vec::new();
     for path in files {
-        for harness in plugin_owner(host, path).map_or_else(|| owners(path), |it| vec![it]) {
+        for harness in plugin_owner(host, path).map_or_else(|| owners(path), |owner| vec![owner]) {
             let setup = harness.check_file(host, path);
             mask.learn_setup(&setup, &host.env);
-            if wanted.iter().any(|it| it.profile().id == harness.profile().id) {
-                let read = setup
-                    .searched
-                    .iter()
-                    .filter(|(_, found)| *found && setup.unreadable_files() == 0);
+            if wanted.iter().any(|other| other.profile().id == harness.profile().id) {
+                let is_readable = setup.unreadable_files() == 0;
+                let read = setup.searched.iter().filter(|(_, found)| *found && is_readable);
                 let tokens = read.flat_map(|(file, _)| tokens_in(host, file)).collect();
                 checked.push(Checked { path: path.clone(), harness, setup, tokens });
             }
         }
     }
-    checked.iter().for_each(|file| log(file.harness, &file.setup, mask));
+    checked.iter().for_each(|file| log_searched(file.harness, &file.setup, mask));
     checked
 }
 
 /// Tells the debug log which files a harness's reader looked for.
-pub(super) fn log(harness: &dyn Harness, setup: &Setup, mask: &Mask) {
+pub(super) fn log_searched(harness: &dyn Harness, setup: &Setup, mask: &Mask) {
     for (path, found) in &setup.searched {
         let verb = if *found { "read" } else { "found no" };
         debug::log(|| safe!("{}: {} {}", harness.profile().id, verb, mask.path(path)));

@@ -23,14 +23,14 @@ pub struct Loadout {
     pub config: Config,
     /// By [`EntryId`].
     pub outcomes: Vec<EntryOutcome>,
-    /// The listed servers, as [`Offered::server`] counts them.
+    /// The listed servers. [`Offered::server`] is an index into them.
     pub members: Vec<Member>,
     pub offer: Offer,
     /// By index into the offer's tools.
     tool_costs: Vec<Cost>,
     pub cost: Cost,
     pub duplicates: Vec<Duplicate>,
-    /// The guard had a server start outside the project.
+    /// Whether the guard started a server outside the project.
     pub used_empty_folder: bool,
 }
 
@@ -56,21 +56,25 @@ pub struct Counts {
 }
 
 impl Loadout {
-    /// `results` tell how each of the plan's jobs ended.
+    /// `results` holds the status of each of the plan's jobs.
     pub(super) fn new(host: &Host, plan: HarnessPlan, results: &[Status], mask: &Mask) -> Self {
         let HarnessPlan { mut config, steps } = plan;
         let used_empty_folder =
             steps.iter().any(|step| matches!(step, Step::Run { in_empty_folder: true, .. }));
-        let mut statuses: Vec<Status> =
-            steps.into_iter().map(|step| step.status(results)).collect();
-        // A server that the guard moved may have failed for that alone.
+        let status = |step| match step {
+            Step::NoLaunch(status) => status,
+            Step::Run { job, .. } => results.get(job).cloned().unwrap_or(Status::NotLaunched(None)),
+        };
+        let mut statuses: Vec<Status> = steps.into_iter().map(status).collect();
+        // A server that was started in the empty folder may have failed only because of that.
         if !used_empty_folder && let Some(problem) = required_failure(&config, &statuses) {
             config.setup.refuse(problem);
             statuses.fill(Status::Inactive);
         }
         let (mut outcomes, mut members) = (Vec::new(), Vec::new());
         for (id, (entry, status)) in config.setup.entries.iter().zip(statuses).enumerate() {
-            let obstacle = Obstacle::of_entry(host, entry);
+            let obstacle =
+                diagnosis::process_of(entry).and_then(|process| Obstacle::of(host, process));
             let mut diagnosed_fix = None;
             match &status {
                 Status::Listed(listed) => {
@@ -88,7 +92,7 @@ impl Loadout {
         let offer =
             if connected.is_empty() { Offer::default() } else { config.session.offer(&connected) };
         let tool_costs: Vec<Cost> = offer.tools.par_iter().map(Cost::of_tool).collect();
-        let cost = share_out_costs(&offer, &tool_costs, &mut members);
+        let cost = attribute_costs(&offer, &tool_costs, &mut members);
         let duplicates = duplicates::find(&config.setup.entries, &outcomes);
         Self { config, outcomes, members, offer, tool_costs, cost, duplicates, used_empty_folder }
     }
@@ -120,11 +124,7 @@ impl Loadout {
     }
 
     pub fn counts(&self) -> Counts {
-        let loading = self
-            .outcomes
-            .iter()
-            .filter(|outcome| !matches!(outcome.status, Status::Inactive))
-            .count();
+        let loading = self.outcomes.iter().filter(|outcome| outcome.is_active()).count();
         let unknown = self.entries().iter().filter(|entry| entry.state() == State::Unknown).count();
         Counts {
             loading,
@@ -141,7 +141,7 @@ impl Loadout {
 }
 
 /// Gives each member its tools and its cost, and returns the cost of the whole offer.
-fn share_out_costs(offer: &Offer, tool_costs: &[Cost], members: &mut [Member]) -> Cost {
+fn attribute_costs(offer: &Offer, tool_costs: &[Cost], members: &mut [Member]) -> Cost {
     let mut total = tool_costs.iter().copied().sum();
     for (index, tool) in offer.tools.iter().enumerate() {
         members[tool.server].offered.push(index);
@@ -150,7 +150,9 @@ fn share_out_costs(offer: &Offer, tool_costs: &[Cost], members: &mut [Member]) -
     for extra in &offer.extras {
         let cost = Cost::of_extra(extra);
         total += cost;
-        extra.server.into_iter().for_each(|server| members[server].cost += cost);
+        if let Some(server) = extra.server {
+            members[server].cost += cost;
+        }
     }
     total
 }

@@ -1,39 +1,34 @@
 //! Tells the debug log what became of each entry, and why.
 
+use harnesses::model::entry::Entry;
+
 use super::loadout::Loadout;
 use super::outcome::Status;
 use crate::base::debug;
 use crate::base::redact::{Mask, safe};
 
 pub fn outcomes(loadout: &Loadout, mask: &Mask) {
+    let harness = loadout.config.profile().id;
     for (entry, outcome) in loadout.entries().iter().zip(&loadout.outcomes) {
         debug::log(|| {
-            let what = match (&entry.stop, &outcome.status) {
-                (Some(stop), _) => format!("does not load: {}", stop.reason.message),
-                (_, Status::Inactive) => "is left out of this run".to_owned(),
-                (_, Status::NotLaunched(None)) => "loads, and no launch was asked for".to_owned(),
-                (
-                    _,
-                    Status::NotLaunched(Some(why))
-                    | Status::Skipped(why)
-                    | Status::Unlaunchable(why),
-                ) => {
-                    format!("loads, and is not started: {}", why.message)
-                }
-                (_, Status::Failed(failed)) => format!("failed: {}", failed.cause),
-                (_, Status::Listed(listed)) => {
-                    format!("listed {} tools", listed.catalogue.tools.len())
-                }
-            };
-            let (harness, file) = (loadout.config.profile().id, mask.path(&entry.at.path));
-            safe!(
-                "{}: `{}` at {}:{} {}",
-                harness,
-                mask.line(&entry.name),
-                file,
-                entry.at.line,
-                mask.line(&what)
-            )
+            let (name, file) = (mask.line(&entry.name), mask.path(&entry.at.path));
+            let result = mask.line(&describe(entry, &outcome.status));
+            safe!("{}: `{}` at {}:{} {}", harness, name, file, entry.at.line, result)
         });
+    }
+}
+
+fn describe(entry: &Entry, status: &Status) -> String {
+    if let Some(stop) = &entry.stop {
+        return format!("does not load: {}", stop.reason.message);
+    }
+    match status {
+        Status::Inactive => "is left out of this run".to_owned(),
+        Status::NotLaunched(None) => "loads, and no launch was asked for".to_owned(),
+        Status::NotLaunched(Some(why)) | Status::Skipped(why) | Status::Unlaunchable(why) => {
+            format!("loads, and is not started: {}", why.message)
+        }
+        Status::Failed(failed) => format!("failed: {}", failed.cause),
+        Status::Listed(listed) => format!("listed {} tools", listed.catalogue.tools.len()),
     }
 }

@@ -27,6 +27,7 @@ use std::path::PathBuf;
 
 use harnesses::Host;
 use harnesses::model::entry::Entry;
+use tempfile::TempDir;
 
 pub use cost::Cost;
 pub use loadout::{Counts, Loadout, Member};
@@ -34,22 +35,23 @@ pub use outcome::{EntryOutcome, Status};
 pub use plan::DEFAULT_TIMEOUT;
 pub use progress::command_of;
 pub use request::Request;
-pub use servers::{EntryRef, Server};
+pub use servers::{EntryRef, ServerGroup};
 
 use crate::base::error::{Error, Result};
 use crate::base::place;
 use crate::base::redact::Mask;
+use crate::base::temporary::Temporary;
 use crate::mcp::oauth::login;
 use crate::mcp::{Launcher, catalog};
 use identity::Identity;
-use plan::{EmptyFolder, Plan};
+use plan::Plan;
 use progress::LaunchProgress;
 
 pub struct Audit {
     pub host: Host,
     pub request: Request,
     pub loadouts: Vec<Loadout>,
-    pub servers: Vec<Server>,
+    pub servers: Vec<ServerGroup>,
     pub host_name: String,
     /// The project's path inside its repository.
     pub subfolder: PathBuf,
@@ -57,7 +59,7 @@ pub struct Audit {
     /// Dropping these waits for the servers to end and then removes their folder, so keep the audit
     /// until its report is out.
     _launcher: Option<Launcher>,
-    _empty_folder: Option<EmptyFolder>,
+    _empty_folder: Option<Temporary<TempDir>>,
 }
 
 impl Audit {
@@ -85,18 +87,18 @@ impl Audit {
 
     /// Whether all that was asked for was done.
     pub fn is_complete(&self) -> bool {
-        let is_undone = |outcome: &EntryOutcome| match outcome.status {
+        let is_incomplete = |outcome: &EntryOutcome| match outcome.status {
             Status::Skipped(_) | Status::Failed(_) => true,
             Status::Unlaunchable(_) => self.request.launch,
             Status::Inactive | Status::NotLaunched(_) | Status::Listed(_) => false,
         };
         let is_done = |loadout: &Loadout| {
-            loadout.counts().unknown == 0 && !loadout.outcomes.iter().any(is_undone)
+            loadout.counts().unknown == 0 && !loadout.outcomes.iter().any(is_incomplete)
         };
         self.loadouts.iter().all(is_done)
     }
 
-    pub fn identity(&self, server: &Server) -> Option<&Identity> {
+    pub fn identity(&self, server: &ServerGroup) -> Option<&Identity> {
         server.entries.iter().find_map(|entry| self.outcome(*entry).identity.as_ref())
     }
 
@@ -109,7 +111,7 @@ impl Audit {
     }
 }
 
-/// Runs the plan's jobs, and gives how each ended.
+/// Runs the plan's jobs, and returns the status of each.
 fn launch(
     host: &Host,
     request: &Request,

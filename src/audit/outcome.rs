@@ -11,19 +11,27 @@ use crate::mcp::catalog::{Failed, Listed};
 pub struct EntryOutcome {
     pub status: Status,
     pub identity: Option<Identity>,
-    /// What can be seen to stop its process without starting it.
+    /// A reason why its process cannot start, found without starting it.
     pub obstacle: Option<Obstacle>,
     /// The next step after a failed launch, where more is known than the server said.
     pub diagnosed_fix: Option<String>,
+}
+
+impl EntryOutcome {
+    pub fn is_active(&self) -> bool {
+        !matches!(self.status, Status::Inactive)
+    }
 }
 
 #[derive(Clone)]
 pub enum Status {
     /// The entry does not load, or `--only` leaves it out.
     Inactive,
-    /// It loads, but starting it was not asked for. It would be skipped if there is a reason.
+    /// It loads, but no launch was requested. The value is why a launch would have been skipped.
     NotLaunched(Option<Diagnostic>),
+    /// A launch was requested, but toolscore refused it.
     Skipped(Diagnostic),
+    /// The harness gives up on the entry before starting anything.
     Unlaunchable(Diagnostic),
     Failed(Arc<Failed>),
     Listed(Arc<Listed>),

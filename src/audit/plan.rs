@@ -1,12 +1,12 @@
 //! Decides what to start, and which entries share a launch.
 
-use std::collections::HashMap;
+use std::path::Path;
 use std::time::Duration;
 
 use harnesses::Host;
 use harnesses::document::Diagnostic;
 use harnesses::model::entry::Entry;
-use harnesses::model::launch::{Launch, Target};
+use harnesses::model::launch::Target;
 use tempfile::TempDir;
 
 use super::config::Config;
@@ -14,15 +14,17 @@ use super::guard;
 use super::outcome::Status;
 use super::request::Request;
 use crate::base::error::{Error, Result};
-use crate::base::temporary::{self, Registration};
+use crate::base::temporary::Temporary;
 use crate::mcp::{self, Job};
 
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
+#[derive(Default)]
 pub struct Plan {
     pub jobs: Vec<Job>,
     pub harnesses: Vec<HarnessPlan>,
-    pub empty_folder: Option<EmptyFolder>,
+    /// The working folder of the servers that the guard keeps out of the project.
+    pub empty_folder: Option<Temporary<TempDir>>,
 }
 
 pub struct HarnessPlan {
@@ -31,121 +33,91 @@ pub struct HarnessPlan {
     pub steps: Vec<Step>,
 }
 
-/// Where guarded servers start.
-pub type EmptyFolder = (TempDir, Registration);
-
 pub enum Step {
-    /// The entry does not load, or `--only` leaves it out.
-    Nothing,
-    /// It loads, but starting it was not asked for.
-    NotAsked,
-    /// toolscore does not start it, or would not if that were asked for.
-    Withheld {
-        reason: Diagnostic,
-        asked: bool,
-    },
-    /// The harness gives up on it before starting anything.
-    Unlaunchable(Diagnostic),
+    /// The entry is not started, so its status is already known.
+    NoLaunch(Status),
     Run {
         job: usize,
         in_empty_folder: bool,
     },
 }
 
-impl Step {
-    /// `results` tell how each job ended.
-    pub fn status(self, results: &[Status]) -> Status {
-        match self {
-            Self::Nothing => Status::Inactive,
-            Self::NotAsked => Status::NotLaunched(None),
-            Self::Withheld { reason, asked: false } => Status::NotLaunched(Some(reason)),
-            Self::Withheld { reason, asked: true } => Status::Skipped(reason),
-            Self::Unlaunchable(reason) => Status::Unlaunchable(reason),
-            Self::Run { job, .. } => results.get(job).cloned().unwrap_or(Status::NotLaunched(None)),
-        }
-    }
-}
-
-struct Planner<'a> {
-    host: &'a Host,
-    request: &'a Request,
-    plan: Plan,
-    /// Jobs by program and arguments or by URL, so that a job is compared with few others.
-    by_address: HashMap<Vec<String>, Vec<usize>>,
-}
-
 impl Plan {
     pub fn new(host: &Host, request: &Request, configs: Vec<Config>) -> Result<Self> {
-        let plan = Self { jobs: Vec::new(), harnesses: Vec::new(), empty_folder: None };
-        let mut planner = Planner { host, request, plan, by_address: HashMap::new() };
+        let mut plan = Self::default();
         for config in configs {
-            let steps = config.setup.entries.iter().map(|entry| planner.step(&config, entry));
+            let steps =
+                config.setup.entries.iter().map(|entry| plan.step(host, request, &config, entry));
             let steps = steps.collect::<Result<_>>()?;
-            planner.plan.harnesses.push(HarnessPlan { config, steps });
+            plan.harnesses.push(HarnessPlan { config, steps });
         }
-        Ok(planner.plan)
+        Ok(plan)
     }
-}
 
-impl Planner<'_> {
-    fn step(&mut self, config: &Config, entry: &Entry) -> Result<Step> {
-        let request = self.request;
+    fn step(
+        &mut self,
+        host: &Host,
+        request: &Request,
+        config: &Config,
+        entry: &Entry,
+    ) -> Result<Step> {
+        if !entry.loads() || !request.covers(&entry.name) {
+            return Ok(Step::NoLaunch(Status::Inactive));
+        }
         let launch = match &entry.launch {
-            _ if !entry.loads() || !request.covers(&entry.name) => return Ok(Step::Nothing),
             Some(Ok(launch)) => launch,
-            Some(Err(reason)) => return Ok(Step::Unlaunchable(reason.clone())),
+            Some(Err(reason)) => return Ok(Step::NoLaunch(Status::Unlaunchable(reason.clone()))),
             None => {
                 let reason = Diagnostic::explanation(
                     "it needs a value that only the running harness has, such as the answer to a prompt",
                 );
-                return Ok(Step::Withheld { reason, asked: request.launch });
+                return Ok(refused(reason, request.launch));
             }
         };
         let asked = request.launch && (request.remote || matches!(launch.target, Target::Stdio(_)));
         let guarded = !request.allow_project && !config.setup.project_trusted;
-        if guarded && let Some(reason) = guard::objection(self.host, config, entry, &launch.target)
-        {
-            return Ok(Step::Withheld { reason, asked });
+        if guarded && let Some(reason) = guard::refusal(host, config, entry, &launch.target) {
+            return Ok(refused(reason, asked));
         }
         if !asked {
-            return Ok(Step::NotAsked);
+            return Ok(Step::NoLaunch(Status::NotLaunched(None)));
         }
         let mut launch = launch.clone();
         let in_empty_folder =
-            guarded && guard::move_away(self.host, &mut launch.target, self.empty_folder()?);
-        if let Some(reason) = guard::objection_as_root(self.host, entry, &launch.target) {
-            return Ok(Step::Withheld { reason, asked });
+            guarded && guard::redirect(host, &mut launch.target, self.empty_folder()?);
+        if let Some(reason) = guard::refusal_as_root(host, entry, &launch.target) {
+            return Ok(refused(reason, asked));
         }
-        Ok(Step::Run { job: self.job_for(config, launch), in_empty_folder })
+        let timeout = request.timeout.or(launch.timeout).unwrap_or(DEFAULT_TIMEOUT);
+        let job = Job { target: launch.target, client: config.profile().client, timeout };
+        Ok(Step::Run { job: self.add_job(job), in_empty_folder })
     }
 
-    fn empty_folder(&mut self) -> Result<&std::path::Path> {
+    fn empty_folder(&mut self) -> Result<&Path> {
         let create = || tempfile::Builder::new().prefix("toolscore-").rand_bytes(8).tempdir();
-        let folder = match self.plan.empty_folder.take() {
+        let folder = match self.empty_folder.take() {
             Some(folder) => folder,
-            None => mcp::handle_signals().and_then(|()| temporary::register(create)).map_err(
-                |error| {
+            None => {
+                mcp::handle_signals().and_then(|()| Temporary::new(create)).map_err(|error| {
                     let message =
                         format!("cannot make an empty folder to start servers in: {error}");
                     Error::new(message, "Point TMPDIR at a folder that you can write to")
-                },
-            )?,
+                })?
+            }
         };
-        Ok(self.plan.empty_folder.insert(folder).0.path())
+        Ok(self.empty_folder.insert(folder).file.path())
     }
 
-    fn job_for(&mut self, config: &Config, launch: Launch) -> usize {
-        let timeout: Duration = self.request.timeout.or(launch.timeout).unwrap_or(DEFAULT_TIMEOUT);
-        let address = match &launch.target {
-            Target::Stdio(process) => process.words().map(str::to_owned).collect(),
-            Target::Remote(remote) => vec![remote.url().to_owned()],
-        };
-        let job = Job { target: launch.target, client: config.profile().client, timeout };
-        let (jobs, alike) = (&mut self.plan.jobs, self.by_address.entry(address).or_default());
-        alike.iter().copied().find(|&index| jobs[index] == job).unwrap_or_else(|| {
-            alike.push(jobs.len());
-            jobs.push(job);
-            jobs.len() - 1
+    /// Returns the index of the job, or of an equal one that is already planned.
+    fn add_job(&mut self, job: Job) -> usize {
+        self.jobs.iter().position(|planned| *planned == job).unwrap_or_else(|| {
+            self.jobs.push(job);
+            self.jobs.len() - 1
         })
     }
+}
+
+/// The step for an entry that toolscore will not start. `asked` is whether the user wanted it to.
+fn refused(reason: Diagnostic, asked: bool) -> Step {
+    Step::NoLaunch(if asked { Status::Skipped(reason) } else { Status::NotLaunched(Some(reason)) })
 }

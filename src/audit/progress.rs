@@ -18,35 +18,43 @@ pub struct LaunchProgress {
     labels: Vec<Safe>,
 }
 
+/// Where one line of the launch plan is configured.
+#[derive(Default)]
+struct ConfiguredIn {
+    harnesses: IndexSet<Safe>,
+    files: IndexSet<Safe>,
+}
+
 impl LaunchProgress {
     pub fn new(host: &Host, plan: &Plan, mask: &Mask) -> Self {
         let jobs = &plan.jobs;
         let progress = Progress::new(jobs.len());
         let folders = Folders::of(host, mask);
         let mut labels = vec![Safe::default(); jobs.len()];
-        let mut lines: IndexMap<_, (IndexSet<Safe>, IndexSet<Safe>)> = IndexMap::new();
+        let mut lines: IndexMap<_, ConfiguredIn> = IndexMap::new();
         for HarnessPlan { config, steps } in &plan.harnesses {
             for (entry, step) in config.setup.entries.iter().zip(steps) {
                 let Step::Run { job, in_empty_folder } = step else { continue };
                 let (name, harness) = (mask.line(&entry.name).cut(60), config.profile().name);
                 labels[*job] = safe!("{} ({})", name, harness);
+                let target = &jobs[*job].target;
                 let helper =
-                    matches!(&jobs[*job].target, Target::Remote(it) if it.header_helper.is_some());
-                let what = safe!(
+                    matches!(target, Target::Remote(remote) if remote.header_helper.is_some());
+                let command = safe!(
                     "{}{}{}",
                     command_of(entry, mask).unwrap_or_default().cut(100),
                     if helper { " and its header helper" } else { "" },
                     if *in_empty_folder { ", in an empty folder" } else { "" },
                 );
-                let (harnesses, files) = lines.entry((name, what)).or_default();
+                let ConfiguredIn { harnesses, files } = lines.entry((name, command)).or_default();
                 harnesses.insert(harness.into());
                 files.insert(folders.short(&mask.path(&entry.at.path)));
             }
         }
         progress.tell(&safe!("Launch plan: {}. No tool is called.", counted(jobs.len(), "launch")));
-        for ((name, what), (harnesses, files)) in lines {
-            let [harnesses, files] = [harnesses, files].map(|it| Safe::join(it, ", "));
-            progress.tell(&safe!("  {} ({}): {}, from {}", name, harnesses, what, files));
+        for ((name, command), ConfiguredIn { harnesses, files }) in lines {
+            let [harnesses, files] = [harnesses, files].map(|names| Safe::join(names, ", "));
+            progress.tell(&safe!("  {} ({}): {}, from {}", name, harnesses, command, files));
         }
         Self { progress, labels }
     }

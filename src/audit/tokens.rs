@@ -8,10 +8,10 @@ use tiktoken_rs::o200k_base_singleton as encoding;
 
 /// The tokenizer is quadratic in the length of a run, and fails on very long ones.
 const MAX_RUN_BYTES: usize = 1024;
-const MAX_REMEMBERED: usize = 1 << 17;
+const MAX_CACHED: usize = 1 << 17;
 
 thread_local! {
-    static COUNTED: RefCell<HashMap<String, usize>> = RefCell::default();
+    static CACHE: RefCell<HashMap<String, usize>> = RefCell::default();
 }
 
 /// Loads the vocabulary on another thread, while servers start.
@@ -20,14 +20,14 @@ pub fn warm_up() {
 }
 
 pub fn count(text: &str) -> usize {
-    COUNTED.with_borrow_mut(|counted| {
+    CACHE.with_borrow_mut(|cache| {
         let count_piece = |piece: &str| {
-            if let Some(tokens) = counted.get(piece) {
+            if let Some(tokens) = cache.get(piece) {
                 return *tokens;
             }
             let tokens = encoding().encode_ordinary(piece).len();
-            if counted.len() < MAX_REMEMBERED {
-                counted.insert(piece.to_owned(), tokens);
+            if cache.len() < MAX_CACHED {
+                cache.insert(piece.to_owned(), tokens);
             }
             tokens
         };
@@ -39,8 +39,8 @@ pub fn count_wire(wire: &Wire) -> usize {
     count(&wire.text) + wire.fixed_tokens
 }
 
-/// Splits after each word. No token spans such a place, so the sum is exact, and words repeat so
-/// often that most pieces need no tokenizing.
+/// Splits the text after each word. No token spans such a boundary, so the sum is exact, and words
+/// repeat so often that most pieces are found in the cache.
 fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
     let ends_word = |pair: &[u8]| {
         pair[0].is_ascii_alphabetic()

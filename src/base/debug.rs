@@ -1,5 +1,5 @@
-//! The debug log on stderr, which `TOOLSCORE_LOG=1` switches on. It takes masked text only, so a
-//! step logs once the mask has learnt what that step read.
+//! The debug log on stderr, which `TOOLSCORE_LOG=1` switches on. It takes only masked text, so log
+//! after the mask has learnt the secrets of whatever was just read.
 
 use std::sync::LazyLock;
 use std::time::Instant;

@@ -1,4 +1,4 @@
-//! How a command ends.
+//! The error type and the exit codes.
 
 use std::fmt::Display;
 

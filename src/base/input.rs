@@ -8,20 +8,22 @@ use harnesses::document::{JsonSize, MAX_DEPTH, text_of};
 use harnesses::host::{Disk, Files, MAX_FILE_BYTES};
 use serde_json::Value;
 
-/// Of one JSON input, as text and parsed.
+/// The memory that one JSON input may take, as text and as a parsed tree together.
 const MAX_JSON_MEMORY: usize = 200 << 20;
+const DESCRIPTOR_PATHS: [&str; 3] = ["/dev/stdin", "/dev/fd", "/proc/self/fd"];
 
 pub fn name(path: &Path) -> String {
     if path == "-" { "stdin".to_owned() } else { path.display().to_string() }
 }
 
-/// `None` for an ordinary path. A pipe with a name of its own is one: it may never get a writer.
+/// Opens stdin or an inherited file descriptor, and returns `None` for any other path. A named pipe
+/// is not opened here, because it may never get a writer.
 pub fn stream(path: &Path) -> Option<io::Result<Box<dyn Read>>> {
     if path == "-" && io::stdin().is_terminal() {
         Some(Err(io::Error::other("it is a terminal, so pipe the input in")))
     } else if path == "-" {
         Some(Ok(Box::new(io::stdin())))
-    } else if ["/dev/stdin", "/dev/fd", "/proc/self/fd"].iter().any(|it| path.starts_with(it)) {
+    } else if DESCRIPTOR_PATHS.iter().any(|prefix| path.starts_with(prefix)) {
         Some(File::open(path).map(|file| Box::new(file) as _))
     } else {
         None

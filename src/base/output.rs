@@ -1,4 +1,4 @@
-//! The only door to stdout, stderr and `--out`. It takes [`Safe`] text alone.
+//! All writing to stdout, stderr and the `--out` file. It accepts only [`Safe`] text.
 #![allow(clippy::disallowed_methods)]
 
 use std::io::{self, IsTerminal, Write};
@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
+use tempfile::NamedTempFile;
 use terminal_size::{Height, Width, terminal_size_of};
 use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
 use super::error::{Error, Result};
-use super::redact::{Safe, safe};
-use super::temporary::{self, Registration};
+use super::redact::{Mask, Safe, safe};
+use super::temporary::Temporary;
 
 const DEFAULT_WIDTH: usize = 100;
 const SCREEN_LINES: usize = 60;
@@ -20,13 +21,13 @@ const SCREEN_LINES: usize = 60;
 #[derive(Clone, Copy)]
 pub struct Screen {
     pub width: usize,
-    /// The most that a report without `--verbose` should have.
+    /// The most lines that a report without `--verbose` should have.
     pub lines: usize,
     pub color: bool,
 }
 
 pub fn stdout_screen() -> Screen {
-    // A pipe to a pager ends on the terminal that stderr still has.
+    // When stdout is piped to a pager, stderr still has the size of the terminal.
     let terminal = terminal_size_of(io::stdout()).or_else(|| terminal_size_of(io::stderr()));
     Screen {
         width: width(terminal).unwrap_or(DEFAULT_WIDTH),
@@ -35,18 +36,17 @@ pub fn stdout_screen() -> Screen {
     }
 }
 
-/// `COLUMNS`, else the terminal's.
+/// `COLUMNS` takes precedence over the terminal's own width.
 fn width(terminal: Option<(Width, Height)>) -> Option<usize> {
     let columns = std::env::var("COLUMNS").ok().and_then(|value| value.parse().ok());
     columns.filter(|width| *width > 0).or(terminal.map(|(width, _)| width.0.into()))
 }
 
-/// Whether a person sees stderr as it is written.
-pub fn is_watched() -> bool {
+pub fn stderr_is_terminal() -> bool {
     io::stderr().is_terminal()
 }
 
-/// Never at a hyphen, so that a flag or a name can still be copied.
+/// Lines never break at a hyphen, so that a flag or a name can still be copied.
 pub fn wrapping(width: usize) -> Options<'static> {
     Options::new(width.max(1))
         .word_separator(WordSeparator::AsciiSpace)
@@ -68,9 +68,14 @@ pub fn print(text: &Safe) -> Result<()> {
     }
 }
 
-/// Output that comes piece by piece: to stdout, or to a file that appears only when finished,
-/// and that only its owner can read.
-pub struct Sink<'p>(Option<(&'p Path, tempfile::NamedTempFile, Registration)>);
+/// Output that is written in pieces, to stdout or to a file. The file appears only when it is
+/// finished, and only its owner can read it.
+pub struct Sink<'p>(Option<OutFile<'p>>);
+
+struct OutFile<'p> {
+    path: &'p Path,
+    draft: Temporary<NamedTempFile>,
+}
 
 impl<'p> Sink<'p> {
     pub fn open(path: Option<&'p Path>) -> Result<Self> {
@@ -79,21 +84,20 @@ impl<'p> Sink<'p> {
             return Err(cannot_write(path, io::Error::other("it is not a regular file")));
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let create = || tempfile::NamedTempFile::new_in(folder.unwrap_or(Path::new(".")));
-        let (file, registration) =
-            temporary::register(create).map_err(|error| cannot_write(path, error.kind().into()))?;
-        Ok(Self(Some((path, file, registration))))
+        let draft = Temporary::new(|| NamedTempFile::new_in(folder.unwrap_or(Path::new("."))))
+            .map_err(|error| cannot_write(path, error.kind().into()))?;
+        Ok(Self(Some(OutFile { path, draft })))
     }
 
     pub fn write(&mut self, text: &Safe) -> Result<()> {
-        let Some((path, file, _)) = &mut self.0 else { return print(text) };
-        file.write_all(text.as_str().as_bytes()).map_err(|error| cannot_write(path, error))
+        let Some(OutFile { path, draft }) = &mut self.0 else { return print(text) };
+        draft.file.write_all(text.as_str().as_bytes()).map_err(|error| cannot_write(path, error))
     }
 
     pub fn finish(self) -> Result<()> {
-        let Some((path, file, _registration)) = self.0 else { return Ok(()) };
-        file.as_file().sync_all().map_err(|error| cannot_write(path, error))?;
-        file.persist(path).map(drop).map_err(|failed| cannot_write(path, failed.error))
+        let Some(OutFile { path, draft }) = self.0 else { return Ok(()) };
+        draft.file.as_file().sync_all().map_err(|error| cannot_write(path, error))?;
+        draft.file.persist(path).map(drop).map_err(|failed| cannot_write(path, failed.error))
     }
 }
 
@@ -102,7 +106,7 @@ fn cannot_write(path: &Path, error: io::Error) -> Error {
     Error::new(message, "Give --out a file in a folder that exists and that you can write to")
 }
 
-/// To stderr. In a log, lines stay whole.
+/// Writes to stderr. Lines are wrapped only if a width is known, so they stay whole in a log.
 pub fn tell(text: &Safe) {
     let Some(width) = width(terminal_size_of(io::stderr())) else {
         _ = writeln!(io::stderr(), "{text}");
@@ -118,7 +122,7 @@ pub fn tell(text: &Safe) {
 /// A panic's message may quote anything, so only its place is shown.
 pub fn silence_panic_messages() {
     std::panic::set_hook(Box::new(|panic| {
-        let mask = crate::base::redact::Mask::default();
+        let mask = Mask::default();
         let place = panic.location().map(|place| mask.line(&place.to_string())).unwrap_or_default();
         tell(&safe!("error: toolscore hit a bug at {}. Please report it", place));
     }));
@@ -129,7 +133,7 @@ pub struct Progress(ProgressBar);
 
 impl Progress {
     pub fn new(total: usize) -> Self {
-        if !is_watched() {
+        if !stderr_is_terminal() {
             return Self(ProgressBar::hidden());
         }
         let style = ProgressStyle::with_template("{spinner} {bar:20} {pos}/{len} {wide_msg}");
@@ -147,14 +151,14 @@ impl Progress {
         self.0.set_message(doing.to_string());
     }
 
-    /// For a log, which has no bar to show the progress.
+    /// Writes the line only if stderr is not a terminal, where there is no bar.
     pub fn log(&self, line: &Safe) {
-        if !is_watched() {
+        if !stderr_is_terminal() {
             tell(line);
         }
     }
 
-    /// A line that stays, above the bar.
+    /// Writes a permanent line above the bar.
     pub fn tell(&self, line: &Safe) {
         self.0.suspend(|| tell(line));
     }

@@ -1,4 +1,4 @@
-//! Places in files, and their short spellings.
+//! Positions in files, and how their paths are shortened for display.
 
 use std::path::{Path, PathBuf};
 

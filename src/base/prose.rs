@@ -2,7 +2,7 @@
 
 use super::redact::{Safe, safe};
 
-/// With commas between the thousands.
+/// Formats a number with commas between the thousands.
 pub fn number(value: usize) -> Safe {
     if value < 1000 {
         safe!("{}", value)
@@ -11,7 +11,7 @@ pub fn number(value: usize) -> Safe {
     }
 }
 
-/// Unknown is never shown as zero.
+/// Shows an unknown count as `?`, so that it is not taken for zero.
 pub fn known(value: Option<usize>) -> Safe {
     value.map_or("?".into(), number)
 }
@@ -42,14 +42,14 @@ pub fn some_of(items: &[Safe], shown: usize) -> Safe {
     listed(&items.iter().take(shown).cloned().chain(rest).collect::<Vec<_>>())
 }
 
-/// What people call the harness with this id. A stored report may name one that is not known here.
+/// The display name for a harness id. An unknown id, which a stored report may hold, is kept.
 pub fn harness_name(id: &Safe) -> Safe {
-    let mut profiles = harnesses::all().into_iter().map(|harness| harness.profile());
-    profiles.find(|it| it.id == id.as_str()).map_or(id.clone(), |it| it.name.into())
+    let harness = harnesses::all().into_iter().find(|harness| harness.profile().id == id.as_str());
+    harness.map_or(id.clone(), |harness| harness.profile().name.into())
 }
 
-/// Whether a name from outside means itself in a command that we suggest, also as a glob.
+/// Whether an untrusted name can go into a suggested command without shell or glob escaping.
 pub fn is_safe_to_paste(name: &str) -> bool {
-    let is_plain = |it: char| it.is_alphanumeric() || "-_.:@/".contains(it);
+    let is_plain = |c: char| c.is_alphanumeric() || "-_.:@/".contains(c);
     name.len() <= 80 && name.chars().all(is_plain)
 }

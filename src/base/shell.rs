@@ -7,7 +7,7 @@ use std::iter::Peekable;
 use std::ops::Range;
 use std::str::CharIndices;
 
-/// Stands in a word for what `$(...)` or a variable such as `$@` puts there.
+/// Replaces `$(...)` or a variable such as `$@` in the text of a word.
 const SUBSTITUTION: &str = "${substitution}";
 /// A `$(` nested deeper than this is read as ordinary text.
 const MAX_DEPTH: usize = 8;
@@ -22,7 +22,7 @@ pub type Command = Vec<Word>;
 pub struct Word {
     /// Without quotes and escapes.
     pub text: String,
-    /// It names the file after `<` or `>`, and is no argument.
+    /// The word is the file after `<` or `>`, not an argument.
     pub is_redirection: bool,
     /// For each byte of `text`, where it came from in the script.
     origins: Vec<Range<usize>>,
@@ -60,8 +60,9 @@ pub fn is_shell(program: &str) -> bool {
 
 /// Whether a shell takes the argument after this one as a script: `-c`, `-lc`, `/c`, `-Command`.
 pub fn is_script_flag(word: &str) -> bool {
-    let letters = word.strip_prefix('-').filter(|it| it.len() <= 4 && !it.starts_with('-'));
-    letters.is_some_and(|it| it.contains('c'))
+    let letters =
+        word.strip_prefix('-').filter(|letters| letters.len() <= 4 && !letters.starts_with('-'));
+    letters.is_some_and(|letters| letters.contains('c'))
         || ["/c", "/k", "-command"].iter().any(|flag| word.eq_ignore_ascii_case(flag))
 }
 
@@ -76,7 +77,7 @@ pub fn file_name(path: &str) -> &str {
 
 /// The file name of a command, without arguments written into it or a Windows ending.
 pub fn program_name(command: &str) -> String {
-    // The end of a URL or of an assignment could be the end of a secret.
+    // Never take the name from a URL or an assignment, whose last part could be a secret.
     let holds_value = |text: &str| [" -", "=", "://"].iter().any(|mark| text.contains(mark));
     let first = command.split(' ').find(|word| !holds_value(word)).unwrap_or_default();
     let is_path = first.contains(['/', '\\']) && !holds_value(command);
@@ -133,9 +134,8 @@ impl<'s> Reader<'s> {
     fn word(&mut self, closer: Option<char>, depth: usize) -> Word {
         let mut word = Word::default();
         let mut quote = None;
-        while let Some((at, next)) = self
-            .characters
-            .next_if(|&(_, it)| quote.is_some() || !ends_word(it) && Some(it) != closer)
+        while let Some((at, next)) =
+            self.characters.next_if(|&(_, c)| quote.is_some() || !ends_word(c) && Some(c) != closer)
         {
             let rest = self.rest();
             let expands = quote != Some('\'') && depth < MAX_DEPTH;
@@ -145,7 +145,7 @@ impl<'s> Reader<'s> {
                     quote = quote.xor(Some(next));
                     continue;
                 }
-                '\\' if quote != Some('\'') && rest.starts_with(is_escaped) => {
+                '\\' if quote != Some('\'') && rest.starts_with(is_escapable) => {
                     self.characters.next();
                     text = &rest[..1];
                 }
@@ -179,15 +179,15 @@ fn ends_word(character: char) -> bool {
     " \t\r\n;&|()<>".contains(character)
 }
 
-/// Before anything else, a backslash is taken for a part of a Windows path.
-fn is_escaped(character: char) -> bool {
+/// Whether a backslash escapes this character. Any other backslash is part of a Windows path.
+fn is_escapable(character: char) -> bool {
     ends_word(character) || "\"'`$!#*?".contains(character)
 }
 
 /// The length of the name that `after_sign` starts with, if it is surely a variable's: one of the
 /// shell's own, or one that the script sets. Anything else may be a password that starts with `$`.
 fn variable_length(script: &str, after_sign: &str) -> usize {
-    let end = after_sign.find(|it: char| !it.is_ascii_alphanumeric() && it != '_');
+    let end = after_sign.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let name = &after_sign[..end.unwrap_or(after_sign.len())];
     match name.as_bytes() {
         [] => usize::from(after_sign.starts_with(['@', '*', '?'])),
@@ -210,8 +210,9 @@ mod tests {
             ("a 'never closed; b", "a,never closed; b"),
         ];
         for (script, expected) in cases {
-            let word = |it: &super::Word| ">".repeat(it.is_redirection.into()) + &it.text;
-            let command = |it: &super::Command| it.iter().map(word).collect::<Vec<_>>().join(",");
+            let word = |word: &super::Word| ">".repeat(word.is_redirection.into()) + &word.text;
+            let command =
+                |words: &super::Command| words.iter().map(word).collect::<Vec<_>>().join(",");
             let found: Vec<String> = super::commands(script).iter().map(command).collect();
             assert_eq!(found.join(" | "), expected);
         }

@@ -1,6 +1,6 @@
 //! "Did you mean ...?"
 
-/// Up to three of `known` that `typed` is a slip from, a part of or a reordering of, closest first.
+/// Up to three names in `known` of which `typed` is a typo, a part or a reordering, closest first.
 pub fn near_misses<'k>(typed: &str, known: impl IntoIterator<Item = &'k str>) -> Vec<&'k str> {
     let typed = typed.to_lowercase();
     let closeness = |candidate: &'k str| {

@@ -5,21 +5,27 @@ use std::sync::{Mutex, PoisonError};
 
 static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// Keeps a path on the list of [`remove_all_and_exit`] until it is dropped.
-pub struct Registration(PathBuf);
-
-/// Runs `create` and lists its path in one step, so that no signal comes between the two.
-pub fn register<T: AsRef<Path>>(
-    create: impl FnOnce() -> std::io::Result<T>,
-) -> std::io::Result<(T, Registration)> {
-    let mut paths = PATHS.lock().unwrap_or_else(PoisonError::into_inner);
-    let created = create()?;
-    let path = created.as_ref().to_owned();
-    paths.push(path.clone());
-    Ok((created, Registration(path)))
+/// A temporary file or folder that [`remove_all_and_exit`] also removes.
+pub struct Temporary<T> {
+    pub file: T,
+    _registration: Registration,
 }
 
-/// Removes them all, and ends the process, which runs no destructor.
+/// Keeps a path in [`PATHS`] until it is dropped.
+struct Registration(PathBuf);
+
+impl<T: AsRef<Path>> Temporary<T> {
+    /// Runs `create` and registers its path under one lock, so no signal can come between the two.
+    pub fn new(create: impl FnOnce() -> std::io::Result<T>) -> std::io::Result<Self> {
+        let mut paths = PATHS.lock().unwrap_or_else(PoisonError::into_inner);
+        let file = create()?;
+        let path = file.as_ref().to_owned();
+        paths.push(path.clone());
+        Ok(Self { file, _registration: Registration(path) })
+    }
+}
+
+/// Removes every registered path before it exits, because exiting runs no destructors.
 pub fn remove_all_and_exit(code: i32) -> ! {
     let paths = PATHS.lock().unwrap_or_else(PoisonError::into_inner);
     for path in paths.iter() {

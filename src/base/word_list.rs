@@ -1,4 +1,4 @@
-//! Fixed sets of words. Every word of every description is looked up in several.
+//! Fixed sets of words. They are hashed, since every word of every description is looked up.
 
 use std::sync::OnceLock;
 

@@ -4,6 +4,8 @@
 //! Users store them as `report_id`, `tools_id` and `definition_id`, so what goes into each must
 //! never change.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -14,7 +16,7 @@ use crate::base::redact::{Safe, SafeJson, safe};
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 pub struct Fingerprint(u64);
 
-/// A tool list, whatever the order of its tools and keys.
+/// The fingerprints of a tool list. They do not depend on the order of its tools or keys.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct Tools {
     pub id: Fingerprint,
@@ -33,12 +35,10 @@ impl Fingerprint {
         Self(hash.iter().take(8).fold(0, |number, byte| number << 8 | u64::from(*byte)))
     }
 
-    /// The same for every copy of a report, however it is indented.
+    /// The fingerprint is the same for every copy of a report, however it is indented.
     pub fn of_report(report: &Installed) -> Self {
         let Installed { machine, request, .. } = report;
-        let mut harnesses = Vec::from_iter(&report.harnesses);
-        harnesses.sort_by_key(|(id, _)| *id);
-        let harnesses = harnesses.into_iter().map(|(id, row)| {
+        let harnesses = BTreeMap::from_iter(&report.harnesses).into_iter().map(|(id, row)| {
             (id.as_str(), json!({"servers": row.servers, "missing": row.missing, "unknown": row.unknown, "tools": row.tools, "tokens": row.tokens}))
         });
         Self::of(&json!({
@@ -55,7 +55,7 @@ impl Fingerprint {
         }))
     }
 
-    /// Sorts as the number does.
+    /// Fixed-width hex, so that the texts sort as the numbers do.
     pub fn text(self) -> Safe {
         safe!("{:016x}", self.0)
     }

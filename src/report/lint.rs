@@ -20,7 +20,7 @@ pub struct Lint {
     pub server: Server,
     pub summary: Summary,
     /// False if `--source` left something unknown. A launch may then give another grade.
-    #[serde(default = "yes")]
+    #[serde(default = "complete_by_default")]
     pub complete: bool,
     /// In o200k_base tokens, before a harness renames or wraps anything.
     pub footprint: Footprint,
@@ -102,12 +102,12 @@ pub struct Tool {
     /// Where `--source` found it.
     pub defined_at: Option<Place>,
     /// False if a part is unknown. The score is then the most that the tool can have.
-    #[serde(default = "yes")]
+    #[serde(default = "complete_by_default")]
     pub complete: bool,
 }
 
-/// A report without `complete` is of a launch or a list.
-fn yes() -> bool {
+/// A report without `complete` came from a launch or a tool list, and those are always complete.
+fn complete_by_default() -> bool {
     true
 }
 
@@ -190,7 +190,7 @@ impl Tool {
 impl Effects {
     fn of(tools: &[ToolReview], mask: &Mask) -> Self {
         let count = |effect| tools.iter().filter(|tool| tool.effect == effect).count();
-        let against = |hint: bool| {
+        let contradicting = |hint: bool| {
             let hinted = tools.iter().filter(|tool| tool.read_only_hint == Some(hint));
             let wrong = hinted.filter(|tool| (tool.effect == Effect::Read) != hint);
             wrong.map(|tool| mask.line(&tool.name)).collect()
@@ -200,14 +200,14 @@ impl Effects {
             write: count(Effect::Write),
             destructive: count(Effect::Destructive),
             unknown: count(Effect::Unknown),
-            writers_called_read: against(false),
-            readers_not_called_read: against(true),
+            writers_called_read: contradicting(false),
+            readers_not_called_read: contradicting(true),
             without_hint: tools.iter().filter(|tool| tool.read_only_hint.is_none()).count(),
         }
     }
 }
 
-pub fn language_note(tools: &[ToolReview]) -> Option<Safe> {
+fn language_note(tools: &[ToolReview]) -> Option<Safe> {
     let count = tools.iter().filter(|tool| !tool.is_english).count();
     (count > 0).then(|| {
         safe!(

@@ -10,7 +10,7 @@ use super::installed::Installed;
 use super::lint::Lint;
 use super::{SCHEMA_VERSION, size};
 
-/// A definition can be 127 deep, and lies a few levels down in its report.
+/// A tool definition can be nested 127 levels deep, and lies a few levels down in its report.
 pub const MAX_DEPTH: usize = 160;
 
 pub enum Stored {
@@ -20,9 +20,9 @@ pub enum Stored {
     Survey(Vec<Installed>),
 }
 
-/// Why a document is no report. The parser's own messages may quote the input.
+/// Why a document is not a usable report. The parser's own messages may quote the input.
 pub enum Unusable {
-    /// With the limit, as a noun phrase.
+    /// Holds the limit that was exceeded, as a noun phrase.
     TooLarge(&'static str),
     TooDeep,
     NotJson(serde_json::Error),
@@ -33,9 +33,9 @@ pub enum Unusable {
     Damaged(serde_json::Error),
 }
 
-/// What tells the kinds of document apart.
+/// The fields that tell the kinds of report apart.
 #[derive(Deserialize)]
-struct Head {
+struct Header {
     schema_version: Option<u64>,
     reports: Option<IgnoredAny>,
     machine: Option<IgnoredAny>,
@@ -53,30 +53,30 @@ pub fn documents(text: &[u8]) -> Vec<Result<Stored, Unusable>> {
     let whole = JsonSize::of(text);
     if whole.depth > MAX_DEPTH {
         return vec![Err(Unusable::TooDeep)];
-    } else if let Some(limit) = size::limit_passed(text, whole) {
+    } else if let Some(limit) = size::exceeded_limit(text, whole) {
         return vec![Err(Unusable::TooLarge(limit))];
     }
     let mut stream = serde_json::Deserializer::from_slice(text).into_iter::<IgnoredAny>();
     let (mut documents, mut start) = (Vec::new(), 0);
     while let Some(next) = stream.next() {
         let end = stream.byte_offset();
-        documents.push(next.map_err(Unusable::NotJson).and_then(|_| one(&text[start..end])));
+        documents.push(next.map_err(Unusable::NotJson).and_then(|_| document(&text[start..end])));
         start = end;
     }
     documents
 }
 
-fn one(text: &[u8]) -> Result<Stored, Unusable> {
-    let head: Head = parse(text).map_err(|_| Unusable::NoVersion)?;
-    match head.schema_version.ok_or(Unusable::NoVersion)? {
+fn document(text: &[u8]) -> Result<Stored, Unusable> {
+    let header: Header = parse(text).map_err(|_| Unusable::NoVersion)?;
+    match header.schema_version.ok_or(Unusable::NoVersion)? {
         version if version == 0 || version > SCHEMA_VERSION.into() => {
             Err(Unusable::UnknownVersion(version))
         }
-        _ if head.reports.is_some() => {
+        _ if header.reports.is_some() => {
             parse(text).map(|survey: Survey| Stored::Survey(survey.reports))
         }
-        _ if head.machine.is_some() => parse(text).map(Stored::Installed),
-        _ if head.summary.and(head.tools).is_some() => parse(text).map(Stored::Lint),
+        _ if header.machine.is_some() => parse(text).map(Stored::Installed),
+        _ if header.summary.and(header.tools).is_some() => parse(text).map(Stored::Lint),
         _ => Err(Unusable::OtherKind),
     }
 }

@@ -1,6 +1,8 @@
 //! A report as flat rows, for SQL engines. docs/fleets.md lists the columns, and sql/ reads them.
 //!
-//! They are made from the stored type, so a machine and `fleet` write the same ones.
+//! Rows are made from the stored report type, so `installed` and `fleet` write the same rows.
+
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -146,9 +148,7 @@ pub fn of_unreadable(path: Safe, line: usize, message: Safe) -> Row {
 }
 
 fn harness_facts(report: &Installed) -> impl Iterator<Item = Fact> {
-    let mut harnesses = Vec::from_iter(&report.harnesses);
-    harnesses.sort_by_key(|(id, _)| *id);
-    harnesses.into_iter().map(|(id, harness)| Fact::Harness {
+    BTreeMap::from_iter(&report.harnesses).into_iter().map(|(id, harness)| Fact::Harness {
         harness: id.clone(),
         servers: harness.servers,
         tools: harness.tools,
@@ -158,12 +158,13 @@ fn harness_facts(report: &Installed) -> impl Iterator<Item = Fact> {
 }
 
 fn entry_fact(server: &ServerRow, entry: &EntryRow) -> Fact {
-    let (exact_version, arguments) =
-        Conditions::of(server, entry).map(|it| (it.release, it.arguments)).unzip();
-    let others = server.runs(entry).into_iter().filter(|it| it.identity != server.id());
-    let spelled = |it: Software| match it.version {
-        Some(version) => safe!("{}@{}", it.identity, version),
-        None => it.identity,
+    let (exact_version, arguments) = Conditions::of(server, entry)
+        .map(|conditions| (conditions.release, conditions.arguments))
+        .unzip();
+    let others = server.runs(entry).into_iter().filter(|software| software.identity != server.id());
+    let with_version = |software: Software| match software.version {
+        Some(version) => safe!("{}@{}", software.identity, version),
+        None => software.identity,
     };
     Fact::Entry {
         identity: server.id(),
@@ -177,7 +178,7 @@ fn entry_fact(server: &ServerRow, entry: &EntryRow) -> Fact {
         status: entry.status,
         transport: entry.transport,
         version: server.version(entry).cloned(),
-        also_runs: Some(Safe::join(others.map(spelled), " ")).filter(|it| !it.is_empty()),
+        also_runs: Some(Safe::join(others.map(with_version), " ")).filter(|text| !text.is_empty()),
         exact_version,
         arguments,
         tools_id: server.listing(entry).map(|listing| Tools::of(listing).id.text()),

@@ -25,14 +25,14 @@ struct Listing<'t> {
     tools: Vec<&'t RawValue>,
 }
 
-/// The limit that the text passes, as a noun phrase.
-pub fn limit_passed(text: &[u8], whole: JsonSize) -> Option<&'static str> {
+/// The limit that the text exceeds, if any, as a noun phrase.
+pub fn exceeded_limit(text: &[u8], whole: JsonSize) -> Option<&'static str> {
     if whole.values() > MAX_VALUES {
         return Some("the limit of 4 million values");
     }
     let memory = || {
-        let of_lint = serde_json::from_slice::<Listing>(text).map_or(0, |it| it.memory());
-        of_lint + serde_json::from_slice::<Definitions>(text).map_or(0, |it| it.memory())
+        let of_lint = serde_json::from_slice::<Listing>(text).map_or(0, |listing| listing.memory());
+        of_lint + serde_json::from_slice::<Definitions>(text).map_or(0, |report| report.memory())
     };
     (whole.memory() > MAX_DEFINITION_MEMORY && memory() > MAX_DEFINITION_MEMORY)
         .then_some("the limit of 200 MiB of memory for tool definitions")

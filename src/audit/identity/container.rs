@@ -1,6 +1,6 @@
 //! Finds the image in a `docker run` line.
 
-use super::{Found, Identity, Software, Source};
+use super::{Identity, Origin, Software, Source};
 use crate::base::word_list::WordList;
 
 /// Options without a value. Any other takes the next word, unless it holds `=`.
@@ -18,19 +18,19 @@ pub fn identify(words: &[&str], start: usize) -> Option<Identity> {
     }
     while let Some(option) = words.get(at).filter(|word| word.starts_with('-')) {
         let letters = option.strip_prefix('-').filter(|letters| !letters.starts_with('-'));
-        let alone = match letters {
+        let takes_no_value = match letters {
             Some(letters) => letters.trim_start_matches(['i', 't', 'd', 'q', 'P']).len() != 1,
             None => option.contains('=') || SWITCHES.contains(option),
         };
-        at += if alone { 1 } else { 2 };
+        at += if takes_no_value { 1 } else { 2 };
     }
     // After an unknown switch this may be some option's value, which must not be cut into parts.
     let reference = words.get(at).filter(|word| !word.contains('=') && !word.contains("://"))?;
     let (tagged, digest) =
-        reference.split_once('@').map_or((*reference, None), |(name, it)| (name, Some(it)));
+        reference.split_once('@').map_or((*reference, None), |(name, digest)| (name, Some(digest)));
     let tag = tagged.rsplit_once(':').filter(|(_, tag)| !tag.contains('/'));
     let name = tag.map_or(tagged, |(name, _)| name).trim_start_matches("docker.io/");
     let version = digest.or(tag.map(|(_, tag)| tag)).map(str::to_owned);
-    let image = Software { version, ..Software::new(Source::Image, name, Found::Fetched(at)) };
-    Some(Identity::new(image, words[at + 1..].iter().map(|word| (*word).to_owned()).collect()))
+    let image = Software { version, ..Software::new(Source::Image, name, Origin::Fetched(at)) };
+    Some(Identity::new(image, &words[at + 1..]))
 }

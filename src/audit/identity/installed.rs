@@ -7,13 +7,13 @@ use harnesses::host::Env;
 use harnesses::model::launch::Process;
 use serde_json::Value;
 
-use super::software::{Found, Software, Source};
+use super::software::{Origin, Software, Source};
 use super::spec;
 
 /// A launcher that a package manager wrote is a short script. Anything larger is not read.
 const MAX_LAUNCHER_BYTES: u64 = 16 << 10;
 
-/// Searched in a session whose `PATH` cannot be seen, as another user's.
+/// These folders are searched when `PATH` is unknown, as it is for another user.
 const USUAL_SYSTEM_FOLDERS: [&str; 3] = ["/usr/local/bin", "/opt/homebrew/bin", "/usr/bin"];
 const USUAL_HOME_FOLDERS: [&str; 4] =
     [".local/bin", ".npm-global/bin", ".bun/bin", "AppData/Roaming/npm"];
@@ -25,17 +25,23 @@ pub struct Lookup<'a> {
     pub folder: PathBuf,
 }
 
+struct Package {
+    source: Source,
+    name: String,
+    version: Option<String>,
+}
+
 impl Lookup<'_> {
-    pub fn package(&self, found: &Found) -> Option<Software> {
-        let (source, name, version) = match found {
-            Found::Program(program) => {
+    pub fn package(&self, origin: &Origin) -> Option<Software> {
+        let Package { source, name, version } = match origin {
+            Origin::Program(program) => {
                 let file = self.host.files.real_path(&self.find(program)?);
                 self.npm_package(&file).or_else(|| self.behind_launcher(&file))?
             }
-            Found::Script(path) => {
+            Origin::Script(path) => {
                 self.npm_package(&self.host.files.real_path(&self.folder.join(path)))?
             }
-            Found::PythonModule { interpreter, module } => {
+            Origin::PythonModule { interpreter, module } => {
                 let folder = format!("{}/", module.split('.').next()?);
                 let file = format!("{module}.py,");
                 // A virtual environment's interpreter is a link out of it, which is not followed.
@@ -43,9 +49,9 @@ impl Lookup<'_> {
                     line.starts_with(&folder) || line.starts_with(&file)
                 })?
             }
-            Found::Fetched(_) | Found::Elsewhere => return None,
+            Origin::Fetched(_) | Origin::Elsewhere => return None,
         };
-        Some(Software { version, ..Software::new(source, name, found.clone()) })
+        Some(Software { version, ..Software::new(source, name, origin.clone()) })
     }
 
     fn find(&self, program: &str) -> Option<PathBuf> {
@@ -55,30 +61,32 @@ impl Lookup<'_> {
             let host = self.host;
             let versions =
                 host.files.list(&host.home.join(".nvm/versions/node")).unwrap_or_default();
-            let folders = (USUAL_HOME_FOLDERS.iter().map(|it| host.home.join(it)))
-                .chain(versions.iter().rev().map(|it| it.join("bin")))
-                .chain(USUAL_SYSTEM_FOLDERS.iter().map(|it| host.system(it)));
+            let folders = (USUAL_HOME_FOLDERS.iter().map(|folder| host.home.join(folder)))
+                .chain(versions.iter().rev().map(|version| version.join("bin")))
+                .chain(USUAL_SYSTEM_FOLDERS.iter().map(|folder| host.system(folder)));
             process.env.set("PATH", std::env::join_paths(folders).ok()?.to_str()?);
         }
         process.find_program(self.host)
     }
 
-    fn npm_package(&self, file: &Path) -> Option<(Source, String, Option<String>)> {
+    fn npm_package(&self, file: &Path) -> Option<Package> {
         let (folder, name) = npm_package_in(file.to_str()?)?;
         let manifest = self.host.read_text(&folder.join("package.json")).unwrap_or_default();
         let manifest: Value = serde_json::from_str(&manifest).unwrap_or_default();
-        Some((Source::Npm, name, manifest["version"].as_str().map(str::to_owned)))
+        let version = manifest["version"].as_str().map(str::to_owned);
+        Some(Package { source: Source::Npm, name, version })
     }
 
     /// pnpm, and npm on Windows, write a script that names the package's file. pip writes one that
     /// its package lists as an entry point, on Windows as a program.
-    fn behind_launcher(&self, file: &Path) -> Option<(Source, String, Option<String>)> {
+    fn behind_launcher(&self, file: &Path) -> Option<Package> {
         let is_small = self.host.files.metadata(file).ok()?.size <= MAX_LAUNCHER_BYTES;
         let text = is_small.then(|| self.host.read_text(file)).flatten().unwrap_or_default();
-        let mut quoted = text.split('"').map(|it| it.replace('\\', "/"));
-        let beside = ["$basedir/", "%dp0%/", "%~dp0/"];
-        let target = quoted.rfind(|it| {
-            it.contains("node_modules/") && beside.iter().any(|start| it.starts_with(start))
+        let mut quoted = text.split('"').map(|part| part.replace('\\', "/"));
+        let launcher_folders = ["$basedir/", "%dp0%/", "%~dp0/"];
+        let target = quoted.rfind(|part| {
+            part.contains("node_modules/")
+                && launcher_folders.iter().any(|start| part.starts_with(start))
         });
         if let Some(target) = target {
             let path = file.with_file_name(target.split_once('/')?.1);
@@ -92,25 +100,27 @@ impl Lookup<'_> {
         })
     }
 
-    /// The package, in the environment of `program`, whose `record` file has a line that `fits`.
+    /// Finds the package in the environment of `program` whose `record` file has a matching line.
     fn python_package(
         &self,
         program: &Path,
         record: &str,
-        fits: impl Fn(&str) -> bool,
-    ) -> Option<(Source, String, Option<String>)> {
+        matches: impl Fn(&str) -> bool,
+    ) -> Option<Package> {
         let list = |folder: PathBuf| self.host.files.list(&folder).unwrap_or_default();
         let prefix = program.parent()?.parent()?;
-        let libraries = list(prefix.join("lib")).into_iter().filter(|it| {
-            it.file_name().is_some_and(|name| name.to_string_lossy().starts_with("python"))
+        let libraries = list(prefix.join("lib")).into_iter().filter(|library| {
+            library.file_name().is_some_and(|name| name.to_string_lossy().starts_with("python"))
         });
         let libraries = libraries.chain([prefix.join("Lib"), prefix.to_owned()]);
-        let sites = libraries.flat_map(|it| [it.join("site-packages"), it.join("dist-packages")]);
+        let sites = libraries
+            .flat_map(|library| [library.join("site-packages"), library.join("dist-packages")]);
         sites.flat_map(list).find_map(|folder| {
             let stem = folder.file_name()?.to_str()?.strip_suffix(".dist-info")?;
             let (name, version) = stem.split_once('-')?;
-            let is_owner = self.host.read_text(&folder.join(record))?.lines().any(&fits);
-            is_owner.then(|| (Source::Pypi, spec::pypi_name(name), Some(version.to_owned())))
+            let is_owner = self.host.read_text(&folder.join(record))?.lines().any(&matches);
+            let (name, version) = (spec::pypi_name(name), Some(version.to_owned()));
+            is_owner.then_some(Package { source: Source::Pypi, name, version })
         })
     }
 }

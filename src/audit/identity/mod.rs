@@ -10,31 +10,47 @@ use harnesses::Host;
 use harnesses::model::entry::{Entry, Transport};
 use harnesses::model::launch::Target;
 
+use super::diagnosis::target_of;
+use crate::base::redact::arguments::is_known_program;
 use installed::Lookup;
-pub use software::{Found, Role, Software, Source};
+pub use software::{Origin, Role, Software, Source};
 
 /// Packages that pass messages on to a server.
 const BRIDGES: [&str; 3] = ["mcp-remote", "mcp-proxy", "supergateway"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Identity {
-    /// What the entry is known by.
+    /// The software that identifies the entry.
     pub server: Software,
-    pub others: Vec<(Role, Software)>,
+    others: Vec<Component>,
     /// What tells two instances apart: the server's own arguments, or its URL. Unmasked.
     pub instance: Vec<String>,
 }
 
+/// Software that an entry runs in addition to its server.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Component {
+    role: Role,
+    software: Software,
+}
+
 impl Identity {
-    fn new(server: Software, instance: Vec<String>) -> Self {
-        Self { server, others: Vec::new(), instance }
+    fn new(server: Software, instance: &[&str]) -> Self {
+        Self { server, others: Vec::new(), instance: Vec::new() }.with_instance(instance)
     }
 
-    /// Of what the entry would launch, else of what is written. With a `host`, a command that a
-    /// package installed there is that package.
+    fn with_instance(self, words: &[&str]) -> Self {
+        Self { instance: words.iter().map(|word| (*word).to_owned()).collect(), ..self }
+    }
+
+    fn add(&mut self, role: Role, software: impl IntoIterator<Item = Software>) {
+        self.others.extend(software.into_iter().map(|software| Component { role, software }));
+    }
+
+    /// Identifies what the entry would launch or, if it cannot be launched, what is written in it.
+    /// With a `host`, an installed command is traced to the package that installed it.
     pub fn of_entry(entry: &Entry, host: Option<&Host>) -> Option<Self> {
-        let launch = entry.launch.as_ref().and_then(|launch| launch.as_ref().ok());
-        let (words, process) = match launch.map(|it| &it.target) {
+        let (words, process) = match target_of(entry) {
             Some(Target::Stdio(process)) => (process.words().collect(), Some(process)),
             Some(Target::Remote(remote)) => return Self::of_url(remote.url()),
             None if entry.transport == Some(Transport::Stdio) => (entry.written.words(), None),
@@ -42,48 +58,48 @@ impl Identity {
         };
         let mut identity = runner::identify(&words)?;
         if let Some(host) = host {
-            let folder = process.map_or_else(|| host.cwd.clone(), |it| it.working_folder(host));
-            identity.resolve(&Lookup {
-                host,
-                env: process.map_or(&host.env, |it| &it.env),
-                folder,
-            });
+            let folder =
+                process.map_or_else(|| host.cwd.clone(), |process| process.working_folder(host));
+            let env = process.map_or(&host.env, |process| &process.env);
+            identity.resolve(&Lookup { host, env, folder });
         }
-        Some(identity.through_bridge())
+        Some(identity.behind_bridge())
     }
 
     pub fn of_url(url: &str) -> Option<Self> {
         let mut url = url::Url::parse(url).ok()?;
         let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
         let host =
-            Software::new(Source::Host, format!("{}{port}", url.host_str()?), Found::Elsewhere);
+            Software::new(Source::Host, format!("{}{port}", url.host_str()?), Origin::Elsewhere);
         _ = (url.set_username(""), url.set_password(None));
-        Some(Self::new(host, vec![url.as_str().trim_end_matches('/').to_owned()]))
+        Some(Self::new(host, &[url.as_str().trim_end_matches('/')]))
     }
 
     pub fn of_command(words: &[&str]) -> Option<Self> {
-        runner::identify(words).map(Self::through_bridge)
+        runner::identify(words).map(Self::behind_bridge)
     }
 
     pub fn id(&self) -> String {
         self.server.id()
     }
 
-    /// The server first.
+    /// All the software that the entry runs, the server first.
     pub fn software(&self) -> impl Iterator<Item = (Role, &Software)> {
-        let others = self.others.iter().map(|(role, software)| (*role, software));
+        let others = self.others.iter().map(|other| (other.role, &other.software));
         [(Role::Server, &self.server)].into_iter().chain(others)
     }
 
     fn software_mut(&mut self) -> impl Iterator<Item = &mut Software> {
-        [&mut self.server].into_iter().chain(self.others.iter_mut().map(|(_, software)| software))
+        [&mut self.server]
+            .into_iter()
+            .chain(self.others.iter_mut().map(|other| &mut other.software))
     }
 
     /// Adds what another command of the same entry runs.
-    fn beside(mut self, other: Self) -> Self {
+    fn including(mut self, other: Self) -> Self {
         let role = if other.server.source.is_package() { Role::Step } else { Role::Helper };
-        let rest = other.others.into_iter().filter(|(role, _)| *role != Role::Alias);
-        self.others.extend([(role, other.server)].into_iter().chain(rest));
+        self.add(role, [other.server]);
+        self.others.extend(other.others.into_iter().filter(|other| other.role != Role::Alias));
         self
     }
 
@@ -91,25 +107,26 @@ impl Identity {
         BRIDGES.contains(&self.server.name.as_str())
     }
 
-    /// A bridge to a remote server is that server.
-    fn through_bridge(self) -> Self {
+    /// If the server is a bridge to a URL, identifies the entry by that URL instead.
+    fn behind_bridge(self) -> Self {
         let url = self.instance.iter().find(|word| self.is_bridge() && word.starts_with("http"));
         let Some(remote) = url.and_then(|url| Self::of_url(url)) else { return self };
-        let demoted = |(role, it): (Role, &Software)| {
-            (if role == Role::Step { role } else { Role::Helper }, it.clone())
+        let demoted = |(role, software): (Role, &Software)| Component {
+            role: if role == Role::Step { role } else { Role::Helper },
+            software: software.clone(),
         };
         Self { others: self.software().map(demoted).collect(), ..remote }
     }
 
+    /// Traces the installed commands to their packages.
     fn resolve(&mut self, lookup: &Lookup) {
-        let helpers = self.others.iter().filter_map(|(_, it)| lookup.package(&it.found));
-        let helpers: Vec<_> = helpers.map(|package| (Role::Helper, package)).collect();
-        self.others.extend(helpers);
-        // An interpreter without a known script says nothing of the server.
-        let is_runner = crate::base::redact::arguments::is_known_program(&self.server.name);
-        if let Some(package) = lookup.package(&self.server.found).filter(|_| !is_runner) {
+        let helpers = self.others.iter().filter_map(|other| lookup.package(&other.software.origin));
+        self.add(Role::Helper, helpers.collect::<Vec<_>>());
+        // An interpreter without a known script says nothing about the server.
+        let is_runner = is_known_program(&self.server.name);
+        if let Some(package) = lookup.package(&self.server.origin).filter(|_| !is_runner) {
             let command = std::mem::replace(&mut self.server, package);
-            self.others.extend((command.id() != self.id()).then_some((Role::Alias, command)));
+            self.add(Role::Alias, (command.id() != self.id()).then_some(command));
         }
     }
 }

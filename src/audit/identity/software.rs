@@ -40,14 +40,14 @@ pub enum Role {
 pub struct Software {
     pub source: Source,
     pub name: String,
-    /// As asked for: a version, range, tag, revision or digest. Else as installed.
+    /// The requested version, range, tag, revision or digest, or else the installed version.
     pub version: Option<String>,
-    pub found: Found,
+    pub origin: Origin,
 }
 
 /// Where a launch takes the software from. The texts are unmasked.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Found {
+pub enum Origin {
     /// It is downloaded. This is the index of the word of the command line that names it.
     Fetched(usize),
     /// A program, by its name on `PATH` or by its path.
@@ -62,7 +62,7 @@ pub enum Found {
 }
 
 impl Source {
-    /// Of an id such as `npm:notes`.
+    /// The source in an id such as `npm:notes`.
     pub fn of_id(id: &str) -> Option<Self> {
         let (prefix, _) = id.split_once(':')?;
         PREFIXES.into_iter().find(|(_, known)| *known == prefix).map(|(source, _)| source)
@@ -73,13 +73,14 @@ impl Source {
         !matches!(self, Self::Host | Self::Command)
     }
 
-    /// Whether `version` names one release for good.
+    /// Whether `version` always names the same release.
     pub fn pins(self, version: &str) -> bool {
         let numbers = version.trim_start_matches(['v', '=']).split('.');
-        let exact = numbers.take_while(|it| it.starts_with(|c: char| c.is_ascii_digit())).count();
-        let is_commit = version.len() >= 7 && version.bytes().all(|it| it.is_ascii_hexdigit());
+        let exact =
+            numbers.take_while(|part| part.starts_with(|c: char| c.is_ascii_digit())).count();
+        let is_commit = version.len() >= 7 && version.bytes().all(|byte| byte.is_ascii_hexdigit());
         match self {
-            Self::Image => version.contains(|it: char| it.is_ascii_digit()),
+            Self::Image => version.contains(|c: char| c.is_ascii_digit()),
             _ if version.contains(['*', ' ', ',']) => false,
             Self::Npm => exact >= 3,
             Self::Pypi => exact >= 1,
@@ -90,11 +91,11 @@ impl Source {
 }
 
 impl Software {
-    pub(super) fn new(source: Source, name: impl Into<String>, found: Found) -> Self {
-        Self { source, name: name.into(), version: None, found }
+    pub(super) fn new(source: Source, name: impl Into<String>, origin: Origin) -> Self {
+        Self { source, name: name.into(), version: None, origin }
     }
 
-    /// Such as `npm:@scope/name`. Policies and fleets match on it.
+    /// The id that policies and fleets match on, such as `npm:@scope/name`.
     pub fn id(&self) -> String {
         let prefix = PREFIXES.into_iter().find(|(source, _)| *source == self.source);
         format!("{}:{}", prefix.map_or("", |(_, prefix)| prefix), self.name)
@@ -102,7 +103,7 @@ impl Software {
 
     /// The index of the word that names it, if the launch downloads it.
     pub fn fetched_by(&self) -> Option<usize> {
-        if let Found::Fetched(word) = self.found { Some(word) } else { None }
+        if let Origin::Fetched(word) = self.origin { Some(word) } else { None }
     }
 
     pub fn is_pinned(&self) -> bool {

@@ -22,35 +22,40 @@ struct Account<'t> {
 
 pub fn all(host: &Host) -> Result<Vec<User>> {
     let [passwd, groups] = ["/etc/passwd", "/etc/group"]
-        .map(|it| host.read_text(&host.system(it)).unwrap_or_default());
+        .map(|file| host.read_text(&host.system(file)).unwrap_or_default());
     let accounts: Vec<Account> = passwd.lines().filter_map(|line| account(host, line)).collect();
-    Ok(homes(host, &accounts).into_iter().filter_map(|it| user(it, &accounts, &groups)).collect())
+    Ok(homes(host, &accounts)
+        .into_iter()
+        .filter_map(|home| user(home, &accounts, &groups))
+        .collect())
 }
 
 fn homes(host: &Host, accounts: &[Account]) -> BTreeSet<PathBuf> {
     let listed = ["/home", "/Users"]
         .into_iter()
-        .flat_map(|it| host.files.list(&host.system(it)).unwrap_or_default());
-    let declared = accounts.iter().filter(|it| it.can_log_in).map(|it| it.home.clone());
+        .flat_map(|parent| host.files.list(&host.system(parent)).unwrap_or_default());
+    let declared =
+        accounts.iter().filter(|account| account.can_log_in).map(|account| account.home.clone());
     let all = listed.chain(declared).chain([host.system("/root")]);
-    let is_nobodys = |home: &PathBuf| {
+    let is_shared = |home: &PathBuf| {
         host.is_root(home) || home.ends_with("lost+found") || home.ends_with("Users/Shared")
     };
-    all.map(|it| host.files.real_path(&it))
-        .filter(|it| host.is_dir(it) && !is_nobodys(it))
+    all.map(|home| host.files.real_path(&home))
+        .filter(|home| host.is_dir(home) && !is_shared(home))
         .collect()
 }
 
 /// `groups` is the text of `/etc/group`.
 fn user(home: PathBuf, accounts: &[Account], groups: &str) -> Option<User> {
     let owner = home.metadata().ok()?.uid();
-    let by_owner = || accounts.iter().find(|it| it.uid == owner && owner != 0);
-    let Some(account) = accounts.iter().find(|it| it.home == home).or_else(by_owner) else {
+    let by_owner = || accounts.iter().find(|account| account.uid == owner && owner != 0);
+    let Some(account) = accounts.iter().find(|account| account.home == home).or_else(by_owner)
+    else {
         let name = home.file_name()?.to_string_lossy().into_owned();
         return Some(User { name, home, uid: owner, groups: vec![NO_GROUP] });
     };
-    let further = groups.lines().filter_map(|line| group_of(line, account.name));
-    let groups = [account.group].into_iter().chain(further).collect();
+    let supplementary = groups.lines().filter_map(|line| group_of(line, account.name));
+    let groups = [account.group].into_iter().chain(supplementary).collect();
     Some(User { name: account.name.to_owned(), home, uid: account.uid, groups })
 }
 
@@ -65,7 +70,7 @@ fn account<'t>(host: &Host, line: &'t str) -> Option<Account<'t>> {
         home: host.files.real_path(&host.system(home)),
         can_log_in: !["nologin", "false", "sync", "halt", "shutdown"]
             .iter()
-            .any(|it| shell.ends_with(it)),
+            .any(|name| shell.ends_with(name)),
     })
 }
 

@@ -1,4 +1,4 @@
-//! The machine's other users, as they matter to a run as root.
+//! Lists the machine's users and reads their files with their rights, for a run as root.
 
 #[cfg(unix)]
 mod accounts;
@@ -6,7 +6,7 @@ mod accounts;
 mod unix;
 
 #[cfg(not(unix))]
-pub use elsewhere::{all, as_user, writable_by_others};
+pub use other_systems::{all, as_user, writable_by_others};
 #[cfg(unix)]
 pub use {accounts::all, unix::as_user, unix::writable_by_others};
 
@@ -23,10 +23,10 @@ pub struct User {
 }
 
 #[cfg(not(unix))]
-mod elsewhere {
+mod other_systems {
     use std::path::{Path, PathBuf};
 
-    use crate::User;
+    use crate::audit::users::User;
     use crate::base::error::{Error, Result};
 
     fn unsupported() -> Error {

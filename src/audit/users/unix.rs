@@ -24,16 +24,16 @@ pub fn as_user<T>(user: &User, work: impl FnOnce() -> T) -> Result<T> {
         )
     };
     let others = getgroups().map_err(|error| failed(error.into()))?;
-    let own: Vec<u32> = [getegid()].into_iter().chain(others).map(|it| it.as_raw()).collect();
-    assume(user.uid, &user.groups).map_err(failed)?;
+    let own: Vec<u32> = [getegid()].into_iter().chain(others).map(|group| group.as_raw()).collect();
+    set_effective_ids(user.uid, &user.groups).map_err(failed)?;
     let result = work();
-    assume(0, &own).map_err(failed)?;
+    set_effective_ids(0, &own).map_err(failed)?;
     Ok(result)
 }
 
-/// Changes the effective ids of the whole process, by way of root.
+/// Changes the effective ids of the whole process. It becomes root first, as only root may do so.
 #[allow(unsafe_code, reason = "no safe crate sets the groups on both Linux and macOS")]
-fn assume(uid: u32, groups: &[u32]) -> io::Result<()> {
+fn set_effective_ids(uid: u32, groups: &[u32]) -> io::Result<()> {
     let primary = *groups.first().ok_or(io::ErrorKind::InvalidInput)?;
     // SAFETY: the calls take plain numbers, and a pointer with the length of the slice behind it.
     let done = unsafe {
@@ -51,7 +51,7 @@ pub fn writable_by_others(path: &Path) -> Option<PathBuf> {
         return None;
     }
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let is_open = |place: &&Path| {
+    let is_writable = |place: &&Path| {
         let link_is_foreign = place.symlink_metadata().is_ok_and(|found| found.uid() != 0);
         link_is_foreign
             || place.metadata().is_ok_and(|found| {
@@ -62,5 +62,5 @@ pub fn writable_by_others(path: &Path) -> Option<PathBuf> {
                 found.uid() != 0 || shared && !protected
             })
     };
-    path.ancestors().chain(real.ancestors()).find(is_open).map(Path::to_owned)
+    path.ancestors().chain(real.ancestors()).find(is_writable).map(Path::to_owned)
 }

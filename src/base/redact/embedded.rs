@@ -12,6 +12,7 @@ pub struct Embedded {
     pub clue: Clue,
 }
 
+/// Why a part of a text is taken for a secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Clue {
     /// It stands under this secret-looking name, flag or scheme.
@@ -30,10 +31,10 @@ impl Embedded {
     }
 }
 
-/// Longer than any real authority or value. Keeps the searches linear.
-const REACH: usize = 4096;
+/// This is longer than any real authority or value, and keeps the searches linear.
+const MAX_LOOKAHEAD: usize = 4096;
 
-/// Before a `:`, these say where a package comes from and are no user.
+/// Before a `:`, these name the source of a package, not a user.
 static PACKAGE_SOURCES: WordList =
     WordList::new("npm jsr github gitlab bitbucket gist file link workspace pypi mailto node");
 
@@ -52,7 +53,7 @@ pub fn in_text(text: &str) -> Vec<Embedded> {
     found
 }
 
-/// The same for a log or an error, in which a secret's name is often followed by prose.
+/// Like [`in_text`], for a log or an error, where a secret's name is often followed by prose.
 pub(super) fn in_log(text: &str) -> Vec<Range<usize>> {
     let secrets = in_text(text).into_iter().filter_map(|Embedded { range, clue }| match clue {
         Clue::Named(name) => logged_value(text, range, &name),
@@ -68,7 +69,7 @@ fn logged_value(text: &str, range: Range<usize>, name: &str) -> Option<Range<usi
     let is_quoted = before.ends_with(['"', '\'']);
     let is_prose = !before.ends_with('=') && !is_quoted;
     let is_password = looks::password_name(name);
-    let is_words = looks::harmless(value) && !value.contains(|it: char| it.is_ascii_digit());
+    let is_words = looks::harmless(value) && !value.contains(|c: char| c.is_ascii_digit());
     if STATUS_WORDS.contains(&word) || looks::boolean(&word) || is_prose && is_words && !is_password
     {
         return None;
@@ -76,7 +77,7 @@ fn logged_value(text: &str, range: Range<usize>, name: &str) -> Option<Range<usi
     // A password may hold spaces and semicolons, so it runs to the next `name=` or the line's end.
     let line = ahead(text, range.end).lines().next().unwrap_or_default();
     let starts_pair = |at: &usize| {
-        let name = line[at + 1..].trim_start().split_once(['=', ':']).map_or("", |it| it.0);
+        let name = line[at + 1..].trim_start().split_once(['=', ':']).map_or("", |(name, _)| name);
         let most_words = if line[*at..].starts_with(';') { 2 } else { 1 };
         name.len() >= 4
             && name.split(' ').count() <= most_words
@@ -89,16 +90,16 @@ fn logged_value(text: &str, range: Range<usize>, name: &str) -> Option<Range<usi
 
 /// `with password 'sunshine'` and `the password is hunter2`, but not `password authentication`.
 fn passwords_in_prose(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let names = runs(text, |it| it.is_ascii_alphanumeric() || it == '_');
+    let names = runs(text, |c| c.is_ascii_alphanumeric() || c == '_');
     let names = names.filter(|name| text[name.end..].starts_with(' ') && name.len() <= 80);
     names.filter(|name| looks::password_name(&text[name.clone()])).filter_map(|name| {
         let rest = ahead(text, name.end);
-        let after_verb = rest.strip_prefix(" is").filter(|it| it.starts_with([' ', ':']));
-        let rest = after_verb.map_or(rest, |it| it.trim_start_matches(':'));
+        let after_verb = rest.strip_prefix(" is").filter(|after| after.starts_with([' ', ':']));
+        let rest = after_verb.map_or(rest, |after| after.trim_start_matches(':'));
         let value = value_in(rest, false);
         let is_quoted = rest.trim_start().starts_with(['"', '\'']);
         let word = rest[value.clone()].trim_end_matches(['.', ':', ')', '!', '?']);
-        let is_words = word.chars().all(|it| it.is_alphabetic() || "-_(`".contains(it));
+        let is_words = word.chars().all(|c| c.is_alphabetic() || "-_(`".contains(c));
         let start = name.end + ahead(text, name.end).len() - rest.len();
         (!value.is_empty() && (is_quoted || !is_words && word.len() >= 4))
             .then_some(start + value.start..start + value.end)
@@ -106,7 +107,7 @@ fn passwords_in_prose(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 fn ahead(text: &str, start: usize) -> &str {
-    &text[start..text.floor_char_boundary(start + REACH)]
+    &text[start..text.floor_char_boundary(start + MAX_LOOKAHEAD)]
 }
 
 pub(super) fn user_info(text: &str) -> Vec<Embedded> {
@@ -117,12 +118,12 @@ pub(super) fn user_info(text: &str) -> Vec<Embedded> {
         let authority = rest.split('/').next()?;
         // People leave `/` unescaped in passwords. What follows the colon is then no port.
         let is_port = |after: &str| {
-            after.split(['?', '#', ',']).next().is_some_and(|it| it.parse::<u16>().is_ok())
+            after.split(['?', '#', ',']).next().is_some_and(|port| port.parse::<u16>().is_ok())
         };
-        let runs_on = authority.split_once(':').is_some_and(|(host, after)| {
+        let password_has_slash = authority.split_once(':').is_some_and(|(host, after)| {
             !is_port(after) && !host.starts_with('[') && !after.starts_with(['$', '{'])
         });
-        let end = authority.rfind('@').or_else(|| rest.find('@').filter(|_| runs_on))?;
+        let end = authority.rfind('@').or_else(|| rest.find('@').filter(|_| password_has_slash))?;
         let secret = match rest[..end].find(':') {
             Some(colon) if colon + 1 < end => colon + 1..end,
             colon if !looks::like_words(&rest[..end]) => 0..colon.unwrap_or(end),
@@ -150,8 +151,8 @@ pub(super) fn login(text: &str) -> Option<Range<usize>> {
     let own = if is_jdbc { credentials.splitn(4, ':').nth(3)? } else { credentials };
     let (user, password) = own.split_once([':', '/'])?;
     let is_user = user.len() >= 2
-        && user.starts_with(|it: char| it.is_ascii_alphabetic() || it.is_control())
-        && user.chars().all(|it| it.is_alphanumeric() || it.is_control() || "-_.@".contains(it))
+        && user.starts_with(|c: char| c.is_ascii_alphabetic() || c.is_control())
+        && user.chars().all(|c| c.is_alphanumeric() || c.is_control() || "-_.@".contains(c))
         && !looks::url_token(user)
         && !PACKAGE_SOURCES.contains(user);
     // `owner/repository@branch` has Oracle's form too, but no port.
@@ -219,7 +220,7 @@ pub fn without_scheme(value: &str) -> &str {
     let is_scheme = |word: &str| {
         ["bearer", "basic", "token", "apikey", "api-key", "bot"]
             .iter()
-            .any(|it| word.eq_ignore_ascii_case(it))
+            .any(|scheme| word.eq_ignore_ascii_case(scheme))
     };
     value
         .split_once(' ')
@@ -237,14 +238,14 @@ fn random_runs(text: &str) -> Vec<Embedded> {
         if !is_url && (looks::path(whole) || looks::path(value)) {
             continue;
         }
-        // In a URL a slash parts segments; elsewhere it may belong to base64.
+        // In a URL a slash separates segments. Elsewhere it may belong to base64.
         let inner = if is_url { "_-+" } else { "_-+/" };
         let path_start = path_start(whole);
         let parts = runs(whole, |c| c.is_ascii_alphanumeric() || inner.contains(c));
         for run in parts.filter(|run| run.len() >= looks::MIN_TOKEN_BYTES) {
             let (before, after) = (&whole[..run.start], &whole[run.end..]);
             let revision = before.ends_with(['@', '#'])
-                && whole[run.clone()].bytes().all(|it| it.is_ascii_hexdigit());
+                && whole[run.clone()].bytes().all(|byte| byte.is_ascii_hexdigit());
             let public = revision
                 || before.ends_with("sha256:")
                 || before.ends_with("://") && after.starts_with('.');

@@ -1,7 +1,7 @@
 //! The part that is kept of a server's log or error.
 
-/// Unmasked, and far longer than what is shown, since a secret that is cut in two here can no
-/// longer be recognised: the mask drops the text near a cut.
+/// Unmasked text, far longer than what is shown. A secret that is cut in two can no longer be
+/// recognised, so the mask drops the text near each cut.
 #[derive(Clone, Default)]
 pub struct Excerpt {
     pub text: String,

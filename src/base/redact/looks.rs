@@ -1,5 +1,5 @@
-//! Judgements on how a name or a value looks. They lean towards "secret", as the mask must; the
-//! `literal-secret` rule adds its stricter tests on top of them.
+//! Heuristics for whether a name or a value looks secret. They err towards "secret", as the mask
+//! must. The `literal-secret` rule adds stricter tests on top of them.
 
 use crate::base::word_list::WordList;
 
@@ -8,7 +8,7 @@ static SECRET_WORDS: WordList = WordList::new(
      signature sig jwt otp pin salt",
 );
 
-/// Found at the end of names run together, such as `PGPASSWORD`.
+/// These also count at the end of a name without separators, such as `GITHUBTOKEN`.
 #[rustfmt::skip]
 const SECRET_ENDINGS: [&str; 6] = [
     "token", "secret", "apikey", "accesskey", "privatekey", "authkey",
@@ -19,13 +19,13 @@ const PASSWORD_ENDINGS: [&str; 9] = [
     "password", "passwd", "passphrase", "passcode", "pword", "pswd", "pass", "pwd", "pw",
 ];
 
-/// These end as a password's name does, and are none.
-static NO_PASSWORDS: WordList = WordList::new(
+/// These words have one of the password endings, but do not name a password.
+static NOT_PASSWORDS: WordList = WordList::new(
     "bypass compass overpass surpass askpass sshpass multipass lastpass keepass gopass",
 );
 
-/// A name that ends so is about a secret, and holds none.
-static ABOUT_WORDS: WordList = WordList::new(
+/// A name with one of these last words describes a secret but does not hold it: `TOKEN_FILE`.
+static METADATA_ENDINGS: WordList = WordList::new(
     "file path dir sock type mode method scheme provider name header var env url uri endpoint \
      host port domain enabled required limit count length size budget ttl timeout expiry prefix \
      scope scopes user username id format strategy store source region version model stdin server",
@@ -49,7 +49,7 @@ static STAND_IN_WORDS: WordList = WordList::new(
 );
 
 /// With this many characters that make no words, a value is taken for a real secret.
-const MIN_NOISE: usize = 12;
+const MIN_NON_WORD_LENGTH: usize = 12;
 /// Nothing shorter is taken for a token by its looks alone.
 pub(super) const MIN_TOKEN_BYTES: usize = 10;
 
@@ -57,10 +57,10 @@ pub(super) const MIN_TOKEN_BYTES: usize = 10;
 /// tool's name, it is cut at digits and never inside capitals, so `TOKEN2` and `PASSword` count.
 pub fn words(name: &str) -> Vec<String> {
     let pieces = name.split(|c: char| !c.is_ascii_alphabetic());
-    pieces.flat_map(humps).map(str::to_ascii_lowercase).collect()
+    pieces.flat_map(camel_case_parts).map(str::to_ascii_lowercase).collect()
 }
 
-pub(super) fn humps(piece: &str) -> impl Iterator<Item = &str> {
+pub(super) fn camel_case_parts(piece: &str) -> impl Iterator<Item = &str> {
     let runs =
         piece.as_bytes().chunk_by(|a, b| !(a.is_ascii_lowercase() && b.is_ascii_uppercase()));
     runs.filter_map(|run| str::from_utf8(run).ok())
@@ -69,13 +69,13 @@ pub(super) fn humps(piece: &str) -> impl Iterator<Item = &str> {
 /// Whether a variable, header, flag or key of this name is expected to hold a secret.
 pub fn secret_name(name: &str) -> bool {
     let words = words(name);
-    if words.last().is_some_and(|last| ABOUT_WORDS.contains(last)) {
+    if words.last().is_some_and(|last| METADATA_ENDINGS.contains(last)) {
         return false;
     }
     words.iter().enumerate().any(|(index, word)| {
         let qualified = index > 0 && HARMLESS_QUALIFIERS.contains(&words[index - 1]);
         let secret = SECRET_WORDS.contains(word)
-            || SECRET_ENDINGS.iter().any(|it| word.ends_with(it))
+            || SECRET_ENDINGS.iter().any(|ending| word.ends_with(ending))
             || password_word(word);
         secret && !(qualified && ["key", "token", "auth"].contains(&word.as_str()))
     })
@@ -87,7 +87,7 @@ pub fn password_name(name: &str) -> bool {
 }
 
 pub fn password_word(word: &str) -> bool {
-    PASSWORD_ENDINGS.iter().any(|it| word.ends_with(it)) && !NO_PASSWORDS.contains(word)
+    PASSWORD_ENDINGS.iter().any(|ending| word.ends_with(ending)) && !NOT_PASSWORDS.contains(word)
 }
 
 /// Whether a constant in a program's source holds a secret. Most with such a name are labels, such
@@ -95,18 +95,18 @@ pub fn password_word(word: &str) -> bool {
 pub fn secret_constant(name: &str, value: &str) -> bool {
     let name = name.to_lowercase();
     ["key", "token", "secret", "password"].iter().any(|word| name.ends_with(word))
-        && value.len() >= MIN_NOISE
+        && value.len() >= MIN_NON_WORD_LENGTH
         && !value.contains(char::is_whitespace)
-        && (value.contains(|it: char| it.is_ascii_digit())
+        && (value.contains(|c: char| c.is_ascii_digit())
             || value.contains(char::is_uppercase) && value.chars().all(char::is_alphanumeric))
 }
 
 /// Whether the name says what its value is, and that is no secret: `MODEL`, `DB_HOST`.
 pub fn setting_name(name: &str) -> bool {
-    words(name).last().is_some_and(|last| last != "id" && ABOUT_WORDS.contains(last))
+    words(name).last().is_some_and(|last| last != "id" && METADATA_ENDINGS.contains(last))
 }
 
-/// A value that everybody knows, or that waits to be replaced.
+/// Whether the value is a well-known default, or an example that the user should replace.
 pub fn stand_in(value: &str) -> bool {
     let lower = value.to_ascii_lowercase();
     let enclosed = [('<', '>'), ('[', ']')]
@@ -124,16 +124,17 @@ pub fn stand_in(value: &str) -> bool {
             && value.len() <= 20
         || value.ends_with("EXAMPLEKEY")
         || (enclosed || ["xxxxx", "****", "...", "…"].iter().any(|filler| lower.contains(filler)))
-            && (noise(&value.replace("xxxx", " ").replace("XXXX", " ")) < MIN_NOISE)
+            && (non_word_length(&value.replace("xxxx", " ").replace("XXXX", " "))
+                < MIN_NON_WORD_LENGTH)
 }
 
-/// A stand-in that says so itself: `<token>`, `your-api-key`, `STRIPE_SECRET_KEY`.
+/// Whether the value is an explicit stand-in: `<token>`, `your-api-key`, `STRIPE_SECRET_KEY`.
 pub fn asks_to_be_filled_in(value: &str) -> bool {
     let words = words(value);
     let is_variable =
         value.contains('_') && !value.contains(char::is_lowercase) && secret_name(value);
     let is_marked = value.starts_with('<') && value.ends_with('>');
-    value.chars().all(|it| it.is_ascii_alphabetic() || "-_ <>".contains(it))
+    value.chars().all(|c| c.is_ascii_alphabetic() || "-_ <>".contains(c))
         && words.iter().all(|word| word.len() <= 4 || pronounceable(word))
         && (is_variable || is_marked || words.len() > 1 && words.iter().any(|word| word == "your"))
 }
@@ -164,7 +165,7 @@ pub fn like_base64(value: &str) -> bool {
         && (value.ends_with('=') || !starts_with_folder && random(value))
 }
 
-/// Words and small numbers, however they are joined.
+/// Whether the value consists of words and small numbers, joined by any punctuation.
 pub fn like_words(value: &str) -> bool {
     value.split(|c: char| !c.is_alphanumeric()).all(like_word)
 }
@@ -175,26 +176,26 @@ pub(super) fn like_word(piece: &str) -> bool {
     if piece.len() <= 3 || !piece.is_ascii() || letters.is_empty() && digits <= 8 {
         return true;
     }
-    let humps: Vec<&str> = humps(letters).collect();
-    let one_case = |hump: &str| {
-        let tail = hump.trim_start_matches(|c: char| c.is_ascii_uppercase());
+    let parts: Vec<&str> = camel_case_parts(letters).collect();
+    let one_case = |part: &str| {
+        let tail = part.trim_start_matches(|c: char| c.is_ascii_uppercase());
         tail.bytes().all(|byte| byte.is_ascii_lowercase())
-            && (tail.is_empty() || hump.len() - tail.len() <= 4)
+            && (tail.is_empty() || part.len() - tail.len() <= 4)
     };
-    let speakable = |hump: &str| {
-        let consonants = hump.split(['a', 'e', 'i', 'o', 'u', 'y', 'A', 'E', 'I', 'O', 'U', 'Y']);
-        hump.len() <= 20 && consonants.map(str::len).max() <= Some(5)
+    let has_enough_vowels = |part: &str| {
+        let consonants = part.split(['a', 'e', 'i', 'o', 'u', 'y', 'A', 'E', 'I', 'O', 'U', 'Y']);
+        part.len() <= 20 && consonants.map(str::len).max() <= Some(5)
     };
     digits <= 4
         && !letters.is_empty()
-        && letters.len() > 3 * humps.len().saturating_sub(1)
-        && humps.iter().all(|hump| one_case(hump) && speakable(hump))
+        && letters.len() > 3 * parts.len().saturating_sub(1)
+        && parts.iter().all(|part| one_case(part) && has_enough_vowels(part))
 }
 
 /// A setting that nobody would call a secret: a boolean, number, path, address or plain words.
 pub fn harmless(value: &str) -> bool {
     let numeric = |text: &str| {
-        text.len() <= 15 && text.bytes().all(|it| it.is_ascii_digit() || b".-:".contains(&it))
+        text.len() <= 15 && text.bytes().all(|byte| byte.is_ascii_digit() || b".-:".contains(&byte))
     };
     let plain = |word: &str| {
         let dashes = word.matches('-').count();
@@ -217,20 +218,22 @@ pub fn random(value: &str) -> bool {
     value.split(|c: char| !c.is_ascii_alphanumeric() && !"_-+/=".contains(c)).any(|run| {
         // Parts of a UUID can pass for words.
         let long_hex =
-            run.len() >= 32 && run.bytes().all(|it| it.is_ascii_hexdigit() || it == b'-');
-        run.len() >= 16 && (noise(run) >= MIN_NOISE || long_hex) && variety(run) >= 8
+            run.len() >= 32 && run.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+        run.len() >= 16
+            && (non_word_length(run) >= MIN_NON_WORD_LENGTH || long_hex)
+            && variety(run) >= 8
     })
 }
 
 /// How many of its letters and digits make no words.
-pub(super) fn noise(text: &str) -> usize {
+pub(super) fn non_word_length(text: &str) -> usize {
     let pieces = text.split(|c: char| !c.is_ascii_alphanumeric());
     pieces.filter(|piece| !like_word(piece)).map(str::len).sum()
 }
 
 /// A segment of a URL's path or query is taken for a token sooner than other text is.
 pub fn url_token(segment: &str) -> bool {
-    random(segment) || noise(segment) >= MIN_TOKEN_BYTES && variety(segment) >= 7
+    random(segment) || non_word_length(segment) >= MIN_TOKEN_BYTES && variety(segment) >= 7
 }
 
 /// A stricter test than [`like_word`], for letters alone: few random ones pass it.
@@ -250,7 +253,7 @@ pub fn counting(text: &str) -> bool {
     2 * text.as_bytes().windows(2).filter(follows).count() >= text.len()
 }
 
-/// Made as password rules demand: letters and digits, and a capital or a symbol.
+/// Whether it meets typical password rules: letters, digits, and a capital or a symbol.
 pub fn composed_password(value: &str) -> bool {
     let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
     (8..=64).contains(&value.len())
@@ -273,6 +276,6 @@ pub(super) fn common_text(value: &str) -> bool {
 pub fn variety(text: &str) -> u32 {
     text.bytes()
         .filter(u8::is_ascii_alphanumeric)
-        .fold(0u128, |seen, it| seen | 1 << it)
+        .fold(0u128, |seen, byte| seen | 1 << byte)
         .count_ones()
 }

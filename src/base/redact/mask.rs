@@ -19,16 +19,16 @@ use super::{Excerpt, Safe, SafeJson, arguments, looks, shapes};
 
 pub const REDACTED: &str = "[redacted]";
 
-/// Shorter values turn up in ordinary text by chance.
+/// Shorter values occur in ordinary text by chance, so they count as common secrets.
 const MIN_DISTINCT_CHARACTERS: usize = 6;
-/// Shorter values even stand alone in a log by chance.
+/// Shorter values are never masked, because they occur by chance even as whole words of a log.
 const MIN_CHARACTERS: usize = 4;
-/// More than a piece takes in its longest encoding.
+/// How much text is dropped next to a cut: more than one piece of a secret takes in any encoding.
 const CUT_MARGIN: usize = 8 * PIECE_BYTES;
-/// Enough to tell the matcher that a secret is too long for it.
+/// A secret is truncated to this length, which is still enough to overflow the matcher.
 const MAX_SECRET_BYTES: usize = 2 * MAX_TOTAL_BYTES;
 
-/// With more in one entry, each of its settings is taken to hold one.
+/// If an entry has more secrets than this, each of its settings is assumed to hold one.
 const MAX_SECRETS_COMPARED: usize = 64;
 
 /// The default mask knows the well-known shapes and nothing else.
@@ -77,9 +77,11 @@ impl Mask {
         }
     }
 
-    /// Notes the words of a server's, package's or host's name. No password blanks them out.
+    /// Records the words of a server, package or host name, so that a password made of the same
+    /// words does not mask that name.
     pub(super) fn add_public(&mut self, name: &str) {
-        let words = name.split(|it: char| !it.is_alphanumeric()).filter(|it| looks::like_word(it));
+        let words =
+            name.split(|c: char| !c.is_alphanumeric()).filter(|word| looks::like_word(word));
         self.public_words.extend(words.map(str::to_lowercase));
         self.matcher.take();
     }
@@ -91,7 +93,7 @@ impl Mask {
         let added = &self.secrets[known..];
         let holds_one = |setting: &&Setting| {
             added.len() > MAX_SECRETS_COMPARED
-                || added.iter().any(|it| setting.text().contains(it.text()))
+                || added.iter().any(|secret| setting.text().contains(secret.text()))
         };
         for Setting { at, .. } in settings.iter().filter(holds_one) {
             let first = self.secret_lines.entry((at.path.clone(), at.line)).or_insert(at.column);
@@ -104,7 +106,7 @@ impl Mask {
         self.secret_lines.get(&(at.path.clone(), at.line)).is_some_and(|first| *first < at.column)
     }
 
-    /// One line: its breaks are made visible too.
+    /// Masks text that must stay on one line, so line breaks are escaped too.
     pub fn line(&self, text: &str) -> Safe {
         Safe::from_masked(&self.apply(text), false)
     }
@@ -125,37 +127,37 @@ impl Mask {
     /// Shows only the words, or their parts, that are known to be harmless.
     pub fn command_line(&self, words: &[&str]) -> Safe {
         let shown = words.iter().zip(arguments::hidden_parts(words)).map(|(word, hidden)| {
-            let masked = self.hiding(word, hidden);
+            let masked = self.mask_word(word, hidden);
             let quote = if masked.is_empty() || masked.contains(' ') { "'" } else { "" };
             format!("{quote}{masked}{quote}")
         });
         Safe::from_masked(&shown.collect::<Vec<_>>().join(" "), false)
     }
 
-    /// The same for a URL.
+    /// Shows only the parts of a URL that are known to be harmless.
     pub fn url(&self, url: &str) -> Safe {
-        Safe::from_masked(&self.hiding(url, arguments::hidden_in_url(url)), false)
+        Safe::from_masked(&self.mask_word(url, arguments::hidden_in_url(url)), false)
     }
 
-    fn hiding<'t>(&self, word: &'t str, hidden: Vec<Embedded>) -> Cow<'t, str> {
+    fn mask_word<'t>(&self, word: &'t str, hidden: Vec<Embedded>) -> Cow<'t, str> {
         let is_real = |range: &Range<usize>| {
             !word.get(range.clone()).is_some_and(looks::asks_to_be_filled_in)
         };
         let ranges = hidden
             .into_iter()
-            .map(|it| it.range)
+            .map(|part| part.range)
             .filter(is_real)
             .chain(self.find(word, Context::Text));
         replace(word, ranges.collect())
     }
 
-    /// A user's own text, which may hold secrets that no entry told of.
+    /// Masks text that the user wrote, which may also hold secrets that are in no config.
     pub fn free_text(&self, text: &str) -> Safe {
         let found = embedded::in_log(text).into_iter().chain(self.find(text, Context::Text));
         Safe::from_masked(&replace(text, found.collect()), true)
     }
 
-    /// A server's log or error, which may also hold secrets that no config told of.
+    /// Masks a server's log or error, which may also hold secrets that are in no config.
     pub fn excerpt(&self, excerpt: &Excerpt) -> Safe {
         let text = &excerpt.text;
         let mut found = embedded::in_log(text);
@@ -163,31 +165,33 @@ impl Mask {
         let start = text.ceil_char_boundary(if excerpt.cut_before { CUT_MARGIN } else { 0 });
         let end = text.len().saturating_sub(if excerpt.cut_after { CUT_MARGIN } else { 0 });
         let kept = start..text.floor_char_boundary(end).max(start);
-        let inside = found.into_iter().filter(|it| it.start < kept.end && it.end > kept.start);
-        let shifted = inside.map(|it| it.start.saturating_sub(start)..it.end - start).collect();
+        let inside =
+            found.into_iter().filter(|range| range.start < kept.end && range.end > kept.start);
+        let shifted =
+            inside.map(|range| range.start.saturating_sub(start)..range.end - start).collect();
         let masked = replace(&text[kept.clone()], shifted);
         Safe::from_masked(masked.replace("\r\n", "\n").trim(), true)
     }
 
-    /// Masks without making anything visible, for text that is still to be judged.
+    /// Masks secrets but does not escape invisible characters, which the rules still have to see.
     pub fn apply<'t>(&self, text: &'t str) -> Cow<'t, str> {
         replace(text, self.find(text, Context::Text))
     }
 
-    /// The same for every key, string and number. Returns what was surely a secret.
+    /// Masks every key, string and number, and returns the matches that are certainly secrets.
     pub fn apply_to_json(&self, value: &mut Value) -> Vec<Exposed> {
         self.apply_below(value, &[])
     }
 
-    /// `keys` are the two that lead to the value, the nearest last.
+    /// `keys` are the last two object keys on the path to the value, the nearest last.
     fn apply_below(&self, value: &mut Value, keys: &[&str]) -> Vec<Exposed> {
         let mut exposed = Vec::new();
         let mut below = |key: &dyn ToString, inner: Vec<Exposed>| {
-            let lead = |it: Exposed| Exposed {
-                pointer: pointer("", &key.to_string()) + &it.pointer,
-                ..it
+            let prefixed = |secret: Exposed| Exposed {
+                pointer: pointer("", &key.to_string()) + &secret.pointer,
+                ..secret
             };
-            exposed.extend(inner.into_iter().map(lead));
+            exposed.extend(inner.into_iter().map(prefixed));
         };
         let context = match keys {
             [parameter, "default" | "const" | "example" | "examples"]
@@ -198,8 +202,8 @@ impl Mask {
             _ => Context::Text,
         };
         let masked = match value {
-            Value::String(text) => self.changed(text, context),
-            Value::Number(number) => self.changed(&number.to_string(), context),
+            Value::String(text) => self.masked_copy(text, context),
+            Value::Number(number) => self.masked_copy(&number.to_string(), context),
             Value::Array(items) => {
                 for (index, item) in items.iter_mut().enumerate() {
                     below(&index, self.apply_below(item, keys));
@@ -207,18 +211,18 @@ impl Mask {
                 None
             }
             Value::Object(members) => {
-                if members.keys().any(|key| self.changed(key, Context::Text).is_some()) {
+                if members.keys().any(|key| self.masked_copy(key, Context::Text).is_some()) {
                     for (key, member) in std::mem::take(members) {
                         let (key, found) =
-                            self.changed(&key, Context::Text).unwrap_or((key, Vec::new()));
+                            self.masked_copy(&key, Context::Text).unwrap_or((key, Vec::new()));
                         below(&key, found);
                         members.insert(key, member);
                     }
                 }
                 let parent = keys.last().copied().unwrap_or_default();
-                members
-                    .iter_mut()
-                    .for_each(|(key, it)| below(key, self.apply_below(it, &[parent, key])));
+                for (key, member) in members {
+                    below(key, self.apply_below(member, &[parent, key]));
+                }
                 None
             }
             Value::Null | Value::Bool(_) => None,
@@ -231,7 +235,7 @@ impl Mask {
     }
 
     /// The masked text, and the first thing in it that was surely a secret. `None` if it is clean.
-    fn changed(&self, text: &str, context: Context) -> Option<(String, Vec<Exposed>)> {
+    fn masked_copy(&self, text: &str, context: Context) -> Option<(String, Vec<Exposed>)> {
         let (ranges, origins): (Vec<_>, Vec<_>) = self.hits(text, context).unzip();
         let what = origins.into_iter().flatten().next();
         let exposed = what.map(|what| Exposed { pointer: String::new(), what: what.to_owned() });
@@ -254,12 +258,12 @@ impl Mask {
             (!self.secrets.is_empty()).then(|| matcher().find(&self.secrets, text, context));
         let origin = |secret: usize| self.secrets[secret].origin.as_deref();
         let learnt =
-            learnt.into_iter().flatten().map(move |it| (it.range, it.secret.and_then(origin)));
+            learnt.into_iter().flatten().map(move |hit| (hit.range, hit.secret.and_then(origin)));
         learnt.chain(shapes::find(text).into_iter().map(|(shape, range)| (range, Some(shape.name))))
     }
 }
 
-/// Ranges that touch become one marker, so that the count of markers tells nothing.
+/// Adjacent ranges become one marker, so that the number of markers reveals nothing.
 fn replace(text: &str, mut ranges: Vec<Range<usize>>) -> Cow<'_, str> {
     if ranges.is_empty() {
         return text.into();

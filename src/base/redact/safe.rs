@@ -66,9 +66,6 @@ impl Safe {
 
     /// At most `limit` characters, ending in `…` if cut.
     pub fn cut(&self, limit: usize) -> Self {
-        if self.0.len() <= limit {
-            return self.clone();
-        }
         let mut ends = self.0.char_indices().map(|(at, _)| at).skip(limit.saturating_sub(1));
         match (ends.next(), ends.next()) {
             (Some(end), Some(_)) => Self(format!("{}…", &self.0[..end])),
@@ -109,14 +106,14 @@ impl Display for Safe {
     }
 }
 
-/// A stored report is untrusted text, so it takes the same door again.
+/// A stored report is untrusted, so its text is masked again as it is read.
 impl<'de> Deserialize<'de> for Safe {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         Ok(Mask::default().text(&String::deserialize(input)?))
     }
 }
 
-/// Named, so that a test can tell from a schema that a report holds no other string.
+/// The schema has a name so that a test can check that a report holds no unmasked string type.
 impl JsonSchema for Safe {
     fn schema_name() -> Cow<'static, str> {
         "Text".into()
@@ -164,7 +161,8 @@ fn make_visible(value: &mut Value) {
         Value::Object(members) => {
             if members.keys().any(|key| matches!(visible(key, false), Cow::Owned(_))) {
                 let renamed = std::mem::take(members).into_iter();
-                *members = renamed.map(|(key, it)| (visible(&key, false).into(), it)).collect();
+                *members =
+                    renamed.map(|(key, member)| (visible(&key, false).into(), member)).collect();
             }
             members.values_mut().for_each(make_visible);
         }
@@ -174,9 +172,7 @@ fn make_visible(value: &mut Value) {
 
 fn visible(text: &str, keep_lines: bool) -> Cow<'_, str> {
     let hidden = |c: char| is_invisible(c) && !(keep_lines && matches!(c, '\n' | '\t'));
-    // A fold, unlike `all`, tests many bytes at once.
-    let is_plain = text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'));
-    if is_plain || !text.contains(hidden) {
+    if !text.contains(hidden) {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len());

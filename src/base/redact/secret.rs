@@ -7,7 +7,7 @@ use secrecy::{ExposeSecret, SecretString};
 use super::looks;
 
 /// How far back a secret's name is looked for.
-const NAME_REACH: usize = 64;
+const NAME_LOOKBEHIND: usize = 64;
 
 pub struct Secret {
     pub value: SecretString,
@@ -32,32 +32,33 @@ impl Secret {
         self.value.expose_secret()
     }
 
-    /// Whether a common secret is meant where it was found, in any case or encoding, at `found`.
-    pub fn is_meant(&self, text: &[u8], found: Range<usize>, context: Context) -> bool {
+    /// Whether the match at `found` is this common secret, and not the same word by coincidence.
+    pub fn is_secret_at(&self, text: &[u8], found: Range<usize>, context: Context) -> bool {
         let letters = |bytes: &[u8]| -> Vec<u8> {
             bytes
                 .iter()
-                .filter(|it| it.is_ascii_alphanumeric())
+                .filter(|byte| byte.is_ascii_alphanumeric())
                 .map(u8::to_ascii_lowercase)
                 .collect()
         };
         let (own, seen) = (self.text().as_bytes(), &text[found.clone()]);
         if letters(seen) != letters(own) {
-            // Hex or base64, which is no chance unless it is very short.
+            // The match is hex or base64, which is no coincidence unless it is very short.
             return seen.len() >= 8;
         }
-        let before =
-            String::from_utf8_lossy(&text[found.start.saturating_sub(NAME_REACH)..found.start]);
+        let before = String::from_utf8_lossy(
+            &text[found.start.saturating_sub(NAME_LOOKBEHIND)..found.start],
+        );
         let after = &text[found.end..];
         seen == own
             && stands_alone(&before, after)
-            && (context == Context::Sensitive || stands_as_secret(&before, after))
+            && (context == Context::Sensitive || follows_secret_label(&before, after))
     }
 }
 
-/// It is no part of a longer name, of a path or of a host.
+/// Whether the match is a whole word, and not part of a longer name, a path or a host.
 fn stands_alone(before: &str, after: &[u8]) -> bool {
-    let goes_on = match after {
+    let continues = match after {
         [b'-' | b'.' | b'/', next, ..] | [next, ..] => {
             next.is_ascii_alphanumeric() || *next == b'_'
         }
@@ -65,15 +66,15 @@ fn stands_alone(before: &str, after: &[u8]) -> bool {
     };
     let is_joined_flag = before.ends_with(" -p");
     is_joined_flag
-        || !goes_on && !before.ends_with(|it: char| it.is_alphanumeric() || "-_./".contains(it))
+        || !continues && !before.ends_with(|c: char| c.is_alphanumeric() || "-_./".contains(c))
 }
 
 /// As in `password: WORD`, `the password is WORD` and `user:WORD@host`.
-fn stands_as_secret(before: &str, after: &[u8]) -> bool {
+fn follows_secret_label(before: &str, after: &[u8]) -> bool {
     let label = before.trim_end_matches(['=', ':', ' ', '"', '\'', '`']);
     let has_sign = before[label.len()..].contains(['=', ':', '"', '\'', '`']);
     let name = label.strip_suffix(" is").or(has_sign.then_some(label)).unwrap_or_default();
-    let name = name.rsplit(|it: char| !it.is_ascii_alphanumeric() && !"_-".contains(it)).next();
+    let name = name.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c)).next();
     name.is_some_and(looks::secret_name)
         || before.contains("://") && before.ends_with(':') && after.starts_with(b"@")
 }

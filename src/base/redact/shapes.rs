@@ -61,27 +61,31 @@ static SHAPES: &[Shape] = &[
     shape("a private key", &[PEM], "", 0),
 ];
 
-type Prefix = (&'static str, &'static Shape);
+struct Prefix {
+    text: &'static str,
+    shape: &'static Shape,
+}
 
-/// Each prefix with its shape, and the automaton that finds them.
-static PREFIXES: LazyLock<(Vec<Prefix>, Option<AhoCorasick>)> = LazyLock::new(|| {
-    let with_shape =
-        |shape: &'static Shape| shape.prefixes.iter().map(move |prefix| (*prefix, shape));
-    let prefixes: Vec<_> = SHAPES.iter().flat_map(with_shape).collect();
-    let mut builder = AhoCorasick::builder();
-    builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::ContiguousNFA));
-    let automaton = builder.build(prefixes.iter().map(|(prefix, _)| prefix)).ok();
-    (prefixes, automaton)
+static PREFIXES: LazyLock<Vec<Prefix>> = LazyLock::new(|| {
+    let of_shape =
+        |shape: &'static Shape| shape.prefixes.iter().map(move |text| Prefix { text, shape });
+    SHAPES.iter().flat_map(of_shape).collect()
 });
 
-/// Every credential in `text`. Stand-ins, such as a prefix followed by `xxxx`, are none.
+static AUTOMATON: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+    let mut builder = AhoCorasick::builder();
+    builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::ContiguousNFA));
+    builder.build(PREFIXES.iter().map(|prefix| prefix.text)).ok()
+});
+
+/// Finds every credential in `text`, but not stand-ins such as a prefix followed by `xxxx`.
 pub fn find(text: &str) -> Vec<(&'static Shape, Range<usize>)> {
     let mut found = Vec::new();
-    let mut judged_up_to = 0;
-    let (prefixes, automaton) = &*PREFIXES;
-    for hit in automaton.iter().flat_map(|automaton| automaton.find_iter(text)) {
-        let ((prefix, shape), Range { start, end }) = (prefixes[hit.pattern()], hit.range());
-        if start < judged_up_to || is_by_chance(prefix, &text[..start]) {
+    let mut checked_up_to = 0;
+    for hit in AUTOMATON.iter().flat_map(|automaton| automaton.find_iter(text)) {
+        let Prefix { text: prefix, shape } = PREFIXES[hit.pattern()];
+        let Range { start, end } = hit.range();
+        if start < checked_up_to || is_coincidence(prefix, &text[..start]) {
             continue;
         }
         let rest = &text[end..];
@@ -89,7 +93,7 @@ pub fn find(text: &str) -> Vec<(&'static Shape, Range<usize>)> {
         let genuine = match prefix {
             PEM => body.contains("PRIVATE KEY") && body.split(['\n', '\\']).any(looks::random),
             JWT => body.matches('.').count() >= 2 && body.len() >= shape.min_body,
-            // Sixteen capitals can spell something by chance, so their length alone decides.
+            // A real key of 16 capitals can look like words, so that test is left out here.
             "AKIA" | "ASIA"
                 if body.len() == shape.min_body && !body.contains(char::is_lowercase) =>
             {
@@ -102,16 +106,17 @@ pub fn find(text: &str) -> Vec<(&'static Shape, Range<usize>)> {
             let start = if prefix.contains('/') { end } else { start };
             found.push((shape, start..end + body.len()));
         }
-        // A long body is passed over whatever it was, which keeps the search linear.
+        // A long body is skipped even if it is no credential, which keeps the search linear.
         if genuine || body.len() > 256 {
-            judged_up_to = end + body.len();
+            checked_up_to = end + body.len();
         }
     }
     found
 }
 
-/// A short prefix also ends ordinary words, and one of letters alone turns up in any long base64.
-fn is_by_chance(prefix: &str, before: &str) -> bool {
+/// A short prefix can be the end of an ordinary word, and a prefix of only letters occurs in any
+/// long base64 text.
+fn is_coincidence(prefix: &str, before: &str) -> bool {
     let joined = before.bytes().rev().take(8).take_while(u8::is_ascii_alphanumeric).count();
     let after_escape = matches!(before.as_bytes(), [.., b'\\', _] | [.., b'%', _, _]);
     let only_letters = prefix.bytes().all(|byte| byte.is_ascii_alphabetic());

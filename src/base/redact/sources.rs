@@ -10,7 +10,7 @@ use secrecy::ExposeSecret;
 use super::embedded::{self, Clue, Embedded};
 use super::{Mask, arguments, looks, shapes};
 
-/// An unrecognised argument that is longer is code or data, and no password.
+/// A longer unrecognised argument is taken for code or data, not a password.
 const MAX_PASSWORD_BYTES: usize = 256;
 
 impl Mask {
@@ -42,10 +42,10 @@ impl Mask {
                 self.learn_named(name, value);
                 continue;
             }
-            // Outside a URL, a variable that only looks random is an id: of a session, a commit.
+            // Outside a URL, a value that merely looks random is an id, such as a commit hash.
             let is_url = value.contains("://");
             let mut found = embedded::in_text(value);
-            found.retain(|it| is_url || it.clue != Clue::Random);
+            found.retain(|part| is_url || part.clue != Clue::Random);
             self.learn_embedded(value, found, Some(name));
             for (_, range) in shapes::find(value) {
                 self.add(&value[range], Some(&value_of(name)), false);
@@ -76,15 +76,15 @@ impl Mask {
                     || value.contains('/') && arguments::is_harmless(value)
             }
         };
-        // "Basic plan" and "Token counter" name no credential.
         if !harmless {
             // The secret parts of a URL are learnt below. Its host must stay readable.
             let is_url = value.contains("://") && url::Url::parse(value).is_ok();
             let origin = value_of(name);
-            self.learn_template(value, Some(&origin), is_url);
+            self.learn_literal(value, Some(&origin), is_url);
+            // This comes after the test above, so that "Basic plan" is not taken for a credential.
             let credential = embedded::without_scheme(value);
             if credential.len() < value.len() {
-                self.learn_template(credential, Some(&origin), false);
+                self.learn_literal(credential, Some(&origin), false);
             }
         }
         self.learn_embedded(value, embedded::in_text(value), Some(name));
@@ -96,8 +96,8 @@ impl Mask {
             self.add(value, Some(&value_of(name)), false);
         }
         let mut found = embedded::user_info(value);
-        // In `postgres://user:{password}@host` the password is still to come.
-        found.retain(|it| !looks::like_words(&value[it.range.clone()]));
+        // In `postgres://user:{password}@host`, the password is only a template field.
+        found.retain(|part| !looks::like_words(&value[part.range.clone()]));
         self.learn_embedded(value, found, Some(name));
     }
 
@@ -125,7 +125,9 @@ impl Mask {
                 Field::HeaderHelper => self.learn_command_line(&[text]),
                 Field::Env | Field::Header | Field::Other => self.learn_named(&setting.name, text),
             }
-            for found in placeholder::find_all(text).iter().filter(|it| it.form != Form::Tilde) {
+            for found in
+                placeholder::find_all(text).iter().filter(|found| found.form != Form::Tilde)
+            {
                 let name =
                     if looks::secret_name(&setting.name) { &setting.name } else { found.name };
                 for value in found.default.into_iter().chain(env.get(found.name)) {
@@ -157,7 +159,7 @@ impl Mask {
             };
             let is_common =
                 origin.is_none() && !looks::composed_password(secret) && !looks::url_token(secret);
-            self.learn_template(secret, origin.as_deref(), is_common);
+            self.learn_literal(secret, origin.as_deref(), is_common);
             if secret.contains('%') {
                 let decoded = percent_encoding::percent_decode_str(secret).decode_utf8_lossy();
                 self.add(&decoded, origin.as_deref(), is_common);
@@ -165,8 +167,8 @@ impl Mask {
         }
     }
 
-    /// A value made of placeholders tells where a secret is, and is none.
-    fn learn_template(&mut self, value: &str, origin: Option<&str>, is_common: bool) {
+    /// Learns the value unless it consists of placeholders, which only refer to a secret.
+    fn learn_literal(&mut self, value: &str, origin: Option<&str>, is_common: bool) {
         if !is_reference(value) {
             self.add(value, origin, is_common);
         }

@@ -1,31 +1,31 @@
-//! Undoes the escapes that may hide a secret, and finds the way back to the text as it stands.
+//! Undoes the escapes that may hide a secret, and maps positions back to the original text.
 
 use std::ops::Range;
 
 /// A text with one kind of escape undone.
 pub struct Unescaped {
     pub bytes: Vec<u8>,
-    escapes: Vec<Undone>,
+    escapes: Vec<Replacement>,
 }
 
-/// Where an escape's meaning stands in the view, and where the escape stood.
-struct Undone {
-    here: Range<usize>,
-    there: Range<usize>,
+/// The range of one escape in the unescaped text and in the original.
+struct Replacement {
+    unescaped: Range<usize>,
+    original: Range<usize>,
 }
 
 /// Reads one escape: its length and what it stands for.
 type Escape = fn(&[u8]) -> Option<(usize, Vec<u8>)>;
 
-/// Each with the bytes that can start it.
+/// Each kind of escape, after the bytes that can start it.
 const KINDS: [(&[u8], Escape); 4] =
-    [(b"%", percent), (b"\\", backslash), (b"&", entity), (b"\r\n\x1b", interruption)];
+    [(b"%", percent), (b"\\", backslash), (b"&", entity), (b"\r\n\x1b", break_or_colour)];
 
 impl Unescaped {
-    /// One for each kind of escape that `text` holds.
+    /// One unescaped copy of `text` for each kind of escape that it holds.
     pub fn views(text: &[u8]) -> impl Iterator<Item = Self> {
         let present =
-            KINDS.into_iter().filter(|(marks, _)| marks.iter().any(|it| text.contains(it)));
+            KINDS.into_iter().filter(|(marks, _)| marks.iter().any(|mark| text.contains(mark)));
         let views = present.map(|(marks, escape)| Self::of(text, marks, escape));
         views.filter(|view| !view.escapes.is_empty())
     }
@@ -39,8 +39,8 @@ impl Unescaped {
             {
                 view.bytes.extend_from_slice(&text[copied..at]);
                 copied = at + length;
-                let here = view.bytes.len()..view.bytes.len() + meaning.len();
-                view.escapes.push(Undone { here, there: at..copied });
+                let unescaped = view.bytes.len()..view.bytes.len() + meaning.len();
+                view.escapes.push(Replacement { unescaped, original: at..copied });
                 view.bytes.extend(meaning);
             }
         }
@@ -49,7 +49,7 @@ impl Unescaped {
     }
 
     pub fn joins_words(&self) -> bool {
-        self.escapes.first().is_some_and(|escape| escape.here.is_empty())
+        self.escapes.first().is_some_and(|escape| escape.unescaped.is_empty())
     }
 
     pub fn original(&self, range: Range<usize>) -> Range<usize> {
@@ -58,10 +58,10 @@ impl Unescaped {
 
     /// The byte or the escape that the byte at `offset` came from.
     fn source_of(&self, offset: usize) -> Range<usize> {
-        let begun = self.escapes.partition_point(|escape| escape.here.start <= offset);
+        let begun = self.escapes.partition_point(|escape| escape.unescaped.start <= offset);
         let at = match self.escapes[..begun].last() {
-            Some(escape) if offset < escape.here.end => return escape.there.clone(),
-            Some(escape) => escape.there.end + (offset - escape.here.end),
+            Some(escape) if offset < escape.unescaped.end => return escape.original.clone(),
+            Some(escape) => escape.original.end + (offset - escape.unescaped.end),
             None => offset,
         };
         at..at + 1
@@ -85,7 +85,7 @@ fn backslash(text: &[u8]) -> Option<(usize, Vec<u8>)> {
     Some((length, serde_json::from_slice::<String>(&literal).ok()?.into_bytes()))
 }
 
-/// As in an HTML error page.
+/// An HTML entity, as in an error page.
 fn entity(text: &[u8]) -> Option<(usize, Vec<u8>)> {
     let end = text.iter().take(10).position(|byte| *byte == b';')?;
     let number = |digits, radix| char::from_u32(u32::from_str_radix(digits, radix).ok()?);
@@ -104,7 +104,7 @@ fn entity(text: &[u8]) -> Option<(usize, Vec<u8>)> {
 }
 
 /// What a logger puts in the middle of a word: a colour, or a line break with its indent.
-fn interruption(text: &[u8]) -> Option<(usize, Vec<u8>)> {
+fn break_or_colour(text: &[u8]) -> Option<(usize, Vec<u8>)> {
     let length = match text.strip_prefix(b"\x1b[") {
         Some(rest) => 3 + rest.iter().take(32).position(u8::is_ascii_alphabetic)?,
         None => 1 + text[1..].iter().take_while(|byte| byte.is_ascii_whitespace()).count(),

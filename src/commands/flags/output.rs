@@ -61,7 +61,7 @@ impl<R: Report> OutputArgs<R> {
         sink.write(&text)?;
         sink.finish()?;
         // A scheduled run stays quiet, but a log must say why a step failed.
-        if self.out.is_some() && (report.exit() != Exit::Done || output::is_watched()) {
+        if self.out.is_some() && (report.exit() != Exit::Done || output::stderr_is_terminal()) {
             let mut headline = report.view(Detail::LEAST);
             headline.blocks.truncate(1);
             tell(&headline);

@@ -13,7 +13,7 @@ use harnesses::model::entry::State;
 use harnesses::model::offer::tool_name;
 
 use crate::audit::identity::Identity;
-use crate::audit::{Audit, EntryRef, Request, Server, Status};
+use crate::audit::{Audit, EntryRef, Request, ServerGroup, Status};
 use crate::base::error::Result;
 use crate::base::redact::Mask;
 use crate::judge::evaluate;
@@ -124,7 +124,7 @@ fn server_entries(audit: &Audit, name: &str) -> Vec<EntryRef> {
 }
 
 /// `github` for `@acme/mcp-server-github`.
-fn is_nicknamed(audit: &Audit, server: &Server, name: &str) -> bool {
+fn is_nicknamed(audit: &Audit, server: &ServerGroup, name: &str) -> bool {
     audit.identity(server).map(|it| &it.server).filter(|it| it.source.is_package()).is_some_and(
         |package| {
             let words = package.name.rsplit('/').next().unwrap_or_default().split('-');
@@ -133,7 +133,7 @@ fn is_nicknamed(audit: &Audit, server: &Server, name: &str) -> bool {
     )
 }
 
-fn entries_where<'a>(audit: &'a Audit, wanted: impl Fn(&'a Server) -> bool) -> Vec<EntryRef> {
+fn entries_where<'a>(audit: &'a Audit, wanted: impl Fn(&'a ServerGroup) -> bool) -> Vec<EntryRef> {
     let servers = audit.servers.iter().filter(|server| wanted(server));
     servers.flat_map(|server| server.entries.iter().copied()).collect()
 }

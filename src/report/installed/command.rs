@@ -1,4 +1,4 @@
-//! Reads the `command` of a stored entry back.
+//! Parses the `command` of a stored entry.
 
 use super::Software;
 use crate::audit::identity::{Identity, Role};
@@ -13,7 +13,7 @@ pub fn words(command: &str) -> Vec<&str> {
             // Quotes inside the word come in pairs.
             let mut closers = inside.match_indices('\'').map(|(at, _)| at).step_by(2);
             let end =
-                closers.find(|at| inside[at + 1..].chars().next().is_none_or(|it| it == ' '))?;
+                closers.find(|at| inside[at + 1..].chars().next().is_none_or(|c| c == ' '))?;
             Some((&inside[..end], inside[end + 1..].trim_start_matches(' ')))
         });
         let (word, after) = quoted.or(rest.split_once(' ')).unwrap_or((rest, ""));
@@ -23,7 +23,7 @@ pub fn words(command: &str) -> Vec<&str> {
     words
 }
 
-/// Another release may have shown what this one hides.
+/// Masks a stored command again, since another release may have shown what this one hides.
 pub fn masked_again(command: &Safe) -> Safe {
     let mask = Mask::default();
     match words(command.as_str())[..] {
@@ -34,18 +34,18 @@ pub fn masked_again(command: &Safe) -> Safe {
 
 /// The `runs` of an entry from toolscore 0.1, which stored only the server's `identity` and `version`.
 pub fn runs(server: Option<Software>, command: Option<&Safe>) -> Vec<Software> {
-    let command = command.filter(|it| it.as_str().contains(' ')).map(masked_again);
-    let found = command.and_then(|it| Identity::of_command(&words(it.as_str())));
+    let command = command.filter(|command| command.as_str().contains(' ')).map(masked_again);
+    let found = command.and_then(|command| Identity::of_command(&words(command.as_str())));
     let mut runs = Software::all(found.as_ref(), &Mask::default());
     match (server, runs.first_mut()) {
         (Some(server), Some(first)) if first.identity == server.identity => *first = server,
-        // It took a runner or a shell for the server.
+        // Version 0.1 took a runner or a shell for the server.
         (Some(server), Some(_)) if server.identity.as_str().starts_with("command:") => {
             runs.push(Software { role: Role::Helper, ..server });
         }
-        // It saw what a placeholder stood for.
+        // Version 0.1 saw the value of a placeholder that the stored command does not have.
         (Some(server), _) => {
-            runs.retain(|it| it.role != Role::Server);
+            runs.retain(|software| software.role != Role::Server);
             runs.insert(0, server);
         }
         (None, _) => {}

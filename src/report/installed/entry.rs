@@ -68,7 +68,7 @@ impl Software {
     }
 }
 
-/// Declares the published twin of an inner enum, with the word for each value.
+/// Declares the serialised counterpart of an enum in `harnesses`, with the word for each variant.
 macro_rules! published {
     ($name:ident { $($variant:ident = $word:literal),+ $(,)? }) => {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -142,12 +142,12 @@ impl Status {
 impl EntryRow {
     pub fn new(audit: &Audit, reviews: &Reviews, reference: EntryRef, mask: &Mask) -> Self {
         use audit::Status as Inner;
-        let (loadout, id) = (&audit.loadouts[reference.loadout], reference.entry);
+        let loadout = &audit.loadouts[reference.loadout];
         let review = reviews.of(reference);
-        let entry = &loadout.entries()[id];
-        let (status, reason, failed) = match &loadout.outcomes[id].status {
+        let (entry, outcome) = (audit.entry(reference), audit.outcome(reference));
+        let (status, reason, failed) = match &outcome.status {
             Inner::Inactive => {
-                (Status::NotLaunched, entry.stop.as_ref().map(|it| &it.reason), None)
+                (Status::NotLaunched, entry.stop.as_ref().map(|stop| &stop.reason), None)
             }
             Inner::NotLaunched(reason) => (Status::NotLaunched, reason.as_ref(), None),
             Inner::Skipped(reason) => (Status::Skipped, Some(reason), None),
@@ -156,14 +156,16 @@ impl EntryRow {
             Inner::Failed(failed) => (Status::Failed, None, Some(failed)),
             Inner::Listed(_) => (Status::Listed, None, None),
         };
-        let step = reason
-            .and_then(|it| it.fix.text().map(str::to_owned))
-            .or_else(|| loadout.outcomes[id].diagnosed_fix.clone());
+        let fix = reason
+            .and_then(|reason| reason.fix.text().map(str::to_owned))
+            .or_else(|| outcome.diagnosed_fix.clone());
         let place = Place::new(&entry.at, mask);
-        let cost = loadout.member(id).map(|member| member.cost);
-        let identity = loadout.outcomes[id].identity.as_ref();
-        let fetched = identity.map(|it| &it.server).filter(|it| it.fetched_by().is_some());
-        let version = fetched.and_then(|it| it.version.as_ref());
+        let cost = loadout.member(reference.entry).map(|member| member.cost);
+        let identity = outcome.identity.as_ref();
+        let fetched = identity
+            .map(|identity| &identity.server)
+            .filter(|server| server.fetched_by().is_some());
+        let version = fetched.and_then(|server| server.version.as_ref());
         Self {
             harness: loadout.config.profile().id.into(),
             scope: entry.scope.into(),
@@ -173,10 +175,12 @@ impl EntryRow {
             enabled: entry.loads(),
             state: entry.state().into(),
             status,
-            reason: reason.map(|it| mask.line(&it.message)).or(failed.map(|it| it.cause.clone())),
-            set_at: reason.and_then(|it| it.at.known()).map(|at| Place::new(at, mask)),
-            fix: step.map(|it| mask.line(&it)).or(failed.and_then(|it| it.fix.clone())),
-            stderr: failed.map(|it| it.stderr.clone()).filter(|text| !text.is_empty()),
+            reason: reason
+                .map(|reason| mask.line(&reason.message))
+                .or(failed.map(|failed| failed.cause.clone())),
+            set_at: reason.and_then(|reason| reason.at.known()).map(|at| Place::new(at, mask)),
+            fix: fix.map(|fix| mask.line(&fix)).or(failed.and_then(|failed| failed.fix.clone())),
+            stderr: failed.map(|failed| failed.stderr.clone()).filter(|text| !text.is_empty()),
             transport: entry.transport.map(Into::into),
             command: command_of(entry, mask),
             version: version.map(|version| mask.line(version)),

@@ -62,8 +62,9 @@ impl HarnessRow {
         let (profile, setup) = (loadout.config.profile(), &loadout.config.setup);
         let Counts { loading: servers, unlisted: missing, unknown } = loadout.counts();
         let cost = loadout.known_cost();
-        let reaching =
-            loadout.offer.tools.iter().enumerate().filter(|(_, tool)| tool.reaches_model());
+        let tools = loadout.offer.tools.iter().enumerate().filter(|(_, tool)| tool.reaches_model());
+        let load =
+            tools.map(|(index, tool)| Load::new(loadout, tool, loadout.cost_of(index), mask));
         let searched = setup
             .searched
             .iter()
@@ -83,9 +84,7 @@ impl HarnessRow {
             tokens: cost.map(|cost| cost.up_front),
             definition_tokens: cost.map(|cost| cost.definitions),
             tokens_if_all_loaded: cost.map(|cost| cost.if_all_loaded),
-            load: reaching
-                .map(|(index, tool)| Load::new(loadout, tool, loadout.cost_of(index), mask))
-                .collect(),
+            load: load.collect(),
             started_in_empty_folder: loadout.used_empty_folder,
             notes: setup.notes.iter().map(|note| mask.line(note)).collect(),
             searched: searched.collect(),

@@ -1,4 +1,4 @@
-//! The one sentence that answers the question.
+//! The sentence at the top of the `installed` report.
 
 use indexmap::IndexMap;
 
@@ -17,17 +17,18 @@ pub fn of(harnesses: &IndexMap<Safe, HarnessRow>, servers: &[ServerRow]) -> Safe
         (0, all) => safe!("No MCP server loads here, though you have {}", counted(all, "server")),
         (count, _) => who_loads(harnesses, count),
     };
-    let how_many = |holds: fn(&EntryRow) -> bool, verb, rest| {
-        let count = servers.iter().filter(|it| it.configured_in.iter().any(holds)).count();
+    let count_clause = |matches: fn(&EntryRow) -> bool, verb, rest| {
+        let count =
+            servers.iter().filter(|server| server.configured_in.iter().any(matches)).count();
         (count > 0).then(|| clause(counted(count, "server"), count, verb, rest))
     };
     let refusing: Vec<Safe> =
-        harnesses.values().filter(|it| it.refuses_to_start).map(|it| it.name.clone()).collect();
+        harnesses.values().filter(|row| row.refuses_to_start).map(|row| row.name.clone()).collect();
     let clauses = [
         Some(opening),
         cost(harnesses, &loading),
-        how_many(|it| it.status == Status::Failed, "fail", "to start"),
-        how_many(|it| it.state == State::Pending, "wait", "for trust or approval"),
+        count_clause(|entry| entry.status == Status::Failed, "fail", "to start"),
+        count_clause(|entry| entry.state == State::Pending, "wait", "for trust or approval"),
         (!refusing.is_empty())
             .then(|| clause(listed(&refusing), refusing.len(), "refuse", "to start")),
     ];
@@ -48,10 +49,10 @@ fn cost(harnesses: &IndexMap<Safe, HarnessRow>, loading: &[&ServerRow]) -> Optio
             false => "tools and cost are unknown until they are launched".into(),
         });
     };
-    let is_named = harnesses.values().filter(|row| row.servers > Some(0)).count() == 1;
+    let is_only_harness = harnesses.values().filter(|row| row.servers > Some(0)).count() == 1;
     Some(safe!(
         "{} spends {}about {} tokens of every request on {}{}",
-        if is_named { "it".into() } else { costliest.name.clone() },
+        if is_only_harness { "it".into() } else { costliest.name.clone() },
         if spending().count() > 1 { "the most, " } else { "" },
         number(costliest.tokens.unwrap_or_default()),
         counted(costliest.load.len(), "tool"),

@@ -21,7 +21,7 @@ pub use server::{Listing, ServerRow};
 pub use versions::{Conditions, is_pinned};
 
 use super::SCHEMA_VERSION;
-use crate::audit::Audit;
+use crate::audit::{Audit, Loadout};
 use crate::base::redact::{Mask, Safe};
 use crate::judge::evaluate::Evaluation;
 use crate::judge::policy::Verdict;
@@ -72,13 +72,15 @@ impl Installed {
         mask: &Mask,
     ) -> Self {
         let Evaluation { reviews, overlaps, verdict } = evaluation;
-        let rows = audit
-            .loadouts
+        let row = |loadout: &Loadout| {
+            (loadout.config.profile().id.into(), HarnessRow::new(loadout, mask))
+        };
+        let harnesses = audit.loadouts.iter().map(row).collect();
+        let mut servers: Vec<_> = audit
+            .servers
             .iter()
-            .map(|it| (it.config.profile().id.into(), HarnessRow::new(it, mask)));
-        let harnesses = rows.collect();
-        let mut servers: Vec<_> =
-            audit.servers.iter().map(|it| ServerRow::new(audit, &reviews, it, mask)).collect();
+            .map(|server| ServerRow::new(audit, &reviews, server, mask))
+            .collect();
         servers
             .sort_by_key(|server| std::cmp::Reverse((server.tokens_if_all_loaded, server.loads())));
         let request = &audit.request;
@@ -106,12 +108,12 @@ impl Installed {
         }
     }
 
-    /// `None` if `generated_at` is no time.
+    /// `None` if `generated_at` is not a valid timestamp.
     pub fn time(&self) -> Option<jiff::Timestamp> {
         self.generated_at.as_str().parse().ok()
     }
 
-    /// A run over some servers or harnesses did all that it was asked, but says nothing of the rest.
+    /// Whether the run covered only some servers or harnesses, and so says nothing about the rest.
     pub fn is_narrowed(&self) -> bool {
         !self.request.only.is_empty() || !self.request.harnesses.is_empty()
     }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{EntryRow, Status, Transport};
-use crate::audit::{Audit, Server};
+use crate::audit::{Audit, ServerGroup};
 use crate::base::redact::{Mask, Safe, SafeJson};
 use crate::judge::grade::{Grade, Reviews};
 use crate::mcp::catalog::Listed;
@@ -43,18 +43,17 @@ pub struct Listing {
 }
 
 impl ServerRow {
-    pub fn new(audit: &Audit, reviews: &Reviews, server: &Server, mask: &Mask) -> Self {
+    pub fn new(audit: &Audit, reviews: &Reviews, server: &ServerGroup, mask: &Mask) -> Self {
         let mut answers: Vec<&Listed> = Vec::new();
-        let mut entries = Vec::with_capacity(server.entries.len());
+        let mut entries = Vec::new();
         for reference in &server.entries {
-            let loadout = &audit.loadouts[reference.loadout];
-            let listing = loadout.member(reference.entry).map(|member| {
-                answers.iter().position(|known| known.same_answer(&member.listed)).unwrap_or_else(
-                    || {
-                        answers.push(&member.listed);
-                        answers.len() - 1
-                    },
-                )
+            let member = audit.loadouts[reference.loadout].member(reference.entry);
+            let listing = member.map(|member| {
+                let known = answers.iter().position(|known| known.same_answer(&member.listed));
+                known.unwrap_or_else(|| {
+                    answers.push(&member.listed);
+                    answers.len() - 1
+                })
             });
             entries.push(EntryRow { listing, ..EntryRow::new(audit, reviews, *reference, mask) });
         }

@@ -36,7 +36,7 @@ impl ServerRow {
         entry.own_version().filter(|version| is_pinned(&self.id(), version))
     }
 
-    /// The one asked for or installed, else the one that the server gave.
+    /// The requested or installed version, or else the one that the server reported.
     pub fn version<'s>(&'s self, entry: &'s EntryRow) -> Option<&'s Safe> {
         entry.own_version().or_else(|| self.listing(entry)?.server_version.as_ref())
     }
@@ -52,12 +52,13 @@ pub fn is_pinned(identity: &Safe, version: &Safe) -> bool {
     Source::of_id(identity.as_str()).is_some_and(|source| source.pins(version.as_str()))
 }
 
-/// Beside the package and the harness, what must be equal for two tool lists to be compared.
+/// What must be equal, besides the package and the harness, for two tool lists to be comparable.
 #[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Conditions {
     /// The version asked for if that names one release, else the one that the server gave.
     pub release: Safe,
-    /// The server's own, which often select tools. Paths are left out: they differ for every user.
+    /// The server's own arguments, which often select tools. Paths are left out, since they differ
+    /// for every user.
     pub arguments: Safe,
 }
 

@@ -5,13 +5,14 @@ use super::{Scan, harmless, literal};
 use crate::base::redact::embedded::{self, Clue};
 use crate::base::redact::looks;
 
-const FORGES: [&str; 4] = ["github.com", "gitlab.com", "bitbucket.org", "codeberg.org"];
+const GIT_HOSTS: [&str; 4] = ["github.com", "gitlab.com", "bitbucket.org", "codeberg.org"];
 
 impl Scan<'_> {
     pub(super) fn url(&mut self, text: &str) -> bool {
         let Some((scheme, rest)) = text.split_once("://") else { return false };
         // The scheme may follow a package's name, as in `notes@git+https://`.
-        if !scheme.split(['+', '@', ' ', '[', ']']).all(|it| harmless::unlabelled(&literal(it))) {
+        if !scheme.split(['+', '@', ' ', '[', ']']).all(|part| harmless::unlabelled(&literal(part)))
+        {
             return false;
         }
         if rest.contains(',') && text.split(',').all(|item| item.contains("://")) {
@@ -51,10 +52,11 @@ impl Scan<'_> {
         if !is_host(hosts) {
             return self.hide_unrecognised(text);
         }
-        let labels = hosts.split(['.', ':', ',']);
-        labels.filter(|it| is_token_label(it)).for_each(|it| self.hide(it, Clue::Random));
+        for label in hosts.split(['.', ':', ',']).filter(|label| is_token_label(label)) {
+            self.hide(label, Clue::Random);
+        }
         if !hosts.is_empty() || !harmless::path(path.trim_start_matches("//")) {
-            self.path(path, is_git || FORGES.contains(&hosts) || path.contains(".git"));
+            self.path(path, is_git || GIT_HOSTS.contains(&hosts) || path.contains(".git"));
         }
         match parameters.split_at_checked(1) {
             Some((";", pairs)) if self.pairs(pairs) => {}
@@ -96,7 +98,7 @@ impl Scan<'_> {
             let parameter = &rest[..end.unwrap_or(rest.len())];
             match parameter.split_once('=').filter(|(name, _)| harmless::key(name)) {
                 Some((name, value)) => self.value(value, &Role::under(name)),
-                None => parameter.split('&').for_each(|it| self.value(it, &Role::Unknown)),
+                None => parameter.split('&').for_each(|item| self.value(item, &Role::Unknown)),
             }
             rest = end.map_or("", |end| &rest[end + 1..]);
         }
@@ -111,11 +113,12 @@ pub fn without_user_info(url: &str) -> Option<(&str, &str)> {
 
 /// People leave `@`, `/` and `#` unescaped in passwords, and a path or query may hold an `@` too.
 fn split_user_info<'u>(scheme: &str, rest: &'u str) -> (&'u str, &'u str) {
-    let is_web = ["http", "git", "ssh", "ws", "file"].iter().any(|it| scheme.contains(it));
+    let is_web = ["http", "git", "ssh", "ws", "file"].iter().any(|web| scheme.contains(web));
     let first = authority(rest);
     let up_to_sign = rest.split('@').next().unwrap_or_default();
     let has_port = first.contains(':');
-    let is_parameter = up_to_sign.split_once([';', '?']).is_some_and(|(_, it)| it.contains('='));
+    let is_parameter =
+        up_to_sign.split_once([';', '?']).is_some_and(|(_, query)| query.contains('='));
     if is_host(first) && !first.ends_with(':') && (is_web || !has_port || is_parameter) {
         return ("", rest);
     }
@@ -125,7 +128,9 @@ fn split_user_info<'u>(scheme: &str, rest: &'u str) -> (&'u str, &'u str) {
         let ending = name.rsplit_once('.').map(|(_, ending)| ending);
         is_host(host)
             && harmless::unlabelled(host)
-            && ending.is_some_and(|it| it.len() >= 2 && it.bytes().all(|b| b.is_ascii_lowercase()))
+            && ending.is_some_and(|ending| {
+                ending.len() >= 2 && ending.bytes().all(|b| b.is_ascii_lowercase())
+            })
     };
     let end = signs().find(|at| is_domain(authority(&rest[at + 1..]))).or(signs().next_back());
     end.map_or(("", rest), |at| (&rest[..at], &rest[at + 1..]))
@@ -156,7 +161,8 @@ fn is_host(text: &str) -> bool {
 
 /// Providers put short random labels in host names, and those are no credentials.
 fn is_token_label(label: &str) -> bool {
-    let least = if label.contains(|it: char| it.is_ascii_digit()) { 20 } else { 24 };
-    let is_uuid = label.len() == 36 && label.bytes().all(|it| it.is_ascii_hexdigit() || it == b'-');
-    is_uuid || label.split(['-', '_']).any(|run| run.len() >= least && looks::random(run))
+    let min_length = if label.contains(|c: char| c.is_ascii_digit()) { 20 } else { 24 };
+    let is_uuid =
+        label.len() == 36 && label.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+    is_uuid || label.split(['-', '_']).any(|run| run.len() >= min_length && looks::random(run))
 }

@@ -12,12 +12,12 @@ static WITH_DIGITS: WordList = WordList::new(
      float16 float32 float64 route53 office365 dynamics365 x86_64 aarch64 log4j2",
 );
 
-/// People number these, and nobody takes one for a password.
+/// These words often have a number appended, as in `server2`, and are not used as passwords.
 static NUMBERED: WordList =
     WordList::new("value param option server project cluster table schema folder module worker");
 
-/// Parts of a name in camel case that are too short to be told for words, or have no vowel.
-static SHORT_HUMPS: WordList = WordList::new(
+/// Parts of a camel-case name that are too short to be recognised as words, or have no vowel.
+static SHORT_WORDS: WordList = WordList::new(
     "i id by to no of on in db ms ui http https mcp sql ssl tls css html xml pdf jwt cdp",
 );
 
@@ -32,7 +32,7 @@ static TAGS: WordList = WordList::new("latest next beta alpha canary stable main
 /// `--read-only`, `-y`, `-it`, `-NoProfile`, `-Dspring.main.banner-mode`, `-Xmx512m`.
 pub fn flag(word: &str) -> bool {
     let is_name = |name: &str| {
-        name.starts_with(|it: char| it.is_ascii_alphabetic())
+        name.starts_with(|c: char| c.is_ascii_alphabetic())
             && made_of(name, "-_.:")
             && pieces(name).all(|piece| letters(piece) || short_code(piece) || numbered_word(piece))
     };
@@ -40,12 +40,12 @@ pub fn flag(word: &str) -> bool {
         (Some(name), _) => {
             name.is_empty()
                 || is_name(name)
-                || made_of(name, "-_") && (spoken(name) || looks::like_words(name))
+                || made_of(name, "-_") && (words_with_numbers(name) || looks::like_words(name))
         }
-        (_, Some(name)) if name.len() <= 3 => name.bytes().all(|it| it.is_ascii_alphanumeric()),
+        (_, Some(name)) if name.len() <= 3 => name.bytes().all(|byte| byte.is_ascii_alphanumeric()),
         (_, Some(name)) => {
-            let java_option = name.strip_prefix("Xm").and_then(|it| it.get(1..));
-            let has_digit = name.contains(|it: char| it.is_ascii_digit());
+            let java_option = name.strip_prefix("Xm").and_then(|rest| rest.get(1..));
+            let has_digit = name.contains(|c: char| c.is_ascii_digit());
             is_name(name) && (!has_digit || name.contains('.')) || java_option.is_some_and(number)
         }
         _ => false,
@@ -57,12 +57,13 @@ pub fn key(name: &str) -> bool {
     let is_variable = name.contains('_') && !name.contains(char::is_lowercase);
     let is_word = |piece: &str| letters(piece) || short_code(piece) || numbered_word(piece);
     (1..=80).contains(&name.len())
-        && name.starts_with(|it: char| it.is_ascii_alphabetic() || it == '_')
+        && name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && made_of(name, "-_. ")
         && (is_variable && !looks::random(name) || pieces(name).all(is_word))
 }
 
-/// A value that its place vouches for: a program, a package, or what stands under `--model`.
+/// The lenient test, for a value whose position says what it is: a program, a package, or the value
+/// of a flag such as `--model`.
 pub fn labelled(value: &str) -> bool {
     let without_digests = value.split(['@', '#', ':']).enumerate().filter(|(index, part)| {
         let digits = part.trim_start_matches("sha-");
@@ -72,10 +73,10 @@ pub fn labelled(value: &str) -> bool {
     let mut parts = without_digests.flat_map(|(_, part)| part.split('/'));
     rooted_path(value)
         || made_of(value, "-_.:/\\@+,=~^*#<>[](){} ")
-            && parts.all(|it| !looks::random(it) || spoken(it))
+            && parts.all(|part| !looks::random(part) || words_with_numbers(part))
 }
 
-/// A value that only its own form vouches for.
+/// The strict test, for a value that can be judged only by its own form.
 pub fn unlabelled(value: &str) -> bool {
     // Documentation writes `<path>` and `[options]`, and people leave them in.
     let inside = |[open, close]: [char; 2]| value.strip_prefix(open)?.strip_suffix(close);
@@ -84,13 +85,14 @@ pub fn unlabelled(value: &str) -> bool {
     }
     let items = || value.split(',').map(str::trim_ascii_start);
     let has_word = pieces(value).any(|piece| piece.len() >= 3 && letters(piece));
-    let is_list = has_word && items().all(|it| it.len() >= 2) || items().all(number);
+    let is_list = has_word && items().all(|item| item.len() >= 2) || items().all(number);
     rooted_path(value)
-        || (is_list || !value.contains(',')) && items().all(|it| path(it) || number(it) || name(it))
+        || (is_list || !value.contains(','))
+            && items().all(|item| path(item) || number(item) || name(item))
 }
 
 pub fn path(value: &str) -> bool {
-    let is_file = value.rsplit_once('.').is_some_and(|(_, it)| FILE_ENDINGS.contains(it));
+    let is_file = value.rsplit_once('.').is_some_and(|(_, ending)| FILE_ENDINGS.contains(ending));
     rooted_path(value) || is_file && made_of(value, "-_./\\@*") && !looks::random(value)
 }
 
@@ -103,10 +105,10 @@ fn rooted_path(value: &str) -> bool {
         !value.starts_with('/') || below_root.is_empty() || name(first) && first.len() > 2;
     let signs = if is_deep { "-_.:/\\@+,~*<>[](){} &'" } else { "-_.:/\\,~*<> " };
     // A space may also start the arguments, where a whole command line stands in one string.
-    let after_spaces = value.split(' ').skip(1).filter_map(|it| it.split(['/', '\\']).next());
+    let after_spaces = value.split(' ').skip(1).filter_map(|word| word.split(['/', '\\']).next());
     (looks::path(value) || ["/", ".", "..", "~"].contains(&value))
         && (starts_well
-            || !first.is_empty() && first.bytes().all(|it| it.is_ascii_lowercase()) && is_deep)
+            || !first.is_empty() && first.bytes().all(|byte| byte.is_ascii_lowercase()) && is_deep)
         && made_of(value, signs)
         && after_spaces.map(|word| word.trim_matches(['(', ')'])).all(|word| {
             word == "-" || !word.starts_with('-') && (name(word) || number(word) || path(word))
@@ -115,11 +117,11 @@ fn rooted_path(value: &str) -> bool {
 
 /// `8080`, `30s`, `1.2.3`, `127.0.0.1:8080:80`, `1280x720`. A long run of digits may be a PIN.
 pub fn number(value: &str) -> bool {
-    let digits = value.trim_end_matches(|it: char| it.is_ascii_alphabetic());
+    let digits = value.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let is_small = |run: &str| {
         run.bytes().all(|byte| byte.is_ascii_digit()) && (run.len() <= 5 || run.ends_with("00"))
     };
-    digits.contains(|it: char| it.is_ascii_digit())
+    digits.contains(|c: char| c.is_ascii_digit())
         && value.len() - digits.len() <= 2
         && digits.split(['.', ':', '-', 'x']).all(is_small)
 }
@@ -129,7 +131,7 @@ pub fn version(text: &str) -> bool {
     let numbers = text.trim_start_matches(['v', '^', '~', '>', '=']);
     let is_address = numbers.contains(':') || numbers.parse::<std::net::Ipv4Addr>().is_ok();
     let is_commit = text.len() >= 7 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-    numbers.starts_with(|it: char| it.is_ascii_digit()) && !is_address && labelled(text)
+    numbers.starts_with(|c: char| c.is_ascii_digit()) && !is_address && labelled(text)
         || is_commit
         || TAGS.contains(text)
         || text.strip_prefix("sha256:").is_some_and(version)
@@ -150,12 +152,12 @@ fn joined(value: &str) -> bool {
     let has_digit = has(u8::is_ascii_digit);
     let is_mixed = has_digit && has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase);
     let names_secret = || looks::words(value).iter().any(|word| looks::secret_name(word));
-    let is_glob = ["*/", "/*", "*.", "_*", "*_"].iter().any(|it| value.contains(it));
+    let is_glob = ["*/", "/*", "*.", "_*", "*_"].iter().any(|pattern| value.contains(pattern));
     let is_part = |part: &str| match pieces(part).count() {
         ..=1 if !value.contains('/') => pieces(part).all(single_word),
-        _ => {
-            pieces(part).all(|it| letters(it) || short_code(it) || numbered_word(it) || number(it))
-        }
+        _ => pieces(part).all(|piece| {
+            letters(piece) || short_code(piece) || numbered_word(piece) || number(piece)
+        }),
     };
     let has_word = pieces(value).any(|piece| {
         piece.len() >= 3
@@ -169,33 +171,37 @@ fn joined(value: &str) -> bool {
 }
 
 fn single_word(word: &str) -> bool {
-    let is_spoken = |hump: &str| hump.len() <= 4 || looks::pronounceable(&hump.to_lowercase());
-    letters(word) && (word.len() < 8 || looks::humps(word).all(is_spoken) || !word.is_ascii())
+    let is_pronounceable =
+        |part: &str| part.len() <= 4 || looks::pronounceable(&part.to_lowercase());
+    letters(word)
+        && (word.len() < 8
+            || looks::camel_case_parts(word).all(is_pronounceable)
+            || !word.is_ascii())
         || short_code(word)
         || number(word)
         || WITH_DIGITS.contains(word)
-        || NUMBERED.contains(word.trim_end_matches(|it: char| it.is_ascii_digit()))
+        || NUMBERED.contains(word.trim_end_matches(|c: char| c.is_ascii_digit()))
 }
 
 /// Whole words with a number or two between them: `oauth2Bearer`, `Api2010IncomingCall`.
-fn spoken(text: &str) -> bool {
+fn words_with_numbers(text: &str) -> bool {
     let words = looks::words(text);
-    let numbers = text.split(|it: char| !it.is_ascii_digit()).filter(|it| !it.is_empty());
+    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
     words.len() >= 2
         && numbers.count() <= 2
-        && words.iter().all(|it| it.len() == 1 || it.len() >= 3 && looks::pronounceable(it))
-        && words.iter().filter(|it| it.len() < 4).count() <= 2
+        && words.iter().all(|word| word.len() == 1 || word.len() >= 3 && looks::pronounceable(word))
+        && words.iter().filter(|word| word.len() < 4).count() <= 2
 }
 
 /// `stdio`, `INFO`, `getPage`.
 fn letters(piece: &str) -> bool {
-    let humps: Vec<&str> = looks::humps(piece).collect();
-    let is_hump = |hump: &&str| {
-        let tail = hump.trim_start_matches(|it: char| it.is_ascii_uppercase());
-        match hump.len() - tail.len() {
+    let parts: Vec<&str> = looks::camel_case_parts(piece).collect();
+    let is_word = |part: &&str| {
+        let tail = part.trim_start_matches(|c: char| c.is_ascii_uppercase());
+        match part.len() - tail.len() {
             0 | 1 => {
-                SHORT_HUMPS.contains(&hump.to_lowercase())
-                    || hump.len() >= 3 && looks::pronounceable(hump)
+                SHORT_WORDS.contains(&part.to_lowercase())
+                    || part.len() >= 3 && looks::pronounceable(part)
             }
             // An acronym, alone or before a word: `URL`, `HTTPServer`.
             capitals => {
@@ -203,13 +209,13 @@ fn letters(piece: &str) -> bool {
             }
         }
     };
-    let is_one_word = humps.len() == 1
+    let is_one_word = parts.len() == 1
         && (piece == piece.to_uppercase() || !piece.chars().skip(1).any(char::is_uppercase));
     let has_long_word =
-        humps.iter().any(|it| it.chars().filter(char::is_ascii_lowercase).count() >= 3);
+        parts.iter().any(|part| part.chars().filter(char::is_ascii_lowercase).count() >= 3);
     piece.chars().all(char::is_alphabetic)
         && looks::like_word(piece)
-        && (is_one_word || has_long_word && humps.iter().all(is_hump))
+        && (is_one_word || has_long_word && parts.iter().all(is_word))
 }
 
 /// `k8s`, `neo4j`, `v2`, `E2B`.
@@ -219,15 +225,15 @@ fn short_code(piece: &str) -> bool {
 
 /// `context7`, `alpine3`.
 fn numbered_word(piece: &str) -> bool {
-    let word = piece.trim_end_matches(|it: char| it.is_ascii_digit());
+    let word = piece.trim_end_matches(|c: char| c.is_ascii_digit());
     piece.len() - word.len() <= 4 && !word.is_empty() && letters(word)
 }
 
 fn pieces(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it: char| !it.is_alphanumeric()).filter(|piece| !piece.is_empty())
+    text.split(|c: char| !c.is_alphanumeric()).filter(|piece| !piece.is_empty())
 }
 
 /// Whether it holds only letters, digits and `signs`.
 pub fn made_of(text: &str, signs: &str) -> bool {
-    text.chars().all(|it| it.is_alphanumeric() || signs.contains(it))
+    text.chars().all(|c| c.is_alphanumeric() || signs.contains(c))
 }

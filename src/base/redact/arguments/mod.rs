@@ -24,7 +24,7 @@ use crate::base::shell;
 
 /// A longer argument is data or a program, and is hidden whole.
 const MAX_WORD_BYTES: usize = 16 << 10;
-/// How far values are followed into one another, as a script in a script.
+/// How deeply values may nest, such as a script inside a script.
 const MAX_DEPTH: usize = 8;
 /// Takes the place of each byte of a placeholder while its word is judged.
 const BLANK: char = '\0';
@@ -34,12 +34,12 @@ pub fn hidden_parts(words: &[&str]) -> Vec<Vec<Embedded>> {
     in_command(words, 0)
 }
 
-/// The same for a URL by itself.
+/// The parts to hide in a URL.
 pub fn hidden_in_url(url: &str) -> Vec<Embedded> {
     in_word(url, &Role::Unknown, 0)
 }
 
-/// The same for a shell script. `None` for one that is too long to be read.
+/// The parts to hide in a shell script, or `None` if it is too long to be read.
 pub fn hidden_in_script(script: &str) -> Option<Vec<Embedded>> {
     (script.len() <= MAX_WORD_BYTES).then(|| in_word(script, &Role::Script, 0))
 }
@@ -83,7 +83,7 @@ impl Scan<'_> {
         start..start + part.len()
     }
 
-    /// A part that is only placeholders tells where a secret is, and stays.
+    /// Hides the part unless it consists of placeholders, which only refer to a secret.
     fn hide(&mut self, part: &str, clue: Clue) {
         let literal = literal(part);
         let is_reference = literal.len() < part.len()
@@ -97,7 +97,7 @@ impl Scan<'_> {
     fn hide_unrecognised(&mut self, part: &str) {
         let range = self.range_of(part);
         let inside = embedded::in_text(self.word.get(range.clone()).unwrap_or_default());
-        self.hidden.extend(inside.into_iter().map(|it| it.shifted(range.start)));
+        self.hidden.extend(inside.into_iter().map(|found| found.shifted(range.start)));
         self.hide(part, Clue::Unrecognised);
     }
 
@@ -105,9 +105,11 @@ impl Scan<'_> {
         let range = self.range_of(part);
         let script = self.word.get(range.clone()).unwrap_or_default();
         let hidden = in_script(script, self.depth + 1);
-        self.hidden.extend(hidden.into_iter().map(|it| it.shifted(range.start)));
+        self.hidden.extend(hidden.into_iter().map(|found| found.shifted(range.start)));
         // The shell cuts a URL without quotes at an `&` in its password.
-        embedded::user_info(part).into_iter().for_each(|it| self.hide(&part[it.range], it.clue));
+        for found in embedded::user_info(part) {
+            self.hide(&part[found.range], found.clue);
+        }
     }
 }
 
@@ -135,8 +137,8 @@ fn in_script(script: &str, depth: usize) -> Vec<Embedded> {
     hidden
 }
 
-/// The shell would cut a password such as `a;b` in two if it has no quotes. This is the length of
-/// what follows up to the next space, unless a known program or only an operator does.
+/// The shell would cut an unquoted password such as `a;b` in two. Returns the length of the rest,
+/// up to the next space, or 0 if the rest is only an operator or a known program.
 fn unquoted_remainder(after: &str) -> usize {
     let remainder = after.split(char::is_whitespace).next().unwrap_or_default();
     let next_word = remainder.trim_start_matches([';', '&', '|', '(', ')', '<', '>']);

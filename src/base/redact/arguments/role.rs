@@ -1,4 +1,4 @@
-//! What a word of a command line is, by the words before it.
+//! Classifies each word of a command line by the words before it.
 
 use super::harmless;
 use crate::base::redact::looks;
@@ -16,7 +16,7 @@ static INTERPRETERS: WordList = WordList::new("node bun deno python python3 py p
 
 static OTHER_PROGRAMS: WordList = WordList::new("cd source . java dotnet cargo ssh curl op");
 
-/// A name that ends so says what its value is, and that is no secret.
+/// A name with one of these last words holds an ordinary setting, not a secret.
 static SETTINGS: WordList = WordList::new(
     "addr address agent branch browser bucket cache catalog channel cluster collection config \
      container context database dataset dbname device directory driver dst email entrypoint folder \
@@ -27,7 +27,7 @@ static SETTINGS: WordList = WordList::new(
 );
 
 /// An id of one of these looks random and is public.
-static OWNERS_OF_IDS: WordList = WordList::new(
+static PUBLIC_ID_OWNERS: WordList = WordList::new(
     "account app application channel client database folder org organization project space \
      subscription team tenant workspace",
 );
@@ -71,12 +71,12 @@ pub enum Role {
 }
 
 impl Role {
-    /// Of the value under a long flag, a variable, a header or a key.
+    /// The role of the value of a long flag, a variable, a header or a key.
     pub fn under(name: &str) -> Self {
         let words = looks::words(name);
         match words.iter().map(String::as_str).rev().take(2).collect::<Vec<_>>()[..] {
             _ if looks::secret_name(name) => Self::Secret(name.to_owned()),
-            ["id" | "ref", owner] if OWNERS_OF_IDS.contains(owner) => Self::PublicId,
+            ["id" | "ref", owner] if PUBLIC_ID_OWNERS.contains(owner) => Self::PublicId,
             ["user" | "username" | "login", ..] => Self::Login { of_container: false },
             // `AUTH_HEADER` holds the secret itself as often as a name.
             ["header" | "env" | "var", ..] => Self::Named,
@@ -85,7 +85,7 @@ impl Role {
         }
     }
 
-    /// Of the value of a flag, whatever the program.
+    /// The role of a flag's value, for the flags that mean the same in every program.
     pub fn after_flag(flag: &str) -> Self {
         match flag {
             "-e" | "--env" | "--environment" => Self::Variable,
@@ -100,8 +100,8 @@ impl Role {
 
 /// Goes through a command line from left to right.
 pub struct Roles {
-    /// What the word before says of the next one.
-    announced: Option<Role>,
+    /// The role that the previous word implies for the next one.
+    expected: Option<Role>,
     /// Only runners and their options have come so far.
     awaits_program: bool,
     /// The last program seen, as [`program_name`] gives it.
@@ -116,9 +116,9 @@ pub struct Roles {
 impl Roles {
     pub fn new(words: &[&str], is_outermost: bool) -> Self {
         let is_user_flag =
-            |word: &&str| ["-u", "-U", "--user"].iter().any(|it| word.starts_with(it));
+            |word: &&str| ["-u", "-U", "--user"].iter().any(|flag| word.starts_with(flag));
         Self {
-            announced: None,
+            expected: None,
             awaits_program: true,
             program: String::new(),
             takes_script: false,
@@ -129,34 +129,34 @@ impl Roles {
     }
 
     pub fn next(&mut self, word: &str) -> Role {
-        let (announced, is_first) = (self.announced.take(), std::mem::take(&mut self.is_first));
+        let (expected, is_first) = (self.expected.take(), std::mem::take(&mut self.is_first));
         if shell::is_separator(word) {
             self.awaits_program = true;
             return Role::Flag;
         }
-        if let Some(secret @ Role::Secret(_)) = &announced
+        if let Some(secret @ Role::Secret(_)) = &expected
             && !(word.starts_with("--") && is_flag(word))
         {
             return self.secret(secret.clone(), word);
         }
-        if let Some(role @ Role::PortOrPassword { .. }) = &announced
+        if let Some(role @ Role::PortOrPassword { .. }) = &expected
             && word.len() > 2
             && !word.starts_with("--")
         {
             return role.clone();
         }
         if self.takes_script && (shell::is_script_flag(word) || ["-e", "--eval"].contains(&word)) {
-            (self.announced, self.takes_script) = (Some(Role::Script), false);
+            (self.expected, self.takes_script) = (Some(Role::Script), false);
             return Role::Flag;
         }
         if !self.awaits_program && is_joined_password(word) {
             return Role::JoinedPassword;
         }
         if is_flag(word) {
-            self.announced = self.after_flag(word).filter(|_| !word.contains('='));
+            self.expected = self.after_flag(word).filter(|_| !word.contains('='));
             return Role::Flag;
         }
-        match announced {
+        match expected {
             Some(Role::Script) => self.program(word, true),
             Some(Role::Unknown | Role::Named) | None if self.awaits_program => {
                 self.program(word, is_first)
@@ -168,16 +168,16 @@ impl Roles {
     fn secret(&mut self, role: Role, word: &str) -> Role {
         // The secret is still to come in `Authorization: Bearer X` and `$env:KEY = X`.
         if word == "=" || word.eq_ignore_ascii_case("bearer") || word == "Basic" {
-            self.announced = Some(role);
+            self.expected = Some(role);
             return Role::Flag;
         }
         role
     }
 
     fn after_flag(&mut self, flag: &str) -> Option<Role> {
-        let of_engine = self.in_container && self.awaits_program;
+        let is_engine_flag = self.in_container && self.awaits_program;
         Some(match flag {
-            "--" | "-m" if !of_engine => {
+            "--" | "-m" if !is_engine_flag => {
                 self.awaits_program = true;
                 return None;
             }
@@ -191,15 +191,17 @@ impl Roles {
         })
     }
 
-    /// `may_be_script` holds where a shell, or a harness that splits nothing, would get a whole line.
+    /// `may_be_script` is true where the word could be a whole command line: in the script argument
+    /// of a shell, or in the `command` of an entry.
     fn program(&mut self, word: &str, may_be_script: bool) -> Role {
         let assigned =
             word.split_once('=').map(|(name, _)| name).filter(|name| harmless::key(name));
-        match assigned.or(word.strip_prefix("$env:").and_then(|it| it.split('=').next())) {
+        match assigned.or(word.strip_prefix("$env:").and_then(|rest| rest.split('=').next())) {
             Some(name) => {
                 // `cmd` takes all that follows `set NAME=` for the value.
-                let goes_on = self.program == "set" || !word.contains('=');
-                self.announced = (goes_on && looks::secret_name(name)).then(|| Role::under(name));
+                let value_continues = self.program == "set" || !word.contains('=');
+                self.expected =
+                    (value_continues && looks::secret_name(name)).then(|| Role::under(name));
             }
             None => self.note_program(word),
         }
@@ -227,7 +229,7 @@ impl Roles {
             }
         };
         if names_next && harmless::key(name) && !name.contains(' ') && looks::secret_name(name) {
-            self.announced = Some(Role::Secret(name.to_owned()));
+            self.expected = Some(Role::Secret(name.to_owned()));
         } else if matches!(role, Role::Unknown | Role::Named) && is_known_program(word) {
             // A wrapper such as `ssh host` runs another program.
             self.note_program(word);
@@ -241,7 +243,8 @@ pub fn is_known_program(word: &str) -> bool {
     let name = program_name(word);
     let is_subcommand =
         ["run", "dlx", "x", "tool", "compose", "container"].contains(&name.as_str());
-    let is_listed = [&RUNNERS, &INTERPRETERS, &OTHER_PROGRAMS].iter().any(|it| it.contains(&name));
+    let is_listed =
+        [&RUNNERS, &INTERPRETERS, &OTHER_PROGRAMS].iter().any(|list| list.contains(&name));
     !word.contains(' ') && !is_subcommand && (is_listed || shell::is_shell(&name))
 }
 

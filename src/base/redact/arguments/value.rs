@@ -23,7 +23,7 @@ impl Scan<'_> {
             Role::Secret(name) => self.secret(text, name),
             Role::PortOrPassword { has_user } => self.port_or_password(text, *has_user),
             Role::PublicId if harmless::made_of(text, "-_") => {}
-            _ if self.labelled_by_place(text, role) || self.structured(text, role) => {}
+            _ if self.split_by_role(text, role) || self.split_by_form(text, role) => {}
             _ if is_harmless(&literal(text), role) => {}
             _ => self.hide_unrecognised(text),
         }
@@ -54,7 +54,8 @@ impl Scan<'_> {
     fn port_or_password(&mut self, text: &str, has_user: bool) {
         let value = literal(text);
         let ports = value.trim_end_matches("/tcp").trim_end_matches("/udp");
-        let is_port = ports.split([':', '.']).all(|it| it.is_empty() || it.parse::<u16>().is_ok());
+        let is_port =
+            ports.split([':', '.']).all(|port| port.is_empty() || port.parse::<u16>().is_ok());
         let is_package =
             value.starts_with('@') && value.contains('/') && harmless::unlabelled(&value);
         if !(is_port || is_package || is_deep_path(&value) || value == ".") {
@@ -63,8 +64,9 @@ impl Scan<'_> {
         }
     }
 
-    /// The forms that only a flag such as `-e`, `-H` or `-u` announces. False for any other.
-    fn labelled_by_place(&mut self, text: &str, role: &Role) -> bool {
+    /// Handles the forms that only follow a flag such as `-e`, `-H` or `-u`. Returns whether it
+    /// did.
+    fn split_by_role(&mut self, text: &str, role: &Role) -> bool {
         let separator = match role {
             Role::Variable | Role::Program => '=',
             Role::Header | Role::Login { .. } => ':',
@@ -94,14 +96,15 @@ impl Scan<'_> {
         true
     }
 
-    /// The forms that tell what they are wherever they stand. False for any other.
-    fn structured(&mut self, text: &str, role: &Role) -> bool {
+    /// Handles the forms that can be recognised in any position. Returns whether it did.
+    fn split_by_form(&mut self, text: &str, role: &Role) -> bool {
         let first_word = text.split_whitespace().next().unwrap_or_default();
         let is_long_flag =
             first_word.len() > 2 && first_word.starts_with("--") && harmless::flag(first_word);
         if embedded::without_scheme(text) != text && ["Bearer", "Basic"].contains(&first_word) {
             self.secret(text, "Bearer");
-        } else if let Some(inside) = text.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
+        } else if let Some(inside) = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'))
+        {
             self.value(inside, role);
         } else if first_word != text
             && (role::is_known_program(&literal(first_word)) || is_long_flag)
@@ -119,7 +122,7 @@ impl Scan<'_> {
         true
     }
 
-    /// `name=value`, or several parted by `;`, `,`, `&` or spaces.
+    /// Handles `name=value` pairs separated by `;`, `,`, `&` or spaces. Returns whether it did.
     pub(super) fn pairs(&mut self, text: &str) -> bool {
         let first = leading_pair(text).filter(|(name, rest)| !is_requirement(name, rest));
         let Some((mut name, mut rest)) = first else { return false };
@@ -160,7 +163,9 @@ fn is_harmless(value: &str, role: &Role) -> bool {
         Role::Program | Role::Setting => harmless::labelled(value),
         Role::Login { .. } => is_user(value),
         Role::Named => {
-            harmless::unlabelled(value) || is_prose() || value.bytes().all(|it| it.is_ascii_digit())
+            harmless::unlabelled(value)
+                || is_prose()
+                || value.bytes().all(|byte| byte.is_ascii_digit())
         }
         _ => harmless::unlabelled(value) || ["<", ">", ">>", "2>&1", "#"].contains(&value),
     }
@@ -187,8 +192,9 @@ fn is_single_key(name: &str) -> bool {
 
 /// Whether it is unlikely to be a few characters of a password.
 fn is_sure_key(name: &str) -> bool {
-    let is_spoken = |word: &String| word.len() >= 4 && looks::pronounceable(word);
-    Role::under(name) != Role::Named || name.len() >= 4 && looks::words(name).iter().any(is_spoken)
+    let is_pronounceable = |word: &String| word.len() >= 4 && looks::pronounceable(word);
+    Role::under(name) != Role::Named
+        || name.len() >= 4 && looks::words(name).iter().any(is_pronounceable)
 }
 
 /// The name that `text` starts with, and all that follows its `=`.
@@ -216,7 +222,7 @@ fn next_pair(text: &str, is_secret: bool) -> Option<(&str, (&str, &str))> {
 fn json_scalars(json: &str) -> impl Iterator<Item = (&str, bool)> {
     let mut rest = json;
     std::iter::from_fn(move || {
-        rest = &rest[rest.find(|it: char| it == '"' || it.is_ascii_digit())?..];
+        rest = &rest[rest.find(|c: char| c == '"' || c.is_ascii_digit())?..];
         let (scalar, after) = match rest.strip_prefix('"') {
             Some(string) => {
                 let mut escaped = false;

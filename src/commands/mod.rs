@@ -95,10 +95,10 @@ pub fn run(args: Vec<OsString>) -> Exit {
             }
         };
     let mut context = Context { host: cli.host, mask: Mask::default() };
-    let guarded = matches
+    let checked = matches
         .subcommand()
-        .map_or(Ok(()), |(_, command)| flags::overwrite::guard(command, &context.host));
-    guarded.and_then(|()| cli.command.run(&mut context)).unwrap_or_else(|error| {
+        .map_or(Ok(()), |(_, flags)| flags::overwrite::check(flags, &context.host));
+    checked.and_then(|()| cli.command.run(&mut context)).unwrap_or_else(|error| {
         learn_invocation(&mut context.mask, &args);
         output::tell(&error.masked(&context.mask));
         Exit::BadInput

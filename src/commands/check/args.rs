@@ -6,7 +6,7 @@ use std::sync::Arc;
 use harnesses::Host;
 use harnesses::host::{Disk, Files, git};
 
-use super::discover::{self, Found};
+use super::discover::{self, Discovered};
 use super::report::Check;
 use super::staged;
 use crate::audit::files::{self, Extent};
@@ -61,27 +61,31 @@ pub struct Selection {
 
 impl Args {
     pub fn run(mut self, context: &mut Context) -> Result<Exit> {
-        self.selection.settle(context.host.home().ok(), context.host.system_root()?)?;
         let system_root = context.host.system_root()?;
+        self.selection.resolve_project(context.host.home().ok(), system_root.clone())?;
         self.output.emit(&self.selection.check(&self.policy, system_root, &mut context.mask)?)
     }
 }
 
 impl Selection {
-    /// Makes out which project is meant, and keeps away from the user's own configs.
-    fn settle(&mut self, home: Option<PathBuf>, system_root: Option<PathBuf>) -> Result<()> {
+    /// Works out which project is meant, and refuses to check the user's own configs.
+    fn resolve_project(
+        &mut self,
+        home: Option<PathBuf>,
+        system_root: Option<PathBuf>,
+    ) -> Result<()> {
         if self.project.is_none() && matches!(&self.files[..], [only] if only.is_dir()) {
             self.project = self.files.pop();
         }
         let folder = self.folder()?;
         if let Some(home) = &home {
-            discover::refuse_users_own(&self.files, &folder, home)?;
+            discover::refuse_user_config(&self.files, &folder, home)?;
         }
         // A harness that starts in a subfolder reads the files above it.
         if self.project.is_none() && self.files.is_empty() && !self.staged {
-            let host = bare_host(Arc::new(Disk::default()), folder, system_root);
+            let host = isolated_host(Arc::new(Disk::default()), folder, system_root);
             let root = git::root(&host, &host.cwd).filter(|root| *root != host.cwd);
-            // A repository of dotfiles is the whole home folder, and no project.
+            // A repository of dotfiles covers the whole home folder, so it is not a project.
             let root = root.filter(|root| !home.is_some_and(|home| home.starts_with(root)));
             self.project = root.filter(|_| discover::files(&host.cwd).files.is_empty());
         }
@@ -99,12 +103,12 @@ impl Selection {
         policy.gates.fail_on.get_or_insert(Severity::High);
 
         let checked = files::read(&host, &found.files, &self.harness.selected(), mask);
-        let extent = match self {
-            Self { staged: true, .. } => Extent::Staged,
-            Self { files, harness, .. } if files.is_empty() && !harness.names_some() => {
-                Extent::Project
-            }
-            _ => Extent::Chosen,
+        let extent = if self.staged {
+            Extent::Staged
+        } else if self.files.is_empty() && !self.harness.is_restricted() {
+            Extent::Project
+        } else {
+            Extent::Chosen
         };
         let verdict = evaluate::files(&checked, &found.unreadable, extent, &host, &policy, mask);
         Ok(Check::new(&host.cwd, &subfolder(&host), &checked, extent, verdict, mask))
@@ -114,24 +118,22 @@ impl Selection {
         folder("--project", self.project.as_deref().unwrap_or(Path::new(".")))
     }
 
-    fn locate(&self, system_root: Option<PathBuf>) -> Result<(Host, Found)> {
+    fn locate(&self, system_root: Option<PathBuf>) -> Result<(Host, Discovered)> {
         let project = self.folder()?;
         if self.staged {
             let staged = staged::read(&project)?;
-            return Ok((
-                bare_host(Arc::new(staged.index), staged.root, system_root),
-                Found { files: staged.changed, ..Found::default() },
-            ));
+            let found = Discovered { files: staged.changed, ..Discovered::default() };
+            return Ok((isolated_host(Arc::new(staged.index), staged.root, system_root), found));
         }
         let files = match self.files.is_empty() {
             true => discover::files(&project),
-            false => Found { files: discover::named(&self.files)?, ..Found::default() },
+            false => Discovered { files: discover::named(&self.files)?, ..Discovered::default() },
         };
-        Ok((bare_host(Arc::new(Disk::default()), project, system_root), files))
+        Ok((isolated_host(Arc::new(Disk::default()), project, system_root), files))
     }
 }
 
-/// With no variables and no home.
-fn bare_host(files: Arc<dyn Files>, project: PathBuf, system_root: Option<PathBuf>) -> Host {
+/// A host without variables or a home folder, so that every machine gives the same answer.
+fn isolated_host(files: Arc<dyn Files>, project: PathBuf, system_root: Option<PathBuf>) -> Host {
     Host { system_root, ..Host::new(files, "/nonexistent".into(), project) }
 }

@@ -1,5 +1,5 @@
-//! Runs git, to read only. It inherits this process's variables, since a hook learns of the index
-//! to use through `GIT_INDEX_FILE`.
+//! Runs read-only git commands. They inherit this process's variables, since `GIT_INDEX_FILE` tells
+//! a hook which index to use.
 
 use std::io::{self, Seek, Write};
 use std::path::Path;
@@ -9,10 +9,13 @@ pub fn bytes(folder: &Path, args: &[&str]) -> io::Result<Vec<u8>> {
     run(folder, args, Stdio::null())
 }
 
-/// The content of each object, which must be one line, as a link's is.
-pub fn lines_of<'i>(folder: &Path, ids: impl Iterator<Item = &'i str>) -> io::Result<Vec<String>> {
+/// Reads the content of each symbolic link's object. Each is assumed to be one line.
+pub fn link_targets<'i>(
+    folder: &Path,
+    mut ids: impl Iterator<Item = &'i str>,
+) -> io::Result<Vec<String>> {
     let mut input = tempfile::tempfile()?;
-    ids.into_iter().try_for_each(|id| writeln!(input, "{id}"))?;
+    ids.try_for_each(|id| writeln!(input, "{id}"))?;
     input.rewind()?;
     let output = run(folder, &["cat-file", "--batch"], input.into())?;
     // Each object follows a line that describes it.
@@ -26,8 +29,8 @@ fn run(folder: &Path, args: &[&str], stdin: Stdio) -> io::Result<Vec<u8>> {
     let output = command.current_dir(folder).stdin(stdin).output();
     let output = output.map_err(|error| io::Error::other(format!("cannot run git: {error}")))?;
     if !output.status.success() {
-        let said = String::from_utf8_lossy(&output.stderr);
-        let first_line = said.lines().next().unwrap_or_default();
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        let first_line = stderr.lines().next().unwrap_or_default();
         return Err(io::Error::other(format!("git failed: {first_line}")));
     }
     Ok(output.stdout)

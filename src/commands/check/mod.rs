@@ -1,8 +1,8 @@
 //! `toolscore check`: judges a project's config files before a commit.
 
 pub(super) mod args;
-pub mod discover;
-pub mod git;
+mod discover;
+mod git;
 pub mod report;
-pub mod staged;
+mod staged;
 mod view;

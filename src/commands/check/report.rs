@@ -45,12 +45,10 @@ impl Check {
         mask: &Mask,
     ) -> Self {
         let folders = Folders { project: mask.path(project), ..Folders::default() };
-        let paths = verdict
-            .findings
-            .iter_mut()
-            .map(|finding| &mut finding.path)
-            .chain([&mut verdict.policy]);
-        paths.flatten().for_each(|path| *path = folders.short(path));
+        let paths = verdict.findings.iter_mut().map(|finding| &mut finding.path);
+        for path in paths.chain([&mut verdict.policy]).flatten() {
+            *path = folders.short(path);
+        }
         let file = |file: &Checked| CheckedFile {
             path: folders.short(&mask.path(&file.path)),
             harness: file.harness.profile().id.into(),
@@ -68,12 +66,8 @@ impl Check {
     }
 }
 
-/// A finding without a column stands after a secret, so late in its line.
+/// A finding has no column if a secret comes before it in its line, so it sorts last in that line.
 fn reading_order(finding: &Finding) -> impl Ord {
-    (
-        Reverse(finding.severity),
-        finding.path.as_ref().map(Safe::as_str),
-        finding.line,
-        finding.column.unwrap_or(u32::MAX),
-    )
+    let column = finding.column.unwrap_or(u32::MAX);
+    (Reverse(finding.severity), &finding.path, finding.line, column)
 }

@@ -21,7 +21,8 @@ pub struct Staged {
     pub index: Index,
 }
 
-/// The files as they will be committed. A config may lean on others: a plugin's manifest, a policy.
+/// Every file as it will be committed. Unchanged files are needed too, such as a plugin's manifest
+/// or the policy.
 pub struct Index {
     folder: PathBuf,
     objects: BTreeMap<PathBuf, Object>,
@@ -46,11 +47,13 @@ fn read_repository(folder: &Path) -> io::Result<Staged> {
     let index = Index::new(folder, &root)?;
     let diff = ["diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z"];
     let names = git::text(folder, &diff)?;
-    let touched: HashSet<PathBuf> = names.split_terminator('\0').map(|it| root.join(it)).collect();
+    let touched: HashSet<PathBuf> =
+        names.split_terminator('\0').map(|name| root.join(name)).collect();
     let is_touched = |path: &Path| {
         let real = index.real_path(path);
-        let is_file = index.objects.get(&real).is_some_and(|it| !it.is_link);
-        is_file && (touched.contains(&real) || path.ancestors().any(|it| touched.contains(it)))
+        let is_file = index.objects.get(&real).is_some_and(|object| !object.is_link);
+        let mut ancestors = path.ancestors();
+        is_file && (touched.contains(&real) || ancestors.any(|path| touched.contains(path)))
     };
     // A plugin's manifest may name any JSON file of the plugin as the one with its servers.
     let names_touched_file = |path: &Path| {
@@ -59,13 +62,13 @@ fn read_repository(folder: &Path) -> io::Result<Staged> {
         };
         let text = path.ends_with("plugin.json").then(|| index.read(path).ok()).flatten();
         let text = String::from_utf8_lossy(text.as_deref().unwrap_or_default());
-        let mut files = touched.iter().filter(|it| it.extension().is_some_and(|it| it == "json"));
+        let mut files = touched.iter().filter(|file| file.extension() == Some("json".as_ref()));
         text.contains("mcpServers") && files.any(|file| is_named(&text, file))
     };
     let paths =
-        index.objects.keys().cloned().chain(index.links.keys().flat_map(|it| behind_link(it)));
+        index.objects.keys().cloned().chain(index.links.keys().flat_map(|link| behind_link(link)));
     let configs = paths.filter(|path| is_config(&root, path));
-    let changed = configs.filter(|it| is_touched(it) || names_touched_file(it)).collect();
+    let changed = configs.filter(|path| is_touched(path) || names_touched_file(path)).collect();
     Ok(Staged { root, changed, index })
 }
 
@@ -78,23 +81,14 @@ impl Index {
             let is_link = fields.next()? == LINK_MODE;
             Some((root.join(name), Object { id: fields.next()?.to_owned(), is_link }))
         };
-        let objects = listing.split('\0').filter_map(object).collect();
-        let mut index = Self { folder: folder.to_owned(), objects, links: BTreeMap::new() };
-        let links = index.objects.iter().filter(|(_, object)| object.is_link);
-        let targets = git::lines_of(folder, links.clone().map(|(_, it)| it.id.as_str()))?;
-        let links =
-            links.zip(targets).map(|((path, _), it)| (path.clone(), path.with_file_name(it)));
-        index.links = links.collect();
-        Ok(index)
-    }
-
-    fn content(&self, object: &Object) -> io::Result<Vec<u8>> {
-        let size = git::text(&self.folder, &["cat-file", "-s", &object.id])?.trim().parse();
-        if size.is_ok_and(|size: u64| size > MAX_FILE_BYTES) {
-            let limit = MAX_FILE_BYTES >> 20;
-            return Err(io::Error::other(format!("it is over the limit of {limit} MiB")));
-        }
-        git::bytes(&self.folder, &["cat-file", "blob", &object.id])
+        let objects: BTreeMap<_, _> = listing.split('\0').filter_map(object).collect();
+        let links = objects.iter().filter(|(_, object)| object.is_link);
+        let targets =
+            git::link_targets(folder, links.clone().map(|(_, object)| object.id.as_str()))?;
+        let links = links
+            .zip(targets)
+            .map(|((path, _), target)| (path.clone(), path.with_file_name(target)));
+        Ok(Self { folder: folder.to_owned(), links: links.collect(), objects })
     }
 
     /// The paths below `folder`, relative to it.
@@ -106,25 +100,31 @@ impl Index {
 
 impl Files for Index {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.content(self.objects.get(&self.real_path(path)).ok_or(io::ErrorKind::NotFound)?)
+        let object = self.objects.get(&self.real_path(path)).ok_or(io::ErrorKind::NotFound)?;
+        let size = git::text(&self.folder, &["cat-file", "-s", &object.id])?.trim().parse();
+        if size.is_ok_and(|size: u64| size > MAX_FILE_BYTES) {
+            let limit = MAX_FILE_BYTES >> 20;
+            return Err(io::Error::other(format!("it is over the limit of {limit} MiB")));
+        }
+        git::bytes(&self.folder, &["cat-file", "blob", &object.id])
     }
 
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
-        let is_dir = self.below(&self.real_path(path)).next().ok_or(io::ErrorKind::NotFound)?
-            != Path::new("");
-        Ok(Metadata { is_dir, size: 0, owner: None, mode: None })
+        let first = self.below(&self.real_path(path)).next().ok_or(io::ErrorKind::NotFound)?;
+        Ok(Metadata { is_dir: first != "", size: 0, owner: None, mode: None })
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let real = self.real_path(folder);
-        let names: BTreeSet<_> = self.below(&real).filter_map(|it| it.iter().next()).collect();
+        let names: BTreeSet<_> = self.below(&real).filter_map(|path| path.iter().next()).collect();
         Ok(names.into_iter().map(|name| folder.join(name)).collect())
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {
         let mut path = normalize(path);
         for _ in 0..MAX_LINKS {
-            let link = path.ancestors().find_map(|it| Some((it, self.links.get(it)?)));
+            let link =
+                path.ancestors().find_map(|ancestor| Some((ancestor, self.links.get(ancestor)?)));
             let Some((link, target)) = link else { break };
             path = normalize(&target.join(path.strip_prefix(link).unwrap_or(&path)));
         }

@@ -19,15 +19,15 @@ impl Report for Check {
         let mut doc = Doc::default();
         doc.paragraph(self.headline());
         let all = &self.verdict.findings;
-        // What may fail a commit is listed one by one; the rest would bury it.
-        let is_minor = |it: &Finding| it.severity <= Severity::Low && !detail.is_all();
-        let (major, minor) = all.split_at(all.partition_point(|it| !is_minor(it)));
-        let each = major.iter().map(|it| (it, 0));
-        let shown: Vec<_> =
-            each.chain(Finding::ranked(minor).iter().map(|it| (it[0], it.len() - 1))).collect();
-        let items = shown.iter().map(|(it, alike)| findings::item(it, *alike, &Folders::default()));
+        // Minor findings are grouped by rule, so that they do not bury those that fail a commit.
+        let is_minor = |finding: &Finding| finding.severity <= Severity::Low && !detail.is_all();
+        let (major, minor) = all.split_at(all.partition_point(|finding| !is_minor(finding)));
+        let item = |finding, alike| findings::item(finding, alike, &Folders::default());
+        let mut items: Vec<_> = major.iter().map(|finding| item(finding, 0)).collect();
+        items.extend(Finding::ranked(minor).iter().map(|group| item(group[0], group.len() - 1)));
+        let is_cut = all.len() > items.len().min(detail.limit(10));
         doc.list(detail.items(10, items));
-        doc.note([see_the_rest(detail).filter(|_| all.len() > shown.len().min(detail.limit(10)))]);
+        doc.note([see_the_rest(detail).filter(|_| is_cut)]);
         doc
     }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use globset::GlobMatcher;
 
-use super::Ignores;
+use super::read::read_pair;
 use super::report::Diff;
 use crate::base::error::{Exit, Result};
 use crate::commands::flags::context::Context;
@@ -35,9 +35,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<Exit> {
-        let ignores = Ignores::new(self.ignore, &context.mask);
-        let (old, new) = super::read_pair(&self.old, &self.new)?;
-        let report = super::compare(old, new, &ignores);
-        self.output.emit(&report)
+        let (old, new) = read_pair(&self.old, &self.new)?;
+        self.output.emit(&super::compare(old, new, &self.ignore, &context.mask))
     }
 }

@@ -10,19 +10,19 @@ use super::report::Edit;
 use super::{releases, words};
 use crate::base::redact::{Mask, Safe, SafeJson};
 
-/// For the whole run. After it, changes are still all found, but in larger pieces.
+/// The time for all word diffs together. Later changes are still found, but in larger pieces.
 const TIME_FOR_WORDS: Duration = Duration::from_secs(5);
 /// A value this far down is shown whole, so that long keys are not repeated for each leaf below.
 const MAX_POINTER_BYTES: usize = 1000;
 
-pub struct Editor {
+pub struct Differ {
     deadline: Instant,
     mask: Mask,
     /// Two releases made the reports, and one may mask more of a word than the other.
     pub across_releases: bool,
 }
 
-impl Editor {
+impl Differ {
     pub fn new(across_releases: bool) -> Self {
         Self { deadline: Instant::now() + TIME_FOR_WORDS, mask: Mask::default(), across_releases }
     }
@@ -39,7 +39,7 @@ impl Editor {
         old == new || self.across_releases && releases::same_but_for_mask(old, new)
     }
 
-    /// Key order is no difference.
+    /// The order of keys does not matter.
     pub fn json(&self, old: &SafeJson, new: &SafeJson) -> Vec<Edit> {
         let mut edits = Vec::new();
         self.walk("", Some(old.value()), Some(new.value()), &mut edits);
@@ -66,7 +66,7 @@ impl Editor {
             _ => {
                 // Beside any other value a string keeps its quotes, or "1" would look like 1.
                 let bare = old.into_iter().chain(new).all(Value::is_string);
-                let [old, new] = [old, new].map(|value| value.map(|it| self.text_of(it, bare)));
+                let [old, new] = [old, new].map(|side| Some(self.text_of(side?, bare)));
                 edits.push(self.edit(at, old, new));
             }
         }

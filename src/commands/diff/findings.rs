@@ -1,60 +1,71 @@
-//! The findings that came and went, among those that both runs could have made.
+//! Finds the findings that were added or resolved, among those that both runs could have made.
 
 use std::collections::HashSet;
+use std::hash::Hash;
 
 use super::releases::{may_be_from_upgrade, needs_tools};
 use super::report::{Change, Kind};
-use super::servers::Outcome;
+use super::servers::Comparison;
 use super::snapshot::Snapshot;
 use super::unmatched::unmatched;
 use crate::base::redact::Safe;
 use crate::judge::policy::Finding;
 use crate::judge::rules;
 
-/// A finding, and its file as seen from its own report's folders.
-type Placed<'s> = (&'s Finding, Option<Safe>);
+struct Located<'s> {
+    finding: &'s Finding,
+    /// The file, relative to its own report's folders. It is `None` for a finding on a server,
+    /// which stays the same finding wherever the server is configured.
+    path: Option<Safe>,
+}
 
-/// The changes, and how many more may be owed to an upgrade of toolscore alone.
-pub fn compare(old: &Snapshot, new: &Snapshot, outcome: &Outcome) -> (Vec<Change>, usize) {
-    let uneven: HashSet<&Safe> = outcome.uneven.iter().map(|key| &key.name).collect();
+/// Returns the changes, and how many were left out because upgrading toolscore may explain them.
+pub fn compare(old: &Snapshot, new: &Snapshot, servers: &Comparison) -> (Vec<Change>, usize) {
+    let one_sided: HashSet<&Safe> = servers.one_sided.iter().map(|key| &key.name).collect();
     let comparable = |finding: &Finding| {
         let (rule, server) = (finding.rule.as_str(), finding.server.as_ref());
-        let spans_servers = rules::loadout::RULES.iter().any(|it| it.id == rule);
-        let saw_less = match server {
-            Some(server) if outcome.obscured.contains(server) => true,
-            Some(server) if !spans_servers => needs_tools(rule) && uneven.contains(server),
-            _ => needs_tools(rule) && !uneven.is_empty(),
+        let spans_servers = rules::loadout::RULES.iter().any(|known| known.id == rule);
+        let is_one_sided = match server {
+            Some(server) if servers.incomparable.contains(server) => true,
+            Some(server) if !spans_servers => needs_tools(rule) && one_sided.contains(server),
+            _ => needs_tools(rule) && !one_sided.is_empty(),
         };
-        !saw_less && [old, new].iter().all(|side| side.covers(finding.harness.as_ref(), server))
+        !is_one_sided && [old, new].iter().all(|side| side.covers(finding.harness.as_ref(), server))
     };
     let [before, after] = [old, new].map(|side| {
         let findings = side.findings.iter().filter(|finding| comparable(finding));
-        findings.map(|finding| placed(finding, side)).collect::<Vec<_>>()
+        findings.map(|finding| Located::new(finding, side)).collect::<Vec<_>>()
     });
-    // A message can hold a count or a line number, so it only decides which of several went.
-    let (before, after) = unmatched(before, after, |it| (identity(it), it.0.message.clone()));
-    let (mut resolved, mut added) = unmatched(before, after, identity);
-    let changed: HashSet<_> = outcome.changes.iter().map(|change| &change.server).collect();
+    // A message can hold a count or a line number that varies, so it is only used to choose among
+    // findings that are otherwise the same.
+    let (before, after) =
+        unmatched(before, after, |located| (located.identity(), &located.finding.message));
+    let (resolved, added) = unmatched(before, after, Located::identity);
     let count = resolved.len() + added.len();
-    for side in [&mut resolved, &mut added] {
-        side.retain(|(it, _)| changed.contains(&it.server) || !may_be_from_upgrade(it, [old, new]));
+    let changed: HashSet<_> = servers.changes.iter().map(|change| &change.server).collect();
+    let mut changes = Vec::new();
+    for (kind, side) in [(Kind::FindingAdded, added), (Kind::FindingResolved, resolved)] {
+        for Located { finding, .. } in side {
+            if changed.contains(&finding.server) || !may_be_from_upgrade(finding, [old, new]) {
+                changes.push(change(kind, finding));
+            }
+        }
     }
-    let from_upgrade = count - resolved.len() - added.len();
-    let added = added.into_iter().map(|(finding, _)| change(Kind::FindingAdded, finding));
-    let resolved = resolved.into_iter().map(|(it, _)| change(Kind::FindingResolved, it));
-    (added.chain(resolved).collect(), from_upgrade)
+    let from_upgrade = count - changes.len();
+    (changes, from_upgrade)
 }
 
-/// A finding on a server stays the same wherever the server is configured.
-fn placed<'s>(finding: &'s Finding, side: &Snapshot) -> Placed<'s> {
-    let path = finding.path.as_ref().filter(|_| finding.server.is_none());
-    (finding, path.map(|path| side.folders.short(path)))
-}
+impl<'s> Located<'s> {
+    fn new(finding: &'s Finding, side: &Snapshot) -> Self {
+        let path = finding.path.as_ref().filter(|_| finding.server.is_none());
+        Self { finding, path: path.map(|path| side.folders.short(path)) }
+    }
 
-/// Not the message, line or column.
-fn identity((finding, path): &Placed) -> (Safe, crate::judge::rule::Severity, [Option<Safe>; 4]) {
-    let subject = [&finding.harness, &finding.server, &finding.tool, path].map(Clone::clone);
-    (finding.rule.clone(), finding.severity, subject)
+    /// What makes two findings the same. The message, line and column are not part of it.
+    fn identity(&self) -> impl Hash + Eq + use<'s> {
+        let Finding { rule, severity, harness, server, tool, .. } = self.finding;
+        (rule, severity, harness, server, tool, self.path.clone())
+    }
 }
 
 fn change(kind: Kind, finding: &Finding) -> Change {

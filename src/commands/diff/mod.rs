@@ -16,36 +16,35 @@ mod words;
 
 use std::collections::HashSet;
 
+use globset::GlobMatcher;
 use indexmap::IndexSet;
 
-pub use ignores::Ignores;
-pub use read::read_pair;
-use servers::Outcome;
+use servers::Comparison;
 use snapshot::Snapshot;
 
 use crate::base::prose::counted;
-use crate::base::redact::{Safe, safe};
+use crate::base::redact::{Mask, Safe, safe};
 use crate::report::SCHEMA_VERSION;
 use report::{Diff, Tokens};
 
-pub fn compare(mut old: Snapshot, mut new: Snapshot, ignores: &Ignores) -> Diff {
-    let ignored = ignores.remove_from([&mut old, &mut new]);
+fn compare(mut old: Snapshot, mut new: Snapshot, ignore: &[GlobMatcher], mask: &Mask) -> Diff {
+    let ignored = ignores::apply(ignore, [&mut old, &mut new], mask);
     if old.release != new.release {
         releases::align_names(&mut old, &new);
         releases::align_names(&mut new, &old);
     }
-    let outcome = servers::compare(&old, &new);
-    let (of_findings, from_upgrade) = findings::compare(&old, &new, &outcome);
-    let tokens = tokens(&old, &new, &outcome);
-    let mut changes = outcome.changes;
-    changes.extend(of_findings);
+    let comparison = servers::compare(&old, &new);
+    let (finding_changes, from_upgrade) = findings::compare(&old, &new, &comparison);
+    let tokens = tokens(&old, &new, &comparison);
+    let mut changes = comparison.changes;
+    changes.extend(finding_changes);
     changes.sort_by_key(|change| change.kind);
     let harnesses = old.harnesses.iter().chain(&new.harnesses);
     Diff {
         schema_version: SCHEMA_VERSION,
         changes,
-        not_compared: outcome.gaps,
-        servers_compared: outcome.compared.len(),
+        not_compared: comparison.not_compared,
+        servers_compared: comparison.compared.len(),
         tokens,
         ignored_tools: ignored.tools,
         unmatched_ignores: ignored.unmatched,
@@ -54,12 +53,13 @@ pub fn compare(mut old: Snapshot, mut new: Snapshot, ignores: &Ignores) -> Diff 
     }
 }
 
-fn tokens(old: &Snapshot, new: &Snapshot, outcome: &Outcome) -> Vec<Tokens> {
-    let uneven: HashSet<&Safe> = outcome.uneven.iter().flat_map(|key| &key.harness).collect();
+fn tokens(old: &Snapshot, new: &Snapshot, comparison: &Comparison) -> Vec<Tokens> {
+    let one_sided: HashSet<&Safe> =
+        comparison.one_sided.iter().flat_map(|key| &key.harness).collect();
     let ids: IndexSet<&Safe> = new.harnesses.keys().chain(old.harnesses.keys()).collect();
     let row = |id: &Safe| {
         let [old, new] = [old, new].map(|side| side.harnesses.get(id)?.tokens);
-        let both = old.zip(new).filter(|_| !uneven.contains(id));
+        let both = old.zip(new).filter(|_| !one_sided.contains(id));
         let change = both.map(|(old, new)| new as i64 - old as i64);
         Tokens { harness: id.clone(), old, new, change }
     };
@@ -67,12 +67,12 @@ fn tokens(old: &Snapshot, new: &Snapshot, outcome: &Outcome) -> Vec<Tokens> {
 }
 
 fn notes(old: &Snapshot, new: &Snapshot, from_upgrade: usize) -> Vec<Safe> {
-    let pairs = old.circumstances.iter().zip(&new.circumstances);
-    let note = |((what, old), (_, new)): (&(&'static str, Safe), &(&'static str, Safe))| {
-        (old != new).then(|| {
-            safe!("The runs differ in {}: `{}`, then `{}`.", what, old.cut(80), new.cut(80))
-        })
-    };
+    let differing =
+        old.settings.iter().zip(&new.settings).filter(|(old, new)| old.value != new.value);
+    let settings = differing.map(|(old, new)| {
+        let (before, after) = (old.value.cut(80), new.value.cut(80));
+        safe!("The runs differ in {}: `{}`, then `{}`.", old.name, before, after)
+    });
     let upgrade = (from_upgrade > 0).then(|| {
         let findings = counted(from_upgrade, "finding");
         safe!(
@@ -80,5 +80,5 @@ fn notes(old: &Snapshot, new: &Snapshot, from_upgrade: usize) -> Vec<Safe> {
             findings
         )
     });
-    pairs.filter_map(note).chain(upgrade).collect()
+    settings.chain(upgrade).collect()
 }

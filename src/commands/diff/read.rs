@@ -1,4 +1,4 @@
-//! Reads the two files, and says why one is no report that can be compared.
+//! Reads the two reports, or explains why a file cannot be compared.
 
 use std::path::Path;
 
@@ -37,7 +37,7 @@ fn read(path: &Path) -> Result<Snapshot> {
         .map_err(|error| Error::new(format!("{} {}", name(path), error.message), error.advice))
 }
 
-/// An error's message is what to say after the file's name.
+/// The caller puts the file's name in front of an error's message.
 fn snapshot_of(text: &str) -> Result<Snapshot> {
     let refusal = |cause: &str| Error::new(cause, HOW_TO_SAVE);
     if text.trim().is_empty() {

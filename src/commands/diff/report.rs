@@ -14,7 +14,7 @@ pub struct Diff {
     pub schema_version: u32,
     /// Once for each harness in which it is seen, and in the order of the kinds.
     pub changes: Vec<Change>,
-    pub not_compared: Vec<Gap>,
+    pub not_compared: Vec<NotCompared>,
     /// How many servers had their tools compared, each name counted once.
     pub servers_compared: usize,
     /// Tokens in every request. They follow from the changes, and are none themselves.
@@ -97,7 +97,8 @@ pub enum Role {
 
 /// A server whose tools at least one of the reports does not hold.
 #[derive(Serialize, JsonSchema)]
-pub struct Gap {
+#[schemars(rename = "Gap")]
+pub struct NotCompared {
     pub harness: Option<Safe>,
     pub server: Safe,
     pub reason: Safe,
@@ -112,6 +113,14 @@ pub struct Tokens {
     pub new: Option<usize>,
     /// Null unless both counts cover the same servers, those added and removed aside.
     pub change: Option<i64>,
+}
+
+impl Change {
+    /// The caller fills in what the change is about.
+    pub(super) fn new(kind: Kind, edits: impl IntoIterator<Item = Edit>) -> Self {
+        let edits = edits.into_iter().collect();
+        Self { kind, harness: None, server: None, tool: None, edits, finding: None }
+    }
 }
 
 impl Diff {

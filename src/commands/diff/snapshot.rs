@@ -16,13 +16,18 @@ pub struct Snapshot {
     pub command: &'static str,
     /// The version of toolscore that made it; empty for `lint`, which does not store it.
     pub release: Safe,
-    /// Facts of the run that are no change, but may explain one.
-    pub circumstances: Vec<(&'static str, Safe)>,
+    pub settings: Vec<Setting>,
     pub request: Request,
     pub folders: Folders,
     pub harnesses: IndexMap<Safe, Harness>,
-    pub servers: IndexMap<Key, Server>,
+    pub servers: IndexMap<ServerKey, Server>,
     pub findings: Vec<Finding>,
+}
+
+/// A fact about how a report was made. A difference in it is not a change, but may explain one.
+pub struct Setting {
+    pub name: &'static str,
+    pub value: Safe,
 }
 
 pub struct Harness {
@@ -35,19 +40,19 @@ pub struct Harness {
 /// A server is known by its name in a harness, so that swapping its package is a change to it.
 /// The one server of a `lint` report has the default key.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Key {
+pub struct ServerKey {
     pub harness: Option<Safe>,
     pub name: Safe,
-    /// Some harnesses load several servers of one name.
-    pub namesake: usize,
+    /// Counts from 0, since some harnesses load several servers of the same name.
+    pub occurrence: usize,
 }
 
 pub struct Server {
     pub entry: EntryRow,
     pub listing: Option<Rc<Listing>>,
     /// Whether each tool that reaches the model is deferred.
-    pub exposed: HashMap<Safe, bool>,
-    /// The tools that `--ignore` passes over.
+    pub deferred_by_tool: HashMap<Safe, bool>,
+    /// The tools that `--ignore` leaves out.
     pub ignored: HashSet<Safe>,
 }
 
@@ -71,30 +76,32 @@ impl Snapshot {
         let mut servers = by_key(servers);
         for (id, harness) in &harnesses {
             for load in &harness.load {
-                let key = Key { harness: Some(id.clone()), name: load.server.clone(), namesake: 0 };
+                let key = ServerKey {
+                    harness: Some(id.clone()),
+                    name: load.server.clone(),
+                    occurrence: 0,
+                };
                 if let Some(server) = servers.get_mut(&key) {
-                    server.exposed.insert(load.tool.clone(), load.deferred);
+                    server.deferred_by_tool.insert(load.tool.clone(), load.deferred);
                 }
             }
         }
+        let harnesses = harnesses.into_iter().map(|(id, row)| {
+            (id, Harness { name: row.name, tokens: row.tokens, unknown: row.unknown })
+        });
         let unapproved = if request.include_unapproved { "on" } else { "off" };
         Ok(Self {
             command: "installed",
             release: report.toolscore_version.clone(),
-            circumstances: vec![
-                ("machine", machine.id),
-                ("project", machine.folders.project.clone()),
-                ("toolscore's version", report.toolscore_version),
-                ("--include-unapproved", unapproved.into()),
+            settings: vec![
+                Setting { name: "machine", value: machine.id },
+                Setting { name: "project", value: machine.folders.project.clone() },
+                Setting { name: "toolscore's version", value: report.toolscore_version },
+                Setting { name: "--include-unapproved", value: unapproved.into() },
             ],
             request,
             folders: machine.folders,
-            harnesses: harnesses
-                .into_iter()
-                .map(|(id, row)| {
-                    (id, Harness { name: row.name, tokens: row.tokens, unknown: row.unknown })
-                })
-                .collect(),
+            harnesses: harnesses.collect(),
             servers,
             findings: report.verdict.findings,
         })
@@ -111,23 +118,20 @@ impl Snapshot {
             instructions: server.instructions,
             tools: report.tools.into_iter().map(|tool| tool.definition).collect(),
         };
+        let harnesses = report.harnesses.into_iter().map(|cost| {
+            (cost.harness, Harness { name: cost.name, tokens: Some(cost.tokens), unknown: 0 })
+        });
         Self {
             command: "lint",
             release: Safe::default(),
-            circumstances: vec![("source", server.source), ("--name", server.configured_as)],
+            settings: vec![
+                Setting { name: "source", value: server.source },
+                Setting { name: "--name", value: server.configured_as },
+            ],
             request: Request::default(),
             folders: Folders::default(),
-            harnesses: report
-                .harnesses
-                .into_iter()
-                .map(|cost| {
-                    (
-                        cost.harness,
-                        Harness { name: cost.name, tokens: Some(cost.tokens), unknown: 0 },
-                    )
-                })
-                .collect(),
-            servers: [(Key::default(), Server::new(entry, Some(Rc::new(listing))))].into(),
+            harnesses: harnesses.collect(),
+            servers: [(ServerKey::default(), Server::new(entry, Some(Rc::new(listing))))].into(),
             findings: report.verdict.findings,
         }
     }
@@ -141,13 +145,13 @@ impl Snapshot {
     }
 
     /// How many files and entries of the server's harness could not be read.
-    pub fn unknowns(&self, key: &Key) -> usize {
+    pub fn unknown_count(&self, key: &ServerKey) -> usize {
         key.harness.as_ref().and_then(|id| self.harnesses.get(id)).map_or(0, |row| row.unknown)
     }
 }
 
 impl Server {
-    /// A tool without a name is under the empty one.
+    /// A tool without a name is filed under the empty string.
     pub fn tools_by_name(&self) -> IndexMap<Safe, Vec<&SafeJson>> {
         let mut tools: IndexMap<_, Vec<_>> = IndexMap::new();
         for tool in self.listing.iter().flat_map(|listing| &listing.tools) {
@@ -157,12 +161,12 @@ impl Server {
     }
 
     fn new(entry: EntryRow, listing: Option<Rc<Listing>>) -> Self {
-        Self { entry, listing, exposed: HashMap::new(), ignored: HashSet::new() }
+        Self { entry, listing, deferred_by_tool: HashMap::new(), ignored: HashSet::new() }
     }
 }
 
-/// Keeps every entry that loads, and for a name that does not load the entry nearest to loading.
-fn by_key(mut servers: Vec<Server>) -> IndexMap<Key, Server> {
+/// Keeps every entry that loads. If no entry of a name loads, it keeps the one nearest to loading.
+fn by_key(mut servers: Vec<Server>) -> IndexMap<ServerKey, Server> {
     // The report's own order is by cost, which differs from run to run.
     servers.sort_by_cached_key(|Server { entry, .. }| {
         let overruled = matches!(entry.state, State::Shadowed | State::Merged | State::Unread);
@@ -174,7 +178,7 @@ fn by_key(mut servers: Vec<Server>) -> IndexMap<Key, Server> {
         let (harness, name) = (server.entry.harness.clone(), server.entry.name.clone());
         let count = seen.entry((harness.clone(), name.clone())).or_default();
         if *count == 0 || server.entry.enabled {
-            keyed.insert(Key { harness: Some(harness), name, namesake: *count }, server);
+            keyed.insert(ServerKey { harness: Some(harness), name, occurrence: *count }, server);
         }
         *count += 1;
     }

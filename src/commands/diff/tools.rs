@@ -1,54 +1,52 @@
-//! Compares the tools of one server. Their order is no change.
+//! Compares the tools of one server. Their order does not matter.
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::edits::Editor;
+use super::edits::Differ;
 use super::releases;
-use super::report::{Edit, Kind};
+use super::report::{Change, Edit, Kind};
 use super::snapshot::Server;
 use super::unmatched::unmatched;
 use crate::base::redact::{Safe, SafeJson};
 
-/// A change's kind, its tool if it has one, and its edits.
-type Found = (Kind, Option<Safe>, Vec<Edit>);
-
-pub fn compare(editor: &Editor, old: &Server, new: &Server) -> Vec<Found> {
+pub fn compare(differ: &Differ, old: &Server, new: &Server) -> Vec<Change> {
     let (mut before, after) = (by_name(old), by_name(new));
-    let mut exposed_before = old.exposed.clone();
-    for masked in before.keys().filter(|_| editor.across_releases).cloned().collect::<Vec<_>>() {
+    let mut deferred_before = old.deferred_by_tool.clone();
+    // Another release may have masked a part of a tool's name.
+    for masked in before.keys().filter(|_| differ.across_releases).cloned().collect::<Vec<_>>() {
         let unpaired = after.keys().filter(|name| !before.contains_key(*name));
-        if let Some(name) = releases::unmasked(&masked, unpaired).cloned() {
-            exposed_before.extend(old.exposed.get(&masked).map(|it| (name.clone(), *it)));
+        if let Some(name) = releases::find_unmasked(&masked, unpaired) {
+            if let Some(deferred) = old.deferred_by_tool.get(&masked) {
+                deferred_before.insert(name.clone(), *deferred);
+            }
             let tools = before.shift_remove(&masked).unwrap_or_default();
             before.insert(name, tools);
         }
     }
     let names: IndexSet<&Safe> = after.keys().chain(before.keys()).collect();
-    let mut found = Vec::new();
+    let mut changes = Vec::new();
     let mut deferral = None;
     for name in names {
         let [was, is] = [&before, &after].map(|side| side.get(name).cloned().unwrap_or_default());
-        let mut changes = Vec::new();
-        match (exposed_before.get(name), new.exposed.get(name)) {
+        let mut of_tool = Vec::new();
+        match (deferred_before.get(name), new.deferred_by_tool.get(name)) {
             _ if was.is_empty() || is.is_empty() => {}
-            (None, Some(_)) => changes.push((Kind::ToolEnabled, Vec::new())),
-            (Some(_), None) => changes.push((Kind::ToolDisabled, Vec::new())),
+            (None, Some(_)) => of_tool.push(Change::new(Kind::ToolEnabled, [])),
+            (Some(_), None) => of_tool.push(Change::new(Kind::ToolDisabled, [])),
             (Some(was), Some(is)) if was != is => deferral = Some([*was, *is]),
             _ => {}
         }
-        changes.extend(namesakes(editor, was, is));
-        found.extend(changes.into_iter().map(|(kind, edits)| (kind, Some(name.clone()), edits)));
+        of_tool.extend(compare_definitions(differ, was, is));
+        changes.extend(
+            of_tool.into_iter().map(|change| Change { tool: Some(name.clone()), ..change }),
+        );
     }
-    if let Some(deferred) = deferral {
-        let [old, new] =
-            deferred.map(|it| Some(if it { "deferred" } else { "sent in full" }.into()));
-        found.push((
-            Kind::DeferralChanged,
-            None,
-            Vec::from_iter(editor.field("tools", &old, &new)),
-        ));
+    if let Some(deferral) = deferral {
+        let [old, new] = deferral
+            .map(|deferred| Some(if deferred { "deferred" } else { "sent in full" }.into()));
+        changes.push(Change::new(Kind::DeferralChanged, differ.field("tools", &old, &new)));
     }
-    found
+    changes
 }
 
 fn by_name(server: &Server) -> IndexMap<Safe, Vec<&SafeJson>> {
@@ -56,26 +54,25 @@ fn by_name(server: &Server) -> IndexMap<Safe, Vec<&SafeJson>> {
     all.filter(|(name, _)| !server.ignored.contains(name)).collect()
 }
 
-/// The definitions of one name. A server can list several, and a second must not hide behind the
-/// first.
-fn namesakes(editor: &Editor, old: Vec<&SafeJson>, new: Vec<&SafeJson>) -> Vec<(Kind, Vec<Edit>)> {
+/// Compares all the definitions of one tool name. A server can list several, and a change to the
+/// second must not go unnoticed.
+fn compare_definitions(differ: &Differ, old: Vec<&SafeJson>, new: Vec<&SafeJson>) -> Vec<Change> {
     let (old, new) = unmatched(old, new, |tool| tool.value());
-    let description = |tool: &SafeJson| tool.text_at("/description");
     let mut changes = Vec::new();
     for index in 0..old.len().max(new.len()) {
         match (old.get(index), new.get(index)) {
-            (Some(old), Some(new)) => changes.extend(by_kind(editor.json(old, new))),
+            (Some(old), Some(new)) => changes.extend(by_kind(differ.json(old, new))),
             (None, Some(new)) => {
-                let told = editor.field("/description", &None, &description(new));
-                changes.push((Kind::ToolAdded, Vec::from_iter(told)));
+                let description = differ.field("/description", &None, &new.text_at("/description"));
+                changes.push(Change::new(Kind::ToolAdded, description));
             }
-            (_, None) => changes.push((Kind::ToolRemoved, Vec::new())),
+            (_, None) => changes.push(Change::new(Kind::ToolRemoved, [])),
         }
     }
     changes
 }
 
-fn by_kind(edits: Vec<Edit>) -> IndexMap<Kind, Vec<Edit>> {
+fn by_kind(edits: Vec<Edit>) -> impl Iterator<Item = Change> {
     let mut kinds: IndexMap<Kind, Vec<Edit>> = IndexMap::new();
     for edit in edits {
         let kind = match edit.at.as_str().split('/').nth(1) {
@@ -86,5 +83,5 @@ fn by_kind(edits: Vec<Edit>) -> IndexMap<Kind, Vec<Edit>> {
         };
         kinds.entry(kind).or_default().push(edit);
     }
-    kinds
+    kinds.into_iter().map(|(kind, edits)| Change::new(kind, edits))
 }

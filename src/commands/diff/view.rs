@@ -12,39 +12,34 @@ use crate::render::common::see_the_rest;
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
 use crate::render::{Detail, Report, findings};
 
-const SHORT_RUNS: usize = 7;
-const SHORT_RUN_CHARACTERS: usize = 120;
+const MAX_SEGMENTS: usize = 7;
+const SEGMENT_CHARACTERS: usize = 120;
 const NAME_CHARACTERS: usize = 64;
 
-/// One change, and the harnesses in which it is seen.
-type Seen<'d> = (&'d Change, Safe);
+/// Items that differ only in their harness, shown as one.
+struct Merged<'d, T> {
+    first: &'d T,
+    /// Such as " in A and B". It is empty if the items have no harness.
+    harnesses: Safe,
+}
 
 impl Report for Diff {
     fn view(&self, detail: Detail) -> Doc {
-        let all = self.once_each(
-            &self.changes,
-            |it| &it.harness,
-            |it| {
-                let message = it.finding.as_ref().map(|it| (&it.rule, &it.message));
-                // Not the words, which are coarser once the time for finding them is up.
-                let edits = Vec::from_iter(it.edits.iter().map(|it| (&it.at, &it.old, &it.new)));
-                (it.kind, &it.server, &it.tool, edits, message)
-            },
-        );
+        let all = self.merge_harnesses(&self.changes, |change| &change.harness, merge_key);
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(self.headline(&all)));
         let (of_findings, of_servers): (Vec<_>, Vec<_>) =
-            all.iter().partition(|(change, _)| change.finding.is_some());
-        let items =
-            |usual, of: Vec<&Seen>| detail.items(usual, of.iter().map(|it| item(it, detail)));
-        doc.section("Changes", items(15, of_servers));
-        doc.section("Findings", items(6, of_findings));
-        doc.section("Not compared", detail.items(6, self.gaps(detail)));
+            all.iter().partition(|change| change.first.finding.is_some());
+        let item = |change| item(change, detail);
+        doc.section("Changes", detail.items(15, of_servers.into_iter().map(item)));
+        doc.section("Findings", detail.items(6, of_findings.into_iter().map(item)));
+        doc.section("Not compared", detail.items(6, self.not_compared_items(detail)));
         if !all.is_empty() {
             self.token_table(&mut doc, detail);
         }
         if !self.unmatched_ignores.is_empty() {
-            let patterns = self.unmatched_ignores.iter().map(|it| safe!("`{}`", it.cut(80)));
+            let patterns =
+                self.unmatched_ignores.iter().map(|pattern| safe!("`{}`", pattern.cut(80)));
             let patterns = Safe::join(patterns, " or ");
             doc.paragraph(Tone::Warning.of(safe!("No tool matches --ignore {}.", patterns)));
         }
@@ -55,7 +50,7 @@ impl Report for Diff {
     fn exit(&self) -> Exit {
         if !self.changes.is_empty() {
             Exit::GateFailed
-        } else if self.not_compared.iter().any(|gap| gap.listed_in_old) {
+        } else if self.not_compared.iter().any(|row| row.listed_in_old) {
             Exit::Unjudged
         } else {
             Exit::Done
@@ -64,34 +59,34 @@ impl Report for Diff {
 }
 
 impl Diff {
-    /// The first of each group of items that differ only in their harness, with " in A and B".
-    fn once_each<'d, T, K: Hash + Eq>(
+    fn merge_harnesses<'d, T, K: Hash + Eq>(
         &self,
         items: &'d [T],
         harness: fn(&T) -> &Option<Safe>,
         key: impl Fn(&'d T) -> K,
-    ) -> Vec<(&'d T, Safe)> {
+    ) -> Vec<Merged<'d, T>> {
         let mut groups: IndexMap<K, (&T, IndexSet<Safe>)> = IndexMap::new();
         for item in items {
             let (_, names) = groups.entry(key(item)).or_insert((item, IndexSet::new()));
             names.extend(harness(item).iter().map(|id| self.harness_name(id)));
         }
-        let place = |mut names: IndexSet<Safe>| {
+        let merged = groups.into_values().map(|(first, mut names)| {
             names.sort();
             let names = listed(&Vec::from_iter(names));
-            if names.is_empty() { names } else { safe!(" in {}", names) }
-        };
-        groups.into_values().map(|(item, names)| (item, place(names))).collect()
+            let harnesses = if names.is_empty() { names } else { safe!(" in {}", names) };
+            Merged { first, harnesses }
+        });
+        merged.collect()
     }
 
-    fn headline(&self, all: &[Seen]) -> Safe {
-        let missed: IndexSet<&Safe> = self.not_compared.iter().map(|gap| &gap.server).collect();
+    fn headline(&self, all: &[Merged<Change>]) -> Safe {
+        let missed: IndexSet<&Safe> = self.not_compared.iter().map(|row| &row.server).collect();
         let caveat = match missed.len() {
             0 => Safe::default(),
             count => safe!("; the tools of {} were not compared", counted(count, "server")),
         };
         let servers: IndexSet<Safe> =
-            all.iter().filter_map(|(it, _)| Some(it.server.as_ref()?.cut(30))).collect();
+            all.iter().filter_map(|change| Some(change.first.server.as_ref()?.cut(30))).collect();
         let found = match (all.len(), self.servers_compared) {
             (0, 0) => "No change in the configuration".into(),
             (0, compared) => safe!("No change in {}", counted(compared, "server")),
@@ -103,30 +98,32 @@ impl Diff {
         safe!("{}{}.", found, caveat)
     }
 
-    /// Those that decide the exit code come first.
-    fn gaps(&self, detail: Detail) -> Vec<Item> {
-        let mut gaps =
-            self.once_each(&self.not_compared, |it| &it.harness, |it| (&it.server, &it.reason));
-        gaps.sort_by_key(|(gap, _)| !gap.listed_in_old);
-        let limit = characters(detail);
-        let items = gaps.into_iter().map(|(gap, place)| {
-            let head = Tone::Strong.of(gap.server.cut(NAME_CHARACTERS)).then(Tone::Muted.of(place));
-            Item::new(head.then(safe!(": {}.", gap.reason.cut(limit))))
-        });
-        items.collect()
+    /// The servers that decide the exit code come first.
+    fn not_compared_items(&self, detail: Detail) -> impl Iterator<Item = Item> {
+        let mut rows = self.merge_harnesses(
+            &self.not_compared,
+            |row| &row.harness,
+            |row| (&row.server, &row.reason),
+        );
+        rows.sort_by_key(|row| !row.first.listed_in_old);
+        rows.into_iter().map(move |Merged { first, harnesses }| {
+            let head =
+                Tone::Strong.of(first.server.cut(NAME_CHARACTERS)).then(Tone::Muted.of(harnesses));
+            Item::new(head.then(safe!(": {}.", first.reason.cut(characters(detail)))))
+        })
     }
 
     fn token_table(&self, doc: &mut Doc, detail: Detail) {
-        let moved = self.tokens.iter().filter(|row| row.old != row.new);
+        let changed = self.tokens.iter().filter(|row| row.old != row.new);
         let row = |row: &Tokens| {
-            let [old, new] = [row.old, row.new].map(|count| known(count.map(|it| it as usize)));
+            let [old, new] = [row.old, row.new].map(known);
             let change = row.change.map_or("?".into(), |change| {
                 let sign = if change < 0 { "-" } else { "+" };
                 safe!("{}{}", sign, number(change.unsigned_abs() as usize))
             });
             [self.harness_name(&row.harness), old, new, change].map(Line::from).into()
         };
-        let rows: Vec<Vec<Line>> = moved.take(detail.limit(20)).map(row).collect();
+        let rows: Vec<Vec<Line>> = changed.take(detail.limit(20)).map(row).collect();
         if !rows.is_empty() {
             doc.heading("Tokens in every request");
             let numbers = ["Old", "New", "Change"].map(Column::number);
@@ -145,29 +142,36 @@ impl Diff {
     }
 }
 
-fn item((change, place): &Seen, detail: Detail) -> Item {
+/// It leaves out the word diffs, which become coarser once their time limit is reached.
+fn merge_key(change: &Change) -> impl Hash + Eq {
+    let message = change.finding.as_ref().map(|finding| (&finding.rule, &finding.message));
+    let edits = Vec::from_iter(change.edits.iter().map(|edit| (&edit.at, &edit.old, &edit.new)));
+    (change.kind, &change.server, &change.tool, edits, message)
+}
+
+fn item(Merged { first: change, harnesses }: &Merged<Change>, detail: Detail) -> Item {
     let names = change.server.iter().chain(&change.tool).map(|name| name.cut(NAME_CHARACTERS));
     let (subject, what) = (Safe::join(names, "/"), phrase(change.kind));
     if let Some(finding) = &change.finding {
-        let subject = Some(subject).filter(|it| !it.is_empty()).or(finding.path.clone());
+        let subject = Some(subject).filter(|text| !text.is_empty()).or(finding.path.clone());
         let head = Line::from(safe!("{}: ", what)).then(findings::severity(finding.severity));
-        let about = safe!(" {}{}", subject.unwrap_or_default(), place);
+        let about = safe!(" {}{}", subject.unwrap_or_default(), harnesses);
         let head = head.then(" ").then(Tone::Strong.of(&finding.rule)).then(Tone::Muted.of(about));
         let advice = findings::advice(finding);
-        let is_news = change.kind == Kind::FindingAdded;
-        return Item::new(head).details((detail.is_all() && is_news).then_some(advice));
+        let is_added = change.kind == Kind::FindingAdded;
+        return Item::new(head).details((detail.is_all() && is_added).then_some(advice));
     }
     let shown = detail.limit(3);
     let rest = change.edits.len().saturating_sub(shown);
-    let head = Tone::Strong.of(subject).then(safe!(": {}", what)).then(Tone::Muted.of(place));
+    let head = Tone::Strong.of(subject).then(safe!(": {}", what)).then(Tone::Muted.of(harnesses));
     Item::new(head)
-        .details(change.edits.iter().take(shown).map(|it| edit(it, detail)))
+        .details(change.edits.iter().take(shown).map(|edit| word_diff(edit, detail)))
         .details((rest > 0).then(|| Tone::Muted.of(safe!("and {} more", number(rest)))))
 }
 
-/// In the marks of `git diff --word-diff`.
-fn edit(edit: &Edit, detail: Detail) -> Line {
-    let (runs, characters) = (detail.limit(SHORT_RUNS).max(SHORT_RUNS), characters(detail));
+/// Uses the same markers as `git diff --word-diff`.
+fn word_diff(edit: &Edit, detail: Detail) -> Line {
+    let (segments, characters) = (detail.limit(MAX_SEGMENTS).max(MAX_SEGMENTS), characters(detail));
     let mut line = match edit.at.as_str() {
         _ if edit.words.is_empty() => {
             let what = if edit.new.is_some() { "added, empty" } else { "removed, empty" };
@@ -176,7 +180,7 @@ fn edit(edit: &Edit, detail: Detail) -> Line {
         "/description" | "instructions" => Line::default(),
         _ => Tone::Muted.of(safe!("{}: ", edit.at.cut(characters))),
     };
-    for words in edit.words.iter().take(runs) {
+    for words in edit.words.iter().take(segments) {
         let text = words.text.cut(characters);
         line = line.then(match words.role {
             Role::Context => text.into(),
@@ -184,12 +188,12 @@ fn edit(edit: &Edit, detail: Detail) -> Line {
             Role::Added => Tone::Good.of(safe!("{{+{}+}}", text)),
         });
     }
-    let is_cut = edit.words.iter().skip(runs).any(|words| words.role != Role::Context);
+    let is_cut = edit.words.iter().skip(segments).any(|words| words.role != Role::Context);
     if is_cut { line.then(Tone::Muted.of(" (and more)")) } else { line }
 }
 
 fn characters(detail: Detail) -> usize {
-    if detail.is_all() { usize::MAX } else { SHORT_RUN_CHARACTERS }
+    if detail.is_all() { usize::MAX } else { SEGMENT_CHARACTERS }
 }
 
 fn phrase(kind: Kind) -> &'static str {

@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 use super::report::{Role, Words};
 use crate::base::redact::Mask;
 
-/// On each side of a change, spaces included: about five words.
+/// The context on each side of a change. Spaces are pieces too, so this is about five words.
 const CONTEXT_PIECES: usize = 10;
 /// A longer word is split, so that a change at its end is still shown as one.
 const MAX_PIECE_CHARACTERS: usize = 40;
@@ -16,7 +16,12 @@ const MAX_PIECE_CHARACTERS: usize = 40;
 pub fn changed(old: &str, new: &str, deadline: Instant, mask: &Mask) -> Vec<Words> {
     let (old, new) = (pieces(old), pieces(new));
     let steps = capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline));
-    let mut runs = Vec::new();
+    let mut segments = Vec::new();
+    let mut push = |role, text: String| {
+        if !text.is_empty() {
+            segments.push(Words { role, text: mask.line(&text) });
+        }
+    };
     let (mut removed, mut added) = (String::new(), String::new());
     for (index, step) in steps.iter().enumerate() {
         let (tag, in_old, in_new) = step.as_tag_tuple();
@@ -27,14 +32,14 @@ pub fn changed(old: &str, new: &str, deadline: Instant, mask: &Mask) -> Vec<Word
             removed.push_str(&before.concat());
             added.push_str(&after.concat());
         } else {
-            runs.push((Role::Removed, std::mem::take(&mut removed)));
-            runs.push((Role::Added, std::mem::take(&mut added)));
-            runs.push((Role::Context, context(before, is_first, is_last)));
+            push(Role::Removed, std::mem::take(&mut removed));
+            push(Role::Added, std::mem::take(&mut added));
+            push(Role::Context, context(before, is_first, is_last));
         }
     }
-    runs.extend([(Role::Removed, removed), (Role::Added, added)]);
-    runs.retain(|(_, text)| !text.is_empty());
-    runs.into_iter().map(|(role, text)| Words { role, text: mask.line(&text) }).collect()
+    push(Role::Removed, removed);
+    push(Role::Added, added);
+    segments
 }
 
 /// The ends of an unchanged stretch that touch a change.
@@ -64,7 +69,7 @@ fn pieces(text: &str) -> Vec<&str> {
     let mut rest = text;
     while let Some(first) = rest.chars().next().map(class) {
         let limit = if first == Class::Alone { 1 } else { MAX_PIECE_CHARACTERS };
-        let run = rest.chars().take(limit).take_while(|it| class(*it) == first);
+        let run = rest.chars().take(limit).take_while(|next| class(*next) == first);
         let (piece, after) = rest.split_at(run.map(char::len_utf8).sum());
         pieces.push(piece);
         rest = after;

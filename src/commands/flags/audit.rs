@@ -49,13 +49,15 @@ pub struct HarnessArg {
 }
 
 impl HarnessArg {
-    pub fn names_some(&self) -> bool {
+    pub fn is_restricted(&self) -> bool {
         !self.harness.iter().any(|id| id == "all")
     }
 
     pub fn selected(&self) -> Vec<&'static dyn Harness> {
         let mut all = harnesses::all();
-        all.retain(|it| !self.names_some() || self.harness.iter().any(|id| id == it.profile().id));
+        all.retain(|harness| {
+            !self.is_restricted() || self.harness.iter().any(|id| id == harness.profile().id)
+        });
         all
     }
 }
@@ -68,7 +70,7 @@ impl AuditArgs {
     pub fn request(&self) -> Request {
         Request {
             harnesses: self.harness.selected(),
-            harnesses_named: self.harness.names_some(),
+            harnesses_named: self.harness.is_restricted(),
             only: self.only.clone(),
             variables_known: true,
             launch: self.launch,

@@ -5,6 +5,6 @@ use crate::base::redact::Mask;
 
 pub struct Context {
     pub host: HostArgs,
-    /// The one mask of the run.
+    /// It learns the run's secrets, and masks them in all output.
     pub mask: Mask,
 }

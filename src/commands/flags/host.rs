@@ -57,7 +57,7 @@ impl HostArgs {
     }
 }
 
-/// The caller's variables, but for those that are not Unicode.
+/// The caller's environment variables, except those that are not Unicode.
 pub fn variables(os: Os) -> Env {
     let mut env = Env::new(os);
     let all = std::env::vars_os();
@@ -74,10 +74,8 @@ pub fn folder(flag: &str, path: &Path) -> Result<PathBuf> {
         Ok(_) => "it is not a folder".to_owned(),
         Err(error) => error.to_string(),
     };
-    Err(Error::new(
-        format!("cannot use {}: {cause}", path.display()),
-        format!("Give {flag} a folder that exists"),
-    ))
+    let message = format!("cannot use {}: {cause}", path.display());
+    Err(Error::new(message, format!("Give {flag} a folder that exists")))
 }
 
 fn parse_os(word: &str) -> std::result::Result<Os, &'static str> {

@@ -15,14 +15,14 @@ pub fn with_command_first(program: &Command, mut args: Vec<OsString>) -> Vec<OsS
             return args;
         }
         if !word.starts_with('-') || ["-h", "--help", "-V", "--version"].contains(&&*word) {
-            // A mistyped command is clap's to explain.
+            // This may be a mistyped command, which clap explains.
             if has_own_flags { break } else { return args }
         }
         has_own_flags |= flag(program, &word).is_none();
         let mut commands = [program].into_iter().chain(program.get_subcommands());
         let known = commands.find_map(|command| flag(command, &word));
         let has_value =
-            known.is_some_and(|it| it.get_action().takes_values()) && !word.contains('=');
+            known.is_some_and(|arg| arg.get_action().takes_values()) && !word.contains('=');
         at += 1 + usize::from(has_value);
     }
     args.insert(args.len().min(1), "installed".into());
@@ -39,26 +39,26 @@ fn flag<'c>(command: &'c Command, word: &str) -> Option<&'c Arg> {
 
 /// Replaces clap's guess with a tip where toolscore knows better. `args` has its command first.
 pub fn with_tip(mut error: clap::Error, program: &Command, args: &[OsString]) -> clap::Error {
-    let refused = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
-    let takers = program.get_subcommands().filter(|command| flag(command, &refused).is_some());
-    let takers: Vec<&str> = takers.map(Command::get_name).collect();
+    let invalid = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    let commands_with_flag =
+        program.get_subcommands().filter(|command| flag(command, &invalid).is_some());
+    let commands_with_flag: Vec<&str> = commands_with_flag.map(Command::get_name).collect();
     let names_one_server =
         args.get(1).is_some_and(|command| command == "lint" || command == "test");
     let tip = match error.kind() {
         ErrorKind::InvalidSubcommand => Some(
             "`toolscore` alone audits this folder, and `toolscore why NAME` one server".to_owned(),
         ),
-        ErrorKind::UnknownArgument if refused.contains("color") => {
+        ErrorKind::UnknownArgument if invalid.contains("color") => {
             error.remove(ContextKind::SuggestedArg);
-            Some(
-                "set NO_COLOR=1 for no colour, or CLICOLOR_FORCE=1 for colour in a pipe".to_owned(),
-            )
+            let tip = "set NO_COLOR=1 for no colour, or CLICOLOR_FORCE=1 for colour in a pipe";
+            Some(tip.to_owned())
         }
-        ErrorKind::UnknownArgument if !takers.is_empty() => {
+        ErrorKind::UnknownArgument if !commands_with_flag.is_empty() => {
             error.remove(ContextKind::SuggestedArg);
-            Some(format!("{refused} is a flag of `{}`", takers.join("`, `")))
+            Some(format!("{invalid} is a flag of `{}`", commands_with_flag.join("`, `")))
         }
-        ErrorKind::UnknownArgument if names_one_server && !refused.starts_with("--") => {
+        ErrorKind::UnknownArgument if names_one_server && !invalid.starts_with("--") => {
             Some("give a server's command in quotes: --server 'npx -y PACKAGE'".to_owned())
         }
         _ => None,

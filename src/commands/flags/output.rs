@@ -34,8 +34,10 @@ pub struct OutputArgs<R: Report> {
 
 impl<R: Report> OutputArgs<R> {
     pub fn format(&self) -> Format {
-        let by_ending = || Format::from_str(self.out.as_ref()?.extension()?.to_str()?, true).ok();
-        self.format.or(self.json.then_some(Format::Json)).or_else(by_ending).unwrap_or(Format::Text)
+        let by_extension =
+            || Format::from_str(self.out.as_ref()?.extension()?.to_str()?, true).ok();
+        let named = self.format.or(self.json.then_some(Format::Json));
+        named.or_else(by_extension).unwrap_or(Format::Text)
     }
 
     pub fn is_text_on_stdout(&self) -> bool {
@@ -50,7 +52,7 @@ impl<R: Report> OutputArgs<R> {
         output::Sink::open(self.out.as_deref())
     }
 
-    /// Writes the report, and gives the code that the command ends with.
+    /// Writes the report, and returns the command's exit code.
     pub fn emit(&self, report: &impl Report) -> Result<Exit> {
         let screen = if self.out.is_some() { output::FILE_SCREEN } else { output::stdout_screen() };
         let text = render(report, self.format(), self.verbose, screen).ok_or_else(|| {
@@ -82,7 +84,7 @@ fn tell(doc: &Doc) {
     render::unwrapped(doc).lines().for_each(|line| output::tell(&line));
 }
 
-/// Asked before anything is launched.
+/// This is checked while the arguments are parsed, so that a bad path fails before any launch.
 fn writable(path: PathBuf) -> std::result::Result<PathBuf, &'static str> {
     if path.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) {
         Err("its folder does not exist, so create that first")

@@ -1,4 +1,4 @@
-//! `--out` replaces an earlier report, or a file that is neither an input nor a harness's.
+//! Keeps `--out` from replacing an input of the command or a harness's file.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -16,14 +16,14 @@ use crate::judge::policy::Policy;
 /// How JSON, ndjson and SARIF reports start.
 const REPORT_STARTS: [&str; 2] =
     ["{\"schema_version\"", "{\"$schema\":\"https://json.schemastore.org/sarif"];
-/// A harness keeps a file here, but the folder is not its own.
-const SHARED_FOLDERS: [&str; 3] = [".github", ".config", "etc"];
+/// A harness keeps a file in these folders, but so do other programs.
+const SHARED_FOLDERS: [&str; 5] = [".github", ".config", "etc", "Application Support", "Roaming"];
 const HEAD_BYTES: u64 = 64 << 10;
 
-/// Refuses before anything is read or launched. `command` are the arguments of any subcommand.
-pub fn guard(command: &ArgMatches, host_args: &HostArgs) -> Result<()> {
+/// Call this before anything is read or launched. `command` holds the arguments of any subcommand.
+pub fn check(command: &ArgMatches, host_args: &HostArgs) -> Result<()> {
     let named = |id| command.try_get_one::<PathBuf>(id).ok().flatten();
-    let Some(out) = named("out").filter(|it| it.is_file()) else { return Ok(()) };
+    let Some(out) = named("out").filter(|path| path.is_file()) else { return Ok(()) };
     let host = host_args.host(named("project").map_or(Path::new("."), PathBuf::as_path))?;
     let (real, head) = (host.files.real_path(out), head(out));
     let is_report = REPORT_STARTS.iter().any(|start| head.starts_with(start));
@@ -34,10 +34,8 @@ pub fn guard(command: &ArgMatches, host_args: &HostArgs) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(Error::new(
-        format!("will not replace {}: {cause}", out.display()),
-        "Give --out another name",
-    ))
+    let message = format!("will not replace {}: {cause}", out.display());
+    Err(Error::new(message, "Give --out another name"))
 }
 
 /// The start of the file, without white space.
@@ -52,9 +50,9 @@ fn is_input(command: &ArgMatches, host: &Host, real: &Path, head: &str) -> bool 
     let values = |id: &str| command.try_get_raw(id).ok().flatten().into_iter().flatten();
     let ids = command.ids().map(clap::Id::as_str).filter(|id| *id != "out");
     // The words of `--server` name the server's own files.
-    let words = ids.flat_map(values).flat_map(|it| {
-        [it].into_iter()
-            .chain(it.to_str().into_iter().flat_map(|it| it.split(' ').map(AsRef::as_ref)))
+    let words = ids.flat_map(values).flat_map(|value| {
+        let words = value.to_str().into_iter().flat_map(|text| text.split(' '));
+        words.map(AsRef::as_ref).chain([value])
     });
     let mut named = words.map(PathBuf::from).chain(Policy::find(host));
     let is_below = |id| values(id).any(|folder| real.starts_with(real_path(folder.as_ref())));
@@ -67,7 +65,7 @@ fn is_input(command: &ArgMatches, host: &Host, real: &Path, head: &str) -> bool 
 
 fn is_config(command: &ArgMatches, host: &Host, as_named: &Path, real: &Path, head: &str) -> bool {
     let is_json = real.extension().is_some_and(|it| it == "json" || it == "jsonc");
-    // Only an audit reads the user's configs. For another command it is enough where they would be.
+    // Only an audit may read the user's configs. Other commands only work out where they would be.
     let audits = command.try_contains_id("launch").is_ok();
     let read = if audits { paths_asked_for(host, host.files.clone()) } else { Vec::new() };
     let usual = paths_asked_for(host, Arc::new(Memory::default()));
@@ -75,9 +73,9 @@ fn is_config(command: &ArgMatches, host: &Host, as_named: &Path, real: &Path, he
         !host.cwd.starts_with(folder)
             && !host.home.starts_with(folder)
             && !SHARED_FOLDERS.iter().any(|name| folder.ends_with(name))
-            && !["Application Support", "Roaming"].iter().any(|name| folder.ends_with(name))
     };
-    let mut own_folders = usual.iter().flat_map(|it| it.ancestors().take(2)).filter(is_own_folder);
+    let mut own_folders =
+        usual.iter().flat_map(|path| path.ancestors().take(2)).filter(is_own_folder);
     !files::owners(as_named).is_empty()
         || is_json && head.contains("\"mcpServers\"")
         || read.iter().any(|path| host.files.real_path(path) == real)
@@ -98,7 +96,7 @@ struct Recorder {
 }
 
 impl Recorder {
-    fn note<'p>(&self, path: &'p Path) -> &'p Path {
+    fn record<'p>(&self, path: &'p Path) -> &'p Path {
         self.asked.lock().iter_mut().for_each(|asked| asked.push(path.to_owned()));
         path
     }
@@ -106,15 +104,15 @@ impl Recorder {
 
 impl Files for Recorder {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.files.read(self.note(path))
+        self.files.read(self.record(path))
     }
 
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
-        self.files.metadata(self.note(path))
+        self.files.metadata(self.record(path))
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        self.files.list(self.note(folder))
+        self.files.list(self.record(folder))
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {
@@ -122,6 +120,6 @@ impl Files for Recorder {
     }
 
     fn openable(&self, path: &Path) -> Option<PathBuf> {
-        self.files.openable(self.note(path))
+        self.files.openable(self.record(path))
     }
 }

@@ -1,4 +1,4 @@
-//! The flags for the policy file and the gates. A flag beats the file.
+//! The flags for the policy file and the gates. A flag overrides the file.
 
 use std::path::{Path, PathBuf};
 
@@ -57,7 +57,7 @@ impl GateArgs {
         Ok(self.override_gates(self.policy.load(host)?))
     }
 
-    /// The same, but with no file unless `--policy` names one.
+    /// Like `load`, but it uses no file unless `--policy` names one.
     pub fn load_named(&self) -> Result<Policy> {
         Ok(self.override_gates(self.policy.load_from(None)?))
     }

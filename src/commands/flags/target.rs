@@ -46,16 +46,16 @@ pub struct TargetArgs {
     timeout: Option<Duration>,
 }
 
-pub struct Resolved {
+pub struct ResolvedTarget {
     pub job: Job,
-    /// The command line or URL.
+    /// The masked command line or URL.
     pub shown: Safe,
 }
 
 impl TargetArgs {
     /// `None` if no server is named. Teaches `mask` every secret that the server will be given.
     /// No error quotes an argument, since the mask may not know it yet.
-    pub fn resolve(&self, host: &Host, mask: &mut Mask) -> Result<Option<Resolved>> {
+    pub fn resolve(&self, host: &Host, mask: &mut Mask) -> Result<Option<ResolvedTarget>> {
         self.refuse_stray_flags()?;
         let target = match (&self.server, &self.url) {
             (Some(command), _) => Target::Stdio(self.process(command, host)?),
@@ -69,7 +69,7 @@ impl TargetArgs {
             Target::Remote(remote) => mask.url(remote.url()),
         };
         let timeout = self.timeout.unwrap_or(DEFAULT_TIMEOUT);
-        Ok(Some(Resolved { job: Job { target, client: Client::PLAIN, timeout }, shown }))
+        Ok(Some(ResolvedTarget { job: Job { target, client: Client::PLAIN, timeout }, shown }))
     }
 
     fn refuse_stray_flags(&self) -> Result<()> {
@@ -81,10 +81,8 @@ impl TargetArgs {
             } else {
                 return Ok(());
             };
-        Err(Error::new(
-            format!("{flags} only with {needed}"),
-            format!("Use {needed}, or leave the flag out"),
-        ))
+        let advice = format!("Use {needed}, or leave the flag out");
+        Err(Error::new(format!("{flags} only with {needed}"), advice))
     }
 
     fn process(&self, command: &str, host: &Host) -> Result<Process> {
@@ -113,15 +111,15 @@ impl TargetArgs {
             let advice = "Write it as --header 'Authorization: Bearer ${TOKEN}'";
             let (name, value) =
                 pair.ok_or_else(|| Error::new("a --header is not `NAME: VALUE`", advice))?;
-            remote.add_header(name, &fill_in(name, value, env, mask)?);
+            remote.add_header(name, &expand_variables(name, value, env, mask)?);
         }
         Ok(remote)
     }
 }
 
-impl Resolved {
-    /// Tells stderr why the server could not be listed, and gives the code to end with.
-    pub fn give_up(&self, failed: &Failed, gates: &Gates) -> Exit {
+impl ResolvedTarget {
+    /// Tells stderr why the server could not be listed, and returns the exit code.
+    pub fn report_failure(&self, failed: &Failed, gates: &Gates) -> Exit {
         let shown = self.shown.cut(100);
         output::tell(&safe!("error: cannot list the tools of {}: {}", shown, failed.cause));
         failed.stderr.lines().for_each(|line| output::tell(&safe!("  stderr: {}", line)));
@@ -133,7 +131,7 @@ impl Resolved {
 }
 
 /// Replaces `${NAME}` and `$NAME`, which keeps a token out of the shell's history and of `ps`.
-fn fill_in(header: &str, value: &str, env: &Env, mask: &mut Mask) -> Result<String> {
+fn expand_variables(header: &str, value: &str, env: &Env, mask: &mut Mask) -> Result<String> {
     let mut has_unset = false;
     let filled = placeholder::expand(value, |found| {
         let is_variable = matches!(found.form, Form::Braced | Form::Bare);
@@ -163,7 +161,7 @@ fn split_command(command: &str, os: Os) -> Result<Vec<String>> {
         Some(words) if words.is_empty() => {
             refusal("is empty", "Give the command that starts the server")
         }
-        Some(words) if words[0].split('/').next().is_some_and(|it| it.contains('=')) => {
+        Some(words) if words[0].split('/').next().is_some_and(|start| start.contains('=')) => {
             refusal("starts by setting a variable, and no shell is run", "Use --env NAME=VALUE")
         }
         Some(words) => Ok(words),

@@ -1,4 +1,4 @@
-//! Values that several flags take, each read in one way.
+//! Parsers for the values that several flags take.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ const DAY: f64 = 86_400.0;
 const UNITS: [(char, f64); 5] =
     [('s', 1.0), ('m', 60.0), ('h', 3600.0), ('d', DAY), ('w', 7.0 * DAY)];
 
-/// In seconds, if `text` is a number and a unit.
+/// Parses a number and a unit into seconds.
 fn with_unit(text: &str) -> Option<f64> {
     UNITS
         .into_iter()
@@ -22,24 +22,25 @@ pub fn timeout(text: &str) -> Parsed<Duration> {
     seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, up to a day")
 }
 
-/// In seconds.
+/// Returns the age in seconds.
 pub fn age(text: &str) -> Parsed<i64> {
     let seconds = with_unit(text).filter(|it| it.is_finite() && *it >= 0.0);
     seconds.map(|it| it as i64).ok_or("give a number and a unit (s, m, h, d or w), such as 7d")
 }
 
-/// Also as reports write it.
+/// Accepts `20000`, `20k`, and `20,000` as reports write it.
 pub fn tokens(text: &str) -> Parsed<usize> {
-    let (digits, scale) = text.strip_suffix(['k', 'K']).map_or((text, 1), |it| (it, 1000));
+    let (digits, scale) = text.strip_suffix(['k', 'K']).map_or((text, 1), |digits| (digits, 1000));
     let mut groups = digits.split([',', '_']).skip(1);
     let count = digits.replace([',', '_'], "").parse::<usize>().ok();
     let count = count.filter(|_| groups.all(|group| group.len() == 3));
-    count.and_then(|it| it.checked_mul(scale)).ok_or("give a whole number, such as 20000 or 20k")
+    let scaled = count.and_then(|count| count.checked_mul(scale));
+    scaled.ok_or("give a whole number, such as 20000 or 20k")
 }
 
 pub fn budget(text: &str) -> Parsed<Budget> {
     let budget = match text.strip_suffix('%') {
-        Some(share) => share.parse().ok().filter(|it| *it <= 100).map(Budget::Percent),
+        Some(share) => share.parse().ok().filter(|percent| *percent <= 100).map(Budget::Percent),
         None => tokens(text).ok().map(Budget::Tokens),
     };
     budget.ok_or("give a whole number, such as 20000 or 20k, or a share up to 100%")

@@ -2,10 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::report::Fleet;
-use super::{Digest, LatestReports, Options, Query, Sources};
+use super::digest::{Digest, Options, Subject};
+use super::latest::LatestReports;
+use super::query::Query;
+use super::read::read;
+use super::report::{Fleet, Unreadable};
+use super::sources::Sources;
+use super::summarize::summarize;
 use crate::base::error::{Error, Exit, Result};
-use crate::base::output;
+use crate::base::output::{self, Sink};
 use crate::base::redact::safe;
 use crate::commands::flags::context::Context;
 use crate::commands::flags::output::{OutputArgs, tell_gates};
@@ -50,59 +55,51 @@ impl Args {
             return Err(Error::new("--server does not apply to ndjson rows", advice));
         }
         let policy = self.gates.load(&context.host.host(Path::new("."))?)?;
-        let options = Options { policy: &policy, server: self.server.as_ref() };
+        let options = Options { policy: &policy, query: self.server.as_ref() };
         let sources = Sources::find(&self.paths)?;
         let now = jiff::Timestamp::now().as_second();
-        let latest = match as_rows {
-            true => self.write_rows(&sources, now, &options)?,
-            false => merge(&sources, now, &options)?,
-        };
+        let row_sink = as_rows.then(|| self.output.sink()).transpose()?;
+        let latest = merge(&sources, now, &options, row_sink)?;
         let stale_before = now.saturating_sub(self.stale_after);
-        let report = super::summarize(&latest, &options, stale_before, sources.skipped);
+        let report = summarize(&latest, &options, stale_before, sources.skipped);
         if !as_rows {
             return self.output.emit(&report);
         }
         tell_gates(&report);
         Ok(report.exit())
     }
-
-    /// Writes each report's rows as it is read, and merges it too, for the gates.
-    fn write_rows(&self, sources: &Sources, now: i64, options: &Options) -> Result<LatestReports> {
-        let mut sink = self.output.sink()?;
-        let mut latest = LatestReports::default();
-        let digest = |report| (Digest::new(&report, options), ndjson(&rows::of_installed(&report)));
-        super::read(sources, now, digest, |outcome| match outcome {
-            Ok((digest, rows)) => match latest.add(digest) {
-                true => sink.write(&rows),
-                false => Ok(()),
-            },
-            Err(unreadable) => {
-                if latest.add_unreadable(&unreadable) {
-                    output::tell(&safe!("unreadable: {}", unreadable.describe()));
-                }
-                sink.write(&ndjson(&[rows::of_unreadable(
-                    unreadable.path,
-                    unreadable.line,
-                    unreadable.cause,
-                )]))
-            }
-        })?;
-        latest.refuse_if_nothing_was_read()?;
-        sink.finish()?;
-        Ok(latest)
-    }
 }
 
-fn merge(sources: &Sources, now: i64, options: &Options) -> Result<LatestReports> {
+/// With a `row_sink`, it also writes each report's rows there as soon as the report is read.
+fn merge(
+    sources: &Sources,
+    now: i64,
+    options: &Options,
+    mut row_sink: Option<Sink>,
+) -> Result<LatestReports> {
     let mut latest = LatestReports::default();
-    let digest = |report| Digest::new(&report, options);
-    super::read(sources, now, digest, |outcome| {
-        match outcome {
-            Ok(digest) => latest.add(digest),
-            Err(unreadable) => latest.add_unreadable(&unreadable),
+    let as_rows = row_sink.is_some();
+    let digest = |report| {
+        let rows = as_rows.then(|| ndjson(&rows::of_installed(&report)));
+        (Subject::of(&report), Digest::new(&report, options), rows)
+    };
+    read(sources, now, digest, |outcome| {
+        let rows = match outcome {
+            Ok((subject, digest, rows)) => {
+                let is_new = latest.add(subject, digest);
+                rows.filter(|_| is_new)
+            }
+            Err(unreadable) => {
+                if latest.add_unreadable(&unreadable) && as_rows {
+                    output::tell(&safe!("unreadable: {}", unreadable.describe()));
+                }
+                let Unreadable { path, line, cause, .. } = unreadable;
+                as_rows.then(|| ndjson(&[rows::of_unreadable(path, line, cause)]))
+            }
         };
-        Ok(())
+        row_sink.as_mut().zip(rows).map_or(Ok(()), |(sink, rows)| sink.write(&rows))
     })?;
     latest.refuse_if_nothing_was_read()?;
+    row_sink.map(Sink::finish).transpose()?;
     Ok(latest)
 }

@@ -1,5 +1,5 @@
-//! Cuts a stream where reports start, without parsing it. The chunks can then be parsed side by
-//! side, and a torn one costs only itself.
+//! Splits a stream where reports start, without parsing it. The chunks can then be parsed in
+//! parallel, and a truncated report does not spoil those after it.
 
 use std::io::{self, Read};
 use std::sync::LazyLock;
@@ -10,16 +10,16 @@ const READ_BYTES: usize = 64 << 10;
 const MAX_CHUNK_MIB: usize = 64;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// A brace that opens a line, or toolscore's own opening, which may follow a torn report in the
-/// middle of a line. Neither can occur in a JSON string, and the indentation tells them from a
-/// nested object, so a tool's definition cannot pose as a report.
+/// A report starts with a brace at the start of a line, or with the opening that toolscore writes,
+/// which may follow a truncated report in the middle of a line. Neither can occur in a JSON string,
+/// and a nested object is indented further, so a tool's definition is never taken for a report.
 const STARTS: [&str; 3] = ["\n{", "{\n  \"schema_version\"", "{\r\n  \"schema_version\""];
 const LONGEST_START: usize = STARTS[2].len();
 
 static FINDER: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| AhoCorasick::new(STARTS).ok());
 
 pub struct Chunk {
-    /// Where it starts, from 1.
+    /// The line on which it starts, counted from 1.
     pub line: usize,
     pub bytes: Vec<u8>,
 }

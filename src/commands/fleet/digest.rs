@@ -1,9 +1,10 @@
-//! The little that is kept of a report, once the fleet's policy has been applied to it.
+//! A digest is the part of a report that the summaries need, with the fleet's policy applied.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 
-use super::query::{Found, Query};
+use super::query::{Query, QueryMatch};
 use crate::audit::identity::Role;
 use crate::base::redact::{Mask, Safe};
 use crate::judge::grade::Grade;
@@ -13,28 +14,26 @@ use crate::judge::rules::policy::server_not_allowed::RULE as NOT_ALLOWED;
 use crate::judge::rules::policy::{Breach, Candidate};
 use crate::report::fingerprint::{Fingerprint, Tools};
 use crate::report::installed::{
-    Conditions, EntryRow, HarnessRow, Installed, ServerRow, Software, State, Status,
+    Conditions, EntryRow, HarnessRow, Installed, Machine, ServerRow, Software, State, Status,
 };
 
-/// What the command line asks of every report.
 pub struct Options<'a> {
     pub policy: &'a Policy,
-    /// `--server`.
-    pub server: Option<&'a Query>,
+    /// The pattern of `--server`.
+    pub query: Option<&'a Query>,
 }
 
 pub struct Digest {
-    pub subject: Subject,
     pub rank: Rank,
-    pub uses: Vec<EntryDigest>,
-    pub loads: Vec<Load>,
-    pub findings: Vec<Findings>,
-    /// By the fleet's policy.
+    pub entries: Box<[Arc<EntryDigest>]>,
+    pub loads: Box<[Arc<Load>]>,
+    pub findings: Box<[Arc<FindingCount>]>,
+    /// How many findings the fleet's policy ignored.
     pub ignored: usize,
     pub ignored_on_machine: usize,
 }
 
-/// What a report is about. One report counts for each.
+/// What a report is about. Only one report is kept for each subject.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Subject {
     pub machine: Safe,
@@ -47,8 +46,8 @@ pub struct Subject {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
     pub complete: bool,
-    /// Not narrowed to some servers or harnesses.
-    pub whole: bool,
+    /// The report is not narrowed to some servers or harnesses.
+    pub covers_everything: bool,
     pub time: jiff::Timestamp,
     pub id: Fingerprint,
 }
@@ -64,91 +63,89 @@ pub struct EntryDigest {
     pub state: State,
     pub listed: bool,
     pub grade: Option<Grade>,
-    pub breach: Option<Breached>,
-    /// If they can be compared with another machine's.
-    pub tools: Option<(Conditions, Tools)>,
-    pub wanted: Option<Wanted>,
+    pub breach: Option<EntryBreach>,
+    pub tools: Option<ComparableTools>,
+    pub query_match: Option<QueryMatch>,
+}
+
+/// A tool list that should be the same on every machine with the same conditions.
+#[derive(PartialEq, Eq, Hash)]
+pub struct ComparableTools {
+    pub conditions: Conditions,
+    pub list: Tools,
 }
 
 /// How an entry breaks the policy, and with what.
 #[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Breached {
+pub struct EntryBreach {
     pub identity: Safe,
     pub version: Option<Safe>,
     pub breach: Breach,
-}
-
-/// An entry that `--server` matches, or may.
-#[derive(PartialEq, Eq, Hash)]
-pub struct Wanted {
-    pub found: Found,
-    pub path: Safe,
-    pub line: Option<u32>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
 pub struct Load {
     pub harness: Safe,
     pub tokens: Option<usize>,
-    /// `tokens` leaves out a server.
+    /// Whether `tokens` leaves out a server.
     pub partial: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub struct Findings {
+pub struct FindingCount {
     pub rule: Safe,
     pub severity: Severity,
     pub count: usize,
 }
 
+impl Subject {
+    pub fn of(report: &Installed) -> Self {
+        let Machine { id, user, folders, .. } = &report.machine;
+        Self { machine: id.clone(), user: user.clone(), project: folders.project.clone() }
+    }
+}
+
 impl Digest {
     pub fn new(report: &Installed, options: &Options) -> Self {
-        let machine = &report.machine;
-        let kept = |finding: &Finding| {
-            options
-                .policy
-                .ignores_for(finding, Path::new(machine.folders.project.as_str()))
-                .next()
-                .is_none()
-        };
+        let project = Path::new(report.machine.folders.project.as_str());
+        let is_kept =
+            |finding: &Finding| options.policy.ignores_for(finding, project).next().is_none();
         let mut breaches = Vec::new();
-        let mut uses = Vec::new();
+        let mut entries = Vec::new();
         for (server, entry) in report.entries_by_server() {
-            let breach = breach(server, entry, options.policy).filter(|_| {
-                breaches.push(breach_finding(entry));
-                breaches.last().is_some_and(kept)
-            });
-            uses.push(EntryDigest::new(server, entry, breach, options.server));
+            let mut breach = breach(server, entry, options.policy);
+            if breach.is_some() {
+                let finding = breach_finding(entry);
+                breach = breach.filter(|_| is_kept(&finding));
+                breaches.push(finding);
+            }
+            entries.push(Arc::new(EntryDigest::new(server, entry, breach, options.query)));
         }
         let mut counts = BTreeMap::<_, usize>::new();
         let mut ignored = 0;
         for finding in with_breaches(&report.verdict.findings, &breaches) {
-            if kept(finding) {
+            if is_kept(finding) {
                 *counts.entry((&finding.rule, options.policy.severity(finding))).or_default() += 1;
             } else {
                 ignored += 1;
             }
         }
-        let findings = counts.into_iter().map(|((rule, severity), count)| Findings {
+        let findings = counts.into_iter().map(|((rule, severity), count)| FindingCount {
             rule: rule.clone(),
             severity,
             count,
         });
+        let loads = report.harnesses.iter().filter_map(|(id, harness)| Load::new(id, harness));
         Self {
-            subject: Subject {
-                machine: machine.id.clone(),
-                user: machine.user.clone(),
-                project: machine.folders.project.clone(),
-            },
             rank: Rank {
                 complete: report.complete,
-                whole: !report.is_narrowed(),
+                covers_everything: !report.is_narrowed(),
                 time: report.time().unwrap_or_default(),
                 id: Fingerprint::of_report(report),
             },
-            uses,
-            loads: report.harnesses.iter().filter_map(|(id, it)| Load::new(id, it)).collect(),
-            findings: findings.collect(),
+            entries: entries.into(),
+            loads: loads.map(Arc::new).collect(),
+            findings: findings.map(Arc::new).collect(),
             ignored,
             ignored_on_machine: report.verdict.ignored,
         }
@@ -159,26 +156,25 @@ impl EntryDigest {
     fn new(
         server: &ServerRow,
         entry: &EntryRow,
-        breach: Option<Breached>,
-        wanted: Option<&Query>,
+        breach: Option<EntryBreach>,
+        query: Option<&Query>,
     ) -> Self {
-        let (identity, version) = (server.id(), server.version(entry));
-        let found = wanted.and_then(|query| query.find(server, entry, &server.runs(entry)));
-        let wanted =
-            found.map(|found| Wanted { found, path: entry.config_path.clone(), line: entry.line });
         let tools = Conditions::of(server, entry).zip(server.listing(entry));
         Self {
-            identity,
+            identity: server.id(),
             name: entry.name.clone(),
             harness: entry.harness.clone(),
-            version: version.cloned(),
+            version: server.version(entry).cloned(),
             loaded: entry.enabled,
             state: entry.state,
             listed: entry.status == Status::Listed,
             grade: entry.grade,
             breach,
-            tools: tools.map(|(conditions, listing)| (conditions, Tools::of(listing))),
-            wanted,
+            tools: tools.map(|(conditions, listing)| ComparableTools {
+                conditions,
+                list: Tools::of(listing),
+            }),
+            query_match: query.and_then(|query| query.find(server, entry)),
         }
     }
 }
@@ -195,29 +191,29 @@ impl Load {
 }
 
 /// As in `server-not-allowed`, an entry counts unless it is switched off or runs nothing of its own.
-fn breach(server: &ServerRow, entry: &EntryRow, policy: &Policy) -> Option<Breached> {
+fn breach(server: &ServerRow, entry: &EntryRow, policy: &Policy) -> Option<EntryBreach> {
     let live =
         matches!(entry.state, State::Loaded | State::Pending | State::Invalid | State::Unknown);
     if !live || policy.servers.is_empty() || entry.transport.is_none() && server.identity.is_none()
     {
         return None;
     }
-    let candidate = |it: Software| {
-        let told = server.version(entry).filter(|_| it.role == Role::Server);
-        let version = it.version.as_ref().or(told).map(Safe::to_string);
-        Candidate { role: it.role, id: it.identity.to_string(), version }
+    let candidate = |software: Software| {
+        let reported = server.version(entry).filter(|_| software.role == Role::Server);
+        let version = software.version.as_ref().or(reported).map(Safe::to_string);
+        Candidate { role: software.role, id: software.identity.to_string(), version }
     };
     let runs: Vec<Candidate> = server.runs(entry).into_iter().map(candidate).collect();
     let (breach, at_fault) = policy.servers.breach(&runs)?;
     let mask = Mask::default();
-    Some(Breached {
-        identity: at_fault.map_or_else(|| server.id(), |it| mask.line(&it.id)),
-        version: at_fault.and_then(|it| Some(mask.line(it.version.as_ref()?))),
+    Some(EntryBreach {
+        identity: at_fault.map_or_else(|| server.id(), |candidate| mask.line(&candidate.id)),
+        version: at_fault.and_then(|candidate| Some(mask.line(candidate.version.as_ref()?))),
         breach,
     })
 }
 
-/// Enough of a finding for the policy's ignores and severities.
+/// Only the fields that the policy's ignores and severities look at are filled in.
 fn breach_finding(entry: &EntryRow) -> Finding {
     Finding {
         rule: NOT_ALLOWED.id.into(),
@@ -234,12 +230,12 @@ fn breach_finding(entry: &EntryRow) -> Finding {
     }
 }
 
-/// A breach that the machine's own policy found too counts once.
+/// Adds the breaches to a report's own findings, without repeating any that the report has.
 fn with_breaches<'f>(
     own: &'f [Finding],
     breaches: &'f [Finding],
 ) -> impl Iterator<Item = &'f Finding> {
-    let key = |it: &'f Finding| (&it.rule, &it.harness, &it.server);
+    let key = |finding: &'f Finding| (&finding.rule, &finding.harness, &finding.server);
     let known: HashSet<_> = breaches.iter().map(key).collect();
     own.iter().filter(move |finding| !known.contains(&key(finding))).chain(breaches)
 }

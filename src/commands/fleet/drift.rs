@@ -1,44 +1,53 @@
-//! One release of a package that shows different tools on different machines.
+//! Finds releases of a package that list different tools on different machines.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::digest::EntryDigest;
+use super::digest::{ComparableTools, EntryDigest};
+use super::machines::Machines;
 use super::report::{ToolDrift, Variant};
-use super::tally::Machines;
 use crate::base::redact::Safe;
 use crate::report::fingerprint::{Fingerprint, Tools};
 
-type Lists<'a> = BTreeMap<Fingerprint, (&'a Tools, Machines<'a>)>;
-
-pub fn find<'a>(uses: impl Iterator<Item = (&'a Safe, &'a EntryDigest)>) -> Vec<ToolDrift> {
-    let mut groups = BTreeMap::<_, (Machines, Lists)>::new();
-    for (machine, used) in uses {
-        if let Some((conditions, tools)) = &used.tools {
-            let (all, lists) =
-                groups.entry((&used.identity, conditions, &used.harness)).or_default();
-            all.add(machine);
-            lists.entry(tools.id).or_insert((tools, Machines::default())).1.add(machine);
-        }
-    }
-    let differing = groups.into_iter().filter(|(_, (all, lists))| all.count().min(lists.len()) > 1);
-    differing
-        .map(|((identity, conditions, harness), (_, lists))| ToolDrift {
-            identity: identity.clone(),
-            version: conditions.release.clone(),
-            arguments: conditions.arguments.clone(),
-            harness: harness.clone(),
-            variants: variants(lists),
-        })
-        .collect()
+/// One tool list, and the machines that have it.
+struct ListTally<'a> {
+    tools: &'a Tools,
+    machines: Machines<'a>,
 }
 
-fn variants(lists: Lists) -> Vec<Variant> {
-    let mut lists: Vec<_> = lists.into_values().collect();
-    lists.sort_by_key(|(_, machines)| Reverse(machines.count()));
-    let Some(usual) = lists.first().map(|(tools, _)| *tools) else { return Vec::new() };
+/// The entries that should all have the same tools.
+#[derive(Default)]
+struct Group<'a> {
+    machines: Machines<'a>,
+    lists: BTreeMap<Fingerprint, ListTally<'a>>,
+}
+
+pub fn find<'a>(entries: impl Iterator<Item = (&'a Safe, &'a EntryDigest)>) -> Vec<ToolDrift> {
+    let mut groups = BTreeMap::<_, Group>::new();
+    for (machine, entry) in entries {
+        if let Some(ComparableTools { conditions, list }) = &entry.tools {
+            let group = groups.entry((&entry.identity, conditions, &entry.harness)).or_default();
+            group.machines.add(machine);
+            let empty = ListTally { tools: list, machines: Machines::default() };
+            group.lists.entry(list.id).or_insert(empty).machines.add(machine);
+        }
+    }
+    groups.retain(|_, group| group.lists.len() > 1 && group.machines.count() > 1);
+    let rows = groups.into_iter().map(|((identity, conditions, harness), group)| ToolDrift {
+        identity: identity.clone(),
+        version: conditions.release.clone(),
+        arguments: conditions.arguments.clone(),
+        harness: harness.clone(),
+        variants: variants(group.lists.into_values().collect()),
+    });
+    rows.collect()
+}
+
+fn variants(mut lists: Vec<ListTally>) -> Vec<Variant> {
+    lists.sort_by_key(|list| Reverse(list.machines.count()));
+    let Some(usual) = lists.first().map(|list| list.tools) else { return Vec::new() };
     let usual_names = names(usual);
-    let variant = |(tools, machines): (&Tools, Machines)| {
+    let variant = |ListTally { tools, machines }| {
         let own_names = names(tools);
         let changed = tools.each.iter().filter(|tool| {
             usual_names.contains(&tool.name) && usual.each.binary_search(tool).is_err()

@@ -1,26 +1,29 @@
-//! `--server`: which entries run what is asked about, and which may.
+//! `--server`: finds the entries that run, or may run, the software that a pattern names.
 
 use globset::GlobMatcher;
 
 use crate::base::glob;
 use crate::base::redact::Safe;
 use crate::judge::rules::policy::spellings;
-use crate::report::installed::{EntryRow, ServerRow, Software, is_pinned};
+use crate::report::installed::{EntryRow, ServerRow, is_pinned};
 
 #[derive(Clone)]
 pub struct Query {
     whole: GlobMatcher,
-    /// What stands before `@version`, if the pattern has one.
+    /// The part before `@version`, if the pattern has one.
     package: Option<GlobMatcher>,
 }
 
-/// What an entry runs that `--server` matches, or may.
+/// The software of an entry that matches the pattern, and where the entry is.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Found {
+pub struct QueryMatch {
     pub identity: Safe,
     pub version: Option<Safe>,
     pub pinned: bool,
+    /// False if the pattern names a version and the entry pins none.
     pub certain: bool,
+    pub config_path: Safe,
+    pub line: Option<u32>,
 }
 
 impl Query {
@@ -31,10 +34,11 @@ impl Query {
             );
         }
         let text = &text.replace("==", "@");
-        // A scope has an `@` too.
-        let is_version = |it: &str| {
-            it.trim_start_matches(['v', '{', '[']).starts_with(|it: char| it.is_ascii_digit())
-                && !it.contains('/')
+        // An npm scope starts with `@` too, so not every `@` is followed by a version.
+        let is_version = |text: &str| {
+            text.trim_start_matches(['v', '{', '['])
+                .starts_with(|first: char| first.is_ascii_digit())
+                && !text.contains('/')
         };
         let package = text.rsplit_once('@').filter(|(_, version)| is_version(version));
         let package = package.and_then(|(name, _)| glob::compile(name).ok());
@@ -45,47 +49,39 @@ impl Query {
         self.whole.glob().glob()
     }
 
-    /// Without any version.
-    pub(super) fn package_text(&self) -> &str {
+    /// The pattern without its version.
+    pub fn package_text(&self) -> &str {
         self.package.as_ref().unwrap_or(&self.whole).glob().glob()
     }
 
-    /// The first thing that the entry runs and that is asked about, or may be.
-    pub(super) fn find(
-        &self,
-        server: &ServerRow,
-        entry: &EntryRow,
-        runs: &[Software],
-    ) -> Option<Found> {
-        let own = Found {
-            identity: server.id(),
-            version: server.version(entry).cloned(),
-            pinned: server.pinned_version(entry).is_some(),
-            certain: true,
+    /// Tries the entry's server first, and then whatever else the entry runs.
+    pub fn find(&self, server: &ServerRow, entry: &EntryRow) -> Option<QueryMatch> {
+        let test = |identity: &Safe, version: Option<&Safe>, pinned: bool, name: &str| {
+            // The right package without a pin may be at any version: the version that a server
+            // reports is often not that of its package.
+            let any_version = self.package.as_ref().filter(|_| !pinned);
+            let glob = any_version.unwrap_or(&self.whole);
+            let compared_version = version.filter(|_| any_version.is_none()).map(Safe::as_str);
+            let is_match = !name.is_empty() && glob.is_match(name)
+                || spellings(identity.as_str(), compared_version)
+                    .iter()
+                    .any(|text| glob.is_match(text));
+            is_match.then(|| QueryMatch {
+                identity: identity.clone(),
+                version: version.cloned(),
+                pinned,
+                certain: any_version.is_none(),
+                config_path: entry.config_path.clone(),
+                line: entry.line,
+            })
         };
-        let others = runs.iter().map(|it| Found {
-            identity: it.identity.clone(),
-            version: it.version.clone(),
-            pinned: it.version.as_ref().is_some_and(|version| is_pinned(&it.identity, version)),
-            certain: true,
-        });
-        let other = others.filter(|it| it.identity != server.id());
-        self.judge(own, entry.name.as_str())
-            .or_else(|| other.filter_map(|it| self.judge(it, "")).next())
-    }
-
-    /// The right package without a pin may be at any version: the one that a server gives of itself
-    /// is often not its package's.
-    fn judge(&self, found: Found, name: &str) -> Option<Found> {
-        let fits = |glob: &GlobMatcher, version| {
-            !name.is_empty() && glob.is_match(name)
-                || spellings(found.identity.as_str(), version).iter().any(|it| glob.is_match(it))
-        };
-        match &self.package {
-            Some(package) if !found.pinned => {
-                fits(package, None).then_some(Found { certain: false, ..found })
-            }
-            _ => fits(&self.whole, found.version.as_ref().map(Safe::as_str)).then_some(found),
-        }
+        let (id, pinned) = (server.id(), server.pinned_version(entry).is_some());
+        test(&id, server.version(entry), pinned, entry.name.as_str()).or_else(|| {
+            server.runs(entry).iter().filter(|other| other.identity != id).find_map(|other| {
+                let version = other.version.as_ref();
+                let pinned = version.is_some_and(|version| is_pinned(&other.identity, version));
+                test(&other.identity, version, pinned, "")
+            })
+        })
     }
 }

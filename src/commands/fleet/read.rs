@@ -1,12 +1,12 @@
-//! Reads the sources in order, and parses a batch of their reports at a time on every core.
+//! Reads the sources in order, and parses their reports in parallel, one batch at a time.
 
 use std::io;
 
 use rayon::prelude::*;
 
 use super::chunks::{Chunk, Chunks};
+use super::parse;
 use super::report::Unreadable;
-use super::reports;
 use super::sources::{Source, Sources};
 use crate::base::error::Result;
 use crate::base::output::Progress;
@@ -19,8 +19,8 @@ const BATCH_BYTES: usize = 4 << 20;
 
 pub type Outcome<T> = std::result::Result<T, Unreadable>;
 
-/// Calls `digest` on each report, on some thread, then `collect` on this one. `now` is in Unix
-/// seconds.
+/// Calls `digest` for each report on a worker thread, and then `collect` on this thread, in the
+/// order of the input. `now` is in Unix seconds.
 pub fn read<T: Send>(
     sources: &Sources,
     now: i64,
@@ -32,10 +32,10 @@ pub fn read<T: Send>(
         sources.all.iter().inspect(|_| progress.advance()).flat_map(chunks_of).peekable();
     let digests = |chunk: Outcome<(&Source, Chunk)>| match chunk {
         Ok((source, chunk)) => {
-            let placed =
+            let unreadable =
                 |cause: &'static str| Unreadable::new(source.name(), chunk.line, cause.into());
-            let reports = reports::in_text(&chunk.bytes, now).into_iter();
-            reports.map(|report| report.map(&digest).map_err(placed)).collect()
+            let reports = parse::reports(&chunk.bytes, now).into_iter();
+            reports.map(|report| report.map(&digest).map_err(unreadable)).collect()
         }
         Err(unreadable) => vec![Err(unreadable)],
     };
@@ -55,7 +55,7 @@ pub fn read<T: Send>(
     Ok(())
 }
 
-/// Ends after the first error. A source with nothing in it gives one.
+/// The iterator ends after its first error. An empty source is an error.
 fn chunks_of(source: &Source) -> impl Iterator<Item = Outcome<(&Source, Chunk)>> {
     let unreadable = |line, error: io::Error| {
         Unreadable::new(source.name(), line, Mask::default().line(&error.to_string()))

@@ -197,12 +197,13 @@ impl Fleet {
         let all = counted(self.summary.machines, "machine");
         let loading = self.servers.iter().filter(|server| server.machines > 0).count();
         let answer = match &self.server_pattern {
-            _ if self.summary.machines == 0 => "No report could be read".into(),
             Some(pattern) => {
                 let running = |certain: bool| -> BTreeSet<&Safe> {
-                    let entries =
-                        self.matches.iter().filter(|it| it.enabled && it.certain == certain);
-                    entries.map(|it| &it.report.machine).collect()
+                    let entries = self
+                        .matches
+                        .iter()
+                        .filter(|entry| entry.enabled && entry.certain == certain);
+                    entries.map(|entry| &entry.report.machine).collect()
                 };
                 let sure = running(true);
                 let maybe = match running(false).difference(&sure).count() {
@@ -224,7 +225,7 @@ impl Fleet {
 }
 
 impl Summary {
-    /// What keeps the fleet from being known in full.
+    /// Says how many reports are stale, incomplete or unreadable, if any are.
     pub fn gaps(&self) -> Option<Safe> {
         let gaps = [
             (self.stale, "machine", "stale"),

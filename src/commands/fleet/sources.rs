@@ -1,4 +1,4 @@
-//! The files that the paths on the command line stand for.
+//! Expands the paths on the command line into the files to read.
 
 use std::collections::HashSet;
 use std::fs;
@@ -12,34 +12,35 @@ use crate::base::error::{Error, Result};
 use crate::base::input;
 use crate::base::redact::{Mask, Safe};
 
-const ENDINGS: [&str; 2] = ["json", "jsonl"];
+const EXTENSIONS: [&str; 2] = ["json", "jsonl"];
 const MAX_FILE_GIB: u64 = 2;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum Source {
-    /// Or `-`.
+    /// A file, or `-` for stdin.
     File(PathBuf),
     /// A folder that could not be listed.
-    Closed(PathBuf, io::ErrorKind),
+    UnreadableFolder(PathBuf, io::ErrorKind),
 }
 
 #[derive(Default)]
 pub struct Sources {
-    /// Sorted, each once.
+    /// Sorted, without duplicates.
     pub all: Vec<Source>,
-    /// What the folders hold beside reports: other endings, and links to folders.
+    /// How many files with other extensions, and links to folders, were skipped.
     pub skipped: usize,
+    /// The real paths of the folders listed so far, since the paths given may overlap.
+    folders_seen: HashSet<PathBuf>,
 }
 
 impl Sources {
     pub fn find(paths: &[PathBuf]) -> Result<Self> {
         let mut paths: Vec<&PathBuf> = paths.iter().collect();
         paths.sort();
-        let mut search = Search::default();
+        let mut found = Self::default();
         for path in paths {
-            search.named(path)?;
+            found.add(path)?;
         }
-        let mut found = search.found;
         found.all.sort();
         found.all.dedup();
         if found.all.is_empty() {
@@ -48,46 +49,33 @@ impl Sources {
         }
         Ok(found)
     }
-}
 
-#[derive(Default)]
-struct Search {
-    found: Sources,
-    /// Real paths, since the paths given may overlap.
-    folders_seen: HashSet<PathBuf>,
-}
-
-impl Search {
-    fn named(&mut self, path: &Path) -> Result<()> {
+    fn add(&mut self, path: &Path) -> Result<()> {
         if path == Path::new("-") {
             if io::stdin().is_terminal() {
                 return Err(Error::new("stdin is a terminal", "Pipe the reports in, or name them"));
             }
-            self.found.all.push(Source::File(path.to_owned()));
+            self.all.push(Source::File(path.to_owned()));
             return Ok(());
         }
         let metadata = path.metadata().map_err(|error| {
             let message = format!("cannot read {}: {error}", path.display());
             Error::new(message, "Name reports, folders that hold them, or `-` for stdin")
         })?;
-        if metadata.is_dir() {
-            self.walk(path);
-        } else {
-            self.found.all.push(Source::File(path.to_owned()));
+        if !metadata.is_dir() {
+            self.all.push(Source::File(path.to_owned()));
+            return Ok(());
+        }
+        let mut folders = vec![path.to_owned()];
+        while let Some(folder) = folders.pop() {
+            if let Err(error) = self.list(&folder, &mut folders) {
+                self.all.push(Source::UnreadableFolder(folder, error.kind()));
+            }
         }
         Ok(())
     }
 
-    fn walk(&mut self, top: &Path) {
-        let mut folders = vec![top.to_owned()];
-        while let Some(folder) = folders.pop() {
-            if let Err(error) = self.list(&folder, &mut folders) {
-                self.found.all.push(Source::Closed(folder, error.kind()));
-            }
-        }
-    }
-
-    /// Links to folders are not followed: a gathered one could lead in a circle, or to `/`.
+    /// Links to folders are not followed: one copied from another machine could loop, or lead to `/`.
     fn list(&mut self, folder: &Path, folders: &mut Vec<PathBuf>) -> io::Result<()> {
         if !self.folders_seen.insert(fs::canonicalize(folder)?) {
             return Ok(());
@@ -95,13 +83,13 @@ impl Search {
         for child in fs::read_dir(folder)? {
             let child = child?;
             let path = child.path();
-            let ending = path.extension().unwrap_or_default();
+            let extension = path.extension().unwrap_or_default();
             if child.file_type()?.is_dir() {
                 folders.push(path);
-            } else if ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
-                self.found.all.push(Source::File(path));
+            } else if EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+                self.all.push(Source::File(path));
             } else {
-                self.found.skipped += 1;
+                self.skipped += 1;
             }
         }
         Ok(())
@@ -110,14 +98,14 @@ impl Search {
 
 impl Source {
     pub fn name(&self) -> Safe {
-        let (Self::File(path) | Self::Closed(path, _)) = self;
+        let (Self::File(path) | Self::UnreadableFolder(path, _)) = self;
         Mask::default().path(Path::new(&input::name(path)))
     }
 
-    /// As UTF-8, also if PowerShell's `>` saved it as UTF-16.
+    /// Reads the source as UTF-8, even if PowerShell's `>` saved it as UTF-16.
     pub fn open(&self) -> io::Result<impl Read> {
         let bytes = match self {
-            Self::Closed(_, kind) => Err((*kind).into()),
+            Self::UnreadableFolder(_, kind) => Err((*kind).into()),
             Self::File(path) => input::stream(path).unwrap_or_else(|| open_file(path)),
         };
         Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bytes?))

@@ -3,7 +3,7 @@
 use harnesses::Host;
 
 use super::survey::report::Survey;
-use super::survey::run::Surveyor;
+use super::survey::run::SurveyOptions;
 use crate::audit::Audit;
 use crate::base::error::{Exit, Result};
 use crate::commands::flags::audit::AuditArgs;
@@ -54,18 +54,18 @@ impl Args {
         self.output.emit(&report)
     }
 
-    /// Only `--policy` counts: no project's own file may decide what is reported of the machine.
+    /// A project's own policy file is not used, since it must not decide what is reported about the
+    /// whole machine.
     fn survey(&self, host: &Host) -> Result<Exit> {
         let policy = self.gates.load_named()?;
-        let surveyor = Surveyor {
+        let options = SurveyOptions {
             request: self.audit.request(),
             policy: &policy,
             machine_id: self.machine_id.as_deref(),
             all_projects: self.all_projects,
         };
         let reports =
-            if self.all_users { surveyor.all_users(host) } else { surveyor.one_user(host) }?;
-        let report = Survey::new(reports, policy.gates.fail_on);
-        self.output.emit(&report)
+            if self.all_users { options.all_users(host) } else { options.one_user(host) }?;
+        self.output.emit(&Survey::new(reports, policy.gates.fail_on))
     }
 }

@@ -1,6 +1,6 @@
-//! `toolscore installed`: what each harness loads. Its report is a stored one, in [`crate::report`].
+//! `toolscore installed`: what each harness loads. Its report is defined in [`crate::report`].
 
 pub(super) mod args;
 mod page;
 pub mod survey;
-pub(super) mod view;
+mod view;

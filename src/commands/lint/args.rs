@@ -65,7 +65,7 @@ impl Args {
                 launcher.list_all(&host, std::slice::from_ref(&server.job), 1, &mut |_| {});
             let listed = match catalog::mask_all(outcomes, mask).remove(0) {
                 Ok(listed) => listed,
-                Err(failed) => return Ok(server.give_up(&failed, &policy.gates)),
+                Err(failed) => return Ok(server.report_failure(&failed, &policy.gates)),
             };
             let linted = Linted::new(listed, mask.apply(&self.name).into_owned(), true);
             return self.output.emit(&report(linted, server.shown, mask));

@@ -15,7 +15,7 @@ use crate::commands::flags::audit::AuditArgs;
 use crate::commands::flags::policy::PolicyArgs;
 use crate::commands::name;
 use crate::commands::why::report::Why;
-use crate::commands::why::{self, Reach};
+use crate::commands::why::{self, Search};
 use crate::judge::definition::tool_list::{ACCEPTED_SHAPES, ToolList};
 use crate::judge::evaluate;
 use crate::judge::grade::lint::{DEFAULT_SERVER_NAME, Linted};
@@ -59,7 +59,7 @@ impl Answerer {
             }
             ToolCall::Why(WhyArguments { name, launch }) => {
                 let (audit, matches) =
-                    why::look_up(name, host, self.request(*launch)?, Reach::ThisProject, mask)?;
+                    why::look_up(name, host, self.request(*launch)?, Search::ThisProject, mask)?;
                 Why::new(&audit, name, &matches, mask).view(detail)
             }
             ToolCall::Check(given) => {

@@ -111,7 +111,7 @@ impl Args {
         if !self.output.is_text_on_stdout() || card.readiness.marks().next().is_some() {
             self.output.emit(&card)?;
         }
-        Ok(server.give_up(&failed, &policy.gates))
+        Ok(server.report_failure(&failed, &policy.gates))
     }
 
     fn choices(&self, mask: &mut Mask) -> Result<Choices> {

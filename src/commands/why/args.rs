@@ -1,7 +1,7 @@
 //! `toolscore why`
 
-use super::Reach;
 use super::report::Why;
+use super::{Search, look_up};
 use crate::base::error::{Exit, Result};
 use crate::commands::flags::audit::AuditArgs;
 use crate::commands::flags::context::Context;
@@ -26,14 +26,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<Exit> {
-        let host = self.audit.host(context)?;
-        let (audit, matches) = super::look_up(
-            &self.name,
-            host,
-            self.audit.request(),
-            Reach::KnownProjects,
-            &mut context.mask,
-        )?;
-        self.output.emit(&Why::new(&audit, &self.name, &matches, &context.mask))
+        let (host, request) = (self.audit.host(context)?, self.audit.request());
+        let mask = &mut context.mask;
+        let (audit, matches) = look_up(&self.name, host, request, Search::KnownProjects, mask)?;
+        self.output.emit(&Why::new(&audit, &self.name, &matches, mask))
     }
 }

@@ -1,9 +1,9 @@
-//! A name that matches nothing: where else it is, or what may have been meant.
+//! Explains a name that matches nothing: where else it is configured, or what may have been meant.
 
 use harnesses::model::offer::tool_name;
 use indexmap::IndexSet;
 
-use super::{Matches, Reach, server_entries, unreadable_files};
+use super::{Matches, Search, server_entries, unreadable_files};
 use crate::audit::{Audit, Request};
 use crate::base::error::Error;
 use crate::base::place::Folders;
@@ -11,7 +11,7 @@ use crate::base::prose::{listed, some_of};
 use crate::base::redact::{Mask, Safe};
 use crate::base::suggest::did_you_mean;
 
-pub fn explain(name: &str, audit: &Audit, matches: &Matches, reach: Reach) -> Error {
+pub fn explain(name: &str, audit: &Audit, matches: &Matches, search: Search) -> Error {
     let harnesses = harnesses_with(name, audit);
     if !harnesses.is_empty() {
         let message = format!("--harness or --only leaves out `{name}`");
@@ -19,7 +19,7 @@ pub fn explain(name: &str, audit: &Audit, matches: &Matches, reach: Reach) -> Er
         return Error::new(message, advice);
     }
     let projects =
-        if reach == Reach::KnownProjects { projects_with(name, audit) } else { Vec::new() };
+        if search == Search::KnownProjects { projects_with(name, audit) } else { Vec::new() };
     if !projects.is_empty() {
         let projects = some_of(&projects, 3);
         let message = format!("`{name}` is not configured for this folder, only for {projects}");
@@ -38,7 +38,7 @@ pub fn explain(name: &str, audit: &Audit, matches: &Matches, reach: Reach) -> Er
     nothing_named(name, audit, matches)
 }
 
-/// Whatever the flags leave out. It starts nothing.
+/// The harnesses that have the server when `--harness` and `--only` are ignored. It starts nothing.
 fn harnesses_with(name: &str, asked: &Audit) -> Vec<Safe> {
     let request = Request {
         harnesses: harnesses::all(),
@@ -49,30 +49,30 @@ fn harnesses_with(name: &str, asked: &Audit) -> Vec<Safe> {
     let Ok(audit) = Audit::run(asked.host.clone(), request, &mut Mask::default()) else {
         return Vec::new();
     };
-    let loadouts = server_entries(&audit, name).into_iter().map(|it| &audit.loadouts[it.loadout]);
-    let names: IndexSet<Safe> = loadouts.map(|it| it.config.profile().name.into()).collect();
+    let loadouts =
+        server_entries(&audit, name).into_iter().map(|entry| &audit.loadouts[entry.loadout]);
+    let names: IndexSet<Safe> =
+        loadouts.map(|loadout| loadout.config.profile().name.into()).collect();
     Vec::from_iter(names)
 }
 
 fn projects_with(name: &str, audit: &Audit) -> Vec<Safe> {
     let (host, mask) = (&audit.host, Mask::default());
-    let projects = audit.request.harnesses.iter().flat_map(|it| it.projects_with(host, name));
+    let projects =
+        audit.request.harnesses.iter().flat_map(|harness| harness.projects_with(host, name));
     let folders = Folders::of(host, &mask);
     projects.map(|folder| folders.short(&mask.path(&folder))).collect()
 }
 
 fn nothing_named(name: &str, audit: &Audit, matches: &Matches) -> Error {
-    let servers =
-        audit.loadouts.iter().flat_map(|it| it.entries()).map(|entry| entry.name.as_str());
-    let packages = audit.servers.iter().filter_map(|it| audit.identity(it));
-    let packages =
-        packages.filter(|it| it.server.source.is_package()).map(|it| it.server.name.as_str());
+    let entries = audit.loadouts.iter().flat_map(|loadout| loadout.entries());
+    let servers = entries.map(|entry| entry.name.as_str());
+    let software = audit.servers.iter().filter_map(|server| Some(&audit.identity(server)?.server));
+    let packages = software.filter(|software| software.source.is_package());
+    let packages = packages.map(|package| package.name.as_str());
     let tools = audit.loadouts.iter().flat_map(|loadout| {
-        loadout
-            .offer
-            .tools
-            .iter()
-            .flat_map(|tool| [tool_name(loadout.definition(tool)), &tool.exposed_as])
+        let offered = loadout.offer.tools.iter();
+        offered.flat_map(|tool| [tool_name(loadout.definition(tool)), &tool.exposed_as])
     });
     let (message, otherwise) = match matches.unlisted.len() {
         _ if !audit.request.launch => (
@@ -88,9 +88,6 @@ fn nothing_named(name: &str, audit: &Audit, matches: &Matches) -> Error {
             "`toolscore --launch --remote` says which, and why",
         ),
     };
-    Error::new(
-        message,
-        did_you_mean(name, servers.chain(packages).chain(tools))
-            .unwrap_or_else(|| otherwise.to_owned()),
-    )
+    let suggestion = did_you_mean(name, servers.chain(packages).chain(tools));
+    Error::new(message, suggestion.as_deref().unwrap_or(otherwise))
 }

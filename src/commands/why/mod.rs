@@ -1,4 +1,4 @@
-//! Finds what a name refers to: a server, else a tool.
+//! Finds what a name refers to: a server or, failing that, a tool.
 
 pub(super) mod args;
 mod missing;
@@ -26,8 +26,8 @@ use crate::judge::rules::policy::ServerLists;
 pub struct Matches {
     pub is_tool: bool,
     pub entries: Vec<EntryRef>,
-    /// By loadout, and index into its offer.
-    pub tools: Vec<(usize, usize)>,
+    pub tools: Vec<ToolRef>,
+    /// The entries that load but were not listed, any of which may have the tool.
     pub unlisted: Vec<EntryRef>,
     /// The config findings that may explain the answer.
     pub findings: Vec<Finding>,
@@ -35,9 +35,16 @@ pub struct Matches {
     pub reviews: Reviews,
 }
 
-/// Where an error may say that the name was found instead.
+#[derive(Clone, Copy)]
+pub struct ToolRef {
+    pub loadout: usize,
+    /// An index into the tools of the loadout's offer.
+    pub tool: usize,
+}
+
+/// Where to search for a name that matches nothing, so that the error can say where it is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
+pub enum Search {
     ThisProject,
     KnownProjects,
 }
@@ -47,26 +54,26 @@ pub fn look_up(
     name: &str,
     host: Host,
     request: Request,
-    reach: Reach,
+    search: Search,
     mask: &mut Mask,
 ) -> Result<(Audit, Matches)> {
     let mut audit = Audit::run(host.clone(), Request { launch: false, ..request.clone() }, mask)?;
     let entries = server_entries(&audit, name);
     if request.launch {
-        let names = entries.iter().map(|it| audit.entry(*it).name.clone());
+        let names = entries.iter().map(|entry| audit.entry(*entry).name.clone());
         let only = if entries.is_empty() { request.only.clone() } else { names.collect() };
         audit = Audit::run(host, Request { only, ..request }, mask)?;
     }
     let mut matches =
         if entries.is_empty() { of_tool(&audit, name) } else { of_server(&audit, entries) };
     if matches.entries.is_empty() {
-        let nicknamed = entries_where(&audit, |server| is_nicknamed(&audit, server, name));
-        matches = if nicknamed.is_empty() { matches } else { of_server(&audit, nicknamed) };
+        let by_short_name = entries_where(&audit, |server| has_short_name(&audit, server, name));
+        matches = if by_short_name.is_empty() { matches } else { of_server(&audit, by_short_name) };
     }
     if matches.entries.is_empty() {
-        return Err(missing::explain(name, &audit, &matches, reach));
+        return Err(missing::explain(name, &audit, &matches, search));
     }
-    matches.entries.sort_by_key(|it| (it.loadout, !audit.entry(*it).loads(), it.entry));
+    matches.entries.sort_by_key(|entry| (entry.loadout, !audit.entry(*entry).loads(), entry.entry));
     let (findings, unreadable) = (findings(&audit, &matches.entries), unreadable_files(&audit));
     let reviews = Reviews::new(&audit);
     Ok((audit, Matches { findings, unreadable, reviews, ..matches }))
@@ -82,18 +89,14 @@ fn findings(audit: &Audit, entries: &[EntryRef]) -> Vec<Finding> {
             live.extend(entry.sources.iter().map(|file| (harness, entry.name.as_str(), file)));
         }
     }
-    let is_on_one = |finding: &Finding| {
-        Some(live.contains(&(
-            finding.harness?,
-            finding.server.as_deref()?,
-            &finding.at.as_ref()?.path,
-        )))
+    let is_live = |finding: &Finding| match (finding.harness, &finding.server, &finding.at) {
+        (Some(harness), Some(server), Some(at)) => live.contains(&(harness, server, &at.path)),
+        _ => false,
     };
     let mut found = evaluate::configs(audit, &ServerLists::default());
     // A secret in the file is no reason for a server to be missing.
     found.retain(|finding| finding.rule.id != literal_secret::RULE.id);
-    found
-        .retain(|finding| finding.severity >= Severity::Medium && is_on_one(finding) == Some(true));
+    found.retain(|finding| finding.severity >= Severity::Medium && is_live(finding));
     found
 }
 
@@ -101,7 +104,8 @@ fn findings(audit: &Audit, entries: &[EntryRef]) -> Vec<Finding> {
 fn unreadable_files(audit: &Audit) -> Vec<Finding> {
     let configs = audit.loadouts.iter().map(|loadout| &loadout.config);
     let findings = configs.flat_map(|config| {
-        let problems = config.setup.problems.iter().filter(|it| it.code == Code::FileUnreadable);
+        let problems =
+            config.setup.problems.iter().filter(|problem| problem.code == Code::FileUnreadable);
         problems.map(|problem| file_unreadable::RULE.report(problem).harness(config.profile().id))
     });
     findings.collect()
@@ -115,22 +119,22 @@ fn server_entries(audit: &Audit, name: &str) -> Vec<EntryRef> {
         own.eq_ignore_ascii_case(name) || in_plugin.eq_ignore_ascii_case(name)
     };
     let is_package = |server| {
-        audit.identity(server).into_iter().flat_map(Identity::software).any(|(_, it)| {
-            let unscoped = it.name.rsplit('/').next();
-            it.id() == name || it.source.is_package() && (it.name == name || unscoped == Some(name))
+        audit.identity(server).into_iter().flat_map(Identity::software).any(|(_, software)| {
+            let unscoped = software.name.rsplit('/').next();
+            software.id() == name
+                || software.source.is_package() && (software.name == name || unscoped == Some(name))
         })
     };
-    entries_where(audit, |it| it.entries.iter().any(is_named) || is_package(it))
+    entries_where(audit, |server| server.entries.iter().any(is_named) || is_package(server))
 }
 
-/// `github` for `@acme/mcp-server-github`.
-fn is_nicknamed(audit: &Audit, server: &ServerGroup, name: &str) -> bool {
-    audit.identity(server).map(|it| &it.server).filter(|it| it.source.is_package()).is_some_and(
-        |package| {
-            let words = package.name.rsplit('/').next().unwrap_or_default().split('-');
-            words.filter(|word| !["mcp", "server"].contains(word)).eq(name.split('-'))
-        },
-    )
+/// Whether `name` is short for the server's package, as `github` is for `@acme/mcp-server-github`.
+fn has_short_name(audit: &Audit, server: &ServerGroup, name: &str) -> bool {
+    let software = audit.identity(server).map(|identity| &identity.server);
+    software.filter(|software| software.source.is_package()).is_some_and(|package| {
+        let words = package.name.rsplit('/').next().unwrap_or_default().split('-');
+        words.filter(|word| !["mcp", "server"].contains(word)).eq(name.split('-'))
+    })
 }
 
 fn entries_where<'a>(audit: &'a Audit, wanted: impl Fn(&'a ServerGroup) -> bool) -> Vec<EntryRef> {
@@ -139,15 +143,15 @@ fn entries_where<'a>(audit: &'a Audit, wanted: impl Fn(&'a ServerGroup) -> bool)
 }
 
 fn of_server(audit: &Audit, entries: Vec<EntryRef>) -> Matches {
-    let lost_tools = |reference: &EntryRef| {
-        let (at, loadout) = (reference.loadout, &audit.loadouts[reference.loadout]);
+    let mut tools = Vec::new();
+    for reference in &entries {
+        let loadout = &audit.loadouts[reference.loadout];
         let offered =
             loadout.member(reference.entry).into_iter().flat_map(|member| &member.offered);
-        offered
-            .filter(move |index| !loadout.offer.tools[**index].reaches_model())
-            .map(move |index| (at, *index))
-    };
-    Matches { tools: entries.iter().flat_map(lost_tools).collect(), entries, ..Matches::default() }
+        let withheld = offered.filter(|tool| !loadout.offer.tools[**tool].reaches_model());
+        tools.extend(withheld.map(|&tool| ToolRef { loadout: reference.loadout, tool }));
+    }
+    Matches { tools, entries, ..Matches::default() }
 }
 
 fn of_tool(audit: &Audit, name: &str) -> Matches {
@@ -156,7 +160,7 @@ fn of_tool(audit: &Audit, name: &str) -> Matches {
     for (at, loadout) in audit.loadouts.iter().enumerate() {
         for (index, tool) in loadout.offer.tools.iter().enumerate() {
             if tool.exposed_as == name || tool_name(loadout.definition(tool)) == name {
-                matches.tools.push((at, index));
+                matches.tools.push(ToolRef { loadout: at, tool: index });
                 owners.push(EntryRef { loadout: at, entry: loadout.members[tool.server].entry });
             }
         }
@@ -166,6 +170,7 @@ fn of_tool(audit: &Audit, name: &str) -> Matches {
             });
         matches.unlisted.extend(unlisted.map(|(entry, _)| EntryRef { loadout: at, entry }));
     }
-    matches.entries = entries_where(audit, |it| it.entries.iter().any(|it| owners.contains(it)));
+    matches.entries =
+        entries_where(audit, |server| server.entries.iter().any(|entry| owners.contains(entry)));
     matches
 }

@@ -12,9 +12,9 @@ use crate::render::doc::{Doc, Item, Line, Tone};
 use crate::render::{Detail, Report, findings};
 use crate::report::installed::{EntryRow, State, Status, Transport};
 
-/// For each harness, of entries and of tools.
+/// How many entries, and how many tools, are shown for each harness.
 const ITEMS: usize = 10;
-/// For each entry.
+/// How many findings are shown for each entry.
 const FINDINGS: usize = 3;
 
 impl Report for Why {
@@ -22,46 +22,41 @@ impl Report for Why {
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(&self.headline));
         let mut found: IndexMap<_, Vec<&Finding>> = IndexMap::new();
-        for it in &self.findings {
-            found.entry((it.harness.as_ref(), it.server.as_ref())).or_default().push(it);
+        for finding in &self.findings {
+            let key = (finding.harness.as_ref(), finding.server.as_ref());
+            found.entry(key).or_default().push(finding);
         }
-        let mut is_cut = found.values().any(|it| it.len() > detail.limit(FINDINGS));
+        let mut is_cut = found.values().any(|group| group.len() > detail.limit(FINDINGS));
         let mut absent = Vec::new();
         for (id, name) in &self.harness_names {
             let entries = self.configured_in.iter().filter(|entry| entry.harness == *id);
             let entries: Vec<&EntryRow> = entries.collect();
             let tools = self.tool_items(id, detail);
             is_cut |= entries.len().max(tools.len()) > detail.limit(ITEMS);
-            let unreadable = self.unreadable.iter().filter(|it| it.harness.as_ref() == Some(id));
+            let unreadable =
+                self.unreadable.iter().filter(|finding| finding.harness.as_ref() == Some(id));
             let unreadable: Vec<_> =
-                unreadable.map(|it| findings::item(it, 0, &self.folders)).collect();
+                unreadable.map(|finding| findings::item(finding, 0, &self.folders)).collect();
             absent.extend((entries.is_empty() && unreadable.is_empty()).then(|| name.clone()));
-            let entries = entries.iter().map(|it| {
-                let found = found.get(&(Some(id), Some(&it.name)));
-                self.entry(it, found.map_or(&[], Vec::as_slice), detail)
+            let entries = entries.into_iter().map(|entry| {
+                let found = found.get(&(Some(id), Some(&entry.name)));
+                self.entry(entry, found.map_or(&[], Vec::as_slice), detail)
             });
-            doc.section(
-                name,
-                detail
-                    .items(ITEMS, entries)
-                    .into_iter()
-                    .chain(detail.items(ITEMS, tools))
-                    .chain(detail.items(ITEMS, unreadable)),
-            );
+            let lists = [entries.collect(), tools, unreadable];
+            doc.section(name, lists.into_iter().flat_map(|items| detail.items(ITEMS, items)));
         }
-        let untried = |is_of: fn(Option<Transport>) -> bool| {
-            let mut loading =
-                self.configured_in.iter().filter(|it| it.enabled && it.reason.is_none());
-            self.findings.is_empty()
-                && loading.any(|it| it.status == Status::NotLaunched && is_of(it.transport))
-        };
+        let untried = self.configured_in.iter().filter(|entry| {
+            entry.enabled && entry.reason.is_none() && entry.status == Status::NotLaunched
+        });
+        let (local, remote): (Vec<_>, Vec<_>) =
+            untried.partition(|entry| entry.transport == Some(Transport::Stdio));
+        let suggests_launch = |entries: Vec<_>| self.findings.is_empty() && !entries.is_empty();
         doc.note([
             (!absent.is_empty()).then(|| safe!("Not configured in {}.", listed(&absent))),
             (!self.unlisted.is_empty())
                 .then(|| safe!("Not listed, so not searched: {}.", some_of(&self.unlisted, 5))),
-            untried(|it| it == Some(Transport::Stdio))
-                .then(|| "Add --launch to see whether it starts.".into()),
-            untried(|it| it != Some(Transport::Stdio))
+            suggests_launch(local).then(|| "Add --launch to see whether it starts.".into()),
+            suggests_launch(remote)
                 .then(|| "Add --launch --remote to see whether it answers.".into()),
             see_the_rest(detail).filter(|_| is_cut || detail != Detail::USUAL),
         ]);
@@ -86,15 +81,13 @@ impl Why {
         let command =
             entry.command.as_ref().map(|command| Tone::Muted.of(safe!("`{}`", command.cut(200))));
         let cost = entry.tools.zip(entry.tokens).map(|(tools, tokens)| {
-            safe!(
-                "The model gets {}, for {} in every request.",
-                counted(tools, "tool"),
-                counted(tokens, "token")
-            )
+            let (tools, tokens) = (counted(tools, "tool"), counted(tokens, "token"));
+            safe!("The model gets {}, for {} in every request.", tools, tokens)
         });
         let is_live = entry.enabled || entry.state == State::Pending;
-        // A launch may already have met what a finding foretold.
-        let found = found.iter().filter(|it| is_live && Some(&it.fix) != entry.fix.as_ref());
+        // If the launch failed as a finding predicted, the entry already shows the same fix.
+        let found =
+            found.iter().filter(|finding| is_live && Some(&finding.fix) != entry.fix.as_ref());
         let lead = match entry.status {
             Status::Skipped | Status::NotLaunched if entry.enabled => "toolscore does not start it",
             _ => "Why",
@@ -103,11 +96,11 @@ impl Why {
             .details(command)
             .details(cost)
             .details(self.explanation(lead, &entry.reason, &entry.set_at, &entry.fix))
-            .details(found.take(detail.limit(FINDINGS)).map(|it| finding(it)))
+            .details(found.take(detail.limit(FINDINGS)).copied().map(finding))
             .verbatim(entry.stderr.as_ref().map(|log| last_lines(log, detail.limit(10))))
     }
 
-    /// Tools that are stopped alike share an item.
+    /// Tools that are withheld for the same reason share an item.
     fn tool_items(&self, harness: &Safe, detail: Detail) -> Vec<Item> {
         let mut alike: IndexMap<_, Vec<&ToolRow>> = IndexMap::new();
         for tool in self.tools.iter().filter(|tool| tool.harness == *harness) {
@@ -120,11 +113,8 @@ impl Why {
             let names: Vec<Safe> =
                 tools.iter().map(|tool| safe!("`{}`", tool.tool.cut(80))).collect();
             let names = safe!(": {} of `{}`", some_of(&names, detail.limit(5)), first.server);
-            let exposure = safe!(
-                ", as `{}`, for {} in every request",
-                first.exposed_as,
-                counted(first.tokens, "token")
-            );
+            let tokens = counted(first.tokens, "token");
+            let exposure = safe!(", as `{}`, for {} in every request", first.exposed_as, tokens);
             let head = match first.fate {
                 Fate::Sent => Tone::Good.of("sent in full").then(names).then(exposure),
                 Fate::Deferred => Tone::Good.of("deferred").then(names).then(exposure),
@@ -132,12 +122,8 @@ impl Why {
                 Fate::Dropped => Tone::Bad.of("dropped").then(names),
                 Fate::Replaced => Tone::Bad.of("replaced").then(names),
             };
-            Item::new(head).details(self.explanation(
-                "Why",
-                &first.reason,
-                &first.set_at,
-                &first.fix,
-            ))
+            let explanation = self.explanation("Why", &first.reason, &first.set_at, &first.fix);
+            Item::new(head).details(explanation)
         };
         alike.into_values().map(item).collect()
     }

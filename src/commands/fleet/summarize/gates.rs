@@ -1,8 +1,7 @@
-//! The usual gates, over a fleet. None passes while a report is stale, incomplete or unreadable.
+//! Judges a fleet's gates. None passes while a report is stale, incomplete or unreadable.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::uses;
 use crate::base::redact::{Mask, Safe};
 use crate::commands::fleet::latest::LatestReports;
 use crate::commands::fleet::report::{RuleRow, Summary};
@@ -36,23 +35,21 @@ pub fn judge(
 /// Each grade that a server has somewhere, and `None` if it loads somewhere without being listed.
 fn grades(latest: &LatestReports) -> Vec<(Safe, Option<Grade>)> {
     // A server that lists no tools has nothing to grade.
-    let gradable = uses(latest).filter(|(_, it)| it.loaded && (it.grade.is_some() || !it.listed));
-    let mut distinct = BTreeSet::new();
-    distinct.extend(gradable.map(|(_, it)| (it.grade, &it.identity)));
+    let entries = latest.entries().map(|(_, entry)| entry);
+    let gradable = entries.filter(|entry| entry.loaded && (entry.grade.is_some() || !entry.listed));
+    let distinct: BTreeSet<_> = gradable.map(|entry| (entry.grade, &entry.identity)).collect();
     distinct.into_iter().map(|(grade, identity)| (identity.clone(), grade)).collect()
 }
 
 fn worst_spends(gates: &Gates, latest: &LatestReports) -> Vec<Spend> {
     // A budget is a gate even if no readable report has its harness.
     let budgeted: Vec<Safe> = gates.budgets.keys().map(|id| Mask::default().line(id)).collect();
-    let mut worst: BTreeMap<_, (usize, bool)> =
-        budgeted.iter().map(|id| (id, (0, false))).collect();
-    for load in latest.counted.values().flat_map(|report| &report.loads) {
-        let (tokens, partial) = worst.entry(&load.harness).or_default();
-        *tokens = load.tokens.unwrap_or_default().max(*tokens);
-        *partial |= load.partial || load.tokens.is_none();
+    let zero = |id: &Safe| Spend { by: id.clone(), tokens: 0, partial: false };
+    let mut worst: BTreeMap<_, _> = budgeted.iter().map(|id| (id, zero(id))).collect();
+    for load in latest.reports.values().flat_map(|report| &report.loads) {
+        let spend = worst.entry(&load.harness).or_insert_with(|| zero(&load.harness));
+        spend.tokens = spend.tokens.max(load.tokens.unwrap_or_default());
+        spend.partial |= load.partial || load.tokens.is_none();
     }
-    let spend =
-        |(by, (tokens, partial)): (&Safe, (usize, bool))| Spend { by: by.clone(), tokens, partial };
-    worst.into_iter().map(spend).collect()
+    worst.into_values().collect()
 }

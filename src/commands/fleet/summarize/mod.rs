@@ -1,13 +1,13 @@
-//! From the reports that count to the fleet's report.
+//! Builds the fleet's report from the latest reports.
 
 mod gates;
 mod tables;
 
-use super::digest::{EntryDigest, Options, Subject};
+use super::digest::{Digest, Options, Subject};
 use super::drift;
-use super::latest::{Counted, LatestReports};
+use super::latest::LatestReports;
+use super::machines::Machines;
 use super::report::{Fleet, ReportRef, Summary};
-use super::tally::Machines;
 use crate::base::redact::{Mask, Safe};
 use crate::report::SCHEMA_VERSION;
 
@@ -21,20 +21,23 @@ pub fn summarize(
     let mask = Mask::default();
     let stale = reports(latest, |report| report.rank.time.as_second() < stale_before);
     let incomplete = reports(latest, |report| !report.rank.complete);
-    let machines = |of: &[ReportRef]| of.iter().map(|it| &it.machine).collect::<Machines>().count();
+    let machines = |reports: &[ReportRef]| {
+        Machines::from_iter(reports.iter().map(|report| &report.machine)).count()
+    };
+    let all = Machines::from_iter(latest.reports.keys().map(|subject| &subject.machine));
     let summary = Summary {
-        machines: latest.counted.keys().map(|it| &it.machine).collect::<Machines>().count(),
+        machines: all.count(),
         stale: machines(&stale),
         incomplete: machines(&incomplete),
-        unreadable: latest.unreadable.values().map(|it| it.count).sum(),
-        reports: latest.counted.len(),
-        narrowed: latest.counted.values().filter(|it| !it.rank.whole).count(),
-        superseded: latest.seen.len().saturating_sub(latest.counted.len()),
+        unreadable: latest.unreadable.values().map(|file| file.count).sum(),
+        reports: latest.reports.len(),
+        narrowed: latest.reports.values().filter(|report| !report.rank.covers_everything).count(),
+        superseded: latest.seen.len().saturating_sub(latest.reports.len()),
         skipped,
     };
     let shown = || {
-        uses(latest).filter(|(_, it)| {
-            options.server.is_none() || it.wanted.as_ref().is_some_and(|it| it.found.certain)
+        latest.entries().filter(|(_, entry)| {
+            options.query.is_none() || entry.query_match.as_ref().is_some_and(|found| found.certain)
         })
     };
     let findings = tables::findings(latest);
@@ -43,10 +46,10 @@ pub fn summarize(
         headline: Safe::default(),
         gates: gates::judge(&options.policy.gates, latest, &findings, &summary),
         summary,
-        server_pattern: options.server.map(|query| mask.line(query.text())),
+        server_pattern: options.query.map(|query| mask.line(query.text())),
         servers: tables::servers(shown()),
         matches: tables::matches(latest, stale_before),
-        related: options.server.map(|it| tables::related(uses(latest), it)).unwrap_or_default(),
+        related: options.query.map(|query| tables::related(latest, query)).unwrap_or_default(),
         tool_drift: drift::find(shown()),
         breaches: tables::breaches(shown()),
         findings,
@@ -54,25 +57,19 @@ pub fn summarize(
         stale,
         incomplete,
         unreadable: latest.unreadable.values().cloned().collect(),
-        ignored: latest.counted.values().map(|it| it.ignored).sum(),
-        ignored_on_machines: latest.counted.values().map(|it| it.ignored_on_machine).sum(),
+        ignored: latest.reports.values().map(|report| report.ignored).sum(),
+        ignored_on_machines: latest.reports.values().map(|report| report.ignored_on_machine).sum(),
         policy: options.policy.path.as_deref().map(|path| mask.path(path)),
     }
     .with_headline()
 }
 
-/// Every entry with its machine, in the order of the machines.
-fn uses(latest: &LatestReports) -> impl Iterator<Item = (&Safe, &EntryDigest)> {
-    let counted = latest.counted.iter();
-    counted.flat_map(|(subject, report)| report.uses.iter().map(|it| (&subject.machine, &**it)))
-}
-
-fn reports(latest: &LatestReports, wanted: impl Fn(&Counted) -> bool) -> Vec<ReportRef> {
-    let chosen = latest.counted.iter().filter(|(_, report)| wanted(report));
+fn reports(latest: &LatestReports, wanted: impl Fn(&Digest) -> bool) -> Vec<ReportRef> {
+    let chosen = latest.reports.iter().filter(|(_, report)| wanted(report));
     chosen.map(|(subject, report)| reference(subject, report)).collect()
 }
 
-fn reference(subject: &Subject, report: &Counted) -> ReportRef {
+fn reference(subject: &Subject, report: &Digest) -> ReportRef {
     ReportRef {
         machine: subject.machine.clone(),
         user: subject.user.clone(),

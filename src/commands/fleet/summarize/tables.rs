@@ -6,13 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::reference;
 use crate::base::redact::Safe;
 use crate::base::suggest::near_misses;
-use crate::commands::fleet::Query;
 use crate::commands::fleet::digest::EntryDigest;
 use crate::commands::fleet::latest::LatestReports;
+use crate::commands::fleet::machines::Machines;
+use crate::commands::fleet::query::Query;
 use crate::commands::fleet::report::{
     BreachRow, HarnessCount, Match, RuleRow, ServerRow, TokenLoad, VersionCount,
 };
-use crate::commands::fleet::tally::Machines;
 use crate::judge::rules;
 
 #[derive(Default)]
@@ -24,16 +24,16 @@ struct ServerTally<'a> {
     versions: BTreeMap<&'a Option<Safe>, Machines<'a>>,
 }
 
-pub fn servers<'a>(uses: impl Iterator<Item = (&'a Safe, &'a EntryDigest)>) -> Vec<ServerRow> {
+pub fn servers<'a>(entries: impl Iterator<Item = (&'a Safe, &'a EntryDigest)>) -> Vec<ServerRow> {
     let mut tallies = BTreeMap::<_, ServerTally>::new();
-    for (machine, used) in uses {
-        let tally = tallies.entry(&used.identity).or_default();
-        tally.names.insert(&used.name);
+    for (machine, entry) in entries {
+        let tally = tallies.entry(&entry.identity).or_default();
+        tally.names.insert(&entry.name);
         tally.configured.add(machine);
-        if used.loaded {
+        if entry.loaded {
             tally.loaded.add(machine);
-            tally.harnesses.entry(&used.harness).or_default().add(machine);
-            tally.versions.entry(&used.version).or_default().add(machine);
+            tally.harnesses.entry(&entry.harness).or_default().add(machine);
+            tally.versions.entry(&entry.version).or_default().add(machine);
         }
     }
     let rows = tallies.into_iter().map(|(identity, tally)| ServerRow {
@@ -57,22 +57,22 @@ fn commonest_first<K: Clone>(tally: BTreeMap<&K, Machines>) -> impl Iterator<Ite
 }
 
 pub fn matches(latest: &LatestReports, stale_before: i64) -> Vec<Match> {
-    let rows = latest.counted.iter().flat_map(|(subject, report)| {
-        report.uses.iter().filter_map(move |used| {
-            let wanted = used.wanted.as_ref()?;
+    let rows = latest.reports.iter().flat_map(|(subject, report)| {
+        report.entries.iter().filter_map(move |entry| {
+            let found = entry.query_match.as_ref()?;
             Some(Match {
                 report: reference(subject, report),
                 stale: report.rank.time.as_second() < stale_before,
-                identity: wanted.found.identity.clone(),
-                version: wanted.found.version.clone(),
-                harness: used.harness.clone(),
-                name: used.name.clone(),
-                enabled: used.loaded,
-                state: used.state,
-                certain: wanted.found.certain,
-                pinned: wanted.found.pinned,
-                config_path: wanted.path.clone(),
-                line: wanted.line,
+                identity: found.identity.clone(),
+                version: found.version.clone(),
+                harness: entry.harness.clone(),
+                name: entry.name.clone(),
+                enabled: entry.loaded,
+                state: entry.state,
+                certain: found.certain,
+                pinned: found.pinned,
+                config_path: found.config_path.clone(),
+                line: found.line,
             })
         })
     });
@@ -81,29 +81,26 @@ pub fn matches(latest: &LatestReports, stale_before: i64) -> Vec<Match> {
 
 /// The identities that `--server` may have meant: those of which it matches only some entries, or
 /// else those that it is close to.
-pub fn related<'a>(
-    uses: impl Iterator<Item = (&'a Safe, &'a EntryDigest)>,
-    query: &Query,
-) -> Vec<Safe> {
+pub fn related(latest: &LatestReports, query: &Query) -> Vec<Safe> {
     let (mut matched, mut others) = (BTreeSet::new(), BTreeSet::new());
-    for (_, used) in uses {
-        let identities = if used.wanted.is_some() { &mut matched } else { &mut others };
-        identities.insert(&used.identity);
+    for (_, entry) in latest.entries() {
+        let identities = if entry.query_match.is_some() { &mut matched } else { &mut others };
+        identities.insert(&entry.identity);
     }
+    let pattern = query.package_text().trim_matches('*');
     let close = match matched.is_empty() {
-        true => {
-            near_misses(query.package_text().trim_matches('*'), others.iter().map(|it| it.as_str()))
-        }
+        true => near_misses(pattern, others.iter().map(|identity| identity.as_str())),
         false => Vec::new(),
     };
-    let is_related = |it: &&Safe| matched.contains(it) || close.contains(&it.as_str());
+    let is_related =
+        |identity: &&Safe| matched.contains(identity) || close.contains(&identity.as_str());
     others.iter().copied().filter(is_related).cloned().collect()
 }
 
-pub fn breaches<'a>(uses: impl Iterator<Item = (&'a Safe, &'a EntryDigest)>) -> Vec<BreachRow> {
+pub fn breaches<'a>(entries: impl Iterator<Item = (&'a Safe, &'a EntryDigest)>) -> Vec<BreachRow> {
     let mut tallies = BTreeMap::<_, Machines>::new();
-    for (machine, used) in uses {
-        if let Some(breach) = &used.breach {
+    for (machine, entry) in entries {
+        if let Some(breach) = &entry.breach {
             tallies.entry(breach).or_default().add(machine);
         }
     }
@@ -117,16 +114,22 @@ pub fn breaches<'a>(uses: impl Iterator<Item = (&'a Safe, &'a EntryDigest)>) -> 
     sorted(rows, |row| (row.breach, Reverse(row.machines)))
 }
 
+#[derive(Default)]
+struct RuleTally<'a> {
+    count: usize,
+    machines: Machines<'a>,
+}
+
 pub fn findings(latest: &LatestReports) -> Vec<RuleRow> {
-    let mut tallies = BTreeMap::<_, (usize, Machines)>::new();
-    for (subject, report) in &latest.counted {
+    let mut tallies = BTreeMap::<_, RuleTally>::new();
+    for (subject, report) in &latest.reports {
         for found in &report.findings {
-            let (count, machines) = tallies.entry((&found.rule, found.severity)).or_default();
-            *count += found.count;
-            machines.add(&subject.machine);
+            let tally = tallies.entry((&found.rule, found.severity)).or_default();
+            tally.count += found.count;
+            tally.machines.add(&subject.machine);
         }
     }
-    let rows = tallies.into_iter().map(|((id, severity), (count, machines))| {
+    let rows = tallies.into_iter().map(|((id, severity), RuleTally { count, machines })| {
         let rule = rules::by_id(id.as_str());
         RuleRow {
             rule: id.clone(),
@@ -143,19 +146,24 @@ pub fn findings(latest: &LatestReports) -> Vec<RuleRow> {
 
 #[derive(Default)]
 struct LoadTally<'a> {
-    /// Of equal loads, the first machine's sorts last.
-    measured: Vec<(usize, Reverse<&'a Safe>)>,
+    measured: Vec<usize>,
+    /// The first machine with the most tokens.
+    worst_machine: Option<&'a Safe>,
+    worst: Option<usize>,
     partial: usize,
     unmeasured: usize,
 }
 
 pub fn token_load(latest: &LatestReports) -> Vec<TokenLoad> {
     let mut tallies = BTreeMap::<_, LoadTally>::new();
-    for (subject, report) in &latest.counted {
+    for (subject, report) in &latest.reports {
         for load in &report.loads {
             let tally = tallies.entry(&load.harness).or_default();
             if let Some(tokens) = load.tokens {
-                tally.measured.push((tokens, Reverse(&subject.machine)));
+                tally.measured.push(tokens);
+                if load.tokens > tally.worst {
+                    (tally.worst, tally.worst_machine) = (load.tokens, Some(&subject.machine));
+                }
                 tally.partial += usize::from(load.partial);
             } else {
                 tally.unmeasured += 1;
@@ -166,7 +174,7 @@ pub fn token_load(latest: &LatestReports) -> Vec<TokenLoad> {
         tally.measured.sort_unstable();
         let at = |percent: usize| {
             let rank = (tally.measured.len() * percent).div_ceil(100);
-            Some(tally.measured.get(rank.checked_sub(1)?)?.0)
+            tally.measured.get(rank.checked_sub(1)?).copied()
         };
         TokenLoad {
             harness: harness.clone(),
@@ -175,8 +183,8 @@ pub fn token_load(latest: &LatestReports) -> Vec<TokenLoad> {
             unmeasured: tally.unmeasured,
             median: at(50),
             p95: at(95),
-            worst: at(100),
-            worst_machine: tally.measured.last().map(|(_, machine)| machine.0.clone()),
+            worst: tally.worst,
+            worst_machine: tally.worst_machine.cloned(),
         }
     });
     sorted(rows, |row| Reverse(row.median))

@@ -56,7 +56,7 @@ struct Layout<'f> {
 }
 
 impl Layout<'_> {
-    /// Writes a heading unless there are no rows, and returns those that there is room for.
+    /// Writes a heading unless there are no rows, and returns the rows to show.
     fn section<'r, T>(&mut self, title: &'static str, rows: &'r [T], usual: usize) -> &'r [T] {
         let shown = self.detail.first(usual, rows);
         if shown.len() < rows.len() {
@@ -69,32 +69,26 @@ impl Layout<'_> {
 
     /// Even a verbose report names only some machines. JSON has them all.
     fn names(&self, names: &[Safe]) -> Safe {
-        some_of(
-            &names.iter().map(short).collect::<Vec<_>>(),
-            if self.detail.is_all() { 20 } else { 2 },
-        )
+        let shown = if self.detail.is_all() { 20 } else { 2 };
+        some_of(&Vec::from_iter(names.iter().map(short)), shown)
     }
 
     fn servers(&mut self) {
         let (limit, is_all) = (self.detail.limit(3), self.detail.is_all());
         let row = |server: &ServerRow| {
-            let versions = server.versions.iter().map(|it| match server.versions.len() {
-                1 => version(&it.version),
-                _ => safe!("{}×{}", version(&it.version), number(it.machines)),
+            let versions = server.versions.iter().map(|count| match server.versions.len() {
+                1 => version(&count.version),
+                _ => safe!("{}×{}", version(&count.version), number(count.machines)),
             });
-            let harnesses = server.harnesses.iter().map(|it| harness(&it.harness));
-            let spread = match server.machines {
+            let versions = match server.machines {
                 0 => Tone::Muted.of(safe!("on {}, not loaded", number(server.configured_on))),
                 _ => some_of(&Vec::from_iter(versions), limit).into(),
             };
+            let harnesses = server.harnesses.iter().map(|count| harness(&count.harness));
             let harnesses =
                 if is_all { Safe::join(harnesses, ", ") } else { number(harnesses.len()) };
-            vec![
-                short(&server.identity).into(),
-                number(server.machines).into(),
-                harnesses.into(),
-                spread,
-            ]
+            let (identity, machines) = (short(&server.identity), number(server.machines));
+            vec![identity.into(), machines.into(), harnesses.into(), versions]
         };
         let rows = self.section("Servers", &self.fleet.servers, 15).iter().map(row);
         let [server, versions] = ["Server", "Versions"].map(Column::text);
@@ -106,9 +100,10 @@ impl Layout<'_> {
         let rows = self.section("Policy breaches", &self.fleet.breaches, 3);
         let item = |row: &BreachRow| {
             let word = if row.breach == Breach::Denied { "denied" } else { "not allowed" };
-            let at = row.version.as_ref().map(|it| safe!("@{}", short(it))).unwrap_or_default();
+            let at = row.version.as_ref().map(|version| safe!("@{}", short(version)));
+            let software = safe!("{}{}", short(&row.identity), at.unwrap_or_default());
             let on = self.names(&row.machine_ids);
-            Item::new(Tone::Bad.of(word).then(safe!(" {}{} on {}", short(&row.identity), at, on)))
+            Item::new(Tone::Bad.of(word).then(safe!(" {} on {}", software, on)))
         };
         self.doc.list(rows.iter().map(item).collect::<Vec<_>>());
     }
@@ -116,13 +111,14 @@ impl Layout<'_> {
     fn drift(&mut self) {
         let rows = self.section("One version, different tools", &self.fleet.tool_drift, 1);
         let item = |row: &ToolDrift| {
-            let usual = counted(row.variants.first().map_or(0, |it| it.machines), "machine");
+            let usual =
+                counted(row.variants.first().map_or(0, |variant| variant.machines), "machine");
             let package =
                 safe!("{}@{} {}", short(&row.identity), short(&row.version), short(&row.arguments));
             let package = package.slice(str::trim_end);
             let others = row.variants.iter().skip(1);
             Item::new(safe!("{} in {}, compared with {}:", package, harness(&row.harness), usual))
-                .details(others.take(self.detail.limit(1)).map(|it| self.difference(it)))
+                .details(others.take(self.detail.limit(1)).map(|variant| self.difference(variant)))
         };
         self.doc.list(rows.iter().map(item).collect::<Vec<_>>());
     }
@@ -175,22 +171,30 @@ impl Layout<'_> {
         let fleet = self.fleet;
         let mut items = self.reports("stale", &fleet.stale);
         items.extend(self.reports("incomplete", &fleet.incomplete));
-        let named = fleet.unreadable.iter().take(self.detail.limit(2)).map(Unreadable::describe);
-        let rest = fleet.unreadable.len().saturating_sub(self.detail.limit(2));
-        let named = named.chain((rest > 0).then(|| safe!("and {} more", number(rest))));
-        items.extend(named.map(|text| gap("unreadable", text)));
+        let shown = self.detail.first(2, &fleet.unreadable);
+        let rest = fleet.unreadable.len() - shown.len();
+        let more = (rest > 0).then(|| safe!("and {} more", number(rest)));
+        items.extend(
+            shown.iter().map(Unreadable::describe).chain(more).map(|text| gap("unreadable", text)),
+        );
         self.doc.section("Not known in full", items);
     }
 
     fn reports(&self, word: &'static str, reports: &[ReportRef]) -> Vec<Item> {
         if self.detail.is_all() {
-            let describe = |it: &ReportRef| {
-                let [machine, user] = [&it.machine, &it.user].map(short);
-                safe!("{} ({}, {}), from {}", machine, user, it.project.cut(200), it.generated_at)
+            let describe = |report: &ReportRef| {
+                let [machine, user] = [&report.machine, &report.user].map(short);
+                safe!(
+                    "{} ({}, {}), from {}",
+                    machine,
+                    user,
+                    report.project.cut(200),
+                    report.generated_at
+                )
             };
-            return reports.iter().map(|it| gap(word, describe(it))).collect();
+            return reports.iter().map(|report| gap(word, describe(report))).collect();
         }
-        let mut machines: Vec<Safe> = reports.iter().map(|it| it.machine.clone()).collect();
+        let mut machines: Vec<Safe> = reports.iter().map(|report| report.machine.clone()).collect();
         machines.dedup();
         (!machines.is_empty()).then(|| gap(word, self.names(&machines))).into_iter().collect()
     }
@@ -219,7 +223,6 @@ impl Layout<'_> {
             (!measured && loads().next().is_some())
                 .then(|| "Tools and tokens are unknown until machines run with --launch.".into()),
             Some(match (self.detail.is_all(), &fleet.server_pattern) {
-                _ if summary.machines == 0 => "Make each report with `toolscore --out FILE.json`.".into(),
                 (true, _) => "`--json` names every machine.".into(),
                 (false, Some(_)) if fleet.matches.is_empty() => {
                     "Without --server, it lists every server.".into()

@@ -12,7 +12,8 @@ const NAME_CHARACTERS: usize = 40;
 
 pub fn section(page: &mut Page, report: &Installed) {
     page.heading("Tokens");
-    let listed: Vec<&ServerRow> = report.servers.iter().filter(|it| it.tools.is_some()).collect();
+    let listed: Vec<&ServerRow> =
+        report.servers.iter().filter(|server| server.tools.is_some()).collect();
     if listed.is_empty() {
         return page.paragraph(match report.request.launch {
             true => "No server was listed, so no cost is known.",
@@ -30,7 +31,8 @@ pub fn section(page: &mut Page, report: &Installed) {
     let rows =
         report.harnesses.iter().filter(|(_, row)| row.servers != Some(0) || row.refuses_to_start);
     let groups: Vec<BarGroup> = rows.map(|(id, row)| group(id, row, &listed)).collect();
-    let mut parts = groups.iter().flat_map(|it| &it.bars).flat_map(|it| it.parts.iter().flatten());
+    let bars = groups.iter().flat_map(|group| &group.bars);
+    let mut parts = bars.flat_map(|bar| bar.parts.iter().flatten());
     let overhead = parts.any(|(series, _)| *series == listed.len());
     let names = listed.iter().map(|server| server.name.cut(NAME_CHARACTERS));
     let series = names.chain(overhead.then(|| "the harness's own text".into())).collect();
@@ -40,7 +42,7 @@ pub fn section(page: &mut Page, report: &Installed) {
 /// One of a harness's counts, which is a lower bound if it leaves servers out.
 pub fn figure(row: &HarnessRow, count: Option<usize>) -> Safe {
     match count {
-        Some(count) if row.missing + row.unknown > 0 => safe!("≥ {}", number(count)),
+        Some(count) if row.is_partial() => safe!("≥ {}", number(count)),
         Some(count) => number(count),
         None => "unknown".into(),
     }
@@ -79,5 +81,6 @@ fn note(row: &HarnessRow) -> Line {
         (0, _) => Some("not all could be read".into()),
         (missing, _) => Some(safe!("{} not listed", counted(missing, "server"))),
     };
-    tools.unwrap_or_default().then(" ").then(gap.map(|it| Tone::Warning.of(it)).unwrap_or_default())
+    let gap = gap.map(|text| Tone::Warning.of(text));
+    tools.unwrap_or_default().then(" ").then(gap.unwrap_or_default())
 }

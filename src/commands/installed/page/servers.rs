@@ -15,38 +15,38 @@ pub fn matrix(page: &mut Page, report: &Installed) {
         true => "Each server's tokens with all its tools loaded. A dash means not configured.",
         false => "What becomes of each server in each harness. A dash means not configured.",
     }));
-    let used =
-        report.harnesses.iter().filter(|(id, _)| report.entries().any(|it| it.harness == **id));
-    let (ids, names): (Vec<&Safe>, Vec<&Safe>) = used.map(|(id, row)| (id, &row.name)).unzip();
+    let is_used = |id: &Safe| report.entries().any(|entry| entry.harness == *id);
+    let harnesses: IndexMap<_, _> = report.harnesses.iter().filter(|(id, _)| is_used(id)).collect();
     let columns = ["Server", "Grade"].map(Column::text).into_iter();
     let row = |server: &ServerRow| {
-        let identity = server.identity.iter().map(|it| safe!("\n{}", it.cut(60)));
+        let identity = server.identity.iter().map(|identity| safe!("\n{}", identity.cut(60)));
         let name = Tone::Strong.of(&server.name).then(Tone::Muted.of(Safe::join(identity, "")));
         let graded = match server.grade.zip(server.score) {
             Some((letter, score)) => grade(letter).then(Tone::Muted.of(safe!("\u{a0}{}", score))),
             None => Tone::Muted.of("?"),
         };
-        [name, graded].into_iter().chain(ids.iter().map(|id| cell(server, id))).collect()
+        [name, graded].into_iter().chain(harnesses.keys().map(|id| cell(server, id))).collect()
     };
-    let columns = columns.chain(names.into_iter().map(Column::number)).collect();
+    let columns = columns.chain(harnesses.values().map(|row| Column::number(&row.name))).collect();
     page.table(columns, report.servers.iter().map(row));
 }
 
 fn cell(server: &ServerRow, harness: &Safe) -> Line {
     let here = server.configured_in.iter().filter(|entry| entry.harness == *harness);
     let loading: Vec<&EntryRow> = here.clone().filter(|entry| entry.enabled).collect();
-    let Some(worst) = loading.iter().copied().max_by_key(|it| it.status).or(here.clone().next())
+    let Some(worst) =
+        loading.iter().copied().max_by_key(|entry| entry.status).or(here.clone().next())
     else {
         return Tone::Muted.of("–");
     };
     let sum = |count: fn(&EntryRow) -> Option<usize>| {
         loading.iter().map(|entry| count(entry)).sum::<Option<usize>>().filter(|_| worst.enabled)
     };
-    let line = match sum(|it| it.tokens_if_all_loaded).zip(sum(|it| it.tools)) {
+    let line = match sum(|entry| entry.tokens_if_all_loaded).zip(sum(|entry| entry.tools)) {
         Some((tokens, tools)) => Tone::Strong
             .of(number(tokens))
             .then(Tone::Muted.of(safe!("\n{}", counted(tools, "tool")))),
-        None => fate(worst),
+        None => status_label(worst),
     };
     match loading.len() {
         0 | 1 => line,
@@ -54,7 +54,7 @@ fn cell(server: &ServerRow, harness: &Safe) -> Line {
     }
 }
 
-fn fate(entry: &EntryRow) -> Line {
+fn status_label(entry: &EntryRow) -> Line {
     match (entry.state, entry.status) {
         (State::Invalid | State::Unread, _) => Tone::Bad.of(entry.state.word()),
         (State::Pending | State::Blocked | State::Unknown, _) if !entry.enabled => {
@@ -69,24 +69,26 @@ fn fate(entry: &EntryRow) -> Line {
     }
 }
 
-/// What failed or does not load, and why. Entries that went wrong alike share an item.
+/// What failed or does not load, and why. Entries with the same problem share an item.
 pub fn not_listed(page: &mut Page, report: &Installed) {
     let mut alike: IndexMap<_, Vec<&EntryRow>> = IndexMap::new();
-    for entry in report.entries().filter(|it| it.reason.is_some() && it.state != State::Merged) {
+    let has_problem = |entry: &&EntryRow| entry.reason.is_some() && entry.state != State::Merged;
+    for entry in report.entries().filter(has_problem) {
         let key = (!entry.enabled, entry.status, &entry.name, &entry.reason, &entry.stderr);
         alike.entry(key).or_default().push(entry);
     }
-    alike.sort_by_key(|key, _| (key.0, key.1));
+    alike.sort_by_key(|&(is_unloaded, status, ..), _| (is_unloaded, status));
     let item = |entries: Vec<&EntryRow>| {
-        let first = entries.first()?;
+        let first = entries[0];
         let places: Vec<Safe> = entries.iter().map(|entry| place(report, entry)).collect();
-        let head = Tone::Strong.of(&first.name).then(" ").then(fate(first));
-        let fix = first.fix.as_ref().map(|it| Tone::Good.of("Fix: ").then(safe!("{}.", it)));
-        let item = Item::new(head.then(Tone::Muted.of(safe!(" in {}", listed(&places)))))
-            .details(first.reason.as_ref().map(|it| safe!("{}.", it.capitalized())));
-        Some(item.details(fix).verbatim(first.stderr.clone()))
+        let head = Tone::Strong.of(&first.name).then(" ").then(status_label(first));
+        let fix = first.fix.as_ref().map(|fix| Tone::Good.of("Fix: ").then(safe!("{}.", fix)));
+        Item::new(head.then(Tone::Muted.of(safe!(" in {}", listed(&places)))))
+            .details(first.reason.as_ref().map(|reason| safe!("{}.", reason.capitalized())))
+            .details(fix)
+            .verbatim(first.stderr.clone())
     };
-    page.section("Failed or not loaded", alike.into_values().filter_map(item));
+    page.section("Failed or not loaded", alike.into_values().map(item));
 }
 
 pub fn entries(page: &mut Page, report: &Installed) {
@@ -95,7 +97,7 @@ pub fn entries(page: &mut Page, report: &Installed) {
     }
     let item = |entry: &EntryRow| {
         let about = safe!(" in {}, {} scope", place(report, entry), entry.scope.word());
-        let head = Tone::Strong.of(&entry.name).then(" ").then(fate(entry));
+        let head = Tone::Strong.of(&entry.name).then(" ").then(status_label(entry));
         Item::new(head.then(Tone::Muted.of(about))).verbatim(entry.command.clone())
     };
     let fold = |server: &ServerRow| {

@@ -29,10 +29,11 @@ struct Row<'r> {
 
 pub fn section(page: &mut Page, report: &Installed) {
     let loads = report.harnesses.iter().flat_map(|(id, row)| {
-        row.load.iter().map(move |it| ((id, &it.server, &it.tool), it.tokens_if_loaded))
+        row.load.iter().map(move |load| ((id, &load.server, &load.tool), load.tokens_if_loaded))
     });
     let costs: Costs = loads.collect();
-    let mut rows: Vec<Row> = report.servers.iter().flat_map(|it| rows_of(it, &costs)).collect();
+    let mut rows: Vec<Row> =
+        report.servers.iter().flat_map(|server| rows_of(server, &costs)).collect();
     if rows.is_empty() {
         return;
     }
@@ -68,7 +69,7 @@ fn rows_of<'r>(server: &'r ServerRow, costs: &Costs) -> Vec<Row<'r>> {
             let key = (name.clone(), definition.text_at("/description"));
             let new = Row { server, definition, name, tokens: None, harnesses: IndexSet::new() };
             let row = rows.entry(key).or_insert(new);
-            for entry in server.configured_in.iter().filter(|it| it.listing == Some(index)) {
+            for entry in server.configured_in.iter().filter(|entry| entry.listing == Some(index)) {
                 let tokens = costs.get(&(&entry.harness, &entry.name, &row.name)).copied();
                 row.tokens = row.tokens.max(tokens);
                 row.harnesses.extend(tokens.map(|_| &entry.harness));
@@ -80,7 +81,7 @@ fn rows_of<'r>(server: &'r ServerRow, costs: &Costs) -> Vec<Row<'r>> {
 
 impl Row<'_> {
     fn cells(&self, found: &[&Finding]) -> Vec<Line> {
-        let description = self.definition.text_at("/description").filter(|it| !it.is_empty());
+        let description = self.definition.text_at("/description").filter(|text| !text.is_empty());
         let description = description.unwrap_or("(no description)".into());
         let tool = Tone::Strong.of(&self.name).then(Tone::Muted.of(safe!("\n{}", description)));
         let effect = Tool::read(self.definition.value()).effect;
@@ -101,7 +102,7 @@ impl Row<'_> {
             }
             None => Tone::Muted.of("0"),
         };
-        let grade = self.server.grade.map(|it| safe!("\ngrade\u{a0}{}", it.letter()));
+        let grade = self.server.grade.map(|grade| safe!("\ngrade\u{a0}{}", grade.letter()));
         vec![
             tool,
             Line::from(&self.server.name).then(Tone::Muted.of(grade.unwrap_or_default())),

@@ -1,5 +1,5 @@
 //! `--all-projects` and `--all-users`: one audit for each project and user.
 
 pub mod report;
-pub mod run;
-pub mod view;
+pub(super) mod run;
+mod view;

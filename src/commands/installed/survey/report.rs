@@ -1,12 +1,14 @@
 //! The report of `installed --all-projects` and `--all-users`.
 
+use std::cmp::Reverse;
+
 use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::prose::counted;
 use crate::base::redact::{Safe, safe};
-use crate::judge::policy::{Finding, Gate, GateKind, Verdict, findings_gate};
+use crate::judge::policy::{Finding, GateKind, Verdict, findings_gate};
 use crate::judge::rule::Severity;
 use crate::report::SCHEMA_VERSION;
 use crate::report::installed::Installed;
@@ -17,7 +19,7 @@ pub struct Survey {
     pub schema_version: u32,
     pub headline: Safe,
     pub complete: bool,
-    pub servers: Vec<Spread>,
+    pub servers: Vec<SurveyServer>,
     /// Each finding once, and each gate's worst outcome.
     #[serde(flatten)]
     pub verdict: Verdict,
@@ -26,7 +28,8 @@ pub struct Survey {
 
 /// Where one server is configured.
 #[derive(Default, Serialize, JsonSchema)]
-pub struct Spread {
+#[schemars(rename = "Spread")]
+pub struct SurveyServer {
     pub name: Safe,
     pub identity: Option<Safe>,
     pub users: IndexSet<Safe>,
@@ -37,7 +40,7 @@ pub struct Spread {
 
 impl Survey {
     pub fn new(reports: Vec<Installed>, fail_on: Option<Severity>) -> Self {
-        let servers = spreads(&reports);
+        let servers = servers_of(&reports);
         let complete = reports.iter().all(|report| report.complete);
         let users: IndexSet<&Safe> = reports.iter().map(|report| &report.machine.user).collect();
         let headline = safe!(
@@ -52,46 +55,41 @@ impl Survey {
     }
 }
 
-fn spreads(reports: &[Installed]) -> Vec<Spread> {
-    let mut spreads: IndexMap<_, Spread> = IndexMap::new();
+fn servers_of(reports: &[Installed]) -> Vec<SurveyServer> {
+    let mut rows: IndexMap<_, SurveyServer> = IndexMap::new();
     for report in reports {
         for server in &report.servers {
-            let new = || Spread {
+            let new = || SurveyServer {
                 name: server.name.clone(),
                 identity: server.identity.clone(),
-                ..Spread::default()
+                ..SurveyServer::default()
             };
-            let spread = spreads.entry((&server.name, &server.identity)).or_insert_with(new);
-            spread.users.insert(report.machine.user.clone());
+            let row = rows.entry((&server.name, &server.identity)).or_insert_with(new);
+            row.users.insert(report.machine.user.clone());
             for entry in server.configured_in.iter().filter(|entry| entry.enabled) {
-                spread.harnesses.insert(entry.harness.clone());
-                spread.projects.insert(report.machine.folders.project.clone());
+                row.harnesses.insert(entry.harness.clone());
+                row.projects.insert(report.machine.folders.project.clone());
             }
         }
     }
-    spreads.sort_by_key(|_, spread| std::cmp::Reverse(spread.projects.len()));
-    spreads.into_values().collect()
+    rows.sort_by_key(|_, row| Reverse(row.projects.len()));
+    rows.into_values().collect()
 }
 
 fn verdict(reports: &[Installed], fail_on: Option<Severity>, complete: bool) -> Verdict {
     let verdicts = || reports.iter().map(|report| &report.verdict);
-    let distinct: IndexSet<&Finding> = verdicts().flat_map(|it| &it.findings).collect();
+    let distinct: IndexSet<&Finding> = verdicts().flat_map(|verdict| &verdict.findings).collect();
     let mut findings: Vec<Finding> = distinct.into_iter().cloned().collect();
-    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+    findings.sort_by_key(|finding| Reverse(finding.severity));
     let gap = (!complete).then(|| Safe::from("not every file or approval could be read"));
     let failing = |level| findings.iter().filter(|finding| finding.severity >= level).count();
     let worst = |kind| {
-        verdicts()
-            .flat_map(|it| &it.gates)
-            .filter(|it| it.gate == kind)
-            .max_by_key(|it| it.outcome)
-            .cloned()
+        let gates = verdicts().flat_map(|verdict| &verdict.gates);
+        gates.filter(|gate| gate.gate == kind).max_by_key(|gate| gate.outcome).cloned()
     };
     let by_findings = fail_on.map(|level| findings_gate(level, failing(level), gap.as_ref()));
-    let gates: Vec<Gate> = [by_findings, worst(GateKind::FailUnder), worst(GateKind::MaxTokens)]
-        .into_iter()
-        .flatten()
-        .collect();
+    let by_measures = [GateKind::FailUnder, GateKind::MaxTokens].into_iter().filter_map(worst);
+    let gates = by_findings.into_iter().chain(by_measures).collect();
     let policy = verdicts().find_map(|verdict| verdict.policy.clone());
     Verdict { findings, ignored: verdicts().map(|verdict| verdict.ignored).sum(), policy, gates }
 }

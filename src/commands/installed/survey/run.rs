@@ -14,23 +14,24 @@ use crate::judge::evaluate;
 use crate::judge::policy::Policy;
 use crate::report::installed::Installed;
 
-pub struct Surveyor<'a> {
+pub struct SurveyOptions<'a> {
     pub request: Request,
     pub policy: &'a Policy,
     pub machine_id: Option<&'a str>,
     pub all_projects: bool,
 }
 
-impl Surveyor<'_> {
+impl SurveyOptions<'_> {
     pub fn all_users(&self, machine: &Host) -> Result<Vec<Installed>> {
         let request = Request { variables_known: false, ..self.request.clone() };
-        let surveyor = Surveyor { request, ..*self };
+        let options = SurveyOptions { request, ..*self };
         let mut reports = Vec::new();
         for user in users::all(machine)? {
-            let mut own = users::as_user(&user, || surveyor.one_user(&host_of(&user, machine)))??;
-            own.iter_mut()
-                .for_each(|report| report.machine.user = Mask::default().line(&user.name));
-            reports.append(&mut own);
+            let own = users::as_user(&user, || options.one_user(&host_of(&user, machine)))??;
+            for mut report in own {
+                report.machine.user = Mask::default().line(&user.name);
+                reports.push(report);
+            }
         }
         Ok(reports)
     }
@@ -43,17 +44,13 @@ impl Surveyor<'_> {
         projects.into_iter().map(|cwd| self.audit(Host { cwd, ..host.clone() })).collect()
     }
 
-    /// Each audit has a mask of its own: what one user's secrets blank out in another's report
-    /// would tell of them.
+    /// Each audit has its own mask. A shared one would reveal one user's secrets by what it blanks
+    /// out in another user's report.
     fn audit(&self, host: Host) -> Result<Installed> {
         let mut mask = Mask::default();
         let audit = Audit::run(host, self.request.clone(), &mut mask)?;
-        Ok(Installed::new(
-            &audit,
-            evaluate::audit(&audit, self.policy, &mask),
-            self.machine_id,
-            &mask,
-        ))
+        let evaluation = evaluate::audit(&audit, self.policy, &mask);
+        Ok(Installed::new(&audit, evaluation, self.machine_id, &mask))
     }
 }
 

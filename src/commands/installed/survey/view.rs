@@ -1,6 +1,6 @@
 //! The layout of a report on many projects or users.
 
-use super::report::{Spread, Survey};
+use super::report::{Survey, SurveyServer};
 use crate::base::place::Folders;
 use crate::base::prose::{harness_name, number, some_of};
 use crate::base::redact::Safe;
@@ -17,17 +17,14 @@ impl Report for Survey {
     fn view(&self, detail: Detail) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(&self.headline));
-        let row = |server: &Spread| -> Vec<Line> {
+        let first_few = |names: Vec<Safe>| some_of(&names, detail.limit(2));
+        let row = |server: &SurveyServer| -> Vec<Line> {
             vec![
                 server.name.cut(40).into(),
                 Tone::Muted.of(server.identity.clone().unwrap_or_default()),
                 number(server.projects.len()).into(),
-                some_of(
-                    &Vec::from_iter(server.harnesses.iter().map(harness_name)),
-                    detail.limit(2),
-                )
-                .into(),
-                some_of(&Vec::from_iter(server.users.clone()), detail.limit(2)).into(),
+                first_few(server.harnesses.iter().map(harness_name).collect()).into(),
+                first_few(server.users.iter().cloned().collect()).into(),
             ]
         };
         let [server, identity, harnesses, users] =

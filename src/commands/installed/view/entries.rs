@@ -7,7 +7,7 @@ use crate::base::prose::{harness_name, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::render::Detail;
 use crate::render::common::last_lines;
-use crate::render::doc::{Doc, Item, Line, Tone};
+use crate::render::doc::{Doc, Item, Tone};
 use crate::report::installed::{EntryRow, Installed, State, Status, Transport};
 
 pub fn sections(doc: &mut Doc, report: &Installed, detail: Detail) {
@@ -15,33 +15,33 @@ pub fn sections(doc: &mut Doc, report: &Installed, detail: Detail) {
         entry.enabled && entry.status == Status::NotLaunched && entry.reason.is_none()
     };
     let local = |entry: &EntryRow| entry.transport == Some(Transport::Stdio);
-    let starts = would_start(report, |it| waiting(it) && local(it));
+    let starts = would_start(report, |entry| waiting(entry) && local(entry));
     doc.section("`--launch` would start", detail.items(20, starts));
-    let contacts = would_start(report, |it| waiting(it) && !local(it));
+    let contacts = would_start(report, |entry| waiting(entry) && !local(entry));
     doc.section("`--launch --remote` would contact", detail.items(20, contacts));
     doc.section("Failed or skipped", detail.items(10, not_listed(report, detail.limit(3))));
-    let stopped = if detail.is_all() { each_not_loaded(report) } else { not_loaded(report) };
-    doc.section("Configured but not loaded", stopped);
+    let items = if detail.is_all() { each_not_loaded(report) } else { not_loaded_by_state(report) };
+    doc.section("Configured but not loaded", items);
 }
 
 /// One item for each command, however many files name it.
 fn would_start(report: &Installed, wanted: impl Fn(&EntryRow) -> bool) -> Vec<Item> {
     let item = |entries: Vec<&EntryRow>| {
-        let first = entries.first()?;
+        let first = entries[0];
         let files: IndexSet<Safe> =
-            entries.iter().map(|it| report.machine.folders.short(&it.config_path)).collect();
+            entries.iter().map(|entry| report.machine.folders.short(&entry.config_path)).collect();
         let command = first.command.clone().unwrap_or_default().cut(120);
         let head = Tone::Strong.of(first.name.cut(60)).then(safe!(": `{}` ", command));
-        Some(Item::new(head.then(Tone::Muted.of(safe!("from {}", Safe::join(files, ", "))))))
+        Item::new(head.then(Tone::Muted.of(safe!("from {}", Safe::join(files, ", ")))))
     };
     let mut by_command: IndexMap<_, Vec<&EntryRow>> = IndexMap::new();
     for entry in report.entries().filter(|entry| wanted(entry)) {
         by_command.entry(&entry.command).or_default().push(entry);
     }
-    by_command.into_values().filter_map(item).collect()
+    by_command.into_values().map(item).collect()
 }
 
-/// Entries that went wrong alike share an item.
+/// Entries with the same problem share an item.
 fn not_listed(report: &Installed, stderr_lines: usize) -> Vec<Item> {
     let mut alike: IndexMap<_, Vec<&EntryRow>> = IndexMap::new();
     for entry in report.entries().filter(|entry| entry.enabled && entry.reason.is_some()) {
@@ -49,11 +49,11 @@ fn not_listed(report: &Installed, stderr_lines: usize) -> Vec<Item> {
             matches!(entry.status, Status::Failed | Status::NeedsAuth).then_some(&entry.name);
         alike.entry((entry.status, server, &entry.reason, &entry.stderr)).or_default().push(entry);
     }
-    alike.sort_by_key(|key, _| key.0);
+    alike.sort_by_key(|&(status, ..), _| status);
     let item = |entries: Vec<&EntryRow>| {
         let first = entries[0];
-        let distinct = |part: &dyn Fn(&EntryRow) -> Safe| {
-            let parts: IndexSet<Safe> = entries.iter().map(|it| part(it)).collect();
+        let distinct = |part: fn(&EntryRow) -> Safe| {
+            let parts: IndexSet<Safe> = entries.iter().copied().map(part).collect();
             some_of(&Vec::from_iter(parts), 10)
         };
         let what = match first.status {
@@ -63,8 +63,8 @@ fn not_listed(report: &Installed, stderr_lines: usize) -> Vec<Item> {
             Status::Skipped | Status::Listed => Tone::Warning.of("skipped by toolscore"),
         };
         let place = report.machine.folders.line(&first.config_path, first.line);
-        let head = Tone::Strong.of(distinct(&|it| it.name.cut(60))).then(" ").then(what);
-        let harnesses = distinct(&|it| harness_name(&it.harness));
+        let head = Tone::Strong.of(distinct(|entry| entry.name.cut(60))).then(" ").then(what);
+        let harnesses = distinct(|entry| harness_name(&entry.harness));
         let stderr = first.stderr.as_ref().map(|log| last_lines(log, stderr_lines));
         Item::new(head.then(safe!(" in {} ({}): {}", harnesses, place, explanation(first))))
             .verbatim(stderr)
@@ -73,19 +73,18 @@ fn not_listed(report: &Installed, stderr_lines: usize) -> Vec<Item> {
 }
 
 fn explanation(entry: &EntryRow) -> Safe {
-    let reason = entry.reason.iter().map(|it| safe!("{}.", it));
-    Safe::join(reason.chain(entry.fix.iter().map(|it| safe!("Fix: {}.", it))), " ")
+    let reason = entry.reason.iter().map(|reason| safe!("{}.", reason));
+    Safe::join(reason.chain(entry.fix.iter().map(|fix| safe!("Fix: {}.", fix))), " ")
 }
 
-fn stopped(report: &Installed) -> impl Iterator<Item = &EntryRow> {
+fn unloaded(report: &Installed) -> impl Iterator<Item = &EntryRow> {
     report.entries().filter(|entry| !entry.enabled && entry.state != State::Merged)
 }
 
-/// One item for each state.
-fn not_loaded(report: &Installed) -> Vec<Item> {
+fn not_loaded_by_state(report: &Installed) -> Vec<Item> {
     const NAMES: usize = 3;
     let mut by_state: IndexMap<State, IndexSet<Safe>> = IndexMap::new();
-    for entry in stopped(report) {
+    for entry in unloaded(report) {
         let label = safe!("{} ({})", entry.name.cut(40), harness_name(&entry.harness));
         by_state.entry(entry.state).or_default().insert(label);
     }
@@ -102,14 +101,9 @@ fn each_not_loaded(report: &Installed) -> Vec<Item> {
     let item = |entry: &EntryRow| {
         let place = report.machine.folders.line(&entry.config_path, entry.line);
         let harness = harness_name(&entry.harness);
-        let head: Line = Tone::Strong.of(&entry.name);
-        Item::new(head.then(safe!(
-            " in {} ({}) is {}: {}",
-            harness,
-            place,
-            entry.state.word(),
-            explanation(entry)
-        )))
+        let state = entry.state.word();
+        let rest = safe!(" in {} ({}) is {}: {}", harness, place, state, explanation(entry));
+        Item::new(Tone::Strong.of(&entry.name).then(rest))
     };
-    stopped(report).map(item).collect()
+    unloaded(report).map(item).collect()
 }

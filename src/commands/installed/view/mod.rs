@@ -13,8 +13,8 @@ use crate::render::{Detail, Format, Report, Sarif, findings};
 use crate::report::installed::{HarnessRow, Installed};
 use crate::report::rows::{self, Row};
 
-/// Tokens in every request.
-const WORTH_TRIMMING: usize = 4000;
+/// With more tokens than this in every request, the report suggests `trim`.
+const TRIM_HINT_TOKENS: usize = 4000;
 
 impl Report for Installed {
     const FORMATS: &[Format] = &[
@@ -27,7 +27,7 @@ impl Report for Installed {
     ];
 
     fn page(&self) -> Page {
-        super::page::installed::layout(self)
+        super::page::layout(self)
     }
 
     fn rows(&self) -> Option<Vec<Row>> {
@@ -71,20 +71,17 @@ fn blind_spots(row: &HarnessRow) -> Item {
 
 fn searched(report: &Installed, row: &HarnessRow) -> Option<Item> {
     let paths = row.searched.iter().map(|place| {
-        safe!(
-            "{}{}",
-            report.machine.folders.short(&place.path),
-            if place.found { " (found)" } else { "" }
-        )
+        let found = if place.found { " (found)" } else { "" };
+        safe!("{}{}", report.machine.folders.short(&place.path), found)
     });
     (!row.searched.is_empty())
         .then(|| Item::new(safe!("{}: {}", row.name, Safe::join(paths, ", "))))
 }
 
 fn footer(doc: &mut Doc, report: &Installed, detail: Detail) {
-    let moved = report.harnesses.values().filter(|row| row.started_in_empty_folder);
-    let moved: Vec<Safe> = moved.map(|row| row.name.clone()).collect();
-    let guarded = "started in an empty folder, for lack of stored trust in this project \
+    let in_empty_folder = report.harnesses.values().filter(|row| row.started_in_empty_folder);
+    let in_empty_folder: Vec<Safe> = in_empty_folder.map(|row| row.name.clone()).collect();
+    let explanation = "started in an empty folder, for lack of stored trust in this project \
                    (--allow-project lifts that).";
     let (launched, is_short) = (report.request.launch, !detail.is_all());
     let notes: usize = report.harnesses.values().map(|row| row.notes.len()).sum();
@@ -94,13 +91,14 @@ fn footer(doc: &mut Doc, report: &Installed, detail: Detail) {
         launched.then(|| ESTIMATES.into()),
         (!launched && !report.gates().is_empty())
             .then(|| "Without --launch, no tool was checked.".into()),
-        (!moved.is_empty()).then(|| safe!("Servers of {} {}", listed(&moved), guarded)),
+        (!in_empty_folder.is_empty())
+            .then(|| safe!("Servers of {} {}", listed(&in_empty_folder), explanation)),
         findings::ignored(report.verdict.ignored),
         is_short.then(|| "No file shows account connectors or command-line flags.".into()),
         (is_short && !report.servers.is_empty()).then(|| {
             safe!("`--verbose` shows the rest{}; `toolscore why NAME` explains one server.", notes)
         }),
-        (is_short && report.harnesses.values().any(|row| row.tokens > Some(WORTH_TRIMMING)))
+        (is_short && report.harnesses.values().any(|row| row.tokens > Some(TRIM_HINT_TOKENS)))
             .then(|| "`toolscore trim --launch` says how to save tokens.".into()),
     ]);
 }

@@ -21,9 +21,8 @@ pub fn harnesses(doc: &mut Doc, report: &Installed) {
     let row = |row: &HarnessRow| {
         let mut cells = vec![Line::from(&row.name), servers_cell(row, report.request.launch)];
         if report.request.launch {
-            cells.extend(
-                [row.tools, row.tokens, row.tokens_if_all_loaded].map(|it| known(it).into()),
-            );
+            let counts = [row.tools, row.tokens, row.tokens_if_all_loaded];
+            cells.extend(counts.map(|count| known(count).into()));
         }
         cells.push(Tone::Muted.of(row.checked_against.clone().unwrap_or("documents only".into())));
         cells
@@ -35,19 +34,18 @@ fn servers_cell(row: &HarnessRow, launched: bool) -> Line {
     let maybe_more = if row.unknown > 0 { "+?" } else { "" };
     match row.servers {
         _ if row.refuses_to_start => Tone::Bad.of("won't start"),
-        Some(all) if launched && row.missing > 0 => Tone::Warning.of(safe!(
-            "{} of {}{}",
-            number(all - row.missing),
-            number(all),
-            maybe_more
-        )),
+        Some(all) if launched && row.missing > 0 => {
+            let listed = number(all - row.missing);
+            Tone::Warning.of(safe!("{} of {}{}", listed, number(all), maybe_more))
+        }
         Some(all) => safe!("{}{}", number(all), maybe_more).into(),
         None => known(None).into(),
     }
 }
 
 pub fn servers(doc: &mut Doc, report: &Installed, detail: Detail) {
-    let listed: Vec<&ServerRow> = report.servers.iter().filter(|it| it.tools.is_some()).collect();
+    let listed: Vec<&ServerRow> =
+        report.servers.iter().filter(|server| server.tools.is_some()).collect();
     let Some(most) = listed.iter().filter_map(|server| server.tokens_if_all_loaded).max() else {
         return;
     };
@@ -72,7 +70,7 @@ pub fn servers(doc: &mut Doc, report: &Installed, detail: Detail) {
             server.name.cut(28).into(),
             known(server.tools).into(),
             known(server.tokens_if_all_loaded).into(),
-            bar(server.tokens_if_all_loaded.unwrap_or_default(), most, BAR_WIDTH).into(),
+            bar(server.tokens_if_all_loaded.unwrap_or_default(), most).into(),
             server.grade.map_or("none", Grade::letter).into(),
             Tone::Muted.of(loaded_by(server, detail)),
         ]
@@ -90,9 +88,9 @@ fn loaded_by(server: &ServerRow, detail: Detail) -> Safe {
     }
 }
 
-/// `value` as a share of `most`, at most `width` characters long.
-fn bar(value: usize, most: usize, width: usize) -> Safe {
-    let eighths = (value * width * 8).div_ceil(most.max(1));
+/// `value` as a share of `most`, at most `BAR_WIDTH` characters long.
+fn bar(value: usize, most: usize) -> Safe {
+    let eighths = (value * BAR_WIDTH * 8).div_ceil(most.max(1));
     let part = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
     Safe::join(std::iter::repeat_n("█", eighths / 8).chain([part]), "")
 }

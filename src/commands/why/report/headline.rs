@@ -7,9 +7,10 @@ use harnesses::model::entry::State;
 use crate::audit::{Audit, EntryRef, Status};
 use crate::base::prose::listed;
 use crate::base::redact::{Mask, Safe, safe};
-use crate::commands::why::Matches;
+use crate::commands::why::{Matches, ToolRef};
 
-/// What one harness makes of the server or tool. The best of its entries counts.
+/// Whether a harness loads the server or tool, from best to worst. A harness with several entries
+/// gets the best answer among them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Answer {
     Yes,
@@ -21,16 +22,14 @@ enum Answer {
 pub fn of(audit: &Audit, name: &str, matches: &Matches, mask: &Mask) -> Safe {
     let mut by_answer: BTreeMap<Answer, Vec<Safe>> = BTreeMap::new();
     for entries in matches.entries.chunk_by(|a, b| a.loadout == b.loadout) {
-        let own_name = |it: &EntryRef| &audit.entry(*it).name;
-        let answers =
-            entries.iter().map(|it| (answer(audit, matches, *it), own_name(it) != name, it));
-        let Some((answer, is_renamed, best)) = answers.min_by_key(|it| (it.0, it.1)) else {
-            continue;
-        };
+        let own_name = |entry: &EntryRef| &audit.entry(*entry).name;
+        let rank = |entry: &EntryRef| (answer(audit, matches, *entry), own_name(entry) != name);
+        let Some(best) = entries.iter().min_by_key(|entry| rank(entry)) else { continue };
+        let (answer, is_renamed) = rank(best);
         let harness = audit.loadouts[best.loadout].config.profile().name;
-        // Only a twin loads, and not the entry that was asked about.
-        let is_twin = is_renamed && entries.iter().any(|it| own_name(it) == name);
-        by_answer.entry(answer).or_default().push(match is_twin && !matches.is_tool {
+        // The same server does better under another name than under the one asked about.
+        let is_alias = is_renamed && entries.iter().any(|entry| own_name(entry) == name);
+        by_answer.entry(answer).or_default().push(match is_alias && !matches.is_tool {
             true => safe!("{} (as `{}`)", harness, mask.line(own_name(best))),
             false => harness.into(),
         });
@@ -46,7 +45,8 @@ pub fn of(audit: &Audit, name: &str, matches: &Matches, mask: &Mask) -> Safe {
             }
             (Answer::No, false) => safe!("does not load in {}", Safe::join(harnesses, " or ")),
         });
-    let is_unsure = audit.loadouts.iter().any(|it| it.config.setup.unreadable_files() > 0);
+    let is_unsure =
+        audit.loadouts.iter().any(|loadout| loadout.config.setup.unreadable_files() > 0);
     let doubt =
         if is_unsure { ", unless a file that could not be read says otherwise" } else { "" };
     safe!("`{}` {}{}.", mask.line(name), Safe::join(clauses, "; it "), doubt)
@@ -54,8 +54,8 @@ pub fn of(audit: &Audit, name: &str, matches: &Matches, mask: &Mask) -> Safe {
 
 fn answer(audit: &Audit, matches: &Matches, reference: EntryRef) -> Answer {
     let (loadout, entry) = (&audit.loadouts[reference.loadout], audit.entry(reference));
-    let reaches_model = |&(at, index): &(usize, usize)| {
-        at == reference.loadout && loadout.offer.tools[index].reaches_model()
+    let reaches_model = |tool: &ToolRef| {
+        tool.loadout == reference.loadout && loadout.offer.tools[tool.tool].reaches_model()
     };
     let cannot_start = audit.outcome(reference).obstacle.is_some();
     match (&loadout.outcomes[reference.entry].status, matches.is_tool) {

@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Matches;
+use super::{Matches, ToolRef};
 use crate::audit::{Audit, EntryRef, Loadout};
 use crate::base::place::{Folders, Place};
 use crate::base::redact::{Mask, Safe};
@@ -66,18 +66,18 @@ pub enum Fate {
 impl Why {
     pub fn new(audit: &Audit, name: &str, matches: &Matches, mask: &Mask) -> Self {
         let profiles = audit.loadouts.iter().map(|loadout| loadout.config.profile());
-        let tool = |&(at, index): &(usize, usize)| ToolRow::new(&audit.loadouts[at], index, mask);
-        let entry_name = |it: &EntryRef| mask.line(&audit.entry(*it).name);
+        let harness_names = profiles.map(|profile| (profile.id.into(), profile.name.into()));
+        let entry_name = |entry: &EntryRef| mask.line(&audit.entry(*entry).name);
         let unlisted: IndexSet<Safe> = matches.unlisted.iter().map(entry_name).collect();
-        let entry = |it: &EntryRef| EntryRow::new(audit, &matches.reviews, *it, mask);
+        let entry = |entry: &EntryRef| EntryRow::new(audit, &matches.reviews, *entry, mask);
         Self {
             schema_version: SCHEMA_VERSION,
             name: mask.line(name),
             headline: headline::of(audit, name, matches, mask),
-            harness_names: profiles.map(|it| (it.id.into(), it.name.into())).collect(),
+            harness_names: harness_names.collect(),
             configured_in: matches.entries.iter().map(entry).collect(),
             findings: Finding::all(&matches.findings, mask),
-            tools: matches.tools.iter().map(tool).collect(),
+            tools: matches.tools.iter().map(|tool| ToolRow::new(audit, *tool, mask)).collect(),
             unlisted: unlisted.into_iter().collect(),
             unreadable: Finding::all(&matches.unreadable, mask),
             folders: Folders::of(&audit.host, mask),
@@ -86,19 +86,21 @@ impl Why {
 }
 
 impl ToolRow {
-    fn new(loadout: &Loadout, index: usize, mask: &Mask) -> Self {
-        let tool = &loadout.offer.tools[index];
+    fn new(audit: &Audit, reference: ToolRef, mask: &Mask) -> Self {
+        let loadout = &audit.loadouts[reference.loadout];
+        let tool = &loadout.offer.tools[reference.tool];
         let (fate, reason) = fate(loadout, tool);
+        let reason = reason.as_ref();
         Self {
             harness: loadout.config.profile().id.into(),
             server: mask.line(&loadout.entry_of(tool).name),
             tool: mask.line(tool_name(loadout.definition(tool))),
             exposed_as: mask.line(&tool.exposed_as),
             fate,
-            reason: reason.as_ref().map(|it| mask.line(&it.message)),
-            set_at: reason.as_ref().and_then(|it| it.at.known()).map(|at| Place::new(at, mask)),
-            fix: reason.as_ref().and_then(|it| it.fix.text()).map(|step| mask.line(step)),
-            tokens: loadout.cost_of(index).up_front,
+            reason: reason.map(|reason| mask.line(&reason.message)),
+            set_at: reason.and_then(|reason| reason.at.known()).map(|at| Place::new(at, mask)),
+            fix: reason.and_then(|reason| reason.fix.text()).map(|step| mask.line(step)),
+            tokens: loadout.cost_of(reference.tool).up_front,
         }
     }
 }

@@ -1,8 +1,9 @@
-//! Counting by machine.
+//! Collects the distinct machines behind a row of a summary.
 
 use crate::base::redact::Safe;
 
-/// Distinct machines. Reports are visited in the order of their machines, so no set is needed.
+/// Machines must be added in sorted order, which is how the reports are kept. A list then does the
+/// job of a set in less time and memory, which shows with 100,000 reports.
 #[derive(Default)]
 pub struct Machines<'a>(Vec<&'a Safe>);
 

@@ -138,6 +138,7 @@ def test_links_manifests_and_the_policy_come_from_the_index(hooked: Machine) -> 
 def test_a_file_behind_a_linked_folder_is_checked(hooked: Machine) -> None:
     hooked.write(hooked.project / "tools/cursor/mcp.json", LEAKING)
     (hooked.project / ".cursor").symlink_to("tools/cursor")
+    (hooked.project / ".a-link").symlink_to("two\nlines")
     git(hooked, "add", ".")
 
     done = commit(hooked)

@@ -22,7 +22,7 @@ pub struct Cache(Arc<Mutex<HashMap<Key, Arc<dyn Any + Send + Sync>>>>);
 impl Host {
     /// What `work` makes of the file or folder at `path`, which must not depend on the working
     /// folder. `purpose` tells apart results of one type. Without a cache it runs each time.
-    pub(crate) fn once<T: Any + Send + Sync>(
+    pub(crate) fn cached<T: Any + Send + Sync>(
         &self,
         path: &Path,
         purpose: &str,
@@ -56,7 +56,7 @@ impl Host {
         };
         let folder = folder.to_string_lossy();
         let indexes = if self.os == Os::Windows {
-            let by_spelling = self.once(&at.path, &format!("{} projects", table.len()), || {
+            let by_spelling = self.cached(&at.path, &format!("{} projects", table.len()), || {
                 let mut indexes: HashMap<String, Vec<usize>> = HashMap::new();
                 for (index, key) in table.keys().enumerate() {
                     indexes.entry(windows_spelling(key)).or_default().push(index);

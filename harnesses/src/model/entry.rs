@@ -62,7 +62,7 @@ impl Entry {
     }
 
     /// Keeps the entry from loading, if there is a stop. The first stop is the one reported.
-    pub(crate) fn halt(&mut self, stop: impl Into<Option<Stop>>) {
+    pub(crate) fn stop_loading(&mut self, stop: impl Into<Option<Stop>>) {
         if let Some(stop) = stop.into() {
             self.stop.get_or_insert(stop);
             self.launch = None;
@@ -70,7 +70,7 @@ impl Entry {
     }
 
     pub(crate) fn halted(mut self, stop: impl Into<Option<Stop>>) -> Self {
-        self.halt(stop);
+        self.stop_loading(stop);
         self
     }
 }

@@ -43,7 +43,7 @@ impl Reading<'_> {
 
     /// Like [`Self::load`], but an absent file is not listed among the places searched.
     pub(crate) fn load_if_present(&mut self, path: &Path, syntax: Syntax) -> Option<Document> {
-        let document = self.load_stray(path, syntax)?;
+        let document = self.load_ignored(path, syntax)?;
         if let Some(fault) = document.fault.as_ref().filter(|fault| fault.is_unreadable()) {
             self.unknown(fault);
         }
@@ -51,9 +51,9 @@ impl Reading<'_> {
     }
 
     /// Like [`Self::load_if_present`], for a file that the harness ignores. No fault is reported.
-    pub(crate) fn load_stray(&mut self, path: &Path, syntax: Syntax) -> Option<Document> {
+    pub(crate) fn load_ignored(&mut self, path: &Path, syntax: Syntax) -> Option<Document> {
         let host = self.host;
-        let parsed = host.once(path, &format!("{syntax:?}"), || {
+        let parsed = host.cached(path, &format!("{syntax:?}"), || {
             Some(match host.read(path)? {
                 Ok(bytes) => self.parse_bytes(path, &bytes, syntax),
                 Err(fault) => Parsed { document: Document::failed(fault), loose_pairs: Vec::new() },
@@ -66,7 +66,7 @@ impl Reading<'_> {
     }
 
     /// The root of a file that is present and has no fault. A fault is reported as a skipped file.
-    pub(crate) fn load_sound(&mut self, path: &Path, syntax: Syntax) -> Option<Node> {
+    pub(crate) fn load_valid(&mut self, path: &Path, syntax: Syntax) -> Option<Node> {
         let document = self.load_if_present(path, syntax)?;
         self.rejection(&document, Consequence::SkipsFile).is_none().then_some(document.root)
     }

@@ -54,7 +54,7 @@ impl Setup {
 
     fn halt_if_refused(&mut self) {
         let stop = self.refusal.clone().map(|refusal| State::Invalid.because(refusal));
-        self.entries.iter_mut().for_each(|entry| entry.halt(stop.clone()));
+        self.entries.iter_mut().for_each(|entry| entry.stop_loading(stop.clone()));
     }
 
     /// The definitions in [`Self::projects`].

@@ -60,7 +60,7 @@ struct Workspaces {
 /// reported, since it may be the one.
 pub fn workspace(reading: &mut Reading, data: &Path) -> Option<Workspace> {
     let host = reading.host;
-    let all = host.once(data, "workspaces", || {
+    let all = host.cached(data, "workspaces", || {
         let mut all = Workspaces::default();
         for record in workspaces(host, data) {
             match record {

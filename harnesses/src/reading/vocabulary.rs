@@ -149,7 +149,7 @@ impl Vocabulary {
         scope: Scope,
         right_file: &str,
     ) {
-        if let Some(document) = reading.load_stray(file, FileFormat::of(file).syntax()) {
+        if let Some(document) = reading.load_ignored(file, FileFormat::of(file).syntax()) {
             self.report_unread_file(reading, &document.root, scope, right_file);
         }
     }

@@ -116,14 +116,14 @@ impl Rules for Settings {
         if let Some(rule) = rule.filter(rejects) {
             let text = "a rule in `amp.mcpPermissions` rejects it";
             let reason = Diagnostic::explanation(text).fix("Put a rule that allows it first");
-            server.entry.halt(State::Blocked.because(reason.at(&rule.at)));
+            server.entry.stop_loading(State::Blocked.because(reason.at(&rule.at)));
         }
         // The project's list replaces the user's, which may have rejected the server.
         server.entry.shaped_by_project |= self.permissions_from_project;
         if server.entry.scope == Scope::Project && !host.accept_prompts {
             let text = "it needs an approval, and where Amp stores those is not known";
             let reason = Diagnostic::explanation(text).fix("Approve it with `amp mcp approve`");
-            server.entry.halt(State::Unknown.because(reason));
+            server.entry.stop_loading(State::Unknown.because(reason));
         }
     }
 

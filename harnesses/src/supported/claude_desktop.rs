@@ -94,7 +94,7 @@ fn extension(reading: &mut Reading, folder: &Path, root: &Path) -> Option<Server
     let definition = manifest.find(&["server", "mcp_config"])?;
     let mut server = Server::new(reading, &MANIFEST, name, Scope::Plugin, definition);
     server.plugin_root = Some(root.to_owned());
-    server.entry.halt(rejection);
+    server.entry.stop_loading(rejection);
     let side_file = folder.join("Claude Extensions Settings").join(format!("{id}.json"));
     let stored = reading.side_settings(&side_file, MANIFEST.syntax());
     for (key, question) in manifest.members_of("user_config") {
@@ -110,11 +110,11 @@ fn extension(reading: &mut Reading, folder: &Path, root: &Path) -> Option<Server
     let fix = "Switch the extension on in the settings";
     match stored.as_ref().and_then(|root| root.get("isEnabled")) {
         Some(switch) if switch.as_bool() == Some(true) => {}
-        Some(switch) => server.entry.halt(Stop::plugin_off(name, &switch.at, fix)),
+        Some(switch) => server.entry.stop_loading(Stop::plugin_off(name, &switch.at, fix)),
         None => {
             let reason =
                 Diagnostic::explanation("no file says whether the extension is switched on");
-            server.entry.halt(State::Unknown.because(reason.fix(fix)));
+            server.entry.stop_loading(State::Unknown.because(reason.fix(fix)));
         }
     }
     Some(server)

@@ -61,7 +61,9 @@ impl Rules for UndocumentedFile {
         if server.entry.at.path.ends_with(SHARED_FILE) {
             let text = "Windsurf is said to read this file, but does not document it";
             let fix = "Look the server up in Windsurf's MCP settings";
-            server.entry.halt(State::Unknown.because(Diagnostic::explanation(text).fix(fix)));
+            server
+                .entry
+                .stop_loading(State::Unknown.because(Diagnostic::explanation(text).fix(fix)));
         }
     }
 }

@@ -83,7 +83,7 @@ impl Rules for AgentProfile {
         if server.entry.scope == Scope::Project && !host.accept_prompts {
             let text = "Zed reads it in a trusted worktree, and toolscore cannot see its trust";
             let reason = Diagnostic::explanation(text).fix("Trust the worktree in Zed");
-            server.entry.halt(State::Unknown.because(reason));
+            server.entry.stop_loading(State::Unknown.because(reason));
         }
     }
 

@@ -17,9 +17,21 @@ pub fn link_targets<'i>(
     let mut input = tempfile::tempfile()?;
     ids.try_for_each(|id| writeln!(input, "{id}"))?;
     input.rewind()?;
-    let output = run(folder, &["cat-file", "--batch"], input.into())?;
-    // Each object follows a line that describes it.
-    Ok(String::from_utf8_lossy(&output).lines().skip(1).step_by(2).map(str::to_owned).collect())
+    let output = run(folder, &["cat-file", "--batch=%(objectsize)"], input.into())?;
+    let (mut rest, mut targets) = (output.as_slice(), Vec::new());
+    while let Some((target, after)) = first_object(rest) {
+        targets.push(String::from_utf8_lossy(target).into_owned());
+        rest = after;
+    }
+    Ok(targets)
+}
+
+/// Each object follows a line with its size, and may itself hold newlines.
+fn first_object(batch: &[u8]) -> Option<(&[u8], &[u8])> {
+    let header = batch.split_inclusive(|byte| *byte == b'\n').next()?;
+    let size = str::from_utf8(header).ok()?.trim_end().parse().ok()?;
+    let (object, rest) = batch[header.len()..].split_at_checked(size)?;
+    Some((object, rest.get(1..)?))
 }
 
 fn run(folder: &Path, args: &[&str], stdin: Stdio) -> io::Result<Vec<u8>> {

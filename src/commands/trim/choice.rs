@@ -33,7 +33,7 @@ pub struct Hiding {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OffCause {
-    TwinOf(EntryId),
+    DuplicateOf(EntryId),
     MissingCommand,
     MissingFolder,
     NoToolLeft,

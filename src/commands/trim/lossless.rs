@@ -30,12 +30,12 @@ impl Planner<'_> {
     pub(super) fn switch_off_twins(&self, choice: &mut Choice) {
         for twins in self.loadout.duplicates.iter().filter(|twins| twins.same_settings) {
             let mut kept = twins.kept;
-            while let Some(OffCause::TwinOf(successor)) = choice.off.get(&kept) {
+            while let Some(OffCause::DuplicateOf(successor)) = choice.off.get(&kept) {
                 kept = *successor;
             }
             let mut orders = [(kept, twins.copy), (twins.copy, kept)].into_iter();
             if let Some((stays, goes)) = orders.find(|&(a, b)| self.replaces(choice, a, b)) {
-                choice.off.insert(goes, OffCause::TwinOf(stays));
+                choice.off.insert(goes, OffCause::DuplicateOf(stays));
             }
         }
     }

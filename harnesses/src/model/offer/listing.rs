@@ -43,14 +43,14 @@ pub struct Demands {
 }
 
 /// A place in a tool's definition that a harness cannot parse.
-pub struct Misfit {
+pub struct TypeMismatch {
     pointer: String,
     wanted: &'static str,
 }
 
 impl Demands {
-    pub fn first_misfit(&self, tool: &Value) -> Option<Misfit> {
-        let check = |Wanted(fits, wanted), value| (!fits(value)).then(|| Misfit::new(wanted));
+    pub fn first_mismatch(&self, tool: &Value) -> Option<TypeMismatch> {
+        let check = |Wanted(fits, wanted), value| (!fits(value)).then(|| TypeMismatch::new(wanted));
         let required = |(key, wanted)| Some(check(wanted, &tool[key])?.under(key));
         let optional = |&(at, wanted): &(&str, Wanted)| {
             let (at, each) = at.strip_suffix("/*").map_or((at, false), |parent| (parent, true));
@@ -59,12 +59,15 @@ impl Demands {
             let value = value.filter(|value| !(self.null_is_absent && value.is_null()))?;
             let check_member =
                 |(key, member): (&String, _)| Some(check(wanted, member)?.under(key));
-            let misfit = if each {
+            let mismatch = if each {
                 value.as_object()?.iter().find_map(check_member)
             } else {
                 check(wanted, value)
             };
-            misfit.map(|misfit| Misfit { pointer: format!("{at}{}", misfit.pointer), ..misfit })
+            mismatch.map(|mismatch| TypeMismatch {
+                pointer: format!("{at}{}", mismatch.pointer),
+                ..mismatch
+            })
         };
         let missing =
             [("name", TEXT), ("inputSchema", self.input_schema)].into_iter().find_map(required);
@@ -72,7 +75,7 @@ impl Demands {
     }
 }
 
-impl Misfit {
+impl TypeMismatch {
     pub fn new(wanted: &'static str) -> Self {
         Self { pointer: String::new(), wanted }
     }

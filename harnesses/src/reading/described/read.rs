@@ -116,7 +116,7 @@ fn shadow(servers: &mut [Server]) {
     let mut winners: HashMap<String, Stop> = HashMap::new();
     for Server { entry, .. } in servers {
         if let Some(shadowed) = winners.get(&entry.name) {
-            entry.halt(shadowed.clone());
+            entry.stop_loading(shadowed.clone());
         } else if matches!(entry.state(), State::Loaded | State::Disabled | State::Blocked) {
             winners.insert(entry.name.clone(), Stop::shadowed(entry.scope, &entry.at));
         }

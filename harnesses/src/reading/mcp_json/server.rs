@@ -112,11 +112,11 @@ impl Server {
         for (key, off) in [("disabled", true), ("enabled", false)] {
             let Some(switch) = self.node.switch(key, off) else { continue };
             if self.format.keys.contains(&key) {
-                self.entry.halt(Stop::switched_off(key, switch));
+                self.entry.stop_loading(Stop::switched_off(key, switch));
             } else if self.format.unconfirmed_keys.contains(&key) {
                 let clause = format!("whether {harness} honours `{key}` is not known");
                 let reason = Diagnostic::explanation(clause).fix(format!("Remove `{key}`"));
-                self.entry.halt(State::Unknown.because(reason.at(&switch.at)));
+                self.entry.stop_loading(State::Unknown.because(reason.at(&switch.at)));
             }
         }
     }
@@ -145,11 +145,11 @@ impl Server {
                 let reason =
                     Diagnostic::explanation("an extension decides whether and how it starts")
                         .fix(format!("Look the server up in {}'s MCP settings", reading.harness));
-                self.entry.halt(State::Unknown.because(reason));
+                self.entry.stop_loading(State::Unknown.because(reason));
             }
             Err(fault) => {
                 let problem = Diagnostic::invalid_entry(reading.harness, &fault).server(&name);
-                self.entry.halt(reading.invalid(problem));
+                self.entry.stop_loading(reading.invalid(problem));
             }
         }
     }

@@ -43,7 +43,7 @@ impl<'c> Approvals<'c> {
         if let Some(item) = self.rejected.get(name) {
             let fix = format!("Move the name from `{REJECTED}` to `{APPROVED}`");
             let reason = Diagnostic::listed(REJECTED, &item.at).fix(fix);
-            return entry.halt(State::Disabled.because(reason));
+            return entry.stop_loading(State::Disabled.because(reason));
         }
         let all = self.approve_all.and_then(Node::as_bool) == Some(true);
         if all || self.accept_prompts || self.approved.contains_key(name) {
@@ -51,7 +51,9 @@ impl<'c> Approvals<'c> {
         }
         let StartupConfig { state, settings, .. } = self.config;
         let unknown = state.unreadable.clone().or_else(|| settings.unreadable.clone());
-        entry.halt(unknown.unwrap_or_else(|| State::Pending.because(self.why_pending(name))));
+        entry.stop_loading(
+            unknown.unwrap_or_else(|| State::Pending.because(self.why_pending(name))),
+        );
     }
 
     fn why_pending(&self, name: &str) -> Diagnostic {

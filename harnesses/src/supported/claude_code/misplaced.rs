@@ -49,7 +49,8 @@ pub fn find_files(reading: &mut Reading, places: &Places) {
 /// Reports the servers in a file that Claude Code never opens. Those of another program's file are
 /// no fault, and become entries only so that their secrets are found.
 pub fn report_file(reading: &mut Reading, file: &Path, scope: Scope) {
-    let Some(Document { root, .. }) = reading.load_stray(file, Syntax::Json(Dialect::JSONC)) else {
+    let Some(Document { root, .. }) = reading.load_ignored(file, Syntax::Json(Dialect::JSONC))
+    else {
         return;
     };
     let is_foreign = file.parent() == Some(&reading.host.cwd)

@@ -94,7 +94,7 @@ impl<'s> Policy<'s> {
         let by_target = || self.denied.by_target(PolicyList::Denied, candidate);
         if let Some((_, item)) = self.denied.by_name(candidate).or_else(by_target) {
             let reason = Diagnostic::listed(PolicyList::Denied.key(), &item.at);
-            return candidate.entry.halt(State::Blocked.because(reason));
+            return candidate.entry.stop_loading(State::Blocked.because(reason));
         }
         let Some(allowlist) = self.allowlist.filter(|_| !skips_allowlist(&candidate.entry)) else {
             return;
@@ -115,7 +115,7 @@ impl<'s> Policy<'s> {
             let text = format!("no `{key}` in `allowedMcpServers` matches it");
             let fix = format!("Add a `{key}` item for it to `allowedMcpServers`");
             let reason = Diagnostic::explanation(text).at(&allowlist.at).fix(fix);
-            candidate.entry.halt(State::Blocked.because(reason));
+            candidate.entry.stop_loading(State::Blocked.because(reason));
         }
     }
 }

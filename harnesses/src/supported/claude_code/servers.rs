@@ -19,7 +19,7 @@ use crate::reading::{Reading, Setup};
 pub fn decide(reading: &mut Reading, config: &StartupConfig) -> Vec<Candidate> {
     let mut candidates = gather(reading, config);
     let refusal = reading.setup.refusal.clone().map(|reason| State::Invalid.because(reason));
-    candidates.iter_mut().for_each(|candidate| candidate.entry.halt(refusal.clone()));
+    candidates.iter_mut().for_each(|candidate| candidate.entry.stop_loading(refusal.clone()));
     keep_only_plugins(config, &mut candidates);
     resolve_names(&Approvals::new(reading.host, config), &mut candidates);
     switch_off(config, &mut candidates);
@@ -34,7 +34,7 @@ pub fn decide(reading: &mut Reading, config: &StartupConfig) -> Vec<Candidate> {
             reading.setup.problems.append(unset_variables);
         }
         if let Trust::Withheld(stop) = &config.trust {
-            entry.halt(stop.clone());
+            entry.stop_loading(stop.clone());
         }
     }
     report_unmatched(reading, config, &candidates);
@@ -56,7 +56,7 @@ fn gather(reading: &mut Reading, config: &StartupConfig) -> Vec<Candidate> {
             .at(&Location::file(&file))
             .fix("Ask your administrator to add the server to managed-mcp.json");
     for candidate in candidates.iter_mut().filter(|other| other.entry.scope != Scope::Managed) {
-        candidate.entry.halt(state.because(reason.clone()));
+        candidate.entry.stop_loading(state.because(reason.clone()));
     }
     managed.extend(candidates);
     managed
@@ -74,7 +74,7 @@ fn keep_only_plugins(config: &StartupConfig, candidates: &mut [Candidate]) {
     for Candidate { entry, plugin, .. } in candidates {
         let is_admitted = |plugin: &Plugin| plugin.installed.is_from_marketplace();
         if entry.scope != Scope::Managed && !plugin.as_deref().is_some_and(is_admitted) {
-            entry.halt(State::Blocked.because(reason.clone()));
+            entry.stop_loading(State::Blocked.because(reason.clone()));
         }
     }
 }
@@ -85,7 +85,7 @@ fn resolve_names(approvals: &Approvals, candidates: &mut [Candidate]) {
     for Candidate { entry, plugin, .. } in candidates {
         let in_project = plugin.as_ref().is_some_and(|plugin| plugin.installed.needs_approval);
         if let Some(stop) = winners.get(&entry.name) {
-            entry.halt(stop.clone());
+            entry.stop_loading(stop.clone());
         } else if entry.scope == Scope::Project || in_project {
             approvals.apply(entry);
         }
@@ -102,7 +102,7 @@ fn switch_off(config: &StartupConfig, candidates: &mut [Candidate]) {
         if let Some(item) = off.get(entry.name.as_str()) {
             let reason =
                 Diagnostic::listed("disabledMcpServers", &item.at).fix("Enable it in `/mcp`");
-            entry.halt(State::Disabled.because(reason));
+            entry.stop_loading(State::Disabled.because(reason));
         }
     }
 }
@@ -119,7 +119,7 @@ fn drop_plugin_duplicates(candidates: &mut [Candidate]) {
                 let text = format!("`{name}` has the same command line or URL");
                 let fix = format!("Remove `{name}` to use the plugin's server");
                 let reason = Diagnostic::explanation(text).at(at).fix(fix);
-                candidate.entry.halt(State::Shadowed.because(reason));
+                candidate.entry.stop_loading(State::Shadowed.because(reason));
                 earlier.options.duplicates.push(candidate.entry.name.clone());
             }
             Some(_) => {}

@@ -79,7 +79,7 @@ pub fn managed(reading: &mut Reading, config: &StartupConfig) -> Vec<Candidate> 
             let text = "`managedMcpServers` takes only `https://` servers";
             let fix = "Move the server to managed-mcp.json";
             let reason = Diagnostic::explanation(text).at(&entry.at).fix(fix);
-            entry.halt(State::Invalid.because(reason));
+            entry.stop_loading(State::Invalid.because(reason));
         }
     }
     found

@@ -61,7 +61,7 @@ impl StateFile {
             let servers_only = |(folder, project): (&str, &Node)| {
                 (folder.to_owned(), project.filtered(|key, _| key == "mcpServers"))
             };
-            Node::clone(&reading.host.once(&projects.at.path, "servers of projects", || {
+            Node::clone(&reading.host.cached(&projects.at.path, "servers of projects", || {
                 Node::table(projects.at.clone(), projects.members().map(servers_only).collect())
             }))
         });

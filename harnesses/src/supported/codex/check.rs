@@ -23,8 +23,8 @@ pub fn file(reading: &mut Reading, file: &Path) {
     for (name, definition) in layer.root.members_of(SERVERS) {
         let mut entry = servers::entry(name, Scope::Project, definition);
         definition::report_ignored_keys(reading, name, definition);
-        entry.halt(servers::switched_off(definition));
-        entry.halt(definition::report_bad_name(reading, name, definition));
+        entry.stop_loading(servers::switched_off(definition));
+        entry.stop_loading(definition::report_bad_name(reading, name, definition));
         reading.add(entry);
     }
 }

@@ -21,7 +21,7 @@ pub fn prepare(
     let required = definition.switch("required", true);
     let bad_name = definition::report_bad_name(reading, &entry.name, definition);
     let failure = if let Some(stop) = bad_name {
-        entry.halt(stop.clone());
+        entry.stop_loading(stop.clone());
         Some(stop.reason.message)
     } else {
         let launch = LaunchBuilder { reading, environment, name: &entry.name, definition }.launch();

@@ -72,7 +72,7 @@ fn add_from_home(reading: &mut Reading, config: &LayeredConfig) {
 
 /// Adds the servers of a file that other sessions read, without reporting a problem.
 fn add_file(reading: &mut Reading, file: &Path, scope: Scope, state: State, reason: &Diagnostic) {
-    let document = reading.load_stray(file, Syntax::Toml);
+    let document = reading.load_ignored(file, Syntax::Toml);
     if let Some(servers) = document.as_ref().and_then(|file| file.root.get(SERVERS)) {
         reading.add_halted(servers, scope, &state.because(reason.clone()));
     }

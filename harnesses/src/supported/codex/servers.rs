@@ -55,7 +55,7 @@ impl<'c> ServerRegistry<'c> {
             {
                 let text = "the rest of it may be in a file that cannot be read";
                 let reason = Diagnostic::explanation(text).fix("Make that file readable");
-                whole.halt(State::Unknown.because(reason));
+                whole.stop_loading(State::Unknown.because(reason));
             }
             let server =
                 ResolvedServer { name: name.to_owned(), definition: merged.clone(), plugin: None };
@@ -72,8 +72,8 @@ impl<'c> ServerRegistry<'c> {
         }
         self.owners.insert(name.clone(), Stop::shadowed(entry.scope, &entry.at));
         definition::report_ignored_keys(reading, name, definition);
-        entry.halt(switched_off(definition));
-        entry.halt(self.requirements.judge(&server));
+        entry.stop_loading(switched_off(definition));
+        entry.stop_loading(self.requirements.judge(&server));
         if entry.loads() {
             launch::prepare(reading, &self.environment, &mut entry, definition);
         }

@@ -57,7 +57,7 @@ fn without_valid_projects(host: &Host, root: &Node) -> Node {
     let is_valid = root.get("projects").is_some_and(|projects| {
         let purpose =
             format!("{} projects are sound", projects.as_table().map_or(0, |table| table.len()));
-        *host.once(&projects.at.path, &purpose, || {
+        *host.cached(&projects.at.path, &purpose, || {
             settings(&Node::holding("projects", projects.clone())).is_empty()
         })
     });

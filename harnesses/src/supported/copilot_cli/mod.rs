@@ -137,7 +137,7 @@ impl Settings {
         let listed = state.iter().flat_map(|root| root.strings_of("trustedFolders"));
         let listed = listed.map(Path::new).filter(|folder| folder.is_absolute());
         let mut settings = Self {
-            trusted_folders: host.once(&state_file, "trust", || {
+            trusted_folders: host.cached(&state_file, "trust", || {
                 listed.map(|path| host.files.real_path(path)).collect()
             }),
             trusts_all: host.accept_prompts || host.config_var("COPILOT_ALLOW_ALL") == Some("true"),
@@ -182,15 +182,18 @@ impl Rules for Settings {
                 let reason =
                     Diagnostic::explanation("the folder has a `.mcp.json`, which is read instead");
                 let reason = reason.at(&Location::file(&file)).fix("Move the server there");
-                entry.halt(State::Unread.because(reason));
+                entry.stop_loading(State::Unread.because(reason));
             }
             if !self.trusts(&entry.at.path) {
-                entry.halt(self.unreadable.clone());
-                entry.halt(Stop::awaits_trust(None, "Run `copilot` in this folder and trust it"));
+                entry.stop_loading(self.unreadable.clone());
+                entry.stop_loading(Stop::awaits_trust(
+                    None,
+                    "Run `copilot` in this folder and trust it",
+                ));
             }
         }
         if let Some(reason) = self.off.iter().find_map(|list| list.lists(&entry.name)) {
-            entry.halt(State::Disabled.because(reason));
+            entry.stop_loading(State::Disabled.because(reason));
         }
         if never_deferred && entry.loads() {
             self.never_deferred.insert(entry.name.clone());

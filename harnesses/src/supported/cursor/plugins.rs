@@ -54,7 +54,7 @@ fn marketplace(reading: &mut Reading, project: Option<&Path>) -> Vec<Plugin> {
     let markets = reading.list(&host.home.join(".cursor/plugins/cache"));
     let project = project.filter(|_| !markets.is_empty());
     let file = project.map(|root| root.join(".cursor/settings.json"));
-    let settings = file.and_then(|file| reading.load_sound(&file, JSON));
+    let settings = file.and_then(|file| reading.load_valid(&file, JSON));
     let mut plugins = Vec::new();
     for market in &markets {
         for folder in reading.list(market) {
@@ -132,7 +132,7 @@ impl Plugin {
             let mut files = names.iter().map(|name| self.root.join(name));
             files.find(|file| host.may_exist(file) && !host.is_dir(file))
         };
-        let manifest = first(&MANIFESTS).and_then(|file| reading.load_sound(&file, JSON));
+        let manifest = first(&MANIFESTS).and_then(|file| reading.load_valid(&file, JSON));
         let field = |key| manifest.as_ref().and_then(|root| root.get(key));
         let mut servers = first(&[".mcp.json", "mcp.json"])
             .map(|file| PLUGIN_FORMAT.read(reading, &file, Scope::Plugin))
@@ -152,7 +152,7 @@ impl Plugin {
                 server.entry.shaped_by_project = true;
                 server.entry.sources.insert(switch.path.clone());
             }
-            server.entry.halt(self.stop.clone());
+            server.entry.stop_loading(self.stop.clone());
             Candidate::new(server, Origin::Plugin(name.to_owned()))
         };
         last_of_each_name(servers).into_iter().map(candidate).collect()
@@ -168,7 +168,7 @@ fn last_of_each_name(servers: Vec<Server>) -> Vec<Server> {
         let lost =
             winners.insert(server.entry.name.clone(), server).filter(|old| old.entry.at != at);
         if let Some(mut lost) = lost {
-            lost.entry.halt(Stop::shadowed(Scope::Plugin, &at));
+            lost.entry.stop_loading(Stop::shadowed(Scope::Plugin, &at));
             losers.push(lost);
         }
     }

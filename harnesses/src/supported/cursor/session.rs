@@ -34,7 +34,7 @@ pub fn read(reading: &mut Reading) -> DescribedSession {
             note_differences(reading, &cli, &candidate);
         }
         let stop = candidate.stop(host.accept_prompts);
-        candidate.server.entry.halt(stop);
+        candidate.server.entry.stop_loading(stop);
         if candidate.server.filter().keep.is_some() && candidate.server.entry.loads() {
             let name = &candidate.server.entry.name;
             reading.note(format!(

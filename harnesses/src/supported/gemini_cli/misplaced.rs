@@ -54,7 +54,7 @@ pub fn add_parent_folders(reading: &mut Reading, places: &Places) {
         {
             continue;
         }
-        let Some(file) = reading.load_stray(&path, settings::SYNTAX) else { continue };
+        let Some(file) = reading.load_ignored(&path, settings::SYNTAX) else { continue };
         let text = "project settings count only in the folder that a session starts in";
         let fix = "Start `gemini` in the folder that holds this `.gemini`";
         let stop = State::Unread.because(Diagnostic::explanation(text).at(&file.root.at).fix(fix));

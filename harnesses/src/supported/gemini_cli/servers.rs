@@ -166,7 +166,7 @@ impl<'a, 'h> Resolver<'a, 'h> {
         let mut entry = server.definition.entry(server.scope());
         let mut provenance = server.provenance.clone();
         match self.stop(server, replaces_another) {
-            Some(stop) => entry.halt(stop),
+            Some(stop) => entry.stop_loading(stop),
             None => {
                 let launcher = Launcher {
                     reading: self.reading,

@@ -54,7 +54,8 @@ impl Trust {
     fn stored(reading: &mut Reading, places: &Places) -> Self {
         let (host, path) = (reading.host, places.trust_file());
         let document = reading.load(&path, settings::SYNTAX);
-        if let Some(fault) = &*host.once(&path, "fault", || document.as_ref().and_then(fault_of)) {
+        if let Some(fault) = &*host.cached(&path, "fault", || document.as_ref().and_then(fault_of))
+        {
             return Self::Withheld(reading.reject(fault, Consequence::RefusesToStart));
         }
         match document.as_ref().and_then(|file| deciding_rule(host, &file.root)) {
@@ -99,7 +100,7 @@ fn deciding_rule<'n>(host: &Host, rules: &'n Node) -> Option<&'n Node> {
     };
     // The rules are indexed once by the folder that each covers. Those with a relative key go under
     // `None`, because their folder depends on the working folder.
-    let by_folder = host.once(&rules.at.path, "trust", || {
+    let by_folder = host.cached(&rules.at.path, "trust", || {
         let mut indexes: HashMap<Option<PathBuf>, Vec<usize>> = HashMap::new();
         for (index, (key, level)) in rules.members().enumerate() {
             let is_absolute = Path::new(key).has_root() || key.get(1..2) == Some(":");

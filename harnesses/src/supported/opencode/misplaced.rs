@@ -60,7 +60,7 @@ fn add_skipped(reading: &mut Reading, file: &Path, scope: Scope, reason: &Diagno
     if !is_new(reading, file) {
         return;
     }
-    let Some(document) = reading.load_stray(file, SYNTAX) else { return };
+    let Some(document) = reading.load_ignored(file, SYNTAX) else { return };
     let stop = State::Unread.because(reason.clone());
     for Definition { name, node, .. } in definition::all_in(&document.root, scope) {
         reading.add(Entry::new(&name, scope, &node).halted(stop.clone()));

@@ -92,7 +92,7 @@ impl Merger<'_, '_> {
         }
         let last_switch = chain.iter().rev().find_map(|part| Some((part, part.enabled()?)));
         if let Some((setter, switch)) = last_switch.filter(|(_, on)| on.as_bool() == Some(false)) {
-            entry.halt(switched_off(setter, switch));
+            entry.stop_loading(switched_off(setter, switch));
         }
         if let Some(places) = self.places {
             self.follow_placeholders(places, &mut entry, merged);
@@ -114,7 +114,7 @@ impl Merger<'_, '_> {
                     entry.sources.insert(path.as_path().into());
                     entry.shaped_by_project |= places.is_in_project(path);
                 }
-                Input::Unreadable(stop) => entry.halt(stop.clone()),
+                Input::Unreadable(stop) => entry.stop_loading(stop.clone()),
                 // If the variable is set after all, the placeholder had a default, which another
                 // rule reports.
                 Input::Unset(name)

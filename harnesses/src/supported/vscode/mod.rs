@@ -158,11 +158,11 @@ impl Rules for Settings {
                 _ => None,
             };
             let reason = |text| Diagnostic::explanation(text).at(&access.at).fix("Set it to `all`");
-            entry.halt(text.map(|text| State::Blocked.because(reason(text))));
+            entry.stop_loading(text.map(|text| State::Blocked.because(reason(text))));
         }
         let own_file = std::ptr::eq(server.format, &OWN);
         let switch = own_file.then(|| self.stored.stop(host, entry)).flatten();
         let trust = || self.trust_stop(host).filter(|_| entry.scope == Scope::Project);
-        entry.halt(switch.or_else(trust));
+        entry.stop_loading(switch.or_else(trust));
     }
 }

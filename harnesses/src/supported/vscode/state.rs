@@ -46,7 +46,7 @@ impl StoredState {
         database: &Path,
     ) -> Option<Arc<HashSet<String>>> {
         let host = reading.host;
-        let content = host.once(database, "switches and trust", || {
+        let content = host.cached(database, "switches and trust", || {
             let values = state_db::read(host, database, [SWITCHES, "content.trust.model.key"]);
             values.map(|[switches, trust]| (switches, trusted_folders(host, &trust).map(Arc::new)))
         });

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Change;
-use crate::audit::{Cost, Loadout, Status};
+use crate::audit::{Cost, Counts, Loadout, Status};
 use crate::base::redact::{Mask, Safe, safe};
 use crate::commands::trim::{HideCause, OffCause, Plan, ToolId};
 use crate::judge::definition::effect::Effect;
@@ -102,14 +102,11 @@ impl HarnessPlan {
     pub fn new(plan: &Plan, mask: &Mask) -> Self {
         let Plan { loadout, after, .. } = plan;
         let off = plan.choice.switched_off(loadout);
-        let unknown = loadout.counts().unknown;
-        let before = Figures::new(
-            (loadout.counts().loading, loadout.counts().unlisted),
-            unknown,
-            loadout.cost,
-        );
-        let loading = (after.servers.len() + after.unlisted.len(), after.unlisted.len());
-        let figures = Figures::new(loading, unknown, after.cost);
+        let Counts { unknown, .. } = loadout.counts();
+        let before = Figures::new(loadout.counts(), loadout.cost);
+        let (listed, unlisted) = (after.servers.len(), after.unlisted.len());
+        let figures =
+            Figures::new(Counts { loading: listed + unlisted, unlisted, unknown }, after.cost);
         let unlisted = after.unlisted.iter().map(|server| UnlistedServer {
             server: mask.line(&server.name),
             reason: why_unlisted(server.entry.map(|id| &loadout.outcomes[id].status), mask),
@@ -145,7 +142,7 @@ impl HarnessPlan {
 }
 
 impl Figures {
-    fn new((servers, unlisted): (usize, usize), unknown: usize, cost: Cost) -> Self {
+    fn new(Counts { loading: servers, unlisted, unknown }: Counts, cost: Cost) -> Self {
         let cost = (servers > unlisted || servers + unknown == 0).then_some(cost);
         Self {
             servers: (servers > 0 || unknown == 0).then_some(servers),
@@ -162,7 +159,9 @@ impl SwitchedOff {
         use SwitchOffCause::{Dead, NoToolLeft, Twin};
         let name = |id: EntryId| mask.line(&loadout.entries()[id].name);
         let (cause, reason) = match cause {
-            OffCause::TwinOf(kept) => (Twin, safe!("it is the same server as `{}`", name(kept))),
+            OffCause::DuplicateOf(kept) => {
+                (Twin, safe!("it is the same server as `{}`", name(kept)))
+            }
             OffCause::MissingCommand => (Dead, "its command is not found".into()),
             OffCause::MissingFolder => (Dead, "its working folder does not exist".into()),
             OffCause::NoToolLeft => (NoToolLeft, "none of its tools is left".into()),
@@ -178,7 +177,7 @@ fn hidden(plan: &Plan, off: &BTreeMap<EntryId, OffCause>, mask: &Mask) -> Vec<Hi
     let left: HashSet<ToolId> = plan.after.load().map(ToolId::of).collect();
     let is_lost = |tool: &Offered| {
         let is_twins =
-            matches!(off.get(&loadout.members[tool.server].entry), Some(OffCause::TwinOf(_)));
+            matches!(off.get(&loadout.members[tool.server].entry), Some(OffCause::DuplicateOf(_)));
         tool.reaches_model() && !is_twins && !left.contains(&ToolId::of(tool))
     };
     let row = |tool: &Offered| {

@@ -109,7 +109,7 @@ fn in_skills_folder(
 
 fn from_marketplaces(reading: &mut Reading, config: &StartupConfig) -> Vec<InstalledPlugin> {
     let folder = plugins_folder(reading.host, &config.places);
-    let registry = reading.load_sound(&folder.join("installed_plugins.json"), JSON);
+    let registry = reading.load_valid(&folder.join("installed_plugins.json"), JSON);
     let installed = registry.as_ref().and_then(|root| root.get("plugins"));
     let mut marketplaces = Marketplaces::read(reading, &folder);
     let tables = config.settings.values(&["enabledPlugins"]).map(|(_, table)| table);

@@ -25,7 +25,7 @@ pub struct MarketplaceItem {
 impl Marketplaces {
     pub fn read(reading: &mut Reading, plugins_folder: &Path) -> Self {
         let known_file = plugins_folder.join("known_marketplaces.json");
-        let known = reading.load_sound(&known_file, JSON);
+        let known = reading.load_valid(&known_file, JSON);
         Self { known, known_file, catalogues: HashMap::new() }
     }
 
@@ -44,7 +44,7 @@ impl Marketplaces {
         let is_file = reading.host.is_file(&location);
         let file = if is_file { location.clone() } else { location.join(MARKETPLACE) };
         let cached = self.catalogues.entry(name.to_owned());
-        let catalogue = cached.or_insert_with(|| reading.load_sound(&file, JSON));
+        let catalogue = cached.or_insert_with(|| reading.load_valid(&file, JSON));
         let mut items = catalogue.iter().flat_map(|root| root.items_of("plugins"));
         let Some(item) = items.find(|item| item.text("name") == Some(plugin)) else {
             let text = format!("the marketplace `{name}` does not list its plugin");

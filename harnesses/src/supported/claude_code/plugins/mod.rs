@@ -51,7 +51,7 @@ fn servers_of(
         let stop = installed.stop.clone().or(declared.stop);
         let mut candidate = judge(reading, &server, &declared.definition, stop);
         let entry = &mut candidate.entry;
-        entry.halt(plugin.missing_option(&entry.written));
+        entry.stop_loading(plugin.missing_option(&entry.written));
         entry.shaped_by_project = installed.shaped_by_project;
         Candidate { plugin: Some(plugin.clone()), ..candidate }
     };

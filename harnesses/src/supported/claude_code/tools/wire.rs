@@ -41,8 +41,8 @@ pub fn definition(
     flags: FeatureFlags,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Wire, Diagnostic> {
-    if let Some(misfit) = DEMANDS.first_misfit(tool) {
-        return Err(misfit.drops_tool(NAME));
+    if let Some(mismatch) = DEMANDS.first_mismatch(tool) {
+        return Err(mismatch.drops_tool(NAME));
     }
     let (mut schema, mut preface) = (in_sent_order(&tool["inputSchema"]), Wire::default());
     if let Some(combinator) = flatten::root_combinator(&schema) {

@@ -142,7 +142,7 @@ fn list_loss(position: usize, tool: &Value) -> Option<Diagnostic> {
         let fix = "Have the server list fewer";
         return Some(Diagnostic::on_tool(Code::ListLost, "", message, fix));
     }
-    Some(DEMANDS.first_misfit(tool)?.loses_list(NAME))
+    Some(DEMANDS.first_mismatch(tool)?.loses_list(NAME))
 }
 
 fn approval(definition: &Node, tool: &str) -> Option<Diagnostic> {

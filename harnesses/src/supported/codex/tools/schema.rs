@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::document::Diagnostic;
 use crate::model::offer::json_schema::{self, COMBINATORS, DEFINITIONS, has_any};
-use crate::model::offer::listing::Misfit;
+use crate::model::offer::listing::TypeMismatch;
 use crate::supported::codex::profile::NAME;
 
 /// The keywords that are kept, in the order in which they are sent.
@@ -41,11 +41,11 @@ enum ValueKind {
     NamedSchemas,
 }
 
-type Lowered<T = Value> = Result<T, Misfit>;
+type Lowered<T = Value> = Result<T, TypeMismatch>;
 
 /// The schema as sent, before any compaction, or why the tool is dropped.
 pub fn lower(input: &Value) -> Result<Value, Diagnostic> {
-    lower_root(input).map_err(|misfit| misfit.under("inputSchema").drops_tool(NAME))
+    lower_root(input).map_err(|mismatch| mismatch.under("inputSchema").drops_tool(NAME))
 }
 
 fn lower_root(input: &Value) -> Lowered {
@@ -56,7 +56,7 @@ fn lower_root(input: &Value) -> Lowered {
     DEFINITIONS.iter().for_each(|table| _ = root.swap_remove(*table));
     let mut lowered = schema(&root.into())?;
     if lowered["type"] == "null" {
-        return Err(Misfit::new("`object`").under("type"));
+        return Err(TypeMismatch::new("`object`").under("type"));
     }
     for (table, definitions) in definitions_in_use(input, &lowered)? {
         lowered[table] = definitions.into_iter().collect();
@@ -75,7 +75,8 @@ fn definitions_in_use(
     while let Some((table, name)) = pending.pop_first() {
         let known = used.get(table).is_some_and(|names| names.contains_key(&name));
         let Some(definition) = input[table].get(&name).filter(|_| !known) else { continue };
-        let definition = schema(definition).map_err(|misfit| misfit.under(&name).under(table))?;
+        let definition =
+            schema(definition).map_err(|mismatch| mismatch.under(&name).under(table))?;
         collect_references(&definition, &mut pending);
         used.entry(table).or_default().insert(name, definition);
     }
@@ -112,7 +113,7 @@ fn schema(value: &Value) -> Lowered {
     let written = match value {
         Value::Bool(_) => return Ok(json!({"type": "string"})),
         Value::Object(written) => written,
-        _ => return Err(Misfit::new("a schema")),
+        _ => return Err(TypeMismatch::new("a schema")),
     };
     let Some(types) = types_of(value) else { return Ok(json!({})) };
     let mut lowered = Map::new();
@@ -124,13 +125,14 @@ fn schema(value: &Value) -> Lowered {
             ("items", None) if types.contains(&"array") => json!({"type": "string"}),
             ("properties", None) if types.contains(&"object") => json!({}),
             (_, None | Some(Value::Null)) => continue,
-            (_, Some(value)) => kind.lower(value).map_err(|misfit| misfit.under(key))?,
+            (_, Some(value)) => kind.lower(value).map_err(|mismatch| mismatch.under(key))?,
         };
         lowered.insert(key.into(), kept);
     }
     for table in DEFINITIONS.into_iter().filter(|table| value[table].is_object()) {
-        let kept =
-            ValueKind::NamedSchemas.lower(&value[table]).map_err(|misfit| misfit.under(table))?;
+        let kept = ValueKind::NamedSchemas
+            .lower(&value[table])
+            .map_err(|mismatch| mismatch.under(table))?;
         lowered.insert(table.into(), kept);
     }
     Ok(lowered.into())
@@ -157,18 +159,18 @@ impl ValueKind {
             (Self::Schema | Self::SchemaOrFlag, Value::Object(_) | Value::Bool(_)) => schema(value),
             (Self::Schemas, Value::Array(items)) => (items.iter().enumerate())
                 .map(|(index, item)| {
-                    schema(item).map_err(|misfit| misfit.under(&index.to_string()))
+                    schema(item).map_err(|mismatch| mismatch.under(&index.to_string()))
                 })
                 .collect(),
             (Self::NamedSchemas, Value::Object(members)) => {
                 let sorted: BTreeMap<&String, &Value> = members.iter().collect();
                 (sorted.into_iter())
                     .map(|(key, value)| {
-                        Ok((key, schema(value).map_err(|misfit| misfit.under(key))?))
+                        Ok((key, schema(value).map_err(|mismatch| mismatch.under(key))?))
                     })
                     .collect()
             }
-            _ => Err(Misfit::new(self.description())),
+            _ => Err(TypeMismatch::new(self.description())),
         }
     }
 

@@ -76,7 +76,7 @@ impl ToolRules {
     fn register(&self, offer: &mut Offer, index: usize, server: &Connected) {
         let catalogue = server.catalogue;
         let filters = server.entry.and_then(|entry| self.server_tools.filters.get(&entry));
-        let fault = |tool| Some(wire::DEMANDS.first_misfit(tool)?.loses_list(NAME));
+        let fault = |tool| Some(wire::DEMANDS.first_mismatch(tool)?.loses_list(NAME));
         let list_lost = catalogue.tools.iter().take(catalogue.first_page).find_map(fault);
         for (position, tool) in catalogue.tools.iter().enumerate() {
             let name = tool_name(tool);

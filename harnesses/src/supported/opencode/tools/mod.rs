@@ -91,7 +91,7 @@ impl ToolRules {
 
     fn offer_tools(&self, rules: &Permissions, index: usize, server: &Connected) -> Vec<Offered> {
         let tools = &server.catalogue.tools;
-        let fault = |tool| Some(DEMANDS.first_misfit(tool)?.loses_list(NAME));
+        let fault = |tool| Some(DEMANDS.first_mismatch(tool)?.loses_list(NAME));
         let list_lost = tools.iter().find_map(fault);
         let prefix = sanitized(server.name);
         // In code mode every tool is reached through this built-in, so denying it hides them all.

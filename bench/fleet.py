@@ -17,6 +17,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from machines import Row
+
 SMALL, LARGE = 10_000, 100_000
 MAX_SECONDS, MAX_MEGABYTES, MAX_RATIO = 5, 200, 12
 MODELS = 100
@@ -36,7 +38,7 @@ class Usage:
     megabytes: float
 
 
-def measure(binary: Path, work: Path) -> list[tuple[str, str, str, bool]]:
+def measure(binary: Path, work: Path) -> list[Row]:
     """Rows of name, measured, target and met. Needs about 3 GB in `work` while it runs."""
     work.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="fleet-", dir=work) as folder:

@@ -6,7 +6,6 @@ use harnesses::Host;
 use harnesses::document::{Code, Diagnostic};
 use harnesses::model::entry::{Entry, EntryId, State};
 use harnesses::model::offer::{Connected, Offer, Offered};
-use rayon::prelude::*;
 use serde_json::Value;
 
 use super::config::Config;
@@ -16,6 +15,7 @@ use super::duplicates::{self, Duplicate};
 use super::identity::Identity;
 use super::outcome::{EntryOutcome, Status};
 use super::plan::{HarnessPlan, Step};
+use crate::base::parallel;
 use crate::base::redact::Mask;
 use crate::mcp::catalog::Listed;
 
@@ -91,7 +91,7 @@ impl Loadout {
         let connected: Vec<Connected> = members.iter().map(Member::connected).collect();
         let offer =
             if connected.is_empty() { Offer::default() } else { config.session.offer(&connected) };
-        let tool_costs: Vec<Cost> = offer.tools.par_iter().map(Cost::of_tool).collect();
+        let tool_costs = parallel::map(&offer.tools, Cost::of_tool);
         let cost = attribute_costs(&offer, &tool_costs, &mut members);
         let duplicates = duplicates::find(&config.setup.entries, &outcomes);
         Self { config, outcomes, members, offer, tool_costs, cost, duplicates, used_empty_folder }

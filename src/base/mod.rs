@@ -5,6 +5,7 @@ pub mod error;
 pub(crate) mod glob;
 pub(crate) mod input;
 pub mod output;
+pub(crate) mod parallel;
 pub(crate) mod place;
 pub(crate) mod prose;
 pub mod redact;

@@ -22,7 +22,7 @@ const SURE_FRAGMENT_BYTES: usize = 16;
 const MAX_BASE64_RUN: usize = 256;
 
 pub struct Matcher {
-    /// `None` if it could not be built.
+    /// It searches in lower case. `None` if it could not be built.
     automaton: Option<AhoCorasick>,
     /// One for each of the automaton's patterns.
     patterns: Vec<Pattern>,
@@ -77,11 +77,12 @@ impl Matcher {
             }
         }
         let pattern = |(form, (is_common, secret)): (Form, _)| {
-            (form.bytes, Pattern { kind: form.kind, secret, is_common })
+            (form.bytes.to_ascii_lowercase(), Pattern { kind: form.kind, secret, is_common })
         };
         let (bytes, patterns): (Vec<_>, _) = forms.into_iter().map(pattern).unzip();
         let mut builder = AhoCorasick::builder();
-        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::NoncontiguousNFA));
+        // Most audits mask little text, so these settings make the automaton quick to build.
+        builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).dense_depth(1).prefilter(false);
         Self { automaton: builder.build(bytes).ok(), patterns, overflowed }
     }
 
@@ -112,7 +113,7 @@ impl Search<'_> {
             // With no way to search, nothing can be let through.
             return vec![Hit { range: 0..text.len(), secret: None }];
         };
-        for matched in automaton.find_overlapping_iter(text) {
+        for matched in automaton.find_overlapping_iter(&text.to_ascii_lowercase()) {
             let pattern = &self.matcher.patterns[matched.pattern()];
             let secret = &self.secrets[pattern.secret];
             if pattern.is_common && !secret.is_secret_at(text, matched.range(), self.context) {

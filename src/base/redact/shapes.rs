@@ -75,7 +75,7 @@ static PREFIXES: LazyLock<Vec<Prefix>> = LazyLock::new(|| {
 static AUTOMATON: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
     let mut builder = AhoCorasick::builder();
     builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::ContiguousNFA));
-    builder.build(PREFIXES.iter().map(|prefix| prefix.text)).ok()
+    builder.prefilter(false).build(PREFIXES.iter().map(|prefix| prefix.text)).ok()
 });
 
 /// Finds every credential in `text`, but not stand-ins such as a prefix followed by `xxxx`.

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use harnesses::model::offer::Fate;
-use rayon::prelude::*;
 
 use super::Review;
 use crate::audit::{Audit, EntryRef, Loadout, Member};
+use crate::base::parallel;
 use crate::mcp::catalog::Listed;
 
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl Reviews {
             }
         }
         Self {
-            all: distinct.par_iter().map(|exposed| (exposed.first, exposed.review())).collect(),
+            all: parallel::map(&distinct, |exposed| (exposed.first, exposed.review())),
             by_entry,
         }
     }

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use indexmap::{IndexMap, IndexSet};
-use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -33,8 +32,7 @@ pub struct Finding {
 impl Finding {
     /// Masked, without repeats, the most severe first.
     pub fn all(findings: &[crate::judge::rule::Finding], mask: &Mask) -> Vec<Self> {
-        let masked: Vec<Self> =
-            findings.par_iter().map(|finding| Self::new(finding, mask)).collect();
+        let masked = findings.iter().map(|finding| Self::new(finding, mask));
         let mut all = Vec::from_iter(IndexSet::<Self>::from_iter(masked));
         all.sort_by_key(|finding| Reverse(finding.severity));
         all

@@ -1,9 +1,6 @@
 //! The variables that Gemini CLI keeps from servers, whatever its redaction setting says.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use super::settings::Settings;
 use crate::host::Env;
@@ -20,16 +17,17 @@ const ALWAYS_REMOVED: &str = "AWS_DEFAULT_REGION AZURE_CLIENT_ID AZURE_TENANT_ID
 
 const SECRET_WORDS: &str = "AUTH CERT CREDENTIAL CREDS KEY PASSWD PASSWORD PRIVATE SECRET TOKEN";
 
-/// The well-known forms of keys, certificates and web tokens, in capitals.
-const SECRET_PATTERNS: [&str; 7] = [
-    r"(GH[POUSR]|GITHUB_PAT)_\w{36}",
-    r"AIZASY[\w\\-]{33}",
-    r"AKIA[A-Z0-9]{16}",
-    r"[SR]K_(LIVE|TEST)_[A-Z0-9]{24}",
-    r"XOX[ABPR]-[A-Z0-9-]",
-    r"-----BEGIN (CERTIFICATE|(RSA|OPENSSH|EC|PGP) PRIVATE KEY)-----",
-    r"EYJ[\w-]*\.[\w-]*\.",
+/// Each has its prefixes, the length of the rest, and what that may hold beside letters and digits.
+const KEY_SHAPES: [(&[&str], usize, &str); 5] = [
+    (&["GHP_", "GHO_", "GHU_", "GHS_", "GHR_", "GITHUB_PAT_"], 36, "_"),
+    (&["AIZASY"], 33, r"_-\"),
+    (&["AKIA"], 16, ""),
+    (&["SK_LIVE_", "SK_TEST_", "RK_LIVE_", "RK_TEST_"], 24, ""),
+    (&["XOXA-", "XOXB-", "XOXP-", "XOXR-"], 1, "-"),
 ];
+
+const PEM_LABELS: [&str; 5] =
+    ["CERTIFICATE", "RSA PRIVATE KEY", "OPENSSH PRIVATE KEY", "EC PRIVATE KEY", "PGP PRIVATE KEY"];
 
 /// The longest user name or password that is recognised in a URL.
 const MAX_CREDENTIAL_LENGTH: usize = 1024;
@@ -74,9 +72,12 @@ impl Redaction {
 }
 
 fn looks_secret(value: &str) -> bool {
-    static SECRET: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(&SECRET_PATTERNS.join("|")).ok());
-    holds_url_password(value) || SECRET.as_ref().is_some_and(|regex| regex.is_match(value))
+    holds_url_password(value) || holds_pem(value) || holds_key(value) || holds_web_token(value)
+}
+
+/// What follows each occurrence of `marker`.
+fn after<'v>(value: &'v str, marker: &'v str) -> impl Iterator<Item = &'v str> {
+    value.match_indices(marker).map(move |(start, _)| &value[start + marker.len()..])
 }
 
 fn holds_url_password(value: &str) -> bool {
@@ -85,9 +86,29 @@ fn holds_url_password(value: &str) -> bool {
         let (length, found) = head.find(|(_, c)| *c == end || c.is_whitespace())?;
         (found == end && length > 0).then(|| &text[length + 1..])
     }
-    let schemes = ["HTTP://", "HTTPS://", "FTP://", "SMTP://"].into_iter();
-    let found = schemes.flat_map(|scheme| value.match_indices(scheme));
-    let mut rests = found.map(|(start, scheme)| &value[start + scheme.len()..]);
     value.contains('@')
-        && rests.any(|rest| past(rest, ':').and_then(|password| past(password, '@')).is_some())
+        && ["HTTP://", "HTTPS://", "FTP://", "SMTP://"]
+            .into_iter()
+            .flat_map(|scheme| after(value, scheme))
+            .any(|rest| past(rest, ':').and_then(|password| past(password, '@')).is_some())
+}
+
+fn holds_pem(value: &str) -> bool {
+    after(value, "-----BEGIN ").any(|rest| {
+        let mut ends = PEM_LABELS.iter().filter_map(|label| rest.strip_prefix(label));
+        ends.any(|end| end.starts_with("-----"))
+    })
+}
+
+fn holds_key(value: &str) -> bool {
+    KEY_SHAPES.iter().any(|(prefixes, length, others)| {
+        let fits = |c: &char| c.is_ascii_alphanumeric() || others.contains(*c);
+        let mut bodies = prefixes.iter().flat_map(|prefix| after(value, prefix));
+        bodies.any(|body| body.chars().take(*length).take_while(fits).count() == *length)
+    })
+}
+
+fn holds_web_token(value: &str) -> bool {
+    let mut runs = value.split(|c: char| !c.is_ascii_alphanumeric() && !"_-.".contains(c));
+    runs.any(|run| run.split_once("EYJ").is_some_and(|(_, rest)| rest.matches('.').count() >= 2))
 }

@@ -29,7 +29,7 @@ fn read_as_every_file(input: &[u8]) {
     let host = host(paths.iter().map(|path| (path, input)).collect());
     let (setup, _) = harness.setup(&host);
     Mask::default().learn_setup(&setup, &host.env);
-    setup.entries.iter().for_each(|entry| _ = Identity::of_entry(entry));
+    setup.entries.iter().for_each(|entry| _ = Identity::of_entry(entry, Some(&host)));
 }
 
 fn host(files: Memory) -> Host {

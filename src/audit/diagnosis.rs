@@ -4,7 +4,7 @@ use std::path::Path;
 
 use harnesses::Host;
 use harnesses::model::entry::Entry;
-use harnesses::model::launch::{Process, Target};
+use harnesses::model::launch::Process;
 use harnesses::model::placeholder::is_name_character;
 
 use super::config::Config;
@@ -17,19 +17,6 @@ pub enum Obstacle {
     NoProgram,
     /// The program's name holds its arguments too.
     Unsplit,
-}
-
-/// What an entry would start or connect to, if the harness gets that far.
-pub fn target_of(entry: &Entry) -> Option<&Target> {
-    Some(&entry.launch.as_ref()?.as_ref().ok()?.target)
-}
-
-/// The local process that an entry would start.
-pub fn process_of(entry: &Entry) -> Option<&Process> {
-    match target_of(entry)? {
-        Target::Stdio(process) => Some(process),
-        Target::Remote(_) => None,
-    }
 }
 
 /// Whether the program or the working folder depends on which project it is started in.
@@ -71,7 +58,7 @@ pub fn fix_for(
     obstacle: Option<Obstacle>,
     failed: &Failed,
 ) -> Option<String> {
-    let process = process_of(entry)?;
+    let process = entry.process()?;
     if let Some(obstacle) = obstacle {
         return Some(obstacle.fix().to_owned());
     }

@@ -5,7 +5,6 @@ use harnesses::model::launch::Target;
 use harnesses::model::offer::tool_name;
 use indexmap::IndexMap;
 
-use super::diagnosis::target_of;
 use super::outcome::{EntryOutcome, Status};
 
 pub struct Duplicate {
@@ -42,7 +41,7 @@ pub fn find(entries: &[Entry], outcomes: &[EntryOutcome]) -> Vec<Duplicate> {
 }
 
 fn same_environment(a: &Entry, b: &Entry) -> bool {
-    match [a, b].map(target_of) {
+    match [a, b].map(Entry::target) {
         [Some(Target::Stdio(a)), Some(Target::Stdio(b))] => a.env == b.env && a.folder == b.folder,
         [Some(Target::Remote(a)), Some(Target::Remote(b))] => a.header_pairs().eq(b.header_pairs()),
         _ => false,

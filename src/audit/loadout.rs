@@ -73,8 +73,7 @@ impl Loadout {
         }
         let (mut outcomes, mut members) = (Vec::new(), Vec::new());
         for (id, (entry, status)) in config.setup.entries.iter().zip(statuses).enumerate() {
-            let obstacle =
-                diagnosis::process_of(entry).and_then(|process| Obstacle::of(host, process));
+            let obstacle = entry.process().and_then(|process| Obstacle::of(host, process));
             let mut diagnosed_fix = None;
             match &status {
                 Status::Listed(listed) => {

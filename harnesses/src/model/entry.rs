@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::launch::Launch;
+use super::launch::{Launch, Process, Target};
 use super::written::Written;
 use crate::document::{Diagnostic, Location, Node};
 
@@ -55,6 +55,19 @@ impl Entry {
 
     pub fn loads(&self) -> bool {
         self.stop.is_none()
+    }
+
+    /// What it would start or connect to, if the harness gets that far.
+    pub fn target(&self) -> Option<&Target> {
+        Some(&self.launch.as_ref()?.as_ref().ok()?.target)
+    }
+
+    /// The local process that it would start.
+    pub fn process(&self) -> Option<&Process> {
+        match self.target()? {
+            Target::Stdio(process) => Some(process),
+            Target::Remote(_) => None,
+        }
     }
 
     pub fn state(&self) -> State {

@@ -10,7 +10,6 @@ use harnesses::Host;
 use harnesses::model::entry::{Entry, Transport};
 use harnesses::model::launch::Target;
 
-use super::diagnosis::target_of;
 use crate::base::redact::arguments::is_known_program;
 use installed::Lookup;
 pub use software::{Origin, Role, Software, Source};
@@ -50,7 +49,7 @@ impl Identity {
     /// Identifies what the entry would launch or, if it cannot be launched, what is written in it.
     /// With a `host`, an installed command is traced to the package that installed it.
     pub fn of_entry(entry: &Entry, host: Option<&Host>) -> Option<Self> {
-        let (words, process) = match target_of(entry) {
+        let (words, process) = match entry.target() {
             Some(Target::Stdio(process)) => (process.words().collect(), Some(process)),
             Some(Target::Remote(remote)) => return Self::of_url(remote.url()),
             None if entry.transport == Some(Transport::Stdio) => (entry.written.words(), None),

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::choice::visible;
 use super::{Choice, OffCause, Planner};
-use crate::audit::diagnosis::{Obstacle, is_relative, process_of};
+use crate::audit::diagnosis::{Obstacle, is_relative};
 use crate::audit::{Member, Status};
 
 impl Planner<'_> {
@@ -102,7 +102,7 @@ fn is_for_this_project(entry: &Entry) -> bool {
 /// Why the server can never start, if that is certain. A crash, a timeout or a missing token may be
 /// temporary, and a relative path may exist in another project.
 fn certain_failure(host: &Host, entry: &Entry) -> Option<OffCause> {
-    let process = process_of(entry)?;
+    let process = entry.process()?;
     if (entry.shaped_by_project || is_relative(host, process)) && !is_for_this_project(entry) {
         return None;
     }

@@ -4,7 +4,7 @@ use harnesses::model::entry::Entry;
 use harnesses::model::written::Field;
 
 use super::subject::Subject;
-use crate::audit::diagnosis::{Obstacle, process_of};
+use crate::audit::diagnosis::Obstacle;
 use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -27,7 +27,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 }
 
 fn finding(subject: &Subject, host: &Host, entry: &Entry, obstacle: Obstacle) -> Option<Finding> {
-    let process = process_of(entry)?;
+    let process = entry.process()?;
     let says_so_too = |problem: &Diagnostic| {
         problem.code == Code::InvalidEntry && problem.server.as_ref() == Some(&entry.name)
     };

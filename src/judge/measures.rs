@@ -4,7 +4,7 @@ use harnesses::model::entry::State;
 
 use super::grade::Reviews;
 use super::policy::{Gate, GateKind, Measures, Outcome, Spend};
-use crate::audit::{Audit, EntryOutcome, EntryRef, Loadout, Status};
+use crate::audit::{Audit, Counts, EntryRef, Loadout};
 use crate::base::redact::{Mask, safe};
 
 /// Tells the user how to get an answer from the gates that need tools. Such a gate must not pass
@@ -13,10 +13,10 @@ pub fn explain_gates(audit: &Audit, gates: &mut [Gate]) {
     let any = |holds: fn(&Loadout) -> bool| audit.loadouts.iter().any(holds);
     let is_pending =
         |loadout: &Loadout| loadout.entries().iter().any(|entry| entry.state() == State::Pending);
-    let (outcome, detail) = if any(|loadout| loadout.counts().loading > 0) && !audit.request.launch
-    {
+    let any_loads = any(|loadout| loadout.counts().loading > 0);
+    let (outcome, detail) = if any_loads && !audit.request.launch {
         (Outcome::Unjudged, "nothing was started, so add --launch")
-    } else if any(|loadout| loadout.counts().loading > 0) {
+    } else if any_loads {
         return;
     } else if any(is_pending) {
         (Outcome::Passed, "nothing loads before trust or approval, so add --include-unapproved")
@@ -33,33 +33,31 @@ pub fn explain_gates(audit: &Audit, gates: &mut [Gate]) {
 }
 
 pub fn of(audit: &Audit, reviews: &Reviews, mask: &Mask) -> Measures {
+    let counts: Vec<Counts> = audit.loadouts.iter().map(Loadout::counts).collect();
     let mut grades = Vec::new();
     for (at, loadout) in audit.loadouts.iter().enumerate() {
         let harness = loadout.config.profile().name;
-        for (entry, EntryOutcome { status, .. }) in loadout.outcomes.iter().enumerate() {
+        for (entry, outcome) in loadout.outcomes.iter().enumerate() {
             let review = reviews.of(EntryRef { loadout: at, entry });
             // A server that lists no tools has nothing to grade.
-            if !matches!(status, Status::Inactive)
-                && review.is_none_or(|review| review.grade.is_some())
-            {
+            if outcome.is_active() && review.is_none_or(|review| review.grade.is_some()) {
                 let name = safe!("{} ({})", mask.line(&loadout.entries()[entry].name), harness);
                 grades.push((name, review.and_then(|review| review.grade)));
             }
         }
         grades.extend(
-            (loadout.counts().unknown > 0)
+            (counts[at].unknown > 0)
                 .then(|| (safe!("what could not be read of {}", harness), None)),
         );
     }
-    let spends = audit.loadouts.iter().map(|loadout| Spend {
+    let spends = audit.loadouts.iter().zip(&counts).map(|(loadout, counts)| Spend {
         by: loadout.config.profile().id.into(),
         tokens: loadout.cost.up_front,
-        partial: loadout.counts().unlisted + loadout.counts().unknown > 0,
+        partial: counts.unlisted + counts.unknown > 0,
     });
-    let unlisted =
-        audit.request.launch && audit.loadouts.iter().any(|loadout| loadout.counts().unlisted > 0);
+    let unlisted = audit.request.launch && counts.iter().any(|counts| counts.unlisted > 0);
     Measures {
-        findings_gap: match audit.loadouts.iter().any(|loadout| loadout.counts().unknown > 0) {
+        findings_gap: match counts.iter().any(|counts| counts.unknown > 0) {
             true => Some("not every file or approval could be read".into()),
             false => unlisted.then(|| "not every server was listed".into()),
         },

@@ -9,7 +9,7 @@ pub fn bytes(folder: &Path, args: &[&str]) -> io::Result<Vec<u8>> {
     run(folder, args, Stdio::null())
 }
 
-/// Reads the content of each symbolic link's object. Each is assumed to be one line.
+/// Reads the content of each symbolic link's object.
 pub fn link_targets<'i>(
     folder: &Path,
     mut ids: impl Iterator<Item = &'i str>,

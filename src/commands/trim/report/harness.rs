@@ -102,8 +102,8 @@ impl HarnessPlan {
     pub fn new(plan: &Plan, mask: &Mask) -> Self {
         let Plan { loadout, after, .. } = plan;
         let off = plan.choice.switched_off(loadout);
-        let Counts { unknown, .. } = loadout.counts();
-        let before = Figures::new(loadout.counts(), loadout.cost);
+        let counts @ Counts { unknown, .. } = loadout.counts();
+        let before = Figures::new(counts, loadout.cost);
         let (listed, unlisted) = (after.servers.len(), after.unlisted.len());
         let figures =
             Figures::new(Counts { loading: listed + unlisted, unlisted, unknown }, after.cost);

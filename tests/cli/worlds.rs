@@ -30,13 +30,15 @@ fn a_replay_names_each_field_that_leaves_the_recording() {
         World::all().into_iter().find(|world| world.name == "codex/enabled-flag").unwrap();
     let wrong = json!({
         "started": {}, "tools": ["x"], "deferred": ["y"], "refused": true, "definition_tokens": 9999,
+        "up_front_tokens": 9999,
     });
     world.observed = serde_json::from_value(wrong).unwrap();
 
     let found = world.disagreements();
 
     let fields: Vec<&str> = found.iter().filter_map(|line| line.split([':', '.']).next()).collect();
-    for field in ["started", "tools", "deferred", "refused", "definition_tokens"] {
+    let costs = ["definition_tokens", "up_front_tokens"];
+    for field in ["started", "tools", "deferred", "refused"].into_iter().chain(costs) {
         assert!(fields.contains(&field), "{field} is missing from {found:#?}");
     }
 }

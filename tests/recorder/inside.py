@@ -71,7 +71,10 @@ def enter(world: Json, places: Places) -> None:
 def observe(world: Json) -> Json:
     seen = drivers.load(world["harness"]).observe(world)
     if world.get("keep_wire") and "wire" in seen:
-        seen["definition_tokens"] = lab.definition_tokens(seen["wire"])
+        seen["definition_tokens"] = lab.tokens(seen["wire"])
+    if world.get("keep_wire") and "up_front" in seen:
+        up_front = seen["up_front"]
+        seen["up_front_tokens"] = lab.tokens([up_front] if isinstance(up_front, str) else up_front)
     names = {kind: sorted(seen.get(kind, [])) for kind in ("tools", "deferred")}
     return {**seen, **names, "started": lab.started()}
 

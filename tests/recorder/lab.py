@@ -52,8 +52,8 @@ def probes(named: Json) -> Json:
     }
 
 
-def definition_tokens(wire: list[Json | str]) -> int:
-    """o200k_base tokens of the definitions, each as compact JSON, by an independent counter."""
+def tokens(wire: list[Json | str]) -> int:
+    """o200k_base tokens of texts, and of definitions as compact JSON, by an independent counter."""
     compact = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False)
     texts = [item if isinstance(item, str) else compact.encode(item) for item in wire]
     count = subprocess.check_output(

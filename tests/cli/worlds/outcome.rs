@@ -17,6 +17,7 @@ pub struct Outcome {
     #[serde(default)]
     refused: bool,
     definition_tokens: Option<u64>,
+    up_front_tokens: Option<u64>,
 }
 
 impl Outcome {
@@ -31,6 +32,7 @@ impl Outcome {
             deferred: exposed_names(load, true)?,
             refused: row["refuses_to_start"].as_bool()?,
             definition_tokens: row["definition_tokens"].as_u64(),
+            up_front_tokens: row["tokens"].as_u64(),
         })
     }
 
@@ -45,7 +47,8 @@ impl Outcome {
             differing_names("tools", &self.tools, &seen.tools),
             differing_names("deferred", &self.deferred, &seen.deferred),
             differing("refused", self.refused.into(), seen.refused.into()),
-            differing_cost(self.definition_tokens, seen.definition_tokens),
+            differing_cost("definition_tokens", self.definition_tokens, seen.definition_tokens),
+            differing_cost("up_front_tokens", self.up_front_tokens, seen.up_front_tokens),
         ];
         starts.chain(others).flatten().collect()
     }
@@ -72,13 +75,13 @@ fn without(names: &[String], others: &[String]) -> Vec<String> {
     rest
 }
 
-fn differing_cost(recorded: Option<u64>, seen: Option<u64>) -> Option<String> {
+fn differing_cost(field: &str, recorded: Option<u64>, seen: Option<u64>) -> Option<String> {
     let recorded = recorded?;
     let close = |seen: u64| seen.abs_diff(recorded) * 100 <= recorded * TOKEN_TOLERANCE_PERCENT;
     if seen.is_some_and(close) {
         return None;
     }
-    differing("definition_tokens", json!(recorded), json!(seen))
+    differing(field, json!(recorded), json!(seen))
 }
 
 fn exposed_names(load: &[Value], deferred: bool) -> Option<Vec<String>> {

@@ -16,8 +16,10 @@ class Driver(Protocol):
     def observe(self, world: Json) -> Json:
         """Runs the harness in the current folder and environment, which are the world's.
 
-        Gives `version`, and where they apply `tools`, `deferred`, `refused` (true) and `wire` (the
-        definitions as sent). Every field but `wire` is stored, so none may quote the harness.
+        Gives `version`, and where they apply `tools`, `deferred`, `refused` (true), `wire` (the
+        definitions as sent) and `up_front` (all that servers add to each request, definitions
+        included: one text, or a list of texts and definitions). Every field but the last two is
+        stored, so none may quote the harness.
         """
 
 

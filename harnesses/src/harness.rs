@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use semver::Version;
+
 use crate::host::Host;
 use crate::model::edit::{Edit, Trim};
 use crate::model::entry::Entry;
@@ -9,9 +11,21 @@ use crate::model::offer::{Connected, Offer};
 use crate::model::placeholder::Placeholder;
 use crate::model::written::{Field, Setting};
 use crate::reading::{Reading, Setup};
+use crate::release::Program;
 
 pub trait Harness: Sync {
     fn profile(&self) -> &Profile;
+
+    /// The reader of the next major version, if that is modelled apart. It has the same id.
+    fn successor(&self) -> Option<&'static dyn Harness> {
+        None
+    }
+
+    /// The version that last ran, by the harness's own state. It is asked for if the installed
+    /// files do not tell.
+    fn last_run_version(&self, _host: &Host) -> Option<Version> {
+        None
+    }
 
     /// Reads what a session started in `host.cwd` would read, and decides each entry's state.
     fn read(&self, reading: &mut Reading) -> Box<dyn Session>;
@@ -71,6 +85,11 @@ impl dyn Harness {
 
 /// The settings of one session that act on tools: filters, permissions, deferral, the model.
 pub trait Session {
+    /// The model that the harness is set to use, else its default. `None` if no file tells.
+    fn model(&self) -> Option<&str> {
+        None
+    }
+
     /// What the model gets once `servers` have listed their tools.
     fn offer(&self, servers: &[Connected]) -> Offer;
 
@@ -83,6 +102,8 @@ pub struct Profile {
     pub id: &'static str,
     pub name: &'static str,
     pub evidence: Evidence,
+    /// `None` where the installed version is not looked for, since no release was recorded.
+    pub program: Option<Program>,
     /// What can change the load but is in no file, each as a noun phrase.
     pub blind_spots: &'static [&'static str],
     /// Files that people commit for this harness, relative to a project folder. Misplaced ones,

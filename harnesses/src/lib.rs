@@ -8,6 +8,7 @@ pub mod harness;
 pub mod host;
 pub mod model;
 pub mod reading;
+pub mod release;
 
 mod supported;
 #[cfg(test)]

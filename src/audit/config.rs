@@ -2,6 +2,7 @@
 
 use harnesses::harness::{Profile, Session};
 use harnesses::reading::Setup;
+use harnesses::release::{Release, Version};
 use harnesses::{Harness, Host};
 
 use super::files;
@@ -12,6 +13,8 @@ use crate::base::suggest::did_you_mean;
 
 pub struct Config {
     pub harness: &'static dyn Harness,
+    /// The installed version, if a file tells it.
+    pub version: Option<Version>,
     pub setup: Setup,
     pub session: Box<dyn Session>,
 }
@@ -27,8 +30,11 @@ pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<C
     mask.learn_environment(&host.env);
     let host = host.for_one_audit();
     let (mut configs, mut others) = (Vec::new(), Vec::new());
-    for harness in harnesses::all() {
-        let (setup, session) = harness.setup(&host);
+    for first in harnesses::all() {
+        let release = Release::find(first, &host);
+        let harness = release.harness;
+        let (mut setup, session) = harness.setup(&host);
+        setup.notes.extend(release.doubt().filter(|_| !setup.entries.is_empty()));
         mask.learn_setup(&setup, &host.env);
         if request.launch {
             mask.learn_other_projects(&setup, &host.env);
@@ -38,7 +44,7 @@ pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<C
         let present = !setup.entries.is_empty() || !setup.problems.is_empty();
         let is_listed = requested && (present || profile.always_listed || request.harnesses_named);
         let list = if is_listed { &mut configs } else { &mut others };
-        list.push(Config { harness, setup, session });
+        list.push(Config { harness, version: release.version, setup, session });
     }
     for config in configs.iter().chain(&others) {
         files::log_searched(config.harness, &config.setup, mask);

@@ -13,6 +13,9 @@ pub struct HarnessRow {
     pub name: Safe,
     /// The release whose recordings it agrees with; null if it is modelled from documents.
     pub checked_against: Option<Safe>,
+    /// The installed release; null if no file tells it.
+    #[serde(default)]
+    pub version: Option<Safe>,
     /// What can change the load but is in no file.
     pub blind_spots: Vec<Safe>,
     pub refuses_to_start: bool,
@@ -75,6 +78,7 @@ impl HarnessRow {
                 Evidence::Recorded(version) => Some(version.into()),
                 Evidence::Documents => None,
             },
+            version: loadout.config.version.as_ref().map(|version| mask.line(&version.to_string())),
             blind_spots: profile.blind_spots.iter().map(|spot| (*spot).into()).collect(),
             refuses_to_start: setup.refusal.is_some(),
             servers: (servers > 0 || unknown == 0).then_some(servers),

@@ -64,6 +64,7 @@ pub const fn profile(id: &'static str, name: &'static str) -> Profile {
         id,
         name,
         evidence: Evidence::Documents,
+        program: None,
         blind_spots: &[WORDING],
         project_files: &[],
         always_listed: false,
@@ -105,6 +106,11 @@ pub enum ToolLimit {
 
 /// What a harness decides from its settings, beyond the keys of an entry.
 pub trait Rules {
+    /// See [`Session::model`](crate::harness::Session::model).
+    fn model(&self) -> Option<&str> {
+        None
+    }
+
     /// Servers from other places than the sources, which rank below those.
     fn more_servers(&self, _reading: &mut Reading) -> Vec<Server> {
         Vec::new()

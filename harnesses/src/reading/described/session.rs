@@ -145,6 +145,10 @@ impl DescribedSession {
 }
 
 impl Session for DescribedSession {
+    fn model(&self) -> Option<&str> {
+        self.rules.model()
+    }
+
     fn offer(&self, servers: &[Connected]) -> Offer {
         let mut offer = Offer::default();
         for (index, server) in servers.iter().enumerate() {

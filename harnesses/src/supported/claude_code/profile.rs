@@ -2,6 +2,7 @@
 
 use crate::document::{Dialect, Syntax};
 use crate::harness::{Client, Evidence, Profile};
+use crate::release::Program;
 
 pub const NAME: &str = "Claude Code";
 pub const MANIFEST: &str = ".claude-plugin/plugin.json";
@@ -18,6 +19,7 @@ pub const PROFILE: Profile = Profile {
     id: "claude-code",
     name: NAME,
     evidence: Evidence::Recorded("2.1.358"),
+    program: Some(Program { command: "claude", packages: &["@anthropic-ai/claude-code"] }),
     blind_spots: &[
         "claude.ai connectors, which come with the account",
         "command-line flags such as `--mcp-config`",

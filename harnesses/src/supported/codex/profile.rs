@@ -1,6 +1,7 @@
 //! The fixed facts about Codex: its name, its files and the key that holds its servers.
 
 use crate::harness::{Client, Evidence, Profile};
+use crate::release::Program;
 
 pub const NAME: &str = "Codex";
 pub const PROJECT_FILE: &str = ".codex/config.toml";
@@ -11,6 +12,7 @@ pub const PROFILE: Profile = Profile {
     id: "codex",
     name: NAME,
     evidence: Evidence::Recorded("0.177.3"),
+    program: Some(Program { command: "codex", packages: &["@openai/codex"] }),
     blind_spots: &[
         "the connectors, remote plugins and requirements of a ChatGPT account",
         "the `--profile`, `--model` and `-c` flags",

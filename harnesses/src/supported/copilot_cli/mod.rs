@@ -24,6 +24,7 @@ use crate::reading::described::{Description, Rules, Source, profile};
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::server::Server;
 use crate::reading::mcp_json::variables::{Kind, Variables};
+use crate::release::Program;
 
 const NAME: &str = "Copilot CLI";
 const SHARED_FILE: &str = ".mcp.json";
@@ -78,6 +79,7 @@ static PROJECT: Format = Format { bare_map: true, dialect: Dialect::STRICT, ..US
 
 const PROFILE: Profile = Profile {
     evidence: Evidence::Recorded("1.0.102"),
+    program: Some(Program { command: "copilot", packages: &["@github/copilot"] }),
     blind_spots: &[
         "the built-in GitHub server",
         "servers of plugins and agents",

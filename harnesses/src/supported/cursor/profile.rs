@@ -25,6 +25,7 @@ pub static PROFILE: Profile = Profile {
     id: "cursor",
     name: NAME,
     evidence: Evidence::Documents,
+    program: None,
     blind_spots: &[
         "what the account holds (team servers, plugins, allow lists)",
         "servers that extensions register while they run",

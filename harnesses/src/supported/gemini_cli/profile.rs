@@ -2,6 +2,7 @@
 
 use super::places::{MANIFEST, SETTINGS};
 use crate::harness::{Client, Evidence, Profile};
+use crate::release::Program;
 
 pub const NAME: &str = "Gemini CLI";
 
@@ -9,6 +10,7 @@ pub const PROFILE: Profile = Profile {
     id: "gemini-cli",
     name: NAME,
     evidence: Evidence::Recorded("0.72.0"),
+    program: Some(Program { command: "gemini", packages: &["@google/gemini-cli"] }),
     blind_spots: &[
         "command-line flags and headless mode",
         "administrator controls from Google's service",

@@ -1,6 +1,7 @@
 //! The fixed facts about OpenCode.
 
 use crate::harness::{Client, Evidence, Profile};
+use crate::release::Program;
 
 pub const NAME: &str = "OpenCode";
 
@@ -8,6 +9,7 @@ pub const PROFILE: Profile = Profile {
     id: "opencode",
     name: NAME,
     evidence: Evidence::Recorded("1.19.5"),
+    program: Some(Program { command: "opencode", packages: &["opencode-ai", "@opencode/cli"] }),
     blind_spots: &[
         "config that an organisation serves",
         "changes that plugins make at run time",

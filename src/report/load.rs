@@ -50,6 +50,13 @@ struct Survey {
 
 /// Each JSON document in `text`, up to the first that is not well formed.
 pub fn documents(text: &[u8]) -> Vec<Result<Stored, Unusable>> {
+    // A fleet's usual file is read in one pass, where the steps below take four.
+    if text.len() <= size::ALWAYS_FITS_BYTES
+        && let Ok(report) = serde_json::from_slice::<Box<Installed>>(text)
+        && (1..=SCHEMA_VERSION).contains(&report.schema_version)
+    {
+        return vec![Ok(Stored::Installed(report))];
+    }
     let whole = JsonSize::of(text);
     if whole.depth > MAX_DEPTH {
         return vec![Err(Unusable::TooDeep)];

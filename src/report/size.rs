@@ -8,6 +8,9 @@ const MAX_VALUES: usize = 4_000_000;
 /// Tool definitions are kept as trees, which take far more than the rest of a report.
 const MAX_DEFINITION_MEMORY: usize = 200 << 20;
 
+/// No text of this length can exceed either limit.
+pub const ALWAYS_FITS_BYTES: usize = 256 << 10;
+
 /// The places in which any kind of report has tool definitions.
 #[derive(Deserialize)]
 struct Definitions<'t> {

@@ -172,7 +172,7 @@ fn make_visible(value: &mut Value) {
 
 fn visible(text: &str, keep_lines: bool) -> Cow<'_, str> {
     let hidden = |c: char| is_invisible(c) && !(keep_lines && matches!(c, '\n' | '\t'));
-    if !text.contains(hidden) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(hidden) {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len());

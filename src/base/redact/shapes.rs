@@ -27,6 +27,8 @@ const fn shape(
 
 const JWT: &str = "eyJ";
 const PEM: &str = "-----BEGIN ";
+/// The length of the shortest credential. Most strings in a report are shorter.
+const SHORTEST: usize = 20;
 
 #[rustfmt::skip]
 static SHAPES: &[Shape] = &[
@@ -82,7 +84,11 @@ static AUTOMATON: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
 pub fn find(text: &str) -> Vec<(&'static Shape, Range<usize>)> {
     let mut found = Vec::new();
     let mut checked_up_to = 0;
-    for hit in AUTOMATON.iter().flat_map(|automaton| automaton.find_iter(text)) {
+    for hit in AUTOMATON
+        .iter()
+        .filter(|_| text.len() >= SHORTEST)
+        .flat_map(|automaton| automaton.find_iter(text))
+    {
         let Prefix { text: prefix, shape } = PREFIXES[hit.pattern()];
         let Range { start, end } = hit.range();
         if start < checked_up_to || is_coincidence(prefix, &text[..start]) {

@@ -4,6 +4,7 @@
 Needs Rust and Python. maturin is installed into target/ if it is not on PATH.
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -38,7 +39,10 @@ def maturin() -> str:
 
 
 def build_wheel(scratch: Path) -> Path:
-    subprocess.run([maturin(), "build", "--release", "--out", scratch], cwd=REPOSITORY, check=True)
+    # A clean Windows lacks Visual C++'s runtime library, so it is linked in.
+    flags = {"RUSTFLAGS": "-C target-feature=+crt-static"} if WINDOWS else {}
+    build = [maturin(), "build", "--release", "--out", str(scratch)]
+    subprocess.run(build, cwd=REPOSITORY, env={**os.environ, **flags}, check=True)
     return Path(shutil.copy(next(scratch.glob("*.whl")), DIST))
 
 

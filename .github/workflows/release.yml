@@ -12,14 +12,24 @@ jobs:
   build:
     strategy:
       matrix:
-        # The oldest Ubuntu on offer, since the program needs the glibc that it was built with.
-        system: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
+        include:
+          # The program needs the glibc that it was built with, so Linux builds use an old one.
+          - { system: ubuntu-latest, container: quay.io/pypa/manylinux_2_28_x86_64 }
+          - { system: ubuntu-24.04-arm, container: quay.io/pypa/manylinux_2_28_aarch64 }
+          - { system: macos-latest }
+          - { system: windows-latest }
     runs-on: ${{ matrix.system }}
+    container: ${{ matrix.container }}
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - if: matrix.container
+        run: |
+          curl --proto =https -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
+          printf '%s\n' "$HOME/.cargo/bin" /opt/python/cp312-cp312/bin >> "$GITHUB_PATH"
+      - if: ${{ !matrix.container }}
+        uses: actions/setup-python@v5
         with:
           python-version: "3.12"
       - run: rustup default stable && rustup update stable

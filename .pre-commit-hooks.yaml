@@ -1,8 +1,9 @@
-# Builds toolscore from this repository on first use.
+# Builds toolscore from this repository on first use. It is built as a wheel, since pre-commit's
+# `rust` language would ignore Cargo.lock.
 - id: toolscore-check
   name: toolscore check
   description: Checks MCP config files for secrets, and for what each harness would not load
-  language: rust
+  language: python
   entry: toolscore check
   require_serial: true
   files: &files |
@@ -33,6 +34,8 @@
       | \.cursor/mcp_config\.json
       | \.cursor/rules/mcp\.json
       | \.cursor/settings\.json
+      | \.devin/config\.json
+      | \.devin/config\.local\.json
       | \.devin/mcp_config\.json
       | \.gemini/mcp\.json
       | \.gemini/settings\.json

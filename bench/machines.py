@@ -7,9 +7,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-# What, the figure, the target, and whether it is met; None if there is no target.
 Row = tuple[str, str, str, bool | None]
-"""What was measured, the figure, the target, and whether it is met."""
+"""What was measured, the figure, the target, and whether it is met (None without a target)."""
 
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 
@@ -19,6 +18,7 @@ class Machine:
 
     def __init__(self, work: Path, binary: Path) -> None:
         self.root = Path(tempfile.mkdtemp(prefix="machine-", dir=work))
+        self.mounts = {"/usr": Path("/usr")}
         for folder in ("home/dev", "srv/project", "lab/catalogues", "tmp"):
             (self.root / folder).mkdir(parents=True)
         for name in ("bin", "lib", "lib64"):
@@ -37,7 +37,9 @@ class Machine:
 
     def run(self, *command: str) -> str:
         sandbox = ["bwrap", "--unshare-all", "--uid", "1000", "--die-with-parent", "--clearenv"]
-        sandbox += ["--bind", str(self.root), "/", "--ro-bind", "/usr", "/usr"]
+        sandbox += ["--bind", str(self.root), "/"]
+        for inner, outer in self.mounts.items():
+            sandbox += ["--ro-bind", str(outer), inner]
         sandbox += ["--proc", "/proc", "--dev", "/dev", "--chdir", "/srv/project"]
         for name, value in (("HOME", "/home/dev"), ("PATH", SYSTEM_PATH), ("PYTHONPATH", "/peers")):
             sandbox += ["--setenv", name, value]

@@ -11,6 +11,7 @@ SELECT * FROM read_ndjson('**/*.ndjson', ignore_errors = true, columns = {
     generated_at: 'STRING', generated_unix: 'BIGINT', os: 'STRING', toolscore_version: 'STRING',
     launched: 'BOOLEAN', complete: 'BOOLEAN', narrowed: 'BOOLEAN', row_count: 'BIGINT',
     harness: 'STRING', servers: 'BIGINT', tools: 'BIGINT', tokens: 'BIGINT', is_partial: 'BOOLEAN',
+    token_basis: 'STRING',
     identity: 'STRING', server: 'STRING', scope: 'STRING', path: 'STRING', line: 'BIGINT',
     enabled: 'BOOLEAN', state: 'STRING', status: 'STRING', transport: 'STRING', version: 'STRING',
     also_runs: 'STRING', exact_version: 'STRING', arguments: 'STRING', tools_id: 'STRING',

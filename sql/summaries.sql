@@ -84,15 +84,24 @@ CREATE OR REPLACE TEMPORARY VIEW findings AS
 SELECT rule, severity, count(*) AS count, count(DISTINCT machine) AS machines
 FROM counted_rows WHERE kind = 'finding' GROUP BY rule, severity;
 
--- Percentiles by nearest rank, over the reports in which the harness loads a server.
+-- Percentiles by nearest rank, over the reports in which the harness loads a server. Each basis has
+-- its own row, and reports without a figure are counted with the first.
 CREATE OR REPLACE TEMPORARY VIEW token_load AS
-WITH ranked AS (
+WITH loads AS (
     SELECT harness, machine, tokens, is_partial,
-        count(tokens) OVER (PARTITION BY harness) AS n,
-        row_number() OVER (PARTITION BY harness ORDER BY tokens NULLS LAST, machine DESC) AS place
+        CASE WHEN tokens IS NOT NULL THEN coalesce(token_basis, 'o200k_base') END AS own_basis
     FROM counted_rows WHERE kind = 'harness' AND servers IS DISTINCT FROM 0
+), based AS (
+    SELECT *, coalesce(own_basis, min(own_basis) OVER (PARTITION BY harness)) AS token_basis
+    FROM loads
+), ranked AS (
+    SELECT *, count(tokens) OVER (PARTITION BY harness, token_basis) AS n,
+        row_number() OVER (
+            PARTITION BY harness, token_basis ORDER BY tokens NULLS LAST, machine DESC
+        ) AS place
+    FROM based
 )
-SELECT harness,
+SELECT harness, token_basis,
     count(tokens) AS measured,
     count(CASE WHEN is_partial THEN tokens END) AS partial,
     count(*) - count(tokens) AS unmeasured,
@@ -100,4 +109,4 @@ SELECT harness,
     min(CASE WHEN place * 100 >= n * 95 THEN tokens END) AS p95,
     max(tokens) AS worst,
     max(CASE WHEN place = n THEN machine END) AS worst_machine
-FROM ranked GROUP BY harness;
+FROM ranked GROUP BY harness, token_basis;

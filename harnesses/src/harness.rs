@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use semver::Version;
 
 use crate::host::Host;
+use crate::model::client::Client;
 use crate::model::edit::{Edit, Trim};
 use crate::model::entry::Entry;
 use crate::model::offer::{Connected, Offer};
@@ -121,17 +122,4 @@ pub enum Evidence {
     /// Checked against recordings of this version of the real program.
     Recorded(&'static str),
     Documents,
-}
-
-/// How a harness introduces itself to a server, which may choose its tools by that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Client {
-    /// Whether it tries `server/discover` before `initialize`.
-    pub discovers: bool,
-    /// Its declared capabilities, as JSON.
-    pub capabilities: &'static str,
-}
-
-impl Client {
-    pub const PLAIN: Self = Self { discovers: true, capabilities: "{}" };
 }

@@ -2,19 +2,20 @@
 
 use harnesses::harness::{Profile, Session};
 use harnesses::reading::Setup;
-use harnesses::release::{Release, Version};
+use harnesses::release::Release;
 use harnesses::{Harness, Host};
 
 use super::files;
 use super::request::Request;
+use super::tokens::{Basis, Model};
 use crate::base::error::{Error, Result};
 use crate::base::redact::Mask;
 use crate::base::suggest::did_you_mean;
 
 pub struct Config {
     pub harness: &'static dyn Harness,
-    /// The installed version, if a file tells it.
-    pub version: Option<Version>,
+    pub release: Release,
+    pub model: Model,
     pub setup: Setup,
     pub session: Box<dyn Session>,
 }
@@ -22,6 +23,10 @@ pub struct Config {
 impl Config {
     pub fn profile(&self) -> &'static Profile {
         self.harness.profile()
+    }
+
+    pub fn basis(&self) -> Basis {
+        self.model.basis
     }
 }
 
@@ -33,8 +38,7 @@ pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<C
     for first in harnesses::all() {
         let release = Release::find(first, &host);
         let harness = release.harness;
-        let (mut setup, session) = harness.setup(&host);
-        setup.notes.extend(release.doubt().filter(|_| !setup.entries.is_empty()));
+        let (setup, session) = harness.setup(&host);
         mask.learn_setup(&setup, &host.env);
         if request.launch {
             mask.learn_other_projects(&setup, &host.env);
@@ -44,7 +48,8 @@ pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<C
         let present = !setup.entries.is_empty() || !setup.problems.is_empty();
         let is_listed = requested && (present || profile.always_listed || request.harnesses_named);
         let list = if is_listed { &mut configs } else { &mut others };
-        list.push(Config { harness, version: release.version, setup, session });
+        let model = Model::of(harness, &*session);
+        list.push(Config { harness, release, model, setup, session });
     }
     for config in configs.iter().chain(&others) {
         files::log_searched(config.harness, &config.setup, mask);

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 
 use harnesses::model::offer::{Extra, ExtraKind, Fate, Offer, Offered};
 
-use super::tokens::count_wire;
+use super::tokens::{Basis, Count};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
@@ -13,40 +13,46 @@ pub struct Cost {
     pub tools: usize,
     /// The tokens in every request.
     pub up_front: usize,
-    /// The part of `up_front` that is definitions sent in full.
-    pub definitions: usize,
     pub if_all_loaded: usize,
+    /// `up_front` by o200k_base, whatever the model.
+    pub o200k_up_front: usize,
+    /// The part of that which is definitions sent in full.
+    pub definitions: usize,
 }
 
 impl Cost {
-    pub fn of_offer(offer: &Offer) -> Self {
-        offer.tools.iter().map(Self::of_tool).chain(offer.extras.iter().map(Self::of_extra)).sum()
+    pub fn of_offer(offer: &Offer, basis: Basis) -> Self {
+        let tools = offer.tools.iter().map(|tool| Self::of_tool(tool, basis));
+        tools.chain(offer.extras.iter().map(|extra| Self::of_extra(extra, basis))).sum()
     }
 
-    pub fn of_tool(tool: &Offered) -> Self {
-        match &tool.fate {
-            Fate::Sent(wire) => {
-                Self { tools: 1, ..Self::of_text(ExtraKind::Definitions, count_wire(wire)) }
-            }
-            Fate::Deferred { announcement, definition } => {
-                let up_front = count_wire(announcement);
-                let if_all_loaded = up_front + count_wire(definition);
-                Self { tools: 1, up_front, definitions: 0, if_all_loaded }
-            }
-            Fate::Filtered(_) | Fate::Dropped(_) | Fate::Replaced(_) => Self::default(),
-        }
+    pub fn of_tool(tool: &Offered, basis: Basis) -> Self {
+        let of_text = |kind, wire| Self::of_text(kind, basis.count(wire));
+        let texts = match &tool.fate {
+            Fate::Sent(wire) => of_text(ExtraKind::Definitions, wire),
+            Fate::Deferred { announcement, definition } => [
+                of_text(ExtraKind::UpFront, announcement),
+                of_text(ExtraKind::OnDemand, definition),
+            ]
+            .into_iter()
+            .sum(),
+            Fate::Filtered(_) | Fate::Dropped(_) | Fate::Replaced(_) => return Self::default(),
+        };
+        Self { tools: 1, ..texts }
     }
 
-    pub fn of_extra(extra: &Extra) -> Self {
-        Self::of_text(extra.kind, count_wire(&extra.wire))
+    pub fn of_extra(extra: &Extra, basis: Basis) -> Self {
+        Self::of_text(extra.kind, basis.count(&extra.wire))
     }
 
-    fn of_text(kind: ExtraKind, tokens: usize) -> Self {
+    fn of_text(kind: ExtraKind, Count { tokens, o200k }: Count) -> Self {
+        let is_up_front = kind != ExtraKind::OnDemand;
         Self {
             tools: 0,
-            up_front: if kind == ExtraKind::OnDemand { 0 } else { tokens },
-            definitions: if kind == ExtraKind::Definitions { tokens } else { 0 },
+            up_front: if is_up_front { tokens } else { 0 },
             if_all_loaded: tokens,
+            o200k_up_front: if is_up_front { o200k } else { 0 },
+            definitions: if kind == ExtraKind::Definitions { o200k } else { 0 },
         }
     }
 }
@@ -55,6 +61,7 @@ impl AddAssign for Cost {
     fn add_assign(&mut self, other: Self) {
         self.tools += other.tools;
         self.up_front += other.up_front;
+        self.o200k_up_front += other.o200k_up_front;
         self.definitions += other.definitions;
         self.if_all_loaded += other.if_all_loaded;
     }

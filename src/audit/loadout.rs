@@ -15,6 +15,7 @@ use super::duplicates::{self, Duplicate};
 use super::identity::Identity;
 use super::outcome::{EntryOutcome, Status};
 use super::plan::{HarnessPlan, Step};
+use super::tokens::Basis;
 use crate::base::parallel;
 use crate::base::redact::Mask;
 use crate::mcp::catalog::Listed;
@@ -90,8 +91,9 @@ impl Loadout {
         let connected: Vec<Connected> = members.iter().map(Member::connected).collect();
         let offer =
             if connected.is_empty() { Offer::default() } else { config.session.offer(&connected) };
-        let tool_costs = parallel::map(&offer.tools, Cost::of_tool);
-        let cost = attribute_costs(&offer, &tool_costs, &mut members);
+        let basis = config.basis();
+        let tool_costs = parallel::map(&offer.tools, |tool| Cost::of_tool(tool, basis));
+        let cost = attribute_costs(&offer, &tool_costs, basis, &mut members);
         let duplicates = duplicates::find(&config.setup.entries, &outcomes);
         Self { config, outcomes, members, offer, tool_costs, cost, duplicates, used_empty_folder }
     }
@@ -122,6 +124,13 @@ impl Loadout {
         self.tool_costs[tool]
     }
 
+    /// Where the nearest known version or model stands in for the real one, each as a sentence.
+    pub fn assumptions(&self) -> Vec<String> {
+        let Config { release, model, .. } = &self.config;
+        let version = release.doubt().filter(|_| !self.entries().is_empty());
+        version.into_iter().chain(model.doubt().filter(|_| !self.members.is_empty())).collect()
+    }
+
     pub fn counts(&self) -> Counts {
         let loading = self.outcomes.iter().filter(|outcome| outcome.is_active()).count();
         let unknown = self.entries().iter().filter(|entry| entry.state() == State::Unknown).count();
@@ -140,14 +149,19 @@ impl Loadout {
 }
 
 /// Gives each member its tools and its cost, and returns the cost of the whole offer.
-fn attribute_costs(offer: &Offer, tool_costs: &[Cost], members: &mut [Member]) -> Cost {
+fn attribute_costs(
+    offer: &Offer,
+    tool_costs: &[Cost],
+    basis: Basis,
+    members: &mut [Member],
+) -> Cost {
     let mut total = tool_costs.iter().copied().sum();
     for (index, tool) in offer.tools.iter().enumerate() {
         members[tool.server].offered.push(index);
         members[tool.server].cost += tool_costs[index];
     }
     for extra in &offer.extras {
-        let cost = Cost::of_extra(extra);
+        let cost = Cost::of_extra(extra, basis);
         total += cost;
         if let Some(server) = extra.server {
             members[server].cost += cost;

@@ -126,7 +126,7 @@ fn launch(
     let outcomes =
         launcher.list_all(host, &plan.jobs, request.jobs, &mut |event| progress.update(&event));
     drop(progress);
-    let logins = launcher.block_on(login::find_all(&plan.jobs, &outcomes, &host.env, request.jobs));
+    let logins = launcher.block_on(login::find_all(&plan.jobs, &outcomes, host, request.jobs));
     let results =
         catalog::mask_all(outcomes, mask).into_iter().zip(logins).map(|launch| match launch {
             (Ok(listed), _) => Status::Listed(listed.into()),

@@ -68,9 +68,9 @@ impl Plan {
             Some(Ok(launch)) => launch,
             Some(Err(reason)) => return Ok(Step::NoLaunch(Status::Unlaunchable(reason.clone()))),
             None => {
-                let reason = Diagnostic::explanation(
-                    "it needs a value that only the running harness has, such as the answer to a prompt",
-                );
+                let text = "it needs a value that only the running harness has, such as the answer to a prompt";
+                let reason =
+                    entry.needs_harness.clone().unwrap_or_else(|| Diagnostic::explanation(text));
                 return Ok(refused(reason, request.launch));
             }
         };

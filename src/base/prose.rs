@@ -16,6 +16,25 @@ pub fn known(value: Option<usize>) -> Safe {
     value.map_or("?".into(), number)
 }
 
+/// Rounds a token figure to three digits, since every such figure is an estimate.
+pub fn rounded(tokens: usize) -> Safe {
+    let unit = 10_usize.pow(tokens.checked_ilog10().unwrap_or(0).saturating_sub(2));
+    number(tokens.saturating_add(unit / 2) / unit * unit)
+}
+
+/// A token figure in a table: "~12,300", "0", or "?" if it is not known.
+pub fn estimate(tokens: impl Into<Option<usize>>) -> Safe {
+    match tokens.into() {
+        Some(tokens @ 1..) => safe!("~{}", rounded(tokens)),
+        other => known(other),
+    }
+}
+
+/// A token figure in a sentence: "about 12,300 tokens".
+pub fn about_tokens(tokens: usize) -> Safe {
+    if tokens < 2 { counted(tokens, "token") } else { safe!("about {} tokens", rounded(tokens)) }
+}
+
 /// "1 tool", "2 tools".
 pub fn counted(count: usize, noun: &'static str) -> Safe {
     match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o'])) {

@@ -3,7 +3,9 @@
 
 use std::sync::Arc;
 
+use http::HeaderMap;
 use rmcp::RoleClient;
+use rmcp::model::GetExtensions;
 use rmcp::model::{
     ClientJsonRpcMessage, CustomResult, ErrorCode, ErrorData, RequestId, ServerJsonRpcMessage,
     ServerResult,
@@ -28,14 +30,14 @@ pub enum Writer {
 }
 
 impl Writer {
-    async fn send(&self, message: &Value) -> Result<(), Failure> {
+    async fn send(&self, message: &Value, headers: HeaderMap) -> Result<(), Failure> {
         match self {
             Self::Stdio(stdin) => {
                 // If the server has gone, the reader of its stdout has the better explanation.
                 let _ = stdin.send(format!("{message}\n").into_bytes()).await;
                 Ok(())
             }
-            Self::Streamable(transport) => transport.post(message).await,
+            Self::Streamable(transport) => transport.post(message, headers).await,
             Self::OldSse(endpoint) => old_sse::post(endpoint, message).await,
         }
     }
@@ -53,7 +55,7 @@ impl Bridge {
         let bridge = Self { writer: writer.clone(), dispatcher: Arc::clone(&dispatcher), replies };
         let send_answers = async move {
             while let Some(answer) = answers.recv().await {
-                let _ = writer.send(&answer).await;
+                let _ = writer.send(&answer, HeaderMap::new()).await;
             }
         };
         tokio::spawn(async move { dispatcher.while_open(send_answers).await });
@@ -69,10 +71,15 @@ impl Transport<RoleClient> for Bridge {
         message: ClientJsonRpcMessage,
     ) -> impl Future<Output = Result<(), Failure>> + Send + 'static {
         let (writer, dispatcher) = (self.writer.clone(), Arc::clone(&self.dispatcher));
+        let headers = match &message {
+            ClientJsonRpcMessage::Request(sent) => sent.request.extensions().get().cloned(),
+            _ => None,
+        };
+        let headers: HeaderMap = headers.unwrap_or_default();
         let message = serde_json::to_value(message).unwrap_or_default();
         dispatcher.sending(&message);
         async move {
-            let sent = dispatcher.while_open(writer.send(&message)).await.flatten();
+            let sent = dispatcher.while_open(writer.send(&message, headers)).await.flatten();
             if let (Err(_), Some(id)) = (&sent, message["id"].as_i64()) {
                 dispatcher.stop_awaiting(id);
             }

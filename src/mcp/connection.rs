@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use harnesses::harness::Client;
+use harnesses::model::client::Client;
 use harnesses::model::entry::Transport;
+use http::HeaderMap;
 use rmcp::RoleClient;
 use rmcp::model::{
     ClientConfig, ClientRequest, CustomRequest, ErrorData, Implementation, ProtocolVersion,
@@ -16,9 +17,11 @@ use rmcp::service::{
 };
 use rmcp::transport::DynamicTransportError;
 use serde_json::Value;
+use serde_json::json;
 
 use super::bridge::Bridge;
 use super::dispatcher::Dispatcher;
+use super::http::parameter_headers;
 use super::limits::Deadline;
 use super::process::{Exit, ProcessHandle};
 use super::{Failure, FailureKind};
@@ -27,7 +30,26 @@ use crate::base::redact::Excerpt;
 /// A server that has completed its handshake. Dropping it shuts the server down.
 pub struct Connection {
     pub(super) link: Link,
+    pub(super) client: Client,
     service: RunningService<RoleClient, ClientConfig>,
+}
+
+pub struct Request<'a> {
+    method: &'a str,
+    params: Value,
+    /// Only Streamable HTTP sends them.
+    headers: HeaderMap,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(method: &'a str, params: Value) -> Self {
+        Self { method, params, headers: HeaderMap::new() }
+    }
+
+    pub fn call(tool: &str, input_schema: &Value, arguments: &Value) -> Self {
+        let params = json!({"name": tool, "arguments": arguments});
+        Self { method: "tools/call", params, headers: parameter_headers(input_schema, arguments) }
+    }
 }
 
 /// A JSON-RPC error that a server answered with.
@@ -56,7 +78,7 @@ impl Connection {
     ) -> Result<Self, Failure> {
         let handshake = client_config(client).serve_with_lifecycle(bridge, mode);
         match deadline.bound(Box::pin(handshake)).await {
-            Ok(Ok(service)) => Ok(Self { link, service }),
+            Ok(Ok(service)) => Ok(Self { link, client, service }),
             Ok(Err(error)) => Err(link.explain(link.handshake_failure(error))),
             Err(timeout) => Err(link.explain(timeout)),
         }
@@ -78,15 +100,17 @@ impl Connection {
 
     /// The server's result or error as sent, or why neither came. A request that times out is
     /// cancelled, and the connection stays open unless [`Self::has_ended`].
-    pub async fn request(&self, method: &str, params: Value, timeout: Duration) -> Reply {
+    pub async fn request(&self, request: Request<'_>, timeout: Duration) -> Reply {
         self.link.dispatcher.reset_limits();
-        self.exchange(method, params, Deadline::after(timeout)).await
+        self.exchange(request, Deadline::after(timeout)).await
     }
 
     /// Sends a request that counts towards the same size limits as the requests before it.
-    pub(super) async fn exchange(&self, method: &str, params: Value, deadline: Deadline) -> Reply {
-        let params = Some(params).filter(|params| !params.is_null());
-        let request = ClientRequest::CustomRequest(CustomRequest::new(method, params));
+    pub(super) async fn exchange(&self, request: Request<'_>, deadline: Deadline) -> Reply {
+        let params = Some(request.params).filter(|params| !params.is_null());
+        let mut custom = CustomRequest::new(request.method, params);
+        custom.extensions.insert(request.headers);
+        let request = ClientRequest::CustomRequest(custom);
         let reply = async {
             let options = PeerRequestOptions::no_options();
             let mut sent = self.service.send_cancellable_request(request, options).await?;

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use harnesses::Host;
-use harnesses::harness::Client;
+use harnesses::model::client::{Client, Discovers};
 use harnesses::model::entry::Transport;
 use harnesses::model::launch::{Process, Remote, RemoteProtocol, Target};
 use rmcp::model::{ErrorCode, ProtocolVersion};
@@ -15,6 +15,7 @@ use super::bridge::{Bridge, Writer};
 use super::connection::{Connection, Link};
 use super::dispatcher::Dispatcher;
 use super::header_helper::{self, Headers};
+use super::http::Network;
 use super::http::{Endpoint, old_sse, streamable};
 use super::limits::Deadline;
 use super::runtime::{Cleanups, lock};
@@ -95,15 +96,26 @@ impl Connector {
             return old_sse.await;
         }
         match self.negotiate(Route::Streamable(&endpoint), deadline).await {
-            Err(first) if remote.protocol == RemoteProtocol::HttpThenSse && !first.is_final() => {
-                let wrong_transport = matches!(first.kind, FailureKind::HttpStatus(404 | 405));
+            Err(first) if self.falls_back(remote, &first) => {
+                let is_absent =
+                    |failure: &Failure| matches!(failure.kind, FailureKind::HttpStatus(404 | 405));
                 let more_informative = |second: Failure| {
-                    if wrong_transport || second.needs_auth() { second } else { first }
+                    if is_absent(&first) && !is_absent(&second) || second.needs_auth() {
+                        second
+                    } else {
+                        first
+                    }
                 };
                 old_sse.await.map_err(more_informative)
             }
             result => result,
         }
+    }
+
+    fn falls_back(&self, remote: &Remote, failure: &Failure) -> bool {
+        let statuses = self.job.client.falls_back_to_sse;
+        remote.protocol == RemoteProtocol::HttpThenSse && !failure.is_final()
+            || matches!(failure.kind, FailureKind::HttpStatus(status) if statuses.contains(&status))
     }
 
     async fn endpoint(&self, remote: &Remote) -> Result<Endpoint, Failure> {
@@ -118,20 +130,27 @@ impl Connector {
                 Err(_) => {}
             }
         }
-        Endpoint::new(remote.url(), &headers, &self.host.env)
+        Endpoint::new(
+            remote.url(),
+            &headers,
+            &Network::new(&self.host, &self.job.client, Some(remote)),
+        )
     }
 
     /// Tries `server/discover` first if the harness does. That probe can crash an older server, and
     /// a newer server that starts slowly is mistaken for an older one. One more attempt on a fresh
     /// connection handles both.
     async fn negotiate(&self, route: Route<'_>, deadline: Deadline) -> Result<Connection, Failure> {
-        if !self.job.client.discovers {
+        if let (Discovers::Never, _) | (Discovers::OverStdio, Route::Streamable(_)) =
+            (self.job.client.discovers, route)
+        {
             return self.attempt(route, Mode::Initialize, deadline).await;
         }
         let modern = || vec![ProtocolVersion::V_2026_07_28];
         let probe = Mode::Auto { preferred_versions: modern(), legacy_version: None };
         let first = match self.attempt(route, probe, deadline).await {
-            Err(failure) if !failure.is_final() => failure,
+            // A gateway may refuse only the method that it does not know.
+            Err(failure) if !failure.is_final() || failure.needs_auth() => failure,
             result => return result,
         };
         if matches!(route, Route::Stdio(_)) && deadline.bound(self.all_ended()).await.is_err() {

@@ -1,15 +1,20 @@
 //! Reads a server's whole tool list.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
+use harnesses::model::entry::Transport;
 use harnesses::model::offer::Catalogue;
 use serde_json::{Value, json};
 
 use super::limits::{Deadline, Limit, MAX_PAGES, tools_fit};
 use super::{Connection, Failure};
+use super::{FailureKind, Reply, Request};
 
 /// If the tools keep changing while they are listed, the last of this many listings is used.
 const MAX_ROUNDS: usize = 3;
+/// The pause before the first retry. Each further one doubles it.
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
 
 pub struct Listing {
     pub catalogue: Catalogue,
@@ -33,7 +38,7 @@ pub async fn list(connection: &Connection, deadline: Deadline) -> Result<Listing
     let handshake = connection.link.dispatcher.handshake();
     let capabilities = &handshake["capabilities"];
     let pages = match capabilities["tools"] {
-        Value::Null => Pages::default(),
+        Value::Null if !connection.client.lists_undeclared_tools => Pages::default(),
         _ => settled_pages(connection, deadline).await?,
     };
     let first_page = pages.tools.first().map_or(0, Vec::len);
@@ -50,6 +55,8 @@ pub async fn list(connection: &Connection, deadline: Deadline) -> Result<Listing
             tools,
             instructions: text(&handshake["instructions"]),
             offers_resources: !capabilities["resources"].is_null(),
+            has_parameter_headers: connection.transport() == Transport::Http
+                && handshake.get("supportedVersions").is_some(),
         },
         server_name: text(&identity["name"]),
         server_version: text(&identity["version"]),
@@ -80,21 +87,42 @@ async fn all_pages(connection: &Connection, deadline: Deadline) -> Result<Pages,
     let mut cursors = HashSet::new();
     let mut params = json!({});
     while pages.tools.len() < MAX_PAGES {
-        let reply = connection.exchange("tools/list", params, deadline).await?;
+        let reply = page(connection, params, deadline).await?;
         let mut page = reply.map_err(|error| link.explain(error.failure("tools/list")))?;
         let Some(Value::Array(tools)) = page.get_mut("tools").map(Value::take) else {
             return Err(link.explain(Failure::broken("answered tools/list without a tool list")));
         };
         let cursor = page["nextCursor"].take();
-        pages.looped = !cursor.is_null() && !cursors.insert(cursor.to_string());
+        let is_last = cursor.is_null() || cursor == "" && !connection.client.follows_empty_cursor;
+        pages.looped = !is_last && !cursors.insert(cursor.to_string());
+        if pages.looped && connection.client.rejects_repeated_cursor {
+            let failure = Failure::broken("repeats a page cursor in its tool list");
+            return Err(link
+                .explain(failure.fix("Have the server leave `nextCursor` out of its last page")));
+        }
         // A server that ignores the cursor sends the same page again.
         if !(pages.looped && pages.tools.contains(&tools)) {
             pages.tools.push(tools);
         }
-        if cursor.is_null() || pages.looped {
+        if is_last || pages.looped {
             return Ok(pages);
         }
         params = json!({"cursor": cursor});
     }
     Err(link.explain(Limit::Pages.into()))
+}
+
+/// Asks for one page, and again after an HTTP error as often as the harness would.
+async fn page(connection: &Connection, params: Value, deadline: Deadline) -> Reply {
+    let client = connection.client;
+    let ask = || connection.exchange(Request::new("tools/list", params.clone()), deadline);
+    for attempt in 0..client.retries {
+        match ask().await {
+            Err(Failure { kind: FailureKind::HttpStatus(status), .. })
+                if status >= 500 || status == 429 && client.retries_when_limited => {}
+            reply => return reply,
+        }
+        deadline.bound(tokio::time::sleep(FIRST_PAUSE * (1 << attempt))).await?;
+    }
+    ask().await
 }

@@ -17,7 +17,7 @@ mod process;
 mod runtime;
 mod stdio;
 
-pub use connection::{Connection, Reply};
+pub use connection::{Connection, Reply, Request};
 pub use connector::{Connector, Job};
 pub use failure::{Failure, FailureKind};
 pub use launcher::{Event, Launcher, Outcome};

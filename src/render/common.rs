@@ -3,7 +3,7 @@
 use super::Detail;
 use crate::base::redact::Safe;
 
-pub const ESTIMATES: &str = "Tokens are o200k_base estimates.";
+pub const ESTIMATES: &str = "Tokens are estimates for each harness's model.";
 
 /// How every short report says where the rest is.
 pub fn see_the_rest(detail: Detail) -> Option<Safe> {

@@ -64,9 +64,8 @@ impl Sarif<'_> {
             "level": level(finding.severity),
             "message": {"text": escaped(message.as_str())},
             "locations": [location],
-            // The one key that GitHub reads. Without it, the upload hashes the line, secret and
-            // all.
-            "partialFingerprints": {"primaryLocationLineHash": format!("{digest}:{occurrence}")},
+            // GitHub's upload adds `primaryLocationLineHash` itself, and warns about any other value.
+            "partialFingerprints": {"toolscore/v1": format!("{digest}:{occurrence}")},
         })
     }
 

@@ -5,11 +5,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::SCHEMA_VERSION;
+use crate::audit::tokens::Basis;
 use crate::base::place::{Folders, Place};
 use crate::base::prose::counted;
 use crate::base::redact::{Mask, Safe, SafeJson, safe};
 use crate::judge::definition::effect::Effect;
 use crate::judge::definition::footprint::{Footprint, ToolFootprint};
+use crate::judge::grade::lint::DefaultCost;
 use crate::judge::grade::lint::{Gap, Linted};
 use crate::judge::grade::{Grade, ToolReview};
 use crate::judge::policy::Verdict;
@@ -70,6 +72,9 @@ pub struct HarnessCost {
     /// In every request.
     pub tokens: usize,
     pub tokens_if_all_loaded: usize,
+    /// That of the harness's default model.
+    #[serde(default)]
+    pub token_basis: Basis,
     /// Whether the short view has a row for it.
     #[serde(skip)]
     pub always_listed: bool,
@@ -132,7 +137,8 @@ impl Lint {
     pub fn new(linted: Linted, verdict: Verdict, source: Safe, mask: &Mask) -> Self {
         let name = mask.line(&linted.name);
         let Linted { listed, review, costs, gap, .. } = linted;
-        let costs = costs.into_iter().map(|(profile, cost)| HarnessCost {
+        let costs = costs.into_iter().map(|DefaultCost { profile, basis, cost }| HarnessCost {
+            token_basis: basis,
             harness: profile.id.into(),
             name: profile.name.into(),
             tools: cost.tools,

@@ -12,6 +12,7 @@ use super::fingerprint::{Fingerprint, Tools};
 use super::installed::{
     Conditions, EntryRow, Installed, Scope, ServerRow, Software, State, Status, Transport,
 };
+use crate::audit::tokens::Basis;
 use crate::base::redact::{Mask, Safe, safe};
 use crate::judge::grade::Grade;
 use crate::judge::rule::Severity;
@@ -58,6 +59,8 @@ enum Fact {
         servers: Option<usize>,
         tools: Option<usize>,
         tokens: Option<usize>,
+        /// Rows without it have `o200k_base`.
+        token_basis: Basis,
         /// The counts leave out a server.
         is_partial: bool,
     },
@@ -153,6 +156,7 @@ fn harness_facts(report: &Installed) -> impl Iterator<Item = Fact> {
         servers: harness.servers,
         tools: harness.tools,
         tokens: harness.tokens,
+        token_basis: harness.token_basis,
         is_partial: harness.is_partial(),
     })
 }

@@ -73,7 +73,6 @@ PIECES = {
     "authorization-server": "oauth-authorization-server",
     "pkce": "code_challenge_methods_supported",
     "client-registration": "registration_endpoint",
-    "token-endpoint-methods": "token_endpoint_auth_methods_supported",
 }
 
 
@@ -99,7 +98,8 @@ def test_a_whole_server_passes_and_is_never_logged_in_to(machine: Machine, url: 
     machine.write(machine.home / ".claude.json", {"mcpServers": servers})
     audit = machine.report("installed", "--launch", "--remote", "--include-unapproved")
 
-    assert checks(stranger, "passed") == checks(member, "passed") == ["tls", *PIECES]
+    every_check = ["tls", *PIECES, "token-endpoint-methods"]
+    assert checks(stranger, "passed") == checks(member, "passed") == every_check
     assert stranger["readiness"]["auth"]["score"] == 100
     assert [tool["name"] for tool in member["tools"]] == ["count_notes"]
     fix = audit["servers"][0]["configured_in"][0]["fix"]

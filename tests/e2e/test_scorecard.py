@@ -64,3 +64,34 @@ def test_sessions_and_origin_are_checked_over_http(machine: Machine, everything:
     assert_every_case_passed(card)
     assert "session-required" in checks(card, "passed")
     assert checks(card, "failed") == {"origin", "session-ended"}
+
+
+ROUTED_SERVER = """
+import sys
+from typing import Annotated
+
+from mcp.server import MCPServer
+from pydantic import Field
+
+server = MCPServer("routed")
+Region = Annotated[str, Field(json_schema_extra={"x-mcp-header": "Region"})]
+
+
+@server.tool(description="Returns the status of a region.")
+def get_status(region: Region) -> str:
+    return "up"
+
+
+server.run("streamable-http", port=int(sys.argv[1]))
+"""
+
+
+def test_a_parameter_is_repeated_in_the_header_that_its_tool_names(machine: Machine) -> None:
+    port = free_port()
+    script = machine.write(machine.lab / "routed.py", ROUTED_SERVER)
+    machine.serve([packages.pypi("mcp==2.4.1") / "bin/python", script, str(port)], port)
+
+    card = machine.report(*TEST, "--url", f"http://127.0.0.1:{port}/mcp")
+
+    assert_every_case_passed(card)
+    assert card["server"]["protocol_version"] == "2026-07-28"

@@ -60,7 +60,7 @@ impl Env {
     /// The variables that are named in `names`, a list separated by spaces.
     pub(crate) fn only(&self, names: &str) -> Self {
         let mut kept = Self::new(self.os);
-        kept.extend(names.split(' ').filter_map(|name| Some((name, self.get(name)?))));
+        kept.extend(names.split_whitespace().filter_map(|name| Some((name, self.get(name)?))));
         kept
     }
 

@@ -25,6 +25,8 @@ pub struct Entry {
     /// For an entry that loads: `Err` if the harness gives up before starting anything, and `None`
     /// if only the running harness could start it.
     pub launch: Option<Result<Launch, Diagnostic>>,
+    /// Why only the running harness could start it, if that is known.
+    pub needs_harness: Option<Diagnostic>,
     /// Every file whose content reaches the launch: definitions, env files, settings with `env`.
     pub sources: BTreeSet<Arc<Path>>,
     /// The project decides something of the launch: one of its files defines, alters or switches
@@ -46,6 +48,7 @@ impl Entry {
             transport: written.likely_transport(),
             stop: None,
             launch: None,
+            needs_harness: None,
             sources: places.map(|at| at.path.clone()).collect(),
             required: None,
             shaped_by_project: scope == Scope::Project,

@@ -38,6 +38,9 @@ pub struct Remote {
     pub protocol: RemoteProtocol,
     /// Prints a JSON object of headers, for [`Self::headers_with`].
     pub header_helper: Option<HeaderHelper>,
+    /// The variables for proxies and certificates, where the harness's own files can set them.
+    /// `None` for those of the host.
+    pub network_env: Option<Env>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,7 +134,13 @@ impl PartialEq for Process {
 
 impl Remote {
     pub fn new(url: &str, protocol: RemoteProtocol) -> Self {
-        Self { url: url.into(), headers: Vec::new(), protocol, header_helper: None }
+        Self {
+            url: url.into(),
+            headers: Vec::new(),
+            protocol,
+            header_helper: None,
+            network_env: None,
+        }
     }
 
     pub fn url(&self) -> &str {
@@ -162,8 +171,14 @@ impl Remote {
 
 impl PartialEq for Remote {
     fn eq(&self, other: &Self) -> bool {
-        (self.url(), self.protocol, &self.header_helper)
-            == (other.url(), other.protocol, &other.header_helper)
+        (self.url(), self.protocol, &self.header_helper, &self.network_env)
+            == (other.url(), other.protocol, &other.header_helper, &other.network_env)
             && self.header_pairs().eq(other.header_pairs())
     }
+}
+
+/// Whether HTTP allows a header of this name.
+pub fn is_header_name(name: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(c);
+    !name.is_empty() && name.chars().all(is_allowed)
 }

@@ -1,8 +1,10 @@
 //! The terms in which every harness is described: entries, launches, offers, diagnostics and edits.
 
+pub mod client;
 pub(crate) mod diagnostics;
 pub mod edit;
 pub mod entry;
+pub mod language_model;
 pub mod launch;
 pub mod offer;
 pub mod placeholder;

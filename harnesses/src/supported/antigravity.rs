@@ -2,14 +2,15 @@
 
 use crate::harness::Profile;
 use crate::host::Host;
+use crate::reading::described::DefaultModel;
 use crate::reading::described::{Description, Source, ToolLimit, WORDING, first_present, profile};
 use crate::reading::mcp_json::Format;
 
 const PROJECT_FILE: &str = ".agents/mcp_config.json";
 
 static FORMAT: Format = Format {
-    keys: &["command", "args", "env", "serverUrl", "headers", "disabledTools"],
-    unconfirmed_keys: &["disabled", "cwd", "timeout", "url"],
+    keys: &["command", "args", "env", "cwd", "serverUrl", "headers", "disabled", "disabledTools"],
+    unconfirmed_keys: &["timeout", "url"],
     ..Format::USUAL
 };
 
@@ -21,6 +22,8 @@ const PROFILE: Profile = Profile {
 
 pub static DESCRIPTION: Description = Description {
     sources,
+    rules: |_| Box::new(DefaultModel("gemini")),
+    default_rules: || Box::new(DefaultModel("gemini")),
     tool_limit: Some(ToolLimit::RefusesServer(100)),
     ..Description::usual(PROFILE, &FORMAT)
 };

@@ -6,6 +6,7 @@ use crate::document::{Diagnostic, Dialect, Node};
 use crate::harness::Profile;
 use crate::host::{Host, Os, file_name};
 use crate::model::entry::{Scope, State, Stop};
+use crate::model::launch::Process;
 use crate::reading::described::{Description, Rules, Source, WORDING, profile};
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::server::Server;
@@ -23,17 +24,20 @@ static FORMAT: Format = Format {
     },
     dialect: Dialect::STRICT,
     keys: &["command", "args", "env"],
+    inherits_only_basics: true,
     ..Format::USUAL
 };
 
 static MANIFEST: Format = Format {
     keys: &["command", "args", "env"],
+    inherits_only_basics: true,
     variables: Variables::everywhere(&[
         Kind::PluginRoot(&["__dirname"]),
         Kind::Answer,
         Kind::UserFolder,
         Kind::Editor,
     ]),
+    needs_harness: bundled_node,
     ..Format::USUAL
 };
 
@@ -47,6 +51,7 @@ pub static DESCRIPTION: Description = Description {
     sources: |host| vec![Source::user(config_file(host), &FORMAT)],
     folders: |host| vec![folder(host).join(EXTENSIONS)],
     rules: |_| Box::new(Extensions),
+    default_rules: || Box::new(Extensions),
     ..Description::usual(PROFILE, &FORMAT)
 };
 
@@ -78,6 +83,10 @@ fn store_folder(host: &Host) -> Option<PathBuf> {
 struct Extensions;
 
 impl Rules for Extensions {
+    fn model(&self) -> Option<&str> {
+        Some("claude")
+    }
+
     fn more_servers(&self, reading: &mut Reading) -> Vec<Server> {
         let folder = folder(reading.host);
         let roots = reading.list(&folder.join(EXTENSIONS));
@@ -91,7 +100,7 @@ fn extension(reading: &mut Reading, folder: &Path, root: &Path) -> Option<Server
     let rejection = reading.rejection(&document, Consequence::SkipsFile);
     let manifest = document.root;
     let name = manifest.text("name").unwrap_or(&id);
-    let definition = manifest.find(&["server", "mcp_config"])?;
+    let definition = &for_platform(reading.host.os, manifest.find(&["server", "mcp_config"])?);
     let mut server = Server::new(reading, &MANIFEST, name, Scope::Plugin, definition);
     server.plugin_root = Some(root.to_owned());
     server.entry.stop_loading(rejection);
@@ -118,4 +127,22 @@ fn extension(reading: &mut Reading, folder: &Path, root: &Path) -> Option<Server
         }
     }
     Some(server)
+}
+
+/// An override replaces `command` and `args`, and is merged into `env`.
+fn for_platform(os: Os, definition: &Node) -> Node {
+    let mut merged = definition.filtered(|key, _| key != "platform_overrides");
+    if let Some(own) = definition.find(&["platform_overrides", os.pick("linux", "darwin", "win32")])
+    {
+        merged.merge(own);
+    }
+    merged
+}
+
+/// An extension runs on the app's own Node.js. One on `PATH` can stand in for it.
+fn bundled_node(host: &Host, _: &Server, process: &Process) -> Option<Diagnostic> {
+    (process.program() == "node" && process.find_program(host).is_none()).then(|| {
+        Diagnostic::explanation("it runs on the Node.js inside Claude Desktop, and none is on PATH")
+            .fix("Install Node.js to list its tools")
+    })
 }

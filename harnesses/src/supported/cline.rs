@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::document::{Dialect, Node};
 use crate::harness::Profile;
 use crate::host::Host;
 use crate::model::launch::RemoteProtocol::{Http, Sse};
@@ -31,6 +32,11 @@ static FORMAT: Format = Format {
         ("http", Some(Http)),
     ],
     untyped_url: Sse,
+    dialect: Dialect { empty: true, ..Dialect::STRICT },
+    only_text_in_env: true,
+    all_or_nothing: true,
+    inherits_only_basics: true,
+    normalize: flatten_transport,
     timeout_unit: Some(Duration::from_secs(1)),
     variables: Variables { keeps_unset: true, ..Variables::everywhere(&[Kind::PrefixedEnv]) },
     ..Format::USUAL
@@ -51,4 +57,12 @@ fn sources(host: &Host) -> Vec<Source> {
     let usual = [host.home.join(".cline/data"), host.app_config_dir().join(OLDER_EXTENSION)];
     let file = moved.unwrap_or_else(|| first_present(host, usual.map(|folder| folder.join(FILE))));
     vec![Source::user(file, &FORMAT)]
+}
+
+/// `cline mcp add` writes the type and the launch under `transport`.
+fn flatten_transport(definition: &mut Node) {
+    let nested = definition.get("transport").and_then(Node::as_table).cloned();
+    let (Some(nested), Some(members)) = (nested, definition.as_table_mut()) else { return };
+    members.shift_remove("transport");
+    members.extend(nested);
 }

@@ -3,6 +3,7 @@
 use crate::harness::Profile;
 use crate::host::Host;
 use crate::model::written::Field;
+use crate::reading::described::DefaultModel;
 use crate::reading::described::{Description, Source, WORDING, profile};
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::variables::{Kind, Variables};
@@ -31,6 +32,8 @@ const PROFILE: Profile = Profile {
 pub static DESCRIPTION: Description = Description {
     misplaced: &[(MISPLACED, FILE)],
     sources,
+    rules: |_| Box::new(DefaultModel("claude")),
+    default_rules: || Box::new(DefaultModel("claude")),
     ..Description::usual(PROFILE, &FORMAT)
 };
 

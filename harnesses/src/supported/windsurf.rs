@@ -10,6 +10,8 @@ use crate::reading::mcp_json::server::Server;
 use crate::reading::mcp_json::variables::{Kind, Variables};
 
 const PROJECT_FILE: &str = ".devin/mcp_config.json";
+/// The settings of Devin's CLI, which hold servers too. The first is the user's own.
+const CLI_FILES: [&str; 2] = [".devin/config.local.json", ".devin/config.json"];
 const SHARED_FILE: &str = ".mcp.json";
 
 static FORMAT: Format = Format {
@@ -29,7 +31,7 @@ static SHARED: Format = Format {
 
 const PROFILE: Profile = Profile {
     blind_spots: &["a team's allow list, kept in the account", WORDING],
-    project_files: &[PROJECT_FILE],
+    project_files: &[PROJECT_FILE, CLI_FILES[0], CLI_FILES[1]],
     ..profile("windsurf", "Windsurf")
 };
 
@@ -48,7 +50,10 @@ fn sources(host: &Host) -> Vec<Source> {
     };
     vec![
         Source::project(host.cwd.join(PROJECT_FILE), &FORMAT),
+        Source::project(host.cwd.join(CLI_FILES[0]), &FORMAT),
+        Source::project(host.cwd.join(CLI_FILES[1]), &FORMAT),
         Source::user(config.join("devin/mcp_config.json"), &FORMAT),
+        Source::user(config.join("devin/config.json"), &FORMAT),
         Source::user(host.home.join(".codeium/windsurf/mcp_config.json"), &FORMAT),
         Source::project(host.cwd.join(SHARED_FILE), &SHARED).shared(),
     ]

@@ -32,7 +32,12 @@ static FORMAT: Format = Format {
 };
 
 const PROFILE: Profile = Profile {
-    blind_spots: &["servers of extensions", "a profile chosen for one thread", WORDING],
+    blind_spots: &[
+        "servers of extensions",
+        "a profile chosen for one thread",
+        "the start-up files of the shell that starts its servers",
+        WORDING,
+    ],
     project_files: &[PROJECT_FILE],
     ..profile("zed", "Zed")
 };
@@ -61,11 +66,13 @@ fn flatten_older_shape(definition: &mut Node) {
     }
 }
 
-/// The profile that a new thread starts with.
+/// The profile that a new thread starts with, and the other settings that concern servers.
 struct AgentProfile {
     file: PathBuf,
     id: String,
     settings: Option<Node>,
+    model: Option<String>,
+    trusts_all_projects: bool,
 }
 
 impl AgentProfile {
@@ -74,13 +81,25 @@ impl AgentProfile {
         let root = reading.side_settings(&file, FORMAT.syntax());
         let agent = |path: &[&str]| root.as_ref()?.get("agent")?.find(path);
         let id = agent(&["default_profile"]).and_then(Node::as_str).unwrap_or(DEFAULT_PROFILE);
-        Self { file, id: id.to_owned(), settings: agent(&["profiles", id]).cloned() }
+        let trust = root.as_ref().and_then(|root| root.find(&["session", "trust_all_worktrees"]));
+        Self {
+            file,
+            id: id.to_owned(),
+            settings: agent(&["profiles", id]).cloned(),
+            model: agent(&["default_model", "model"]).and_then(Node::as_text),
+            trusts_all_projects: trust.and_then(Node::as_bool) == Some(true),
+        }
     }
 }
 
 impl Rules for AgentProfile {
+    fn model(&self) -> Option<&str> {
+        self.model.as_deref()
+    }
+
     fn gate(&mut self, host: &Host, server: &mut Server) {
-        if server.entry.scope == Scope::Project && !host.accept_prompts {
+        if server.entry.scope == Scope::Project && !host.accept_prompts && !self.trusts_all_projects
+        {
             let text = "Zed reads it in a trusted worktree, and toolscore cannot see its trust";
             let reason = Diagnostic::explanation(text).fix("Trust the worktree in Zed");
             server.entry.stop_loading(State::Unknown.because(reason));

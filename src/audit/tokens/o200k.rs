@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 
 use foldhash::HashMap;
-use harnesses::model::offer::Wire;
 use tiktoken_rs::o200k_base_singleton as encoding;
 
 /// The tokenizer is quadratic in the length of a run, and fails on very long ones.
@@ -33,10 +32,6 @@ pub fn count(text: &str) -> usize {
         };
         pieces(text).map(count_piece).sum()
     })
-}
-
-pub fn count_wire(wire: &Wire) -> usize {
-    count(&wire.text) + wire.fixed_tokens
 }
 
 /// Splits the text after each word. No token spans such a boundary, so the sum is exact, and words

@@ -58,10 +58,11 @@ fn tokens(old: &Snapshot, new: &Snapshot, comparison: &Comparison) -> Vec<Tokens
         comparison.one_sided.iter().flat_map(|key| &key.harness).collect();
     let ids: IndexSet<&Safe> = new.harnesses.keys().chain(old.harnesses.keys()).collect();
     let row = |id: &Safe| {
+        let [old_basis, new_basis] = [old, new].map(|side| Some(side.harnesses.get(id)?.basis));
         let [old, new] = [old, new].map(|side| side.harnesses.get(id)?.tokens);
-        let both = old.zip(new).filter(|_| !one_sided.contains(id));
+        let both = old.zip(new).filter(|_| old_basis == new_basis && !one_sided.contains(id));
         let change = both.map(|(old, new)| new as i64 - old as i64);
-        Tokens { harness: id.clone(), old, new, change }
+        Tokens { harness: id.clone(), old, new, old_basis, new_basis, change }
     };
     ids.into_iter().map(row).collect()
 }
@@ -80,5 +81,17 @@ fn notes(old: &Snapshot, new: &Snapshot, from_upgrade: usize) -> Vec<Safe> {
             findings
         )
     });
-    settings.chain(upgrade).collect()
+    let bases = old.harnesses.iter().filter_map(|(id, old)| {
+        let new = new.harnesses.get(id).filter(|new| new.basis != old.basis)?;
+        let [before, after] = [old, new].map(|side| side.basis.label());
+        (old.tokens > Some(0) && new.tokens > Some(0)).then(|| {
+            safe!(
+                "{}'s tokens are not compared: they were counted for {}, then for {}.",
+                new.name,
+                before,
+                after
+            )
+        })
+    });
+    settings.chain(bases).chain(upgrade).collect()
 }

@@ -14,6 +14,7 @@ const REVISED_RULES: &[(&str, &[&str])] = &[(
         "loaded-twice",
         "lookalike-package",
         "plain-http-credentials",
+        "root-combinator",
         "secret-in-definition",
         "server-not-allowed",
         "stand-in-value",

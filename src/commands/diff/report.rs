@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::audit::tokens::Basis;
 use crate::base::redact::Safe;
 use crate::judge::policy::Finding;
 
@@ -111,7 +112,9 @@ pub struct Tokens {
     pub harness: Safe,
     pub old: Option<usize>,
     pub new: Option<usize>,
-    /// Null unless both counts cover the same servers, those added and removed aside.
+    pub old_basis: Option<Basis>,
+    pub new_basis: Option<Basis>,
+    /// Null unless both counts have one basis and cover the same servers, those added and removed aside.
     pub change: Option<i64>,
 }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
+use crate::audit::tokens::Basis;
 use crate::base::place::Folders;
 use crate::base::redact::{Safe, SafeJson};
 use crate::judge::policy::Finding;
@@ -33,6 +34,7 @@ pub struct Setting {
 pub struct Harness {
     pub name: Safe,
     pub tokens: Option<usize>,
+    pub basis: Basis,
     /// How many files and entries could not be read.
     pub unknown: usize,
 }
@@ -87,7 +89,15 @@ impl Snapshot {
             }
         }
         let harnesses = harnesses.into_iter().map(|(id, row)| {
-            (id, Harness { name: row.name, tokens: row.tokens, unknown: row.unknown })
+            (
+                id,
+                Harness {
+                    name: row.name,
+                    tokens: row.tokens,
+                    basis: row.token_basis,
+                    unknown: row.unknown,
+                },
+            )
         });
         let unapproved = if request.include_unapproved { "on" } else { "off" };
         Ok(Self {
@@ -119,7 +129,15 @@ impl Snapshot {
             tools: report.tools.into_iter().map(|tool| tool.definition).collect(),
         };
         let harnesses = report.harnesses.into_iter().map(|cost| {
-            (cost.harness, Harness { name: cost.name, tokens: Some(cost.tokens), unknown: 0 })
+            (
+                cost.harness,
+                Harness {
+                    name: cost.name,
+                    tokens: Some(cost.tokens),
+                    basis: cost.token_basis,
+                    unknown: 0,
+                },
+            )
         });
         Self {
             command: "lint",

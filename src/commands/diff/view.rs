@@ -114,7 +114,10 @@ impl Diff {
     }
 
     fn token_table(&self, doc: &mut Doc, detail: Detail) {
-        let changed = self.tokens.iter().filter(|row| row.old != row.new);
+        let changed = self.tokens.iter().filter(|row| {
+            row.old != row.new
+                && row.old_basis.zip(row.new_basis).is_none_or(|(old, new)| old == new)
+        });
         let row = |row: &Tokens| {
             let [old, new] = [row.old, row.new].map(known);
             let change = row.change.map_or("?".into(), |change| {
@@ -125,7 +128,7 @@ impl Diff {
         };
         let rows: Vec<Vec<Line>> = changed.take(detail.limit(20)).map(row).collect();
         if !rows.is_empty() {
-            doc.heading("Tokens in every request");
+            doc.heading("Estimated tokens in every request");
             let numbers = ["Old", "New", "Change"].map(Column::number);
             doc.table([Column::text("Harness")].into_iter().chain(numbers).collect(), rows);
         }

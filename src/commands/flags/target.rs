@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use harnesses::Host;
-use harnesses::harness::Client;
 use harnesses::host::{Env, Os};
+use harnesses::model::client::Client;
 use harnesses::model::launch::{Process, Remote, RemoteProtocol, Target};
 use harnesses::model::placeholder::{self, Form};
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::query::{Query, QueryMatch};
 use crate::audit::identity::Role;
+use crate::audit::tokens::Basis;
 use crate::base::redact::{Mask, Safe};
 use crate::judge::grade::Grade;
 use crate::judge::policy::{Finding, Policy};
@@ -87,6 +88,8 @@ pub struct EntryBreach {
 pub struct Load {
     pub harness: Safe,
     pub tokens: Option<usize>,
+    /// `None` without a figure.
+    pub basis: Option<Basis>,
     /// Whether `tokens` leaves out a server.
     pub partial: bool,
 }
@@ -185,6 +188,7 @@ impl Load {
         (harness.servers != Some(0)).then(|| Self {
             harness: id.clone(),
             tokens: harness.tokens,
+            basis: harness.tokens.map(|_| harness.token_basis),
             partial: harness.is_partial(),
         })
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::audit::tokens::Basis;
 use crate::base::prose::{counted, listed, number};
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Gate;
@@ -162,6 +163,9 @@ pub struct RuleRow {
 #[derive(Serialize, JsonSchema)]
 pub struct TokenLoad {
     pub harness: Safe,
+    /// A harness has a row for each basis; null if nothing was measured. Reports without a figure
+    /// are counted in its row whose basis is first by name.
+    pub token_basis: Option<Basis>,
     /// Reports that have a figure.
     pub measured: usize,
     /// Those of them whose figure leaves out a server.

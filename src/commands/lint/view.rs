@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use crate::base::place::Folders;
+use crate::base::prose::estimate;
 use crate::base::prose::{counted, harness_name, listed, number, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::judge::definition::footprint::Band;
@@ -13,7 +14,7 @@ use crate::judge::grade::Grade;
 use crate::judge::grade::score::penalty;
 use crate::judge::policy::{Finding, Gate};
 use crate::judge::rule::Severity;
-use crate::render::common::{ESTIMATES, see_the_rest};
+use crate::render::common::see_the_rest;
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
 use crate::render::{Detail, Format, Report, Sarif, findings};
 use crate::report::lint::{Effects, Lint, Tool};
@@ -42,7 +43,7 @@ impl Report for Lint {
         let notes = self.notes.iter().take(self.notes.len().saturating_sub(self.unknown.len()));
         let tokens = (!self.tools.is_empty()).then(|| {
             let name = self.server.configured_as.cut(NAME_CHARACTERS);
-            safe!("{} They assume default settings and the name `{}`.", ESTIMATES, name)
+            safe!("Tokens are o200k_base counts. The harnesses' are estimates, for default settings and the name `{}`.", name)
         });
         let rest = see_the_rest(detail).filter(|_| !self.tools.is_empty());
         let ignored = findings::ignored(self.verdict.ignored);
@@ -117,11 +118,17 @@ impl Lint {
         let numbers = ["Tools", "In every request", "If all loaded"].map(Column::number);
         let rows = self.harnesses.iter().filter(|cost| detail.is_all() || cost.always_listed).map(
             |cost| {
-                let counts = [cost.tools, cost.tokens, cost.tokens_if_all_loaded].map(number);
+                let counts = [
+                    number(cost.tools),
+                    estimate(cost.tokens),
+                    estimate(cost.tokens_if_all_loaded),
+                    cost.token_basis.label().into(),
+                ];
                 [cost.name.clone()].into_iter().chain(counts).map(Line::from).collect()
             },
         );
-        doc.table([Column::text("Harness")].into_iter().chain(numbers).collect(), rows);
+        let columns = [Column::text("Harness")].into_iter().chain(numbers);
+        doc.table(columns.chain([Column::text("Counted for")]).collect(), rows);
     }
 }
 

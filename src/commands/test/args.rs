@@ -21,6 +21,7 @@ use crate::commands::flags::target::TargetArgs;
 use crate::judge::grade::lint::DEFAULT_SERVER_NAME;
 use crate::mcp::Launcher;
 use crate::mcp::catalog::Failed;
+use crate::mcp::http::Network;
 
 const EXAMPLES: &str = "Calls have effects. Without --call, only tools that are both annotated \
 read-only and classified as read are called. --fail-under judges the behaviour grade.
@@ -91,7 +92,7 @@ impl Args {
             }
         }
         let connector = &launcher.connector(host, &server.job);
-        let examined = launcher.block_on(examine(connector, &host.env, choices, mask));
+        let examined = launcher.block_on(examine(connector, &Network::own(host), choices, mask));
         let failed = examined.as_ref().err().map(|failure| Failed::new(failure, mask));
 
         let weights = match server.job.target {

@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use harnesses::Host;
-use harnesses::harness::Client;
+use harnesses::model::client::Client;
 use harnesses::model::launch::{Remote, Target};
 use url::Url;
 
 use super::part::{Check, CheckOutcome, Part};
 use crate::base::redact::{Mask, Safe, embedded, safe};
+use crate::mcp::http::Network;
 use crate::mcp::http::is_loopback;
 use crate::mcp::oauth::{AuthorizationServer, Discovery, FetchError, web_url};
 use crate::mcp::{Deadline, Failure, FailureKind, Job, Launcher};
@@ -38,7 +39,8 @@ pub fn assess(
         Ok(_) => (tls(url, None, None, mask), vec![no_login(url)]),
         Err(refusal) if refusal.needs_auth() => {
             let deadline = Deadline::after(timeout);
-            let found = &launcher.block_on(Discovery::run(remote, &refusal, &host.env, deadline));
+            let found =
+                &launcher.block_on(Discovery::run(remote, &refusal, &Network::own(host), deadline));
             (tls(url, None, Some(found), mask), login_checks(url, &refusal, found, mask))
         }
         Err(failure) => {
@@ -207,6 +209,9 @@ fn token_methods(server: &AuthorizationServer) -> Check {
     const KEY: &str = "token_endpoint_auth_methods_supported";
     const COMMON: [&str; 4] =
         ["none", "client_secret_basic", "client_secret_post", "private_key_jwt"];
+    if !server.has(KEY) {
+        return Check::passed(TOKEN_METHODS, "it lists none, which means client_secret_basic");
+    }
     let offered = Safe::join(COMMON.into_iter().filter(|method| server.lists(KEY, method)), ", ");
     if offered.is_empty() {
         let fix = safe!("list them in `{}`, with `none` for clients that keep no secret", KEY);

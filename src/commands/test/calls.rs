@@ -2,14 +2,13 @@
 
 use std::time::Instant;
 
-use serde_json::json;
-
 use super::cases::CaseKind;
 use super::outcome::{self, CaseOutcome, Judged};
 use super::plan::Plan;
 use super::session::Session;
 use crate::base::output::Progress;
 use crate::base::redact::{Mask, safe};
+use crate::mcp::Request;
 
 /// After this many timeouts in a row, a tool's remaining cases of that kind are not run.
 const MAX_TIMEOUTS: usize = 3;
@@ -32,9 +31,9 @@ pub async fn run(plan: &mut Plan, session: &mut Session<'_>, pings: bool, mask: 
                         failure.masked(mask)
                     ))
                 } else {
-                    let params = json!({"name": tool.name, "arguments": trial.case.arguments});
+                    let call = Request::call(&tool.name, &tool.input_schema, &trial.case.arguments);
                     let start = Instant::now();
-                    let reply = session.request("tools/call", params, session.timeout()).await;
+                    let reply = session.request(call, session.timeout()).await;
                     trial.latency_ms = reply.is_ok().then(|| start.elapsed().as_millis() as u64);
                     if pings
                         && reply.is_ok()

@@ -1,6 +1,5 @@
 //! Talks to the server: lists its tools, runs the protocol checks and makes the calls.
 
-use harnesses::host::Env;
 use harnesses::model::entry::Transport;
 use harnesses::model::launch::Target;
 
@@ -12,6 +11,7 @@ use super::session::Session;
 use crate::base::redact::Mask;
 use crate::mcp::catalog::Listed;
 use crate::mcp::http::Endpoint;
+use crate::mcp::http::Network;
 use crate::mcp::{self, Connector, Deadline, Failure};
 
 pub struct Examined {
@@ -24,7 +24,7 @@ pub struct Examined {
 /// Fails only if the server cannot be listed. A dry run sends nothing after the listing.
 pub async fn examine(
     connector: &Connector,
-    env: &Env,
+    network: &Network,
     choices: &Choices,
     mask: &Mask,
 ) -> Result<Examined, Failure> {
@@ -42,7 +42,7 @@ pub async fn examine(
     let server = ServerFacts { listed: &listed, capabilities: &capabilities, transport, version };
     let mut session = Session::new(connector, connection);
     let endpoint = match &connector.job.target {
-        Target::Remote(remote) => Some(Endpoint::new(remote.url(), &remote.headers, env)?),
+        Target::Remote(remote) => Some(Endpoint::new(remote.url(), &remote.headers, network)?),
         Target::Stdio(_) => None,
     };
     let probed = protocol::probe(&mut session, &server, endpoint, mask).await;

@@ -34,9 +34,10 @@ pub struct Plan {
     pub notes: Vec<Safe>,
 }
 
-/// A tool to call. Its name and output schema are unmasked, since the server goes by them.
+/// A tool to call. Its name and schemas are unmasked, since the server goes by them.
 pub struct Planned {
     pub name: String,
+    pub input_schema: Value,
     pub output_schema: Option<Value>,
     /// The valid cases come first.
     pub trials: Vec<Trial>,
@@ -100,7 +101,12 @@ impl Plan {
                 latency_ms: None,
             };
             let trials = cases.all.into_iter().map(unsent).collect();
-            Ok(Planned { name: name.to_owned(), output_schema, trials })
+            Ok(Planned {
+                name: name.to_owned(),
+                input_schema: raw["inputSchema"].clone(),
+                output_schema,
+                trials,
+            })
         };
         let tools = raw.iter().zip(masked).map(|(raw, masked)| plan_tool(raw, &Tool::read(masked)));
         let tools = tools.collect();

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::mcp::Request;
 use crate::mcp::{Connection, Connector, Exit, Failure, Reply};
 
 /// The timeout for a request that a server answers without doing any work.
@@ -55,10 +56,10 @@ impl<'a> Session<'a> {
     }
 
     /// If a request gets no reply, the server is restarted for the next one.
-    pub async fn request(&mut self, method: &str, params: Value, timeout: Duration) -> Reply {
+    pub async fn request(&mut self, request: Request<'_>, timeout: Duration) -> Reply {
         let reply = match &self.connection {
-            Some(connection) => connection.request(method, params, timeout).await,
-            None => self.connect().await?.request(method, params, timeout).await,
+            Some(connection) => connection.request(request, timeout).await,
+            None => self.connect().await?.request(request, timeout).await,
         };
         if reply.is_err() {
             self.release();
@@ -67,7 +68,7 @@ impl<'a> Session<'a> {
     }
 
     pub async fn probe(&mut self, method: &str) -> Reply {
-        self.request(method, json!({}), self.probe_timeout()).await
+        self.request(Request::new(method, json!({})), self.probe_timeout()).await
     }
 
     /// Closes the server's stdin and tells how it exited, if it is a process.

@@ -8,7 +8,6 @@ use harnesses::model::offer::{ExtraKind, Offered};
 
 use super::{Choice, HideCause, OffCause, Planner, Prediction, ToolId};
 use crate::audit::Cost;
-use crate::audit::tokens::count_wire;
 
 /// A harness may fill freed room with other tools. After this many rounds, each round cuts twice as
 /// much as the last, so that the search ends soon.
@@ -109,10 +108,11 @@ impl Planner<'_> {
         choice: &Choice,
         now: &'p Prediction,
     ) -> BTreeMap<usize, Candidates<'p>> {
+        let basis = self.loadout.config.basis();
         let mut candidates: BTreeMap<usize, Candidates> = BTreeMap::new();
         for tool in now.load().filter(|tool| !choice.hides(tool)) {
             let (server, tokens) =
-                (candidates.entry(tool.server).or_default(), Cost::of_tool(tool));
+                (candidates.entry(tool.server).or_default(), Cost::of_tool(tool, basis));
             server.tokens += tokens.up_front;
             if self.goal.keeps(self.loadout, tool) {
                 server.has_kept_tool = true;
@@ -122,7 +122,8 @@ impl Planner<'_> {
         }
         for extra in now.offer.extras.iter().filter(|extra| extra.kind != ExtraKind::OnDemand) {
             if let Some(member) = extra.server {
-                candidates.entry(member).or_default().tokens += count_wire(&extra.wire);
+                candidates.entry(member).or_default().tokens +=
+                    Cost::of_extra(extra, basis).up_front;
             }
         }
         candidates.values_mut().for_each(|server| server.tools.sort_by_key(|tool| tool.tokens));

@@ -6,7 +6,8 @@ use indexmap::IndexMap;
 
 use super::HideCause;
 use super::report::{Change, Figures, HarnessPlan, SwitchedOff, Syntax, Trim};
-use crate::base::prose::{counted, is_safe_to_paste, known, number, some_of};
+use crate::base::prose::{about_tokens, estimate};
+use crate::base::prose::{counted, is_safe_to_paste, known, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Gate;
 use crate::render::common::{ESTIMATES, see_the_rest};
@@ -66,22 +67,22 @@ fn totals(doc: &mut Doc, plans: &[(&Safe, &HarnessPlan)]) {
     let numbers = ["Servers", "Tools", "In every request", "Saved"].map(Column::number);
     let row = |(_, plan): &(&Safe, &HarnessPlan)| {
         let (before, after) = (&plan.before, &plan.after);
-        let change = |of: fn(&Figures) -> Option<usize>| match (of(before), of(after)) {
-            (before, after) if before == after => Line::from(known(before)),
-            (before, after) => safe!("{} → {}", known(before), known(after)).into(),
+        let change = |of: fn(&Figures) -> Safe| match (of(before), of(after)) {
+            (before, after) if before == after => Line::from(before),
+            (before, after) => safe!("{} → {}", before, after).into(),
         };
         let saved = match (plan.tokens_saved, plan.before.tokens) {
             (Some(saved @ 1..), Some(all @ 1..)) => {
-                Tone::Good.of(safe!("{} ({}%)", number(saved), saved * 100 / all))
+                Tone::Good.of(safe!("{} ({}%)", estimate(saved), saved * 100 / all))
             }
             (saved, _) => known(saved).into(),
         };
         let name = Line::from(&plan.name);
         vec![
             name,
-            change(|figures| figures.servers),
-            change(|figures| figures.tools),
-            change(|figures| figures.tokens),
+            change(|figures| known(figures.servers)),
+            change(|figures| known(figures.tools)),
+            change(|figures| estimate(figures.tokens)),
             saved,
         ]
     };
@@ -133,7 +134,7 @@ fn switched_off(off: &SwitchedOff) -> Item {
 }
 
 fn in_brackets(tokens: Option<usize>) -> Safe {
-    tokens.map(|tokens| safe!(" ({})", counted(tokens, "token"))).unwrap_or_default()
+    tokens.map(|tokens| safe!(" ({})", about_tokens(tokens))).unwrap_or_default()
 }
 
 /// One item for each cause, with a line for each server.
@@ -257,6 +258,6 @@ fn costliest(report: &Trim) -> Option<Safe> {
         .into_iter()
         .max_by_key(|(_, tokens)| *tokens)
         .filter(|((_, server), _)| is_open && is_safe_to_paste(server.as_str()))?;
-    let saved = counted(tokens, "token");
+    let saved = about_tokens(tokens);
     Some(safe!("`--drop '{}/*'` alone would save {} {}.", server, harness, saved))
 }

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::report::{Fate, ToolRow, Why};
 use crate::base::place::Place;
+use crate::base::prose::about_tokens;
 use crate::base::prose::{counted, listed, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Finding;
@@ -81,7 +82,7 @@ impl Why {
         let command =
             entry.command.as_ref().map(|command| Tone::Muted.of(safe!("`{}`", command.cut(200))));
         let cost = entry.tools.zip(entry.tokens).map(|(tools, tokens)| {
-            let (tools, tokens) = (counted(tools, "tool"), counted(tokens, "token"));
+            let (tools, tokens) = (counted(tools, "tool"), about_tokens(tokens));
             safe!("The model gets {}, for {} in every request.", tools, tokens)
         });
         let is_live = entry.enabled || entry.state == State::Pending;
@@ -113,7 +114,7 @@ impl Why {
             let names: Vec<Safe> =
                 tools.iter().map(|tool| safe!("`{}`", tool.tool.cut(80))).collect();
             let names = safe!(": {} of `{}`", some_of(&names, detail.limit(5)), first.server);
-            let tokens = counted(first.tokens, "token");
+            let tokens = about_tokens(first.tokens);
             let exposure = safe!(", as `{}`, for {} in every request", first.exposed_as, tokens);
             let head = match first.fate {
                 Fate::Sent => Tone::Good.of("sent in full").then(names).then(exposure),

@@ -50,6 +50,7 @@ impl ToolList {
         let is_partial =
             ["nextCursor", "next_cursor"].iter().any(|key| !body[key].is_null() && body[key] != "");
         let catalogue = Catalogue {
+            has_parameter_headers: false,
             first_page: tools.len(),
             tools,
             instructions: text(&body["instructions"]),

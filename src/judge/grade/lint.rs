@@ -8,6 +8,7 @@ use harnesses::model::offer::Connected;
 
 use super::Review;
 use crate::audit::Cost;
+use crate::audit::tokens::{Basis, Model};
 use crate::base::redact::Mask;
 use crate::judge::definition::tool_list::ToolList;
 use crate::judge::rule::Finding;
@@ -23,7 +24,7 @@ pub struct Linted {
     /// The server's name in a config, which harnesses put before its tools' names.
     pub name: String,
     pub review: Review,
-    pub costs: Vec<(&'static Profile, Cost)>,
+    pub costs: Vec<DefaultCost>,
     /// The review's, and those of the harnesses.
     pub findings: Vec<Finding>,
     pub gap: Option<Gap>,
@@ -38,6 +39,13 @@ pub enum Gap {
     Source { has_every_tool: bool },
 }
 
+/// What the server costs a harness that has its default settings.
+pub struct DefaultCost {
+    pub profile: &'static Profile,
+    pub basis: Basis,
+    pub cost: Cost,
+}
+
 impl Linted {
     /// `name` must be masked. A provider's list (not `is_mcp`) never passes through a harness, so
     /// it gets their costs for comparison but none of their findings.
@@ -47,7 +55,8 @@ impl Linted {
         let servers = [Connected { entry: None, name: &name, catalogue: &listed.catalogue }];
         let mut costs = Vec::new();
         for harness in harnesses::all() {
-            let (profile, offer) = (harness.profile(), harness.default_session().offer(&servers));
+            let session = harness.default_session();
+            let (profile, offer) = (harness.profile(), session.offer(&servers));
             if is_mcp {
                 let found = compatibility::in_session(&Exposure {
                     profile,
@@ -58,10 +67,11 @@ impl Linted {
                     found.into_iter().filter(|finding| finding.rule.id != shadows_builtin::RULE.id);
                 findings.extend(of_harness.map(|finding| Finding { server: None, ..finding }));
             }
-            costs.push((profile, Cost::of_offer(&offer)));
+            let basis = Model::of(harness, &*session).basis;
+            costs.push(DefaultCost { profile, basis, cost: Cost::of_offer(&offer, basis) });
         }
         // Which name a model will see is not known here, so the bare one is judged.
-        let profiles: Vec<_> = costs.iter().map(|(profile, _)| *profile).collect();
+        let profiles: Vec<_> = costs.iter().map(|cost| cost.profile).collect();
         let names = review.tools.iter().map(|tool| &tool.name);
         findings.extend(
             names.filter_map(|name| Some(shadows_builtin::check(name, &profiles)?.tool(name))),

@@ -69,7 +69,7 @@ impl Gates {
         let over = gated.iter().filter(|(spend, budget)| spend.tokens > *budget);
         let over = over.map(|(spend, budget)| {
             safe!(
-                "{} spends {} tokens, over the budget of {}",
+                "{} spends an estimated {} tokens, over the budget of {}",
                 harness_name(&spend.by),
                 number(spend.tokens),
                 number(*budget)
@@ -88,7 +88,12 @@ impl Gates {
             .filter(|(spend, _)| spend.tokens > 0);
         let passed = costliest.map_or("no tokens are spent".into(), |(spend, budget)| {
             let (name, tokens) = (harness_name(&spend.by), number(spend.tokens));
-            safe!("{} spends {} tokens, within the budget of {}", name, tokens, number(*budget))
+            safe!(
+                "{} spends an estimated {} tokens, within the budget of {}",
+                name,
+                tokens,
+                number(*budget)
+            )
         });
         Some(gate(GateKind::MaxTokens, &over.collect::<Vec<_>>(), gap, passed))
     }

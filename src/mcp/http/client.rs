@@ -6,12 +6,12 @@ use std::io;
 use std::net::SocketAddr;
 use std::sync::Mutex;
 
-use harnesses::host::Env;
 use reqwest::header::HeaderMap;
 use reqwest::redirect::{Action, Attempt, Policy};
 use reqwest::{Client, ClientBuilder, Method, Proxy, Response};
 use url::Url;
 
+use super::network::{Authorities, Network};
 use super::proxy;
 use crate::mcp::Failure;
 use crate::mcp::FailureKind::{self, Tls, Unreachable};
@@ -29,34 +29,43 @@ pub struct HttpClient {
     client: Client,
     tls: bool,
     proxy: Option<Url>,
+    authorities: Option<Authorities>,
 }
 
 impl HttpClient {
-    /// A client for requests to `url`'s origin, through the proxy that `env` names for it.
-    pub fn new(url: &Url, env: &Env) -> Result<Self, Failure> {
-        let proxy = proxy::for_url(url, env)?;
+    /// A client for requests to `url`'s origin, through the network's proxy for it.
+    pub fn new(url: &Url, network: &Network) -> Result<Self, Failure> {
+        let proxy = proxy::for_url(url, &network.env)?;
         let (mut clients, tls) = (lock(&CLIENTS), needs_tls(url, &proxy));
-        if let Some(known) = clients.iter().find(|known| known.tls == tls && known.proxy == proxy) {
+        let is_same = |known: &&Self| {
+            (known.tls, &known.proxy, &known.authorities) == (tls, &proxy, &network.authorities)
+        };
+        if let Some(known) = clients.iter().find(is_same) {
             return Ok(known.clone());
         }
         let builder = Client::builder().redirect(Policy::custom(within_origin));
-        let client = Self::build(builder, url, proxy)?;
+        let client = Self::build(builder, url, proxy, network)?;
         clients.push(client.clone());
         Ok(client)
     }
 
     /// Connects to `addresses` without looking `url`'s host up again, and follows no redirect.
     /// A proxy makes its own look-up.
-    pub fn pinned(url: &Url, addresses: &[SocketAddr], env: &Env) -> Result<Self, Failure> {
-        let proxy = proxy::for_url(url, env)?;
+    pub fn pinned(url: &Url, addresses: &[SocketAddr], network: &Network) -> Result<Self, Failure> {
+        let proxy = proxy::for_url(url, &network.env)?;
         let mut builder = Client::builder().redirect(Policy::none());
         if let (Some(name), None) = (url.domain(), &proxy) {
             builder = builder.resolve_to_addrs(name, addresses);
         }
-        Self::build(builder, url, proxy)
+        Self::build(builder, url, proxy, network)
     }
 
-    fn build(builder: ClientBuilder, url: &Url, proxy: Option<Url>) -> Result<Self, Failure> {
+    fn build(
+        builder: ClientBuilder,
+        url: &Url,
+        proxy: Option<Url>,
+        network: &Network,
+    ) -> Result<Self, Failure> {
         // reqwest panics without a provider. Installing it a second time changes nothing.
         #[cfg(not(windows))]
         #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds faster")]
@@ -78,8 +87,11 @@ impl HttpClient {
         }
         if !tls {
             builder = builder.tls_certs_only([]);
+        } else if let Some(authorities) = &network.authorities {
+            builder = super::tls::trust(builder, authorities);
         }
-        Ok(Self { client: builder.build().map_err(unusable)?, tls, proxy })
+        let authorities = network.authorities.clone();
+        Ok(Self { client: builder.build().map_err(unusable)?, tls, proxy, authorities })
     }
 
     /// An error status is returned as a response. So is a redirect to another origin, which is not

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use bytes::Bytes;
 use futures::StreamExt;
@@ -21,6 +22,10 @@ pub struct EventStream {
     /// The bytes since the last event. The dispatcher's own count starts again with each request,
     /// and a stream can outlast many requests.
     unfinished: Arc<AtomicUsize>,
+    /// The id of the last event that had one, from which a closed stream can be resumed.
+    pub last_id: Option<String>,
+    /// How long the server wants a client to wait before that.
+    pub retry: Option<Duration>,
 }
 
 impl EventStream {
@@ -46,14 +51,22 @@ impl EventStream {
                 Ok(Some((chunk, (response, dispatcher, unfinished))))
             });
         let events = SseByteStream::new(chunks.boxed());
-        Ok(Self { events, dispatcher: Arc::clone(dispatcher), unfinished })
+        Ok(Self {
+            events,
+            dispatcher: Arc::clone(dispatcher),
+            unfinished,
+            last_id: None,
+            retry: None,
+        })
     }
 
     /// The data of the next event of that name. The end of the stream is a failure, since callers
     /// read only while they expect more.
     pub async fn next(&mut self, name: &str) -> Result<String, Failure> {
         while let Some(event) = self.events.next().await {
-            let Sse { event, data, .. } = event.map_err(explain)?;
+            let Sse { event, data, id, retry } = event.map_err(explain)?;
+            self.last_id = id.or(self.last_id.take());
+            self.retry = retry.map(Duration::from_millis).or(self.retry);
             self.unfinished.store(0, Ordering::Relaxed);
             let given = event.as_deref().filter(|it| !it.is_empty()).unwrap_or("message");
             if let Some(data) = data.filter(|_| given == name) {
@@ -64,7 +77,7 @@ impl EventStream {
     }
 
     /// Hands messages to the dispatcher for as long as `wanted` holds.
-    pub async fn deliver_while(mut self, wanted: impl Fn() -> bool) -> Result<(), Failure> {
+    pub async fn deliver_while(&mut self, wanted: impl Fn() -> bool) -> Result<(), Failure> {
         while wanted() {
             let message = self.next("message").await?;
             self.dispatcher.deliver(message.into_bytes()).await?;

@@ -2,13 +2,15 @@
 
 mod client;
 mod events;
+mod network;
 pub(super) mod old_sse;
 mod proxy;
 mod response;
 pub(super) mod streamable;
+mod tls;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use harnesses::host::Env;
+use harnesses::model::offer::parameter_headers;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Method, Response};
 use secrecy::{ExposeSecret, SecretString};
@@ -17,6 +19,7 @@ use url::Url;
 
 use super::Failure;
 pub use client::HttpClient;
+pub use network::Network;
 pub use proxy::{address, is_loopback, is_proxied};
 pub use response::{header, json_body};
 
@@ -24,6 +27,9 @@ pub const JSON: &str = "application/json";
 pub const EVENT_STREAM: &str = "text/event-stream";
 pub const SESSION_ID: &str = "mcp-session-id";
 pub const PROTOCOL_VERSION: &str = "mcp-protocol-version";
+
+/// No server accepts a request with more, and a `HeaderMap` has a limit of its own.
+const MAX_PARAMETER_HEADERS: usize = 1000;
 
 /// A server's URL with the user's headers, which go to no other origin.
 #[derive(Clone)]
@@ -34,14 +40,18 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    /// `env` names the proxy. Of two headers with one name, the later is sent.
-    pub fn new(url: &str, headers: &[(String, SecretString)], env: &Env) -> Result<Self, Failure> {
+    /// Of two headers with one name, the later is sent.
+    pub fn new(
+        url: &str,
+        headers: &[(String, SecretString)],
+        network: &Network,
+    ) -> Result<Self, Failure> {
         let url = web_url(url).ok_or_else(client::bad_url)?;
         let headers = header_map(headers).ok_or_else(|| {
             Failure::unreachable("has a header that HTTP does not allow")
                 .fix("Take control characters out of its headers, and spaces out of their names")
         })?;
-        Ok(Self { client: HttpClient::new(&url, env)?, url, headers })
+        Ok(Self { client: HttpClient::new(&url, network)?, url, headers })
     }
 
     /// `headers` replace the user's headers of the same name. An error status is not a failure.
@@ -100,6 +110,18 @@ pub fn protocol_headers<'a>(pairs: impl IntoIterator<Item = (&'static str, &'a s
     let header =
         |(name, value)| Some((HeaderName::from_static(name), HeaderValue::from_str(value).ok()?));
     pairs.into_iter().filter_map(header).collect()
+}
+
+/// The headers that repeat the arguments of a call, as its tool's `x-mcp-header` annotations ask.
+pub fn parameter_headers(input_schema: &Value, arguments: &Value) -> HeaderMap {
+    let header = |(name, value): (String, String)| {
+        Some((HeaderName::try_from(name).ok()?, HeaderValue::from_str(&header_safe(&value)).ok()?))
+    };
+    parameter_headers::for_call(input_schema, arguments)
+        .into_iter()
+        .filter_map(header)
+        .take(MAX_PARAMETER_HEADERS)
+        .collect()
 }
 
 /// The protocol's encoding for a value that a header cannot carry as it is.

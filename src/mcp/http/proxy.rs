@@ -6,6 +6,7 @@ use harnesses::host::Env;
 use hyper_util::client::proxy::matcher::Matcher;
 use url::{Host, Url};
 
+use super::Network;
 use super::web_url;
 use crate::mcp::Failure;
 use crate::mcp::failure::CHECK_PROXY;
@@ -28,8 +29,8 @@ pub fn for_url(url: &Url, env: &Env) -> Result<Option<Url>, Failure> {
     })
 }
 
-pub fn is_proxied(url: &Url, env: &Env) -> bool {
-    matches!(for_url(url, env), Ok(Some(_)))
+pub fn is_proxied(url: &Url, network: &Network) -> bool {
+    matches!(for_url(url, &network.env), Ok(Some(_)))
 }
 
 pub fn is_loopback(url: &Url) -> bool {

@@ -15,6 +15,8 @@ use crate::mcp::dispatcher::Dispatcher;
 use crate::mcp::runtime::{self, Cleanups};
 use crate::mcp::{Failure, FailureKind};
 
+/// The wait before a closed stream is resumed, unless the server names one.
+const RESUME_PAUSE: Duration = Duration::from_secs(1);
 const DELETE_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct Streamable {
@@ -44,8 +46,9 @@ pub fn open(
 }
 
 impl Streamable {
-    pub async fn post(&self, message: &Value) -> Result<(), Failure> {
-        let response = self.endpoint.post(message, self.session_headers()).await?;
+    pub async fn post(&self, message: &Value, mut headers: HeaderMap) -> Result<(), Failure> {
+        headers.extend(self.session_headers());
+        let response = self.endpoint.post(message, headers).await?;
         if message["method"] == "initialize"
             && let Some(session) = header(&response, SESSION_ID)
         {
@@ -68,7 +71,7 @@ impl Streamable {
         }
         if status.is_success() && has_type(&response, EVENT_STREAM) {
             let events = EventStream::open(response, &self.endpoint, &self.dispatcher).await?;
-            return events.deliver_while(|| dispatcher.awaits(id)).await;
+            return self.read_events(id, events).await;
         }
         if status.is_success() && has_type(&response, JSON) {
             let body = response::whole_body(response, dispatcher).await?;
@@ -82,6 +85,33 @@ impl Streamable {
             return self.deliver_or(id, failure.said.text.clone().into_bytes(), failure).await;
         }
         Err(failure)
+    }
+
+    /// A server may close the stream after an event with an id, and have the client ask for the rest.
+    async fn read_events(&self, id: i64, mut events: EventStream) -> Result<(), Failure> {
+        let mut pause = RESUME_PAUSE;
+        loop {
+            let failure = match events.deliver_while(|| self.dispatcher.awaits(id)).await {
+                Err(failure) if failure.kind == FailureKind::Ended => failure,
+                result => return result,
+            };
+            let Some(last_id) = events.last_id else { return Err(failure) };
+            pause = events.retry.unwrap_or(pause);
+            tokio::time::sleep(pause).await;
+            events = match self.open_stream(Some(&last_id)).await {
+                Ok(resumed) => resumed,
+                Err(_) => return Err(failure),
+            };
+            events.last_id = Some(last_id);
+        }
+    }
+
+    async fn open_stream(&self, after: Option<&str>) -> Result<EventStream, Failure> {
+        let mut headers = self.session_headers();
+        let resumed = after.map(|id| ("last-event-id", id));
+        headers.extend(protocol_headers([("accept", EVENT_STREAM)].into_iter().chain(resumed)));
+        let response = self.endpoint.send(Method::GET, headers, None).await?;
+        EventStream::open(response, &self.endpoint, &self.dispatcher).await
     }
 
     async fn deliver_or(&self, id: i64, body: Vec<u8>, failure: Failure) -> Result<(), Failure> {
@@ -124,12 +154,6 @@ impl Streamable {
         if self.session.get().is_none() {
             return Ok(());
         }
-        let mut headers = self.session_headers();
-        headers.extend(protocol_headers([("accept", EVENT_STREAM)]));
-        let response = self.endpoint.send(Method::GET, headers, None).await?;
-        EventStream::open(response, &self.endpoint, &self.dispatcher)
-            .await?
-            .deliver_while(|| true)
-            .await
+        self.open_stream(None).await?.deliver_while(|| true).await
     }
 }

@@ -1,6 +1,5 @@
 //! Fetches metadata documents. The address of every redirect is checked like that of a new URL.
 
-use harnesses::host::Env;
 use harnesses::model::launch::Remote;
 use reqwest::header::{AUTHORIZATION, HeaderMap};
 use reqwest::{Method, Response};
@@ -8,6 +7,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::origin::{FetchError, PinnedOrigin, web_url};
+use crate::mcp::http::Network;
 use crate::mcp::http::{JSON, header, header_map, json_body, protocol_headers};
 use crate::mcp::{Deadline, Failure};
 
@@ -27,29 +27,29 @@ pub struct Fetcher<'a> {
     /// The user's headers, which a gateway in front of the server may need. They go to no other
     /// origin.
     headers: HeaderMap,
-    env: &'a Env,
+    network: &'a Network,
     deadline: Deadline,
 }
 
 impl<'a> Fetcher<'a> {
     pub async fn open(
         remote: &Remote,
-        env: &'a Env,
+        network: &'a Network,
         deadline: Deadline,
     ) -> Result<Self, FetchError> {
         let server = web_url(remote.url())?;
-        let start = deadline.bound(PinnedOrigin::of_server(&server, env)).await??;
+        let start = deadline.bound(PinnedOrigin::of_server(&server, network)).await??;
         let mut headers = header_map(&remote.headers).unwrap_or_default();
         // Metadata must be readable without a token, so none is sent.
         headers.remove(AUTHORIZATION);
-        Ok(Self { server, start, headers, env, deadline })
+        Ok(Self { server, start, headers, network, deadline })
     }
 
     /// The first document found at `urls`, and the origin that served it. The URLs share one
     /// origin, which `from` referred to.
     pub async fn first(&self, from: &PinnedOrigin, urls: Vec<Url>) -> Result<Document, FetchError> {
         let url = urls.first().ok_or(FetchError::Absent)?;
-        let origin = self.deadline.bound(from.follow(url, self.env)).await??;
+        let origin = self.deadline.bound(from.follow(url, self.network)).await??;
         let mut first_error = FetchError::Absent;
         for url in urls {
             match self.fetch(origin.clone(), url).await {
@@ -72,7 +72,7 @@ impl<'a> Fetcher<'a> {
                 return Err(FetchError::Faulty("redirects away from TLS".into()));
             }
             url = web_url(next.as_str())?;
-            origin = self.deadline.bound(origin.follow(&url, self.env)).await??;
+            origin = self.deadline.bound(origin.follow(&url, self.network)).await??;
         }
         Err(FetchError::Faulty(format!("redirects more than {MAX_REDIRECTS} times")))
     }

@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use futures::future::join_all;
-use harnesses::host::Env;
+use harnesses::Host;
 use harnesses::model::launch::Target;
 use tokio::sync::Semaphore;
 
 use super::{Discovery, FetchError};
 use crate::base::redact::{Mask, Safe, safe};
+use crate::mcp::http::Network;
 use crate::mcp::{Deadline, FailureKind, Job, Outcome};
 
 /// The time for all servers together. It is short, because the report is complete without this.
@@ -23,22 +24,23 @@ pub enum Login {
 pub async fn find_all(
     jobs: &[Job],
     outcomes: &[Outcome],
-    env: &Env,
+    host: &Host,
     parallel: usize,
 ) -> Vec<Option<Login>> {
     let deadline = Deadline::after(TIMEOUT);
     let slots = &Semaphore::new(parallel.clamp(1, Semaphore::MAX_PERMITS));
     let search = |(job, outcome)| async move {
         let _slot = slots.acquire().await;
-        find(job, outcome, env, deadline).await
+        find(job, outcome, host, deadline).await
     };
     join_all(jobs.iter().zip(outcomes).map(search)).await
 }
 
-async fn find(job: &Job, outcome: &Outcome, env: &Env, deadline: Deadline) -> Option<Login> {
+async fn find(job: &Job, outcome: &Outcome, host: &Host, deadline: Deadline) -> Option<Login> {
     let Target::Remote(remote) = &job.target else { return None };
     let failure = outcome.result.as_ref().err().filter(|failure| failure.needs_auth())?;
-    let found = Discovery::run(remote, failure, env, deadline).await;
+    let network = &Network::new(host, &job.client, Some(remote));
+    let found = Discovery::run(remote, failure, network, deadline).await;
     if let Some(issuer) = found.issuer() {
         let server = found.authorization_server.as_ref();
         let needs_client_id = server.is_ok_and(|server| server.registrations().is_empty());

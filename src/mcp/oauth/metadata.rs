@@ -34,6 +34,10 @@ impl AuthorizationServer {
         super::origin::web_url(self.0[key].as_str()?).ok()
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        !self.0[key].is_null()
+    }
+
     pub fn lists(&self, key: &str, word: &str) -> bool {
         self.0[key].as_array().is_some_and(|items| items.iter().any(|item| item == word))
     }

@@ -12,10 +12,10 @@ pub mod login;
 mod metadata;
 mod origin;
 
-use harnesses::host::Env;
 use harnesses::model::launch::Remote;
 
 use super::{Deadline, Failure};
+use crate::mcp::http::Network;
 use challenge::Challenge;
 use fetch::{Document, Fetcher};
 pub use metadata::{AuthorizationServer, Resource};
@@ -29,9 +29,14 @@ pub struct Discovery {
 
 impl Discovery {
     /// `refusal` is the 401 or 403 with which the server answered a request.
-    pub async fn run(remote: &Remote, refusal: &Failure, env: &Env, deadline: Deadline) -> Self {
+    pub async fn run(
+        remote: &Remote,
+        refusal: &Failure,
+        network: &Network,
+        deadline: Deadline,
+    ) -> Self {
         let challenge = Challenge::parse(refusal.challenge.as_deref().unwrap_or_default());
-        let fetcher = match Fetcher::open(remote, env, deadline).await {
+        let fetcher = match Fetcher::open(remote, network, deadline).await {
             Ok(fetcher) => fetcher,
             Err(error) => {
                 let resource = Err(error.clone());

@@ -3,10 +3,10 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
-use harnesses::host::Env;
 use url::Url;
 
 use super::address::AddressClass;
+use crate::mcp::http::Network;
 use crate::mcp::http::{HttpClient, address, is_loopback, is_proxied};
 use crate::mcp::{Failure, FailureKind};
 
@@ -46,20 +46,20 @@ pub struct PinnedOrigin {
 impl PinnedOrigin {
     /// The origin of the server that the user named, which may be at any address. A name behind a
     /// proxy counts as public.
-    pub async fn of_server(url: &Url, env: &Env) -> Result<Self, FetchError> {
-        let addresses = match is_proxied(url, env) {
+    pub async fn of_server(url: &Url, network: &Network) -> Result<Self, FetchError> {
+        let addresses = match is_proxied(url, network) {
             true => written_addresses(url),
             false => look_up(url).await.ok_or_else(unknown_host)?,
         };
-        Self::pin(url, &addresses, env)
+        Self::pin(url, &addresses, network)
     }
 
     /// The origin of a URL that this one referred to. Fails if it is more private than this one.
-    pub async fn follow(&self, url: &Url, env: &Env) -> Result<Self, FetchError> {
+    pub async fn follow(&self, url: &Url, network: &Network) -> Result<Self, FetchError> {
         if self.serves(url) {
             return Ok(self.clone());
         }
-        let proxied = is_proxied(url, env);
+        let proxied = is_proxied(url, network);
         let unclassified = || {
             FetchError::Unknown("is behind the proxy, at an address that cannot be judged".into())
         };
@@ -74,7 +74,7 @@ impl PinnedOrigin {
         if proxied && url.domain().is_some() && url.scheme() != "https" {
             return Err(unclassified());
         }
-        Self::pin(url, &addresses, env)
+        Self::pin(url, &addresses, network)
     }
 
     pub fn serves(&self, url: &Url) -> bool {
@@ -86,10 +86,10 @@ impl PinnedOrigin {
         Self { class: AddressClass::of_host(&written_addresses(&self.url)), ..self.clone() }
     }
 
-    fn pin(url: &Url, addresses: &[IpAddr], env: &Env) -> Result<Self, FetchError> {
+    fn pin(url: &Url, addresses: &[IpAddr], network: &Network) -> Result<Self, FetchError> {
         // Port 0 stands for the URL's own.
         let sockets: Vec<_> = addresses.iter().map(|&ip| SocketAddr::new(ip, 0)).collect();
-        let client = HttpClient::pinned(url, &sockets, env);
+        let client = HttpClient::pinned(url, &sockets, network);
         let client = client.map_err(|failure| FetchError::Unknown(failure.cause.into()))?;
         Ok(Self { client, url: url.clone(), class: AddressClass::of_host(addresses) })
     }
@@ -119,7 +119,9 @@ async fn look_up(url: &Url) -> Option<Vec<IpAddr>> {
 
 #[cfg(test)]
 mod tests {
-    use harnesses::host::Os;
+    use std::sync::Arc;
+
+    use harnesses::host::{Host, Memory};
     use reqwest::Method;
     use tokio::io::{AsyncReadExt, AsyncWriteExt};
     use tokio::net::TcpListener;
@@ -137,7 +139,8 @@ mod tests {
         });
         // No look-up can find this name.
         let url: Url = format!("http://pinned.invalid:{}/", socket.port()).parse().unwrap();
-        let origin = PinnedOrigin::pin(&url, &[socket.ip()], &Env::new(Os::Linux)).unwrap();
+        let host = Host::new(Arc::new(Memory::default()), "/home".into(), "/".into());
+        let origin = PinnedOrigin::pin(&url, &[socket.ip()], &Network::own(&host)).unwrap();
         let response =
             origin.client.send(Method::GET, url, Default::default(), None).await.unwrap();
         assert_eq!(response.status(), 204);

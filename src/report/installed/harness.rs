@@ -5,6 +5,7 @@ use harnesses::model::offer::{Fate, Offered, tool_name};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::audit::tokens::Basis;
 use crate::audit::{Cost, Counts, Loadout};
 use crate::base::redact::{Mask, Safe};
 
@@ -16,6 +17,15 @@ pub struct HarnessRow {
     /// The installed release; null if no file tells it.
     #[serde(default)]
     pub version: Option<Safe>,
+    /// The model that it is set to use, else its default; null if no file tells it.
+    #[serde(default)]
+    pub model: Option<Safe>,
+    /// The basis of every token figure of this harness but `o200k_tokens` and `definition_tokens`.
+    #[serde(default)]
+    pub token_basis: Basis,
+    /// Where the nearest known version or model stands in for the real one.
+    #[serde(default)]
+    pub assumptions: Vec<Safe>,
     /// What can change the load but is in no file.
     pub blind_spots: Vec<Safe>,
     pub refuses_to_start: bool,
@@ -28,7 +38,10 @@ pub struct HarnessRow {
     pub tools: Option<usize>,
     /// Up front in every request: definitions, deferred names, instructions.
     pub tokens: Option<usize>,
-    /// The definitions sent in full, as the harness writes them.
+    /// The same by o200k_base, which is comparable across models.
+    #[serde(default)]
+    pub o200k_tokens: Option<usize>,
+    /// The definitions sent in full, as the harness writes them, by o200k_base.
     pub definition_tokens: Option<usize>,
     pub tokens_if_all_loaded: Option<usize>,
     pub load: Vec<Load>,
@@ -78,7 +91,15 @@ impl HarnessRow {
                 Evidence::Recorded(version) => Some(version.into()),
                 Evidence::Documents => None,
             },
-            version: loadout.config.version.as_ref().map(|version| mask.line(&version.to_string())),
+            version: loadout
+                .config
+                .release
+                .version
+                .as_ref()
+                .map(|version| mask.line(&version.to_string())),
+            model: loadout.config.model.name.as_ref().map(|name| mask.line(name)),
+            token_basis: loadout.config.basis(),
+            assumptions: loadout.assumptions().iter().map(|sentence| mask.line(sentence)).collect(),
             blind_spots: profile.blind_spots.iter().map(|spot| (*spot).into()).collect(),
             refuses_to_start: setup.refusal.is_some(),
             servers: (servers > 0 || unknown == 0).then_some(servers),
@@ -86,6 +107,7 @@ impl HarnessRow {
             unknown,
             tools: cost.map(|cost| cost.tools),
             tokens: cost.map(|cost| cost.up_front),
+            o200k_tokens: cost.map(|cost| cost.o200k_up_front),
             definition_tokens: cost.map(|cost| cost.definitions),
             tokens_if_all_loaded: cost.map(|cost| cost.if_all_loaded),
             load: load.collect(),

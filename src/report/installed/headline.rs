@@ -3,7 +3,8 @@
 use indexmap::IndexMap;
 
 use super::{EntryRow, HarnessRow, ServerRow, State, Status};
-use crate::base::prose::{counted, listed, number};
+use crate::base::prose::rounded;
+use crate::base::prose::{counted, listed};
 use crate::base::redact::{Safe, safe};
 
 pub fn of(harnesses: &IndexMap<Safe, HarnessRow>, servers: &[ServerRow]) -> Safe {
@@ -54,7 +55,7 @@ fn cost(harnesses: &IndexMap<Safe, HarnessRow>, loading: &[&ServerRow]) -> Optio
         "{} spends {}about {} tokens of every request on {}{}",
         if is_only_harness { "it".into() } else { costliest.name.clone() },
         if spending().count() > 1 { "the most, " } else { "" },
-        number(costliest.tokens.unwrap_or_default()),
+        rounded(costliest.tokens.unwrap_or_default()),
         counted(costliest.load.len(), "tool"),
         match unlisted {
             0 => Safe::default(),

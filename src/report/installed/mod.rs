@@ -27,7 +27,7 @@ use crate::judge::evaluate::Evaluation;
 use crate::judge::policy::Verdict;
 
 /// Which servers and tools each harness loads on one machine, for one project. A count that is not
-/// known is null. Token figures are estimates, by o200k_base.
+/// known is null. Token figures are estimates, each on its harness's `token_basis`.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Installed {
     pub schema_version: u32,

@@ -191,8 +191,9 @@ fn token_load_has_percentiles_and_an_unpinned_server_gives_its_version() {
         |n: u32| with(on(&launched, &format!("m{n}"), 0), "/harnesses/claude-code/tokens", n * 100);
     let report = merged(&(1..=40).map(spending).collect::<Vec<_>>());
 
-    let expected = json!([{"harness": "claude-code", "measured": 40, "partial": 0, "unmeasured": 0,
-        "median": 2000, "p95": 3800, "worst": 4000, "worst_machine": "m40"}]);
+    let expected = json!([{"harness": "claude-code", "token_basis": "claude-4.7", "measured": 40,
+        "partial": 0, "unmeasured": 0, "median": 2000, "p95": 3800, "worst": 4000,
+        "worst_machine": "m40"}]);
     assert_eq!(report["token_load"], expected);
     let given = &launched["servers"][0]["listings"][0]["server_version"];
     assert!(given.is_string());

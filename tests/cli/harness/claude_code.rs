@@ -150,12 +150,16 @@ fn a_macos_profile_outranks_the_managed_files() {
 }
 
 #[test]
-fn windows_forgives_a_keys_spelling_and_skips_the_roots_local_settings() {
+fn windows_compares_keys_byte_for_byte_and_skips_the_roots_local_settings() {
     let machine = Machine::new();
-    let key = machine.fill("@PROJECT@").replace('/', "\\").to_uppercase();
-    let project = json!({"hasTrustDialogAccepted": true, "mcpServers": {"own": server("own")}});
+    let capitals = machine.fill("@PROJECT@").to_uppercase();
+    let project =
+        |name: &str| json!({"hasTrustDialogAccepted": true, "mcpServers": {name: server(name)}});
     machine
-        .write_json(STATE, json!({"projects": {key: project}}))
+        .write_json(
+            STATE,
+            json!({"projects": {capitals: project("other"), "@PROJECT@": project("own")}}),
+        )
         .write_json(PROJECT, json!({"mcpServers": {"team": server("team")}}))
         .write("@PROJECT@/.claude/settings.local.json", r#"{"enableAllProjectMcpServers": true}"#);
     machine.git("@PROJECT@").cwd("@PROJECT@/app");

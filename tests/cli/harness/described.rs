@@ -215,13 +215,13 @@ fn amp_applies_the_first_matching_permission_and_its_tool_patterns() {
 fn antigravity_refuses_the_server_that_passes_100_tools() {
     let machine = Machine::new();
     let tool = |n| json!({"name": format!("t{n}"), "inputSchema": {"type": "object"}});
-    let unsure = server_with("c", "disabled", json!(true));
-    let servers = json!({"mcpServers": {"a": server("a"), "big": server("big"), "c": unsure}});
+    let off = server_with("c", "disabled", json!(true));
+    let servers = json!({"mcpServers": {"a": server("a"), "big": server("big"), "c": off}});
     machine.write_json("@HOME@/.gemini/config/mcp_config.json", servers);
     for (count, loaded) in [(97, 100), (98, 3)] {
         machine.catalogue("big", json!({"tools": (0..count).map(tool).collect::<Vec<_>>()}));
         let report = audit_of("antigravity", &machine, &["--launch"]);
-        assert_eq!(states(&report), "a=loaded big=loaded c=unknown");
+        assert_eq!(states(&report), "a=loaded big=loaded c=disabled");
         assert_eq!(loaded_tools(&report, "antigravity").len(), loaded);
     }
 }
@@ -233,4 +233,102 @@ fn cline_follows_its_variables_and_takes_an_untyped_url_for_sse() {
     machine.write_json("@HOME@/moved/settings/cline_mcp_settings.json", servers);
     let report = audit_of("cline", machine.env("CLINE_DATA_DIR", "@HOME@/moved"), &[]);
     assert_eq!(report["servers"][0]["transport"], "sse");
+}
+
+#[test]
+fn cline_loads_nothing_from_a_file_with_one_fault_and_passes_few_variables_on() {
+    let (machine, file) = (Machine::new(), "@HOME@/.cline/data/settings/cline_mcp_settings.json");
+    let mut servers =
+        json!({"mcpServers": {"a": {"transport": server_with("a", "type", json!("stdio"))}}});
+    audit_of("cline", machine.env("PROBE_SHELL", "1").write_json(file, &servers), &["--launch"]);
+    assert_eq!(machine.lab().contact("a")["env"].get("PROBE_SHELL"), None);
+
+    assert_eq!(
+        states(&audit_of("cline", machine.write(file, format!("// Ours.\n{servers}")), &[])),
+        "a=invalid"
+    );
+    servers["mcpServers"]["b"] = server_with("b", "env", json!({"PORT": 80}));
+    assert_eq!(
+        states(&audit_of("cline", machine.write_json(file, servers), &[])),
+        "a=invalid b=invalid"
+    );
+}
+
+#[test]
+fn vs_code_appends_to_path_and_nothing_starts_without_its_sandbox_or_env_file() {
+    let machine = Machine::new();
+    let servers = json!({
+        "a": server_with("a", "env", json!({"PATH": "/opt/extra"})),
+        "b": server_with("b", "envFile", json!("@HOME@/missing.env")),
+        "c": server_with("c", "sandboxEnabled", json!(true)),
+    });
+    machine.write_json("@HOME@/.config/Code/User/mcp.json", json!({"servers": servers}));
+    let report = audit_of("vscode", &machine, &["--launch"]);
+    let status =
+        |entry: &Value| ["name", "status"].map(|key| entry[key].as_str().unwrap()).join(" ");
+    assert_eq!(each_entry(&report, status), ["a listed", "b failed", "c skipped"]);
+    assert_eq!(machine.started(), ["a"]);
+    assert_eq!(
+        machine.lab().contact("a")["env"]["PATH"],
+        machine.fill("@BIN@:/usr/bin:/bin:/opt/extra")
+    );
+}
+
+#[test]
+fn vs_code_finds_trust_in_the_shared_store_and_takes_any_number_of_tools() {
+    let machine = Machine::new();
+    let tools: Vec<Value> = (0..130)
+        .map(|n| json!({"name": format!("t{n}"), "inputSchema": {"type": "object"}}))
+        .collect();
+    machine
+        .write_json("@PROJECT@/.vscode/mcp.json", json!({"servers": {"a": server("a")}}))
+        .catalogue("a", json!({"tools": tools}));
+    let uri = json!({"scheme": "file", "path": machine.fill("@PROJECT@")});
+    let trust =
+        ("content.trust.model.key", json!({"uriTrustInfo": [{"uri": uri, "trusted": true}]}));
+    state_db(&machine.path("@HOME@/.vscode-shared/sharedStorage/state.vscdb"), &[trust]);
+    let report = audit_of("vscode", &machine, &["--launch"]);
+    assert_eq!(loaded_tools(&report, "vscode").len(), 130);
+    assert!(!report.to_string().contains("too-many-tools"));
+}
+
+#[test]
+fn claude_desktop_follows_platform_overrides_and_has_its_own_node() {
+    let (machine, folder) = (Machine::new(), "@HOME@/.config/Claude");
+    let overridden = json!({"command": "other", "platform_overrides": {"linux": server("linux")}});
+    for (name, launch) in [("a", overridden), ("b", json!({"command": "node", "args": ["b.js"]}))] {
+        machine.write_json(
+            &format!("{folder}/Claude Extensions/{name}/manifest.json"),
+            json!({"server": {"mcp_config": launch}}),
+        );
+        machine.write_json(
+            &format!("{folder}/Claude Extensions Settings/{name}.json"),
+            json!({"isEnabled": true}),
+        );
+    }
+    let report =
+        audit_of("claude-desktop", machine.env("PATH", "@BIN@"), &["--launch"]).to_string();
+    assert_eq!(machine.started(), ["linux"]);
+    assert!(
+        report.contains("Node.js inside Claude Desktop") && !report.contains("missing-command")
+    );
+}
+
+#[test]
+fn zed_can_trust_every_project_and_devin_has_files_of_its_own() {
+    let machine = Machine::new();
+    machine
+        .write_json(
+            "@HOME@/.config/zed/settings.json",
+            json!({"session": {"trust_all_worktrees": true}}),
+        )
+        .write_json("@PROJECT@/.zed/settings.json", json!({"context_servers": {"a": server("a")}}))
+        .write_json("@PROJECT@/.devin/config.json", json!({"mcpServers": {"b": server("team")}}))
+        .write_json(
+            "@PROJECT@/.devin/config.local.json",
+            json!({"mcpServers": {"b": server("own")}}),
+        );
+    let report = audit_of("zed,windsurf", &machine, &["--launch", "--allow-project"]);
+    assert_eq!(states(&report), "a=loaded b=loaded b=shadowed");
+    assert_eq!(machine.started(), ["a", "own"]);
 }

@@ -210,7 +210,7 @@ fn instructions_cost_tokens_beside_the_definitions() {
     let tools = json!([{"name": "get", "inputSchema": {"type": "object"}}]);
     let beside_definitions = || {
         let row = audit(&machine, &["--launch"])["harnesses"]["gemini-cli"].take();
-        row["tokens"].as_u64().unwrap() - row["definition_tokens"].as_u64().unwrap()
+        row["o200k_tokens"].as_u64().unwrap() - row["definition_tokens"].as_u64().unwrap()
     };
     machine.catalogue("notes", json!({"tools": tools}));
     assert_eq!(beside_definitions(), 0);

@@ -7,6 +7,7 @@ mod described;
 mod gemini_cli;
 mod opencode;
 mod unreadable;
+mod versions;
 
 use serde_json::Value;
 

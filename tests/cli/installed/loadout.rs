@@ -91,7 +91,9 @@ fn a_server_loaded_twice_is_one_finding_and_one_launch() {
     let wasted = &server(&report, "issues")["configured_in"][1]["tokens"];
     let twice = findings(&report, "loaded-twice");
     assert_eq!(twice.len(), 1);
-    assert!(twice[0]["message"].as_str().unwrap().contains(&format!("wastes {wasted} tokens")));
+    assert!(
+        twice[0]["message"].as_str().unwrap().contains(&format!("wastes about {wasted} tokens"))
+    );
     assert_eq!(report["collisions"], json!([]));
     assert_eq!(machine.lab().contacts().len(), 1);
 }

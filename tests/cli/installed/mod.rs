@@ -4,6 +4,7 @@ mod guard;
 mod loadout;
 mod survey;
 mod text;
+mod tokens;
 mod usage;
 
 use serde_json::{Value, json};

@@ -1,5 +1,6 @@
 //! Starting and contacting servers. `fixtures/mock_server/script.rs` explains the `on` scripts.
 
+mod clients;
 mod hostile;
 mod limits;
 mod processes;

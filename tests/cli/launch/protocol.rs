@@ -121,7 +121,7 @@ fn a_hundred_pages_are_listed_in_full() {
 fn a_repeated_cursor_ends_the_list_and_keeps_its_tools() {
     let same_page = json!({"id": "@ID@", "result": {"tools": [tool("look")], "nextCursor": "a"}});
     let mut bench = Bench::new();
-    bench.stdio("circle", json!({"pages": 3, "last_cursor": ""}));
+    bench.stdio("circle", json!({"pages": 3, "last_cursor": ">"}));
     let report = bench.stdio("stuck", on("tools/list", json!([send(same_page)]))).audit();
     assert_eq!(report.tools("circle"), ["look_1", "look_2", "look_3"]);
     assert_eq!(report.tools("stuck"), ["look"]);

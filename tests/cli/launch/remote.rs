@@ -104,12 +104,12 @@ fn the_old_transport_is_used_where_the_harness_would() {
     let report = bench.behave("either", json!({"old_sse": true})).audit();
     assert_eq!(report.tools("old"), ["look"]);
     assert_eq!(report.0["harnesses"]["opencode"]["tools"], 1);
-    report.assert_failed("mistaken", "HTTP 405");
+    assert_eq!(report.tools("mistaken"), ["look"]);
     report.assert_failed("socket", "WebSocket, which is not supported");
 }
 
 #[test]
-fn a_401_or_403_needs_authorization_and_is_not_tried_again() {
+fn a_401_or_403_needs_authorization_and_is_not_tried_over_the_old_transport() {
     let mut bench = Bench::new();
     bench.http("challenge", always(401, "www-authenticate: Bearer", ""));
     bench.http("bare", always(401, JSON, "")).http("forbidden", always(403, JSON, "no scope"));
@@ -119,7 +119,7 @@ fn a_401_or_403_needs_authorization_and_is_not_tried_again() {
         report.assert_status(name, "needs-auth", "HTTP 401");
     }
     report.assert_status("forbidden", "needs-auth", "refused access (HTTP 403): no scope");
-    assert_eq!(bench.methods("bare"), ["server/discover"]);
+    assert_eq!(bench.methods("bare"), ["server/discover", "initialize"]);
 }
 
 #[test]

@@ -14,7 +14,8 @@ fn root_combinator() {
     let choice = json!([{"type": "object"}]);
     let hit = with_schema(json!({"type": "object", "oneOf": choice}));
     let nested = with_properties(json!({"door": {"oneOf": choice}}));
-    assert_rule("root-combinator", &[("high", hit)], &[nested]);
+    let negated = with_schema(json!({"type": "object", "not": {"required": ["door"]}}));
+    assert_rule("root-combinator", &[("high", hit), ("high", negated)], &[nested]);
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn stdout_noise() {
 #[test]
 fn cursor_loop() {
     let machine = Machine::new();
-    machine.catalogue("loop", json!({"tools": numbered(1), "pages": 2, "last_cursor": ""}));
+    machine.catalogue("loop", json!({"tools": numbered(1), "pages": 2, "last_cursor": ">"}));
     let report = machine.run(&["lint", "--json", "--server", "@SERVER@ loop"]).json();
     assert_eq!(findings(&report, "cursor-loop").len(), 1);
 }

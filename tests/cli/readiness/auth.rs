@@ -38,6 +38,16 @@ fn auth_alone_earns_no_readiness_grade() {
 }
 
 #[test]
+fn an_issuer_that_lists_no_token_method_has_the_default_one() {
+    let issuer = Site::new();
+    let mut metadata = issuer_metadata(&issuer.url(""));
+    metadata.as_object_mut().unwrap().remove("token_endpoint_auth_methods_supported");
+    issuer.json(ISSUER, metadata);
+    let checks = auth(&protected(&issuer.url("")));
+    assert!(with(&checks, "passed").contains(&"token-endpoint-methods"));
+}
+
+#[test]
 fn each_flaw_of_an_issuer_fails_its_own_check() {
     let flaws = [
         ("issuer", json!("https://other.invalid"), "authorization-server"),

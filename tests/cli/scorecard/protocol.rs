@@ -48,7 +48,7 @@ fn each_fault_fails_its_own_check() {
         (greeting("2024-11-05", "old", tools), "version"),
         (greeting("2025-11-25", "boastful", json!({"tools": {}, "prompts": {}})), "capabilities"),
         (greeting("2025-11-25", "shy", json!({})), "capabilities"),
-        (json!({"pages": 2, "last_cursor": ""}), "paging"),
+        (json!({"pages": 2, "last_cursor": ">"}), "paging"),
         (json!({"on": {unknown: answer("result", json!({}))}}), "unknown-method"),
         (json!({"on": {unknown: [{"exit": 1}]}}), "unknown-method"),
         (json!({"on": {unknown: error}}), "unknown-method-code"),

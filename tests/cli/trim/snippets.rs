@@ -71,7 +71,7 @@ fn no_snippet_holds_a_secret_and_a_masked_one_says_so() {
 #[test]
 fn what_does_not_fit_a_screen_is_left_out_whole_and_named() {
     let crowded = stocked().run(&["trim", "--launch", "--read-only"]).exits(0).stdout;
-    assert!(crowded.contains("Merge into ~/.gemini/settings.json:"), "{crowded}");
+    assert!(crowded.contains("Merge into ~/.codex/config.toml:"), "{crowded}");
     assert!(crowded.contains("`--harness claude-code`"), "{crowded}");
 
     let machine = gemini(json!({"mcpServers": {"big": server("big")}}));
@@ -80,9 +80,9 @@ fn what_does_not_fit_a_screen_is_left_out_whole_and_named() {
     machine.catalogue("big", json!({"tools": tools}));
     let long = machine.run(&["trim", "--launch", "--read-only"]).exits(0).stdout;
     assert!(
-        long.contains("`--verbose` shows the 201 lines") && !long.contains("exclude"),
+        long.contains("`--verbose` shows the 108 lines") && !long.contains("exclude"),
         "{long}"
     );
     machine.run(&["trim", "--launch", "--read-only", "--out", "plan.txt"]).exits(0);
-    assert!(machine.read("@PROJECT@/plan.txt").contains("mcp_big_delete_record_of_kind_199"));
+    assert!(machine.read("@PROJECT@/plan.txt").contains("\"delete_record_of_kind_199\""));
 }

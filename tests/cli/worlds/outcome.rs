@@ -32,7 +32,7 @@ impl Outcome {
             deferred: exposed_names(load, true)?,
             refused: row["refuses_to_start"].as_bool()?,
             definition_tokens: row["definition_tokens"].as_u64(),
-            up_front_tokens: row["tokens"].as_u64(),
+            up_front_tokens: row["o200k_tokens"].as_u64(),
         })
     }
 

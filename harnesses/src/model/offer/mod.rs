@@ -3,6 +3,7 @@
 pub(crate) mod filter;
 pub(crate) mod json_schema;
 pub(crate) mod listing;
+pub mod parameter_headers;
 
 use serde_json::Value;
 
@@ -18,6 +19,8 @@ pub struct Catalogue {
     pub first_page: usize,
     pub instructions: Option<String>,
     pub offers_resources: bool,
+    /// Whether `x-mcp-header` applies, as it does over HTTP in the protocol of 2026-07-28.
+    pub has_parameter_headers: bool,
 }
 
 /// A server that has listed its tools.

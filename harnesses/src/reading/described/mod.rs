@@ -13,8 +13,9 @@ use super::Reading;
 use super::mcp_json::Format;
 use super::mcp_json::server::Server;
 use crate::document::Diagnostic;
-use crate::harness::{Client, Evidence, Profile};
+use crate::harness::{Evidence, Profile};
 use crate::host::Host;
+use crate::model::client::Client;
 use crate::model::edit::{Edits, Trim};
 use crate::model::entry::{Entry, Scope};
 use crate::model::offer::{Connected, Offer, Wire};
@@ -155,6 +156,15 @@ pub trait Rules {
 pub struct NoRules;
 
 impl Rules for NoRules {}
+
+/// The rules of a harness of which only the usual model is known.
+pub struct DefaultModel(pub &'static str);
+
+impl Rules for DefaultModel {
+    fn model(&self) -> Option<&str> {
+        Some(self.0)
+    }
+}
 
 /// The first of the files that exists, else the first.
 pub fn first_present(host: &Host, [first, second]: [PathBuf; 2]) -> PathBuf {

@@ -2,8 +2,12 @@
 
 use std::time::Duration;
 
+use super::server::Server;
 use super::variables::Variables;
+use crate::document::Diagnostic;
 use crate::document::{Dialect, Node, Syntax};
+use crate::host::Host;
+use crate::model::launch::Process;
 use crate::model::launch::RemoteProtocol;
 use crate::reading::vocabulary::Vocabulary;
 
@@ -26,6 +30,16 @@ pub struct Format {
     pub timeout_unit: Option<Duration>,
     /// Whether a number or a boolean in `env` makes the entry invalid.
     pub only_text_in_env: bool,
+    /// Whether one invalid entry keeps all the servers of its file from loading.
+    pub all_or_nothing: bool,
+    /// Whether a server inherits only a few variables, such as `HOME` and `PATH`.
+    pub inherits_only_basics: bool,
+    /// Whether `PATH` in `env` is added to the inherited one.
+    pub appends_path: bool,
+    /// Whether a server is not started if its `envFile` is missing.
+    pub needs_env_file: bool,
+    /// Why toolscore cannot start a server that the harness can, given what it would start.
+    pub needs_harness: fn(&Host, &Server, &Process) -> Option<Diagnostic>,
     /// Patterns of the harness's own variables that a server does not inherit.
     pub withheld: &'static [&'static str],
     /// Whether an entry with no command and no URL holds the settings of an extension's server.
@@ -49,6 +63,11 @@ impl Format {
         untyped_url: RemoteProtocol::HttpThenSse,
         timeout_unit: None,
         only_text_in_env: false,
+        all_or_nothing: false,
+        inherits_only_basics: false,
+        appends_path: false,
+        needs_env_file: false,
+        needs_harness: |_, _, _| None,
         withheld: &[],
         extension_settings: false,
         normalize: |_| {},

@@ -30,9 +30,15 @@ pub fn resolve(reading: &mut Reading, server: &mut Server, project: &Path) {
     }
     if server.entry.loads() {
         report_unset(reading, server, &inputs);
-        report_files(reading, server, &inputs);
-        let launch = Launch { target, timeout: timeout(server) };
-        server.entry.launch = (!inputs.unanswered).then_some(Ok(launch));
+        let missing_file =
+            report_files(reading, server, &inputs).filter(|_| server.format.needs_env_file);
+        if let Target::Stdio(process) = &target {
+            server.entry.needs_harness =
+                (server.format.needs_harness)(reading.host, server, process);
+        }
+        let launch = missing_file.map_or(Ok(Launch { target, timeout: timeout(server) }), Err);
+        let can_start = !inputs.unanswered && server.entry.needs_harness.is_none();
+        server.entry.launch = (can_start || launch.is_err()).then_some(launch);
     }
     server.entry.shaped_by_project |= inputs.from_project;
     server.entry.sources.extend(inputs.files.into_iter().map(Into::into));
@@ -44,12 +50,21 @@ fn process(host: &Host, server: &Server, expander: &mut Expander) -> Process {
     words.extend(arguments.flat_map(|word| expander.arguments(&word)));
     let withheld =
         |name: &str| server.format.withheld.iter().any(|pattern| wildcard::matches(pattern, name));
-    let mut env = host.env.filtered(|name, _| !withheld(name));
+    let mut env = match server.format.inherits_only_basics {
+        true => host.env.basics(),
+        false => host.env.filtered(|name, _| !withheld(name)),
+    };
     env.extend(env_file(server, expander));
     for (name, node) in server.get("env").into_iter().flat_map(Node::members) {
-        match node.as_text() {
-            Some(text) => env.set(name, &expander.expand(Field::Env, &text)),
-            None => env.remove(name),
+        let inherited_path = env
+            .get(name)
+            .filter(|_| server.format.appends_path && name.eq_ignore_ascii_case("PATH"));
+        match (node.as_text().map(|text| expander.expand(Field::Env, &text)), inherited_path) {
+            (Some(value), Some(path)) => {
+                env.set(name, &format!("{path}{}{value}", host.os.pick(':', ':', ';')))
+            }
+            (Some(value), None) => env.set(name, &value),
+            (None, _) => env.remove(name),
         }
     }
     let folder = server.text("cwd").map(|text| {
@@ -103,13 +118,17 @@ fn report_unset(reading: &mut Reading, server: &Server, inputs: &Inputs) {
     }
 }
 
-fn report_files(reading: &mut Reading, server: &Server, inputs: &Inputs) {
+/// Returns the problem of a missing file, if there is one.
+fn report_files(reading: &mut Reading, server: &Server, inputs: &Inputs) -> Option<Diagnostic> {
     inputs.unreadable.iter().for_each(|fault| _ = reading.unknown(fault));
-    if inputs.missing_file {
+    inputs.missing_file.then(|| {
         let at = server.get("envFile").map_or(&server.entry.at, |node| &node.at);
-        let message = "a file that the server takes values from does not exist, so it lacks them";
+        let outcome = if server.format.needs_env_file { "is not started" } else { "lacks them" };
+        let message =
+            format!("a file that the server takes values from does not exist, so it {outcome}");
         let fix = "Create the file, or correct its path";
-        let problem = Diagnostic::new(Code::UnsetVariable, at, message, fix);
-        reading.report(problem.server(&server.entry.name));
-    }
+        reading.report(
+            Diagnostic::new(Code::UnsetVariable, at, message, fix).server(&server.entry.name),
+        )
+    })
 }

@@ -12,6 +12,7 @@ use std::path::Path;
 use super::{Consequence, Reading, plugin_file, vocabulary};
 use crate::document::{Code, Diagnostic, Node};
 use crate::model::entry::Scope;
+use crate::model::entry::State;
 pub use format::Format;
 use server::Server;
 
@@ -37,6 +38,18 @@ impl Format {
                     servers.extend(found.map(|server| Server { table: path, ..server }));
                 }
             }
+        }
+        let invalid = servers
+            .iter()
+            .find(|server| self.all_or_nothing && server.entry.state() == State::Invalid);
+        if let Some(Server { entry, .. }) = invalid {
+            let text = format!(
+                "`{}` is invalid, and {} then loads no server of the file",
+                entry.name, reading.harness
+            );
+            let reason = Diagnostic::explanation(text).at(&entry.at).fix("Correct that entry");
+            let stop = State::Invalid.because(reason);
+            servers.iter_mut().for_each(|server| server.entry.stop_loading(stop.clone()));
         }
         servers
     }

@@ -13,6 +13,7 @@ use super::state::Trust;
 use super::variables::{self, PROJECT_DIR};
 use crate::document::{Diagnostic, Node};
 use crate::host::Env;
+use crate::model::client::NETWORK_VARIABLES;
 use crate::model::entry::{Entry, Scope, Transport};
 use crate::model::launch::{HeaderHelper, Launch, Process, Remote, RemoteProtocol, Target};
 use crate::model::placeholder::{self, Placeholder};
@@ -76,6 +77,12 @@ impl LaunchBuilder<'_, '_> {
             let fault = Diagnostic::partial_url("url", written_url);
             return Err(Diagnostic::invalid_entry(NAME, &fault));
         }
+        let environment = &self.config.environment;
+        let network_env = environment.variables.only(NETWORK_VARIABLES);
+        for source in network_env.iter().filter_map(|(name, _)| environment.source(name)) {
+            self.add_source(source);
+        }
+        remote.network_env = Some(network_env);
         let script = definition.text("headersHelper");
         remote.header_helper = script.and_then(|script| self.header_helper(script, &url));
         Ok(Target::Remote(remote))

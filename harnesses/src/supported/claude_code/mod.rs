@@ -5,7 +5,7 @@
 //! [`misplaced`] finds servers where they are never read. [`state`], [`settings`] and
 //! [`environment`] read what [`config`] bundles. [`sources`] and [`plugins`] collect the
 //! definitions, and [`servers`] decides which load, through [`approval`], [`launch`] and
-//! [`policy`]. [`tools`] says what the model gets, and [`edits`] how to trim that. [`session`]
+//! [`policy`]. [`tools`] says what the [`model`] gets, and [`edits`] how to trim that. [`session`]
 //! runs these steps in order.
 
 mod approval;
@@ -15,6 +15,7 @@ mod edits;
 mod environment;
 mod launch;
 mod misplaced;
+mod model;
 mod places;
 mod plugins;
 mod policy;

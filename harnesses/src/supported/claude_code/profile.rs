@@ -1,7 +1,8 @@
 //! The fixed facts about Claude Code: its name, its files and their syntax.
 
 use crate::document::{Dialect, Syntax};
-use crate::harness::{Client, Evidence, Profile};
+use crate::harness::{Evidence, Profile};
+use crate::model::client::Client;
 use crate::release::Program;
 
 pub const NAME: &str = "Claude Code";
@@ -43,8 +44,12 @@ pub const PROFILE: Profile = Profile {
     ],
     always_listed: true,
     client: Client {
-        discovers: true,
         capabilities: r#"{"roots":{"listChanged":true},"elicitation":{"form":{},"url":{}}}"#,
+        follows_empty_cursor: false,
+        retries: 3,
+        falls_back_to_sse: &[400, 404, 405],
+        reads_all_proxy: false,
+        ..Client::PLAIN
     },
     builtin_tools: &[
         "Agent",

@@ -1,5 +1,6 @@
 //! Decides which definitions load. The checks come in Claude Code's own order.
 
+use std::collections::BTreeSet;
 use std::collections::{HashMap, HashSet};
 
 use super::approval::{self, Approvals};
@@ -107,11 +108,17 @@ fn switch_off(config: &StartupConfig, candidates: &mut [Candidate]) {
     }
 }
 
-/// Drops each plugin's server whose command line or URL an earlier server already has.
+/// Drops each plugin's server whose command line or URL an earlier server already has. Between two
+/// plugins' servers, `env` must be the same too.
 fn drop_plugin_duplicates(candidates: &mut [Candidate]) {
     let mut first: HashMap<Vec<String>, &mut Candidate> = HashMap::new();
     for candidate in candidates {
-        let Some(signature) = candidate.target().map(signature) else { continue };
+        let Some(mut signature) = candidate.target().map(signature) else { continue };
+        if candidate.plugin.is_some() {
+            let is_configured =
+                first.get(&signature).is_some_and(|earlier| earlier.plugin.is_none());
+            signature.extend(own_variables(candidate).into_iter().filter(|_| !is_configured));
+        }
         match first.get_mut(&signature) {
             None => _ = first.insert(signature, candidate),
             Some(earlier) if candidate.plugin.is_some() => {
@@ -125,6 +132,13 @@ fn drop_plugin_duplicates(candidates: &mut [Candidate]) {
             Some(_) => {}
         }
     }
+}
+
+/// A definition's `env`, expanded. Each item has a NUL, so that none equals an argument.
+fn own_variables(candidate: &Candidate) -> BTreeSet<String> {
+    let variable =
+        |(name, _)| Some(format!("{name}\0{}", candidate.entry.process()?.env.get(name)?));
+    candidate.definition.members_of("env").filter_map(variable).collect()
 }
 
 /// What two servers must have in common to count as duplicates.

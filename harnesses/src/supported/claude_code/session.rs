@@ -32,6 +32,10 @@ impl ClaudeSession {
 }
 
 impl Session for ClaudeSession {
+    fn model(&self) -> Option<&str> {
+        self.tools.model.as_deref().or(Some(super::model::DEFAULT))
+    }
+
     fn offer(&self, servers: &[Connected]) -> Offer {
         tools::offer(&self.tools, servers)
     }

@@ -28,7 +28,7 @@ impl StateFile {
         let document = reading.load(file, JSON_OR_EMPTY).unwrap_or_else(empty);
         let rejection = reading.rejection(&document, Consequence::RefusesToStart);
         let unreadable = rejection.filter(|stop| stop.state == State::Unknown);
-        let project_key = project_key(reading.host, places, &document.root);
+        let project_key = project_key(reading.host, &places.root);
         let local_table = ["projects", &project_key, "mcpServers"];
         reading.report_repeats(&document.repeats, &["mcpServers"], Scope::User);
         reading.report_repeats(&document.repeats, &local_table, Scope::Local);
@@ -78,17 +78,10 @@ pub fn projects(host: &Host, wanted: impl Fn(&Node) -> bool) -> Vec<PathBuf> {
     projects.filter(|(_, project)| wanted(project)).map(|(key, _)| key.into()).collect()
 }
 
-/// Windows files often hold one folder in several spellings. The one with forward slashes is
-/// preferred.
-fn project_key(host: &Host, places: &Places, root: &Node) -> String {
-    let mut usual = places.root.to_string_lossy().into_owned();
-    if host.os != Os::Windows {
-        return usual;
-    }
-    usual = usual.replace('\\', "/");
-    let stored =
-        host.stored_for(root.get("projects"), &places.root).into_iter().map(|(key, _)| key);
-    stored.min_by_key(|key| *key != usual).map_or(usual, str::to_owned)
+/// Keys are compared byte for byte, also on Windows, where `c:/x` and `C:/x` are two projects.
+fn project_key(host: &Host, folder: &Path) -> String {
+    let key = folder.to_string_lossy();
+    if host.os == Os::Windows { key.replace('\\', "/") } else { key.into_owned() }
 }
 
 /// The answer to the trust prompt, which comes before anything starts.
@@ -133,7 +126,7 @@ fn inherits(host: &Host, places: &Places, state: &StateFile) -> bool {
         places.root != host.cwd && host.exists(&places.root.join(".claude/settings.local.json"));
     let within_reach =
         |folder: &&Path| places.checkout.as_ref().is_none_or(|top| folder.starts_with(top));
-    let stored = |folder| host.stored_for(state.root.get("projects"), folder);
-    let mut records = host.ancestors(&host.cwd).take_while(within_reach).flat_map(stored);
-    !root_has_settings && records.any(|(_, project)| is_trusted(project))
+    let stored = |folder| state.root.find(&["projects", &project_key(host, folder)]);
+    let mut records = host.ancestors(&host.cwd).take_while(within_reach).filter_map(stored);
+    !root_has_settings && records.any(is_trusted)
 }

@@ -7,7 +7,9 @@ use super::environment::Environment;
 use super::{definition, schema};
 use crate::document::{Code, Diagnostic, Node};
 use crate::host::Host;
+use crate::model::client::NETWORK_VARIABLES;
 use crate::model::entry::Entry;
+use crate::model::launch::is_header_name;
 use crate::model::launch::{HeaderHelper, Launch, Process, Remote, RemoteProtocol, Target};
 use crate::reading::Reading;
 
@@ -121,6 +123,7 @@ impl<'a> LaunchBuilder<'a, '_> {
             let (_, token) = token.ok_or_else(|| self.report_unset(name, "the server fails"))?;
             remote.add_header("Authorization", &format!("Bearer {token}"));
         }
+        remote.network_env = Some(self.environment.variables.only(NETWORK_VARIABLES));
         remote.header_helper =
             self.definition.text("http_headers_helper").map(|script| self.helper(script));
         Ok(remote)
@@ -164,9 +167,8 @@ impl<'a> LaunchBuilder<'a, '_> {
 
 /// Codex skips a header that HTTP cannot carry, and connects without it.
 fn add_valid_header(remote: &mut Remote, name: &str, value: &str) {
-    let in_name = |c: char| c.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(c);
     let in_value = |c: char| c == '\t' || !c.is_ascii_control();
-    if !name.is_empty() && name.chars().all(in_name) && value.chars().all(in_value) {
+    if is_header_name(name) && value.chars().all(in_value) {
         remote.add_header(name, value);
     }
 }

@@ -1,6 +1,7 @@
 //! The fixed facts about Codex: its name, its files and the key that holds its servers.
 
-use crate::harness::{Client, Evidence, Profile};
+use crate::harness::{Evidence, Profile};
+use crate::model::client::{Client, Discovers};
 use crate::release::Program;
 
 pub const NAME: &str = "Codex";
@@ -33,12 +34,19 @@ pub const PROFILE: Profile = Profile {
     ],
     always_listed: true,
     client: Client {
-        discovers: true,
+        discovers: Discovers::OverStdio,
         capabilities: r#"{
             "experimental": {"codex/auth-change": {}},
             "extensions": {"codex/connection-lease": {}},
             "elicitation": {"form": {}, "url": {}}
         }"#,
+        lists_undeclared_tools: true,
+        rejects_repeated_cursor: true,
+        retries: 2,
+        retries_when_limited: true,
+        ca_variables: &["CODEX_CA_CERTIFICATE", "SSL_CERT_FILE"],
+        accepts_ca_as_server: false,
+        ..Client::PLAIN
     },
     builtin_tools: &[
         "apply_patch",

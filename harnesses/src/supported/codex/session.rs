@@ -42,6 +42,10 @@ impl CodexSession {
 }
 
 impl Session for CodexSession {
+    fn model(&self) -> Option<&str> {
+        Some(&self.tools.model.name)
+    }
+
     fn offer(&self, servers: &[Connected]) -> Offer {
         tools::offer(&self.tools, servers)
     }

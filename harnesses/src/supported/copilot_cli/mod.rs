@@ -11,9 +11,11 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use crate::document::Node;
 use crate::document::{Diagnostic, Dialect, Location};
 use crate::harness::{Evidence, Profile};
 use crate::host::{Host, git};
+use crate::model::client::Client;
 use crate::model::edit::Edits;
 use crate::model::entry::{Scope, State, Stop};
 use crate::model::launch::RemoteProtocol::{Http, Sse};
@@ -32,6 +34,8 @@ const PROJECT_FILE: &str = ".github/mcp.json";
 const MANIFESTS: [&str; 3] = [".github/plugin/plugin.json", ".plugin/plugin.json", "plugin.json"];
 const PROJECT_SETTINGS: [&str; 2] =
     [".github/copilot/settings.json", ".github/copilot/settings.local.json"];
+/// GitHub's service picks the default, which is a current Claude Sonnet.
+const DEFAULT_MODEL: &str = "claude-sonnet";
 const OFF_KEY: &str = "disabledMcpServers";
 
 const USER_FORMAT: Format = Format {
@@ -88,6 +92,15 @@ const PROFILE: Profile = Profile {
         "what the chosen model changes about schemas and deferral",
     ],
     project_files: &[PROJECT_FILE, MANIFESTS[0], MANIFESTS[1], MANIFESTS[2]],
+    client: Client {
+        capabilities: r#"{"sampling":{},"elicitation":{"form":{},"url":{}}}"#,
+        lists_undeclared_tools: true,
+        rejects_repeated_cursor: true,
+        retries: 1,
+        retries_when_limited: true,
+        reads_all_proxy: false,
+        ..Client::PLAIN
+    },
     builtin_tools: tools::BUILT_IN,
     ..profile("copilot-cli", NAME)
 };
@@ -129,6 +142,7 @@ struct Settings {
     user_file: PathBuf,
     off: Vec<NameList>,
     never_deferred: HashSet<String>,
+    model: Option<String>,
 }
 
 impl Settings {
@@ -154,7 +168,10 @@ impl Settings {
         let mut files = vec![settings.user_file.clone()];
         files.extend(project_files.filter(|file| settings.trusts(file)));
         let roots = files.iter().filter_map(|file| reading.side_settings(file, USER.syntax()));
-        let lists = roots.filter_map(|root| NameList::of(&root, OFF_KEY));
+        let roots: Vec<Node> = roots.collect();
+        let in_files = || roots.iter().rev().chain(&state).find_map(|root| root.text("model"));
+        settings.model = host.config_var("COPILOT_MODEL").or_else(in_files).map(str::to_owned);
+        let lists = roots.iter().filter_map(|root| NameList::of(root, OFF_KEY));
         settings.off = lists.map(|list| list.with_patterns(|item| item == "*")).collect();
         settings
     }
@@ -176,6 +193,10 @@ fn hidden_by(host: &Host, file: &Path) -> Option<PathBuf> {
 }
 
 impl Rules for Settings {
+    fn model(&self) -> Option<&str> {
+        self.model.as_deref().or(Some(DEFAULT_MODEL))
+    }
+
     fn gate(&mut self, host: &Host, server: &mut Server) {
         let never_deferred = server.text("deferTools") == Some("never");
         let entry = &mut server.entry;

@@ -1,7 +1,8 @@
 //! The fixed facts about Cursor: its name, its files and the format of `mcp.json`.
 
 use crate::document::{Node, Value};
-use crate::harness::{Client, Evidence, Profile};
+use crate::harness::{Evidence, Profile};
+use crate::model::client::Client;
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::variables::{Kind, Variables};
 use crate::reading::vocabulary::{Purpose, Vocabulary};

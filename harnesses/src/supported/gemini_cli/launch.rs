@@ -10,6 +10,7 @@ use super::expansion;
 use super::profile::NAME;
 use crate::document::{Code, Diagnostic, Node};
 use crate::host::Env;
+use crate::model::client::NETWORK_VARIABLES;
 use crate::model::entry::Transport;
 use crate::model::launch::{Launch, Process, Remote, RemoteProtocol, Target};
 use crate::model::placeholder;
@@ -42,6 +43,11 @@ impl Launcher<'_, '_> {
             for (name, value) in definition.members_of("headers") {
                 remote.add_header(name, self.expand(name, value, &visible)?.trim());
             }
+            let network_env = self.environment.all.only(NETWORK_VARIABLES);
+            if network_env != self.reading.host.env.only(NETWORK_VARIABLES) {
+                self.provenance.add(&self.environment.provenance);
+            }
+            remote.network_env = Some(network_env);
             Target::Remote(remote)
         };
         Ok(Launch { target, timeout: timeout(definition) })

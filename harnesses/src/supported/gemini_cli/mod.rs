@@ -7,11 +7,13 @@
 //! `variables` deal with placeholders. `plugins` loads extensions and `policy` the allow and deny
 //! lists. `definition` and `server_command` interpret one server, `candidate` expands it, `servers`
 //! picks the winner for each name, and `launch` builds its process or request. `tools` decides what
-//! the model gets. `misplaced` finds servers in unread files, and `check` judges one file alone.
+//! the model gets, and `edits` how to trim that. `misplaced` finds servers in unread files, and
+//! `check` judges one file alone.
 
 mod candidate;
 mod check;
 mod definition;
+mod edits;
 mod environment;
 mod expansion;
 mod launch;

@@ -1,7 +1,8 @@
 //! The fixed facts about Gemini CLI.
 
 use super::places::{MANIFEST, SETTINGS};
-use crate::harness::{Client, Evidence, Profile};
+use crate::harness::{Evidence, Profile};
+use crate::model::client::Client;
 use crate::release::Program;
 
 pub const NAME: &str = "Gemini CLI";
@@ -27,7 +28,11 @@ pub const PROFILE: Profile = Profile {
         ".gemini/mcp.json",
     ],
     always_listed: true,
-    client: Client { discovers: false, capabilities: r#"{"roots":{"listChanged":true}}"# },
+    client: Client {
+        capabilities: r#"{"roots":{"listChanged":true}}"#,
+        follows_empty_cursor: false,
+        ..Client::JAVASCRIPT
+    },
     builtin_tools: &[
         "activate_skill",
         "ask_user",

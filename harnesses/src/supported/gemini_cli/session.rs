@@ -1,29 +1,29 @@
 //! Reads the configuration in the order in which a session starts, and keeps what acts on tools.
 
-use std::path::PathBuf;
-
+use super::edits::TrimPlanner;
 use super::environment::Environment;
 use super::misplaced;
 use super::places::{Places, SETTINGS};
 use super::plugins::{self, Extension};
-use super::policy::{EXCLUDED, ServerPolicy};
+use super::policy::ServerPolicy;
 use super::servers::Resolver;
-use super::settings::{Layer, Level, Settings};
+use super::settings::{Layer, Settings};
 use super::tools::ToolRules;
-use super::tools::filter::EXCLUDED_TOOLS;
 use super::trust::Trust;
-use crate::document::Node;
 use crate::harness::Session;
-use crate::model::edit::{Edit, Edits, Trim};
+use crate::host::Host;
+use crate::model::edit::{Edit, Trim};
 use crate::model::entry::{Entry, Stop};
 use crate::model::offer::{Connected, Offer};
 use crate::reading::Reading;
 
+const MODEL_ALIASES: [&str; 4] = ["auto", "pro", "flash", "flash-lite"];
+
 #[derive(Default)]
 pub struct GeminiSession {
     tools: ToolRules,
-    user_file: PathBuf,
-    user_settings: Option<Node>,
+    planner: TrimPlanner,
+    model: Option<String>,
 }
 
 impl GeminiSession {
@@ -52,10 +52,22 @@ impl GeminiSession {
         let active: Vec<&Extension> = extensions.iter().filter(|it| it.stop.is_none()).collect();
         Self {
             tools: ToolRules::load(reading, &places, &settings, &active, server_tools),
-            user_file: places.home.join(SETTINGS),
-            user_settings: settings.written(Level::User, &[]).cloned(),
+            planner: TrimPlanner {
+                user_file: places.home.join(SETTINGS),
+                files: settings.layers.iter().map(|layer| layer.root.clone()).collect(),
+            },
+            model: chosen_model(reading.host, &environment, &settings),
         }
     }
+}
+
+/// Aliases such as `auto` and `flash` get the family's name, which tells their tokenizer.
+fn chosen_model(host: &Host, environment: &Environment, settings: &Settings) -> Option<String> {
+    let in_settings = || Some(settings.item(settings.highest(&["model", "name"])?)?.text);
+    let in_variable =
+        environment.all.get("GEMINI_MODEL").filter(|name| host.own_home && !name.is_empty());
+    let name = in_variable.map(str::to_owned).or_else(in_settings)?;
+    Some(if MODEL_ALIASES.contains(&name.as_str()) { format!("gemini-{name}") } else { name })
 }
 
 fn add_untrusted(reading: &mut Reading, layer: &Layer, stop: &Stop) {
@@ -70,20 +82,15 @@ fn add_untrusted(reading: &mut Reading, layer: &Layer, stop: &Stop) {
 }
 
 impl Session for GeminiSession {
+    fn model(&self) -> Option<&str> {
+        self.model.as_deref().or(Some("gemini-auto"))
+    }
+
     fn offer(&self, servers: &[Connected]) -> Offer {
         self.tools.offer(servers)
     }
 
-    /// Extends two lists in the user's settings. Both add up across files and reach servers of
-    /// every scope, whereas a partial entry in `mcpServers` would replace the server that it names.
-    /// Gemini CLI defers nothing, so `trim.defer` changes nothing.
     fn edits(&self, entries: &[Entry], trim: &Trim) -> Vec<Edit> {
-        let list = |keys| self.user_settings.as_ref()?.find(keys);
-        let listed = |keys| list(keys).into_iter().flat_map(Node::strings);
-        let servers = trim.servers(entries).map(|(_, entry)| entry.name.as_str());
-        let mut edits = Edits::default();
-        edits.extend(&self.user_file, EXCLUDED, listed(EXCLUDED), servers);
-        edits.extend(&self.user_file, EXCLUDED_TOOLS, listed(EXCLUDED_TOOLS), trim.exposed_names());
-        edits.finish()
+        self.planner.edits(entries, trim)
     }
 }

@@ -1,6 +1,7 @@
 //! The fixed facts about OpenCode.
 
-use crate::harness::{Client, Evidence, Profile};
+use crate::harness::{Evidence, Profile};
+use crate::model::client::Client;
 use crate::release::Program;
 
 pub const NAME: &str = "OpenCode";
@@ -27,7 +28,11 @@ pub const PROFILE: Profile = Profile {
         ".opencode/settings.json",
     ],
     always_listed: true,
-    client: Client { discovers: false, capabilities: r#"{"roots":{}}"# },
+    client: Client {
+        capabilities: r#"{"roots":{}}"#,
+        rejects_repeated_cursor: true,
+        ..Client::JAVASCRIPT
+    },
     builtin_tools: &[
         "apply_patch",
         "bash",

@@ -26,6 +26,10 @@ pub struct OpenCodeSession {
 }
 
 impl Session for OpenCodeSession {
+    fn model(&self) -> Option<&str> {
+        self.tools.model.as_deref()
+    }
+
     fn offer(&self, servers: &[Connected]) -> Offer {
         self.tools.offer(servers)
     }

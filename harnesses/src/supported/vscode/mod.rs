@@ -9,10 +9,12 @@ use std::path::PathBuf;
 use crate::document::{Diagnostic, Node};
 use crate::harness::Profile;
 use crate::host::Host;
+use crate::host::Os;
 use crate::model::entry::{Entry, Scope, State, Stop};
+use crate::model::launch::Process;
 use crate::model::launch::RemoteProtocol::{HttpThenSse, Sse};
 use crate::reading::Reading;
-use crate::reading::described::{Description, Rules, Source, ToolLimit, WORDING, profile};
+use crate::reading::described::{Description, Rules, Source, WORDING, profile};
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::server::Server;
 use crate::reading::mcp_json::variables::{Kind, Variables};
@@ -21,9 +23,19 @@ use crate::supported::{claude_desktop, copilot_cli};
 use state::StoredState;
 
 const PROJECT_FILE: &str = ".vscode/mcp.json";
-const KEYS: &[&str] = &["command", "args", "env", "envFile", "cwd", "url", "headers", "oauth"];
+const SANDBOX: &str = "sandboxEnabled";
 const EDITOR_VARIABLES: Variables =
     Variables::everywhere(&[Kind::PrefixedEnv, Kind::Editor, Kind::Interactive, Kind::Home]);
+
+/// How VS Code starts a server, whichever file it is from.
+const COMMON: Format = Format {
+    keys: &["command", "args", "env", "envFile", "cwd", "url", "headers", "oauth", SANDBOX],
+    variables: EDITOR_VARIABLES,
+    appends_path: true,
+    needs_env_file: true,
+    needs_harness: sandboxed,
+    ..Format::USUAL
+};
 
 static OWN: Format = Format {
     vocabulary: Vocabulary {
@@ -34,23 +46,19 @@ static OWN: Format = Format {
         ],
         ..Vocabulary::USUAL
     },
-    keys: KEYS,
     types: &[("stdio", None), ("http", Some(HttpThenSse)), ("sse", Some(Sse))],
-    variables: EDITOR_VARIABLES,
-    ..Format::USUAL
+    ..COMMON
 };
 
 static PORTABLE: Format = Format {
     bare_map: true,
-    keys: KEYS,
     variables: Variables::everywhere(&[Kind::Braced, Kind::Defaulted, Kind::Home]),
-    ..Format::USUAL
+    ..COMMON
 };
 
 static IMPORTED: Format = Format {
     keys: &["command", "args", "env", "envFile", "cwd", "url", "serverUrl", "headers"],
-    variables: EDITOR_VARIABLES,
-    ..Format::USUAL
+    ..COMMON
 };
 
 const PROFILE: Profile = Profile {
@@ -60,6 +68,7 @@ const PROFILE: Profile = Profile {
         "servers of extensions and plugins",
         "an organisation's policy",
         "tools switched off in the tool picker",
+        "how it groups the tools when there are over 128",
         WORDING,
     ],
     project_files: &[PROJECT_FILE],
@@ -70,10 +79,18 @@ pub static DESCRIPTION: Description = Description {
     other_format,
     sources,
     rules: |reading| Box::new(Settings::read(reading)),
-    tool_limit: Some(ToolLimit::InAll(128)),
     folders: |host| vec![data_folder(host)],
     ..Description::usual(PROFILE, &OWN)
 };
+
+/// VS Code has no sandbox on Windows.
+fn sandboxed(host: &Host, server: &Server, _: &Process) -> Option<Diagnostic> {
+    let switch = server
+        .get(SANDBOX)
+        .filter(|node| node.as_bool() == Some(true) && host.os != Os::Windows)?;
+    let text = "VS Code runs it in a sandbox, and toolscore will not start it without one";
+    Some(Diagnostic::explanation(text).at(&switch.at))
+}
 
 fn data_folder(host: &Host) -> PathBuf {
     host.app_config_dir().join("Code/User")

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::document::{Diagnostic, Location};
 use crate::host::Host;
+use crate::host::Os;
 use crate::model::entry::{Entry, Scope, State, Stop};
 use crate::reading::{Reading, state_db};
 
@@ -26,7 +27,10 @@ impl StoredState {
         let host = reading.host;
         let mut stored = Self { trusted: None, switched_off: HashMap::new(), unreadable: None };
         let global = state_db::global(data);
-        let trust = stored.read_database(reading, &global);
+        // Newer releases keep trust in a store that all editions share.
+        let shared = host.home.join(".vscode-shared/sharedStorage/state.vscdb");
+        let trust =
+            stored.read_database(reading, &shared).or(stored.read_database(reading, &global));
         if let Some(workspace) = state_db::workspace(reading, data) {
             stored.read_database(reading, &workspace.database);
         }
@@ -34,7 +38,8 @@ impl StoredState {
             Some(folders) => {
                 Some(host.cwd.ancestors().any(|path| folders.contains(&host.spelling(path))))
             }
-            None => (!host.exists(&global) && stored.unreadable.is_none()).then_some(false),
+            None => (!host.exists(&global) && !host.exists(&shared) && stored.unreadable.is_none())
+                .then_some(false),
         };
         stored
     }
@@ -89,5 +94,8 @@ fn trusted_folders(host: &Host, trust: &Value) -> Option<HashSet<String>> {
         trust["uriTrustInfo"].as_array()?.iter().filter(|record| record["trusted"] == true);
     let local = records.map(|record| &record["uri"]).filter(|uri| uri["scheme"] == "file");
     let paths = local.filter_map(|uri| uri["fsPath"].as_str().or(uri["path"].as_str()));
+    // On Windows, `path` has a slash before the drive.
+    let has_drive = |path: &&str| host.os == Os::Windows && path.get(1..2) == Some(":");
+    let paths = paths.map(|path| path.strip_prefix('/').filter(has_drive).unwrap_or(path));
     Some(paths.map(|path| host.spelling(Path::new(path))).collect())
 }

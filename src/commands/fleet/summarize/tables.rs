@@ -156,9 +156,14 @@ struct LoadTally<'a> {
 
 pub fn token_load(latest: &LatestReports) -> Vec<TokenLoad> {
     let mut tallies = BTreeMap::<_, LoadTally>::new();
+    let loads = latest.reports.values().flat_map(|report| &report.loads);
+    let bases: BTreeSet<_> = loads.filter_map(|load| Some((&load.harness, load.basis?))).collect();
+    let first_basis =
+        |harness| bases.iter().find(|(id, _)| *id == harness).map(|(_, basis)| *basis);
     for (subject, report) in &latest.reports {
         for load in &report.loads {
-            let tally = tallies.entry(&load.harness).or_default();
+            let basis = load.basis.or_else(|| first_basis(&load.harness));
+            let tally = tallies.entry((&load.harness, basis)).or_default();
             if let Some(tokens) = load.tokens {
                 tally.measured.push(tokens);
                 if load.tokens > tally.worst {
@@ -170,7 +175,7 @@ pub fn token_load(latest: &LatestReports) -> Vec<TokenLoad> {
             }
         }
     }
-    let rows = tallies.into_iter().map(|(harness, mut tally)| {
+    let rows = tallies.into_iter().map(|((harness, token_basis), mut tally)| {
         tally.measured.sort_unstable();
         let at = |percent: usize| {
             let rank = (tally.measured.len() * percent).div_ceil(100);
@@ -178,6 +183,7 @@ pub fn token_load(latest: &LatestReports) -> Vec<TokenLoad> {
         };
         TokenLoad {
             harness: harness.clone(),
+            token_basis,
             measured: tally.measured.len(),
             partial: tally.partial,
             unmeasured: tally.unmeasured,

@@ -3,7 +3,9 @@
 mod matches;
 
 use super::report::{BreachRow, Fleet, ReportRef, ServerRow, ToolDrift, Unreadable, Variant};
-use crate::base::prose::{counted, harness_name, known, number, some_of};
+use crate::audit::tokens::Basis;
+use crate::base::prose::estimate;
+use crate::base::prose::{counted, harness_name, number, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Gate;
 use crate::judge::rules::policy::Breach;
@@ -158,12 +160,15 @@ impl Layout<'_> {
         let rows = self.section("Tokens in every request", loads, 5).iter().map(|load| {
             let measured =
                 safe!("{} of {}", number(load.measured), number(load.measured + load.unmeasured));
-            let [median, p95, worst] = [load.median, load.p95, load.worst].map(known);
+            let [median, p95, worst] = [load.median, load.p95, load.worst].map(estimate);
             let machine = load.worst_machine.as_ref().map(short).unwrap_or_default();
-            [harness(&load.harness), measured, median, p95, worst, machine].map(Line::from).into()
+            let basis = load.token_basis.map_or("", Basis::label).into();
+            [harness(&load.harness), basis, measured, median, p95, worst, machine]
+                .map(Line::from)
+                .into()
         });
         let numbers = ["Reports", "Median", "95th", "Worst"].map(Column::number);
-        let columns = [Column::text("Harness")].into_iter().chain(numbers);
+        let columns = ["Harness", "Counted for"].map(Column::text).into_iter().chain(numbers);
         self.doc.table(columns.chain([Column::text("Worst on")]).collect(), rows);
     }
 

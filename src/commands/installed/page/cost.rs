@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::prose::{counted, number};
+use crate::base::prose::counted;
+use crate::base::prose::estimate;
 use crate::base::redact::{Safe, safe};
 use crate::render::doc::{Line, Tone};
 use crate::render::page::{Bar, BarGroup, Chart, Page, Part};
@@ -25,7 +26,7 @@ pub fn section(page: &mut Page, report: &Installed) {
     page.paragraph(
         Tone::Muted.of(
             "A harness that defers tools pays for a definition only once the model asks for it. \
-         All figures are o200k_base estimates.",
+         All figures are estimates for the harness's model.",
         ),
     );
     let rows =
@@ -40,10 +41,10 @@ pub fn section(page: &mut Page, report: &Installed) {
 }
 
 /// One of a harness's counts, which is a lower bound if it leaves servers out.
-pub fn figure(row: &HarnessRow, count: Option<usize>) -> Safe {
-    match count {
-        Some(count) if row.is_partial() => safe!("≥ {}", number(count)),
-        Some(count) => number(count),
+pub fn figure(row: &HarnessRow, count: Option<usize>, format: fn(usize) -> Safe) -> Safe {
+    match count.map(format) {
+        Some(count) if row.is_partial() => safe!("≥ {}", count),
+        Some(count) => count,
         None => "unknown".into(),
     }
 }
@@ -59,7 +60,7 @@ fn group(id: &Safe, row: &HarnessRow, listed: &[&ServerRow]) -> BarGroup {
         let overhead = total.unwrap_or(0).saturating_sub(parts.values().sum());
         parts.extend((overhead > 0).then_some((listed.len(), overhead)));
         let parts = total.map(|_| parts.into_iter().collect());
-        Bar { label: label.into(), total: figure(row, total), parts }
+        Bar { label: label.into(), total: figure(row, total, estimate), parts }
     };
     BarGroup {
         label: row.name.clone(),
@@ -75,7 +76,9 @@ fn note(row: &HarnessRow) -> Line {
     if row.refuses_to_start {
         return Tone::Bad.of("refuses to start");
     }
-    let tools = row.tools.map(|count| Tone::Muted.of(counted(count, "tool")));
+    let tools = row.tools.map(|count| {
+        Tone::Muted.of(safe!("{}, counted for {}", counted(count, "tool"), row.token_basis.label()))
+    });
     let gap = match (row.missing, row.unknown) {
         (0, 0) => None,
         (0, _) => Some("not all could be read".into()),

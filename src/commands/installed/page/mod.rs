@@ -6,6 +6,7 @@ mod tools;
 
 use indexmap::IndexSet;
 
+use crate::base::prose::estimate;
 use crate::base::prose::{counted, harness_name, known, number, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Finding;
@@ -53,13 +54,13 @@ fn facts(report: &Installed) -> Vec<Fact> {
         0 => Safe::default(),
         count => safe!("; {} not listed", number(count)),
     };
-    let most = |label: &'static str, count: fn(&HarnessRow) -> Option<usize>| {
+    let most = |label: &'static str, count: fn(&HarnessRow) -> Option<usize>, format| {
         // A harness without servers has a true zero, which says nothing of the others.
         let rows = report.harnesses.values().filter(|row| row.servers != Some(0) || loading == 0);
         let top = rows.filter(|row| count(row).is_some()).max_by_key(|row| count(row));
         Fact {
             label: label.into(),
-            value: top.map_or(known(None), |row| cost::figure(row, count(row))).into(),
+            value: top.map_or(known(None), |row| cost::figure(row, count(row), format)).into(),
             note: top
                 .map_or("unknown until servers are listed".into(), |row| safe!("in {}", row.name)),
         }
@@ -71,8 +72,8 @@ fn facts(report: &Installed) -> Vec<Fact> {
             value: number(loading).into(),
             note: safe!("of {} configured{}", number(report.servers.len()), gap),
         },
-        most("Most tools", |row| row.tools),
-        most("Most tokens in every request", |row| row.tokens),
+        most("Most tools", |row| row.tools, number as fn(usize) -> Safe),
+        most("Most tokens in every request", |row| row.tokens, estimate),
         Fact {
             label: "Findings".into(),
             value: number(all.len()).into(),
@@ -134,7 +135,12 @@ fn coverage(report: &Installed, row: &HarnessRow) -> Fold {
     };
     let note = "Its servers started in an empty folder, for lack of stored trust in this project \
                  (`--allow-project` lifts that).";
-    let notes = row.notes.iter().cloned().chain(row.started_in_empty_folder.then(|| note.into()));
+    let notes = row
+        .assumptions
+        .iter()
+        .chain(&row.notes)
+        .cloned()
+        .chain(row.started_in_empty_folder.then(|| note.into()));
     let item = |label: &'static str, texts: Vec<Safe>, separator| {
         (!texts.is_empty())
             .then(|| Item::new(Tone::Muted.of(label).then(Safe::join(texts, separator))))

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use crate::base::prose::estimate;
 use crate::base::prose::{counted, harness_name, listed, number};
 use crate::base::redact::{Safe, safe};
 use crate::commands::lint::view::grade;
@@ -44,7 +45,7 @@ fn cell(server: &ServerRow, harness: &Safe) -> Line {
     };
     let line = match sum(|entry| entry.tokens_if_all_loaded).zip(sum(|entry| entry.tools)) {
         Some((tokens, tools)) => Tone::Strong
-            .of(number(tokens))
+            .of(estimate(tokens))
             .then(Tone::Muted.of(safe!("\n{}", counted(tools, "tool")))),
         None => status_label(worst),
     };

@@ -44,6 +44,7 @@ impl Report for Installed {
         doc.paragraph(Tone::Strong.of(&self.headline));
         if !self.servers.is_empty() {
             tables::harnesses(&mut doc, self);
+            doc.list(self.harnesses.values().flat_map(assumptions));
             tables::servers(&mut doc, self, detail);
             entries::sections(&mut doc, self, detail);
         }
@@ -63,6 +64,12 @@ impl Report for Installed {
     fn gates(&self) -> &[Gate] {
         &self.verdict.gates
     }
+}
+
+fn assumptions(row: &HarnessRow) -> impl Iterator<Item = Item> {
+    row.assumptions
+        .iter()
+        .map(|sentence| Item::new(Tone::Muted.of(safe!("{}: {}", row.name, sentence))))
 }
 
 fn blind_spots(row: &HarnessRow) -> Item {

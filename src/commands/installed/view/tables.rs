@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use crate::base::prose::estimate;
 use crate::base::prose::{counted, harness_name, known, number};
 use crate::base::redact::{Safe, safe};
 use crate::judge::grade::Grade;
@@ -16,13 +17,17 @@ pub fn harnesses(doc: &mut Doc, report: &Installed) {
     let mut columns = vec![Column::text("Harness"), Column::number("Servers")];
     if report.request.launch {
         columns.extend(["Tools", "In every request", "If all loaded"].map(Column::number));
+        columns.push(Column::text("Counted for"));
     }
     columns.push(Column::text("Checked against"));
     let row = |row: &HarnessRow| {
         let mut cells = vec![Line::from(&row.name), servers_cell(row, report.request.launch)];
         if report.request.launch {
-            let counts = [row.tools, row.tokens, row.tokens_if_all_loaded];
-            cells.extend(counts.map(|count| known(count).into()));
+            cells.push(known(row.tools).into());
+            cells.extend(
+                [row.tokens, row.tokens_if_all_loaded].map(|tokens| estimate(tokens).into()),
+            );
+            cells.push(Tone::Muted.of(row.token_basis.label()));
         }
         cells.push(Tone::Muted.of(row.checked_against.clone().unwrap_or("documents only".into())));
         cells
@@ -69,7 +74,7 @@ pub fn servers(doc: &mut Doc, report: &Installed, detail: Detail) {
         vec![
             server.name.cut(28).into(),
             known(server.tools).into(),
-            known(server.tokens_if_all_loaded).into(),
+            estimate(server.tokens_if_all_loaded).into(),
             bar(server.tokens_if_all_loaded.unwrap_or_default(), most).into(),
             server.grade.map_or("none", Grade::letter).into(),
             Tone::Muted.of(loaded_by(server, detail)),

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::time::Duration;
 
-use harnesses::host::Env;
+use harnesses::Host;
 use jiff::Timestamp;
 use reqwest::header::{AUTHORIZATION, HeaderMap};
 use reqwest::{Method, Response, StatusCode};
@@ -12,6 +12,7 @@ use url::Url;
 
 use crate::base::error::{Error, Result};
 use crate::base::redact::Mask;
+use crate::mcp::http::Network;
 use crate::mcp::http::{HttpClient, header, header_map, is_loopback, json_body};
 use crate::mcp::oauth::web_url;
 use crate::mcp::{Deadline, Failure};
@@ -24,10 +25,10 @@ const MAX_PAGES: usize = 3;
 /// The error is a clause in our own words.
 pub type Fetched<T> = std::result::Result<T, String>;
 
-pub struct GitHub<'a> {
+pub struct GitHub {
     repository: Url,
     headers: HeaderMap,
-    env: &'a Env,
+    network: Network,
     deadline: Deadline,
     /// Set when the rate limit is hit, after which GitHub asks that nothing more be sent.
     rate_limit: OnceCell<String>,
@@ -39,10 +40,10 @@ pub struct List {
     pub cut_short: Option<String>,
 }
 
-impl<'a> GitHub<'a> {
+impl GitHub {
     /// Teaches `mask` the token. `timeout` is for all requests together.
-    pub fn new(repo: &str, env: &'a Env, timeout: Duration, mask: &mut Mask) -> Result<Self> {
-        let set = |name: &str| env.get(name).map(str::trim).filter(|value| !value.is_empty());
+    pub fn new(repo: &str, host: &Host, timeout: Duration, mask: &mut Mask) -> Result<Self> {
+        let set = |name: &str| host.env.get(name).map(str::trim).filter(|value| !value.is_empty());
         let token = set("GITHUB_TOKEN").or(set("GH_TOKEN"));
         mask.learn(token.unwrap_or_default());
         if !repo.split_once('/').is_some_and(|(owner, name)| is_name(owner) && is_name(name)) {
@@ -58,7 +59,13 @@ impl<'a> GitHub<'a> {
         let path = format!("{}/repos/{repo}", repository.path().trim_end_matches('/'));
         repository.set_path(&path);
         let (headers, deadline) = (headers(token)?, Deadline::after(timeout));
-        Ok(Self { repository, headers, env, deadline, rate_limit: OnceCell::new() })
+        Ok(Self {
+            repository,
+            headers,
+            network: Network::own(host),
+            deadline,
+            rate_limit: OnceCell::new(),
+        })
     }
 
     fn has_token(&self) -> bool {
@@ -113,7 +120,7 @@ impl<'a> GitHub<'a> {
         if let Some(limit) = self.rate_limit.get() {
             return Err(limit.clone());
         }
-        let client = HttpClient::new(&url, self.env).map_err(describe)?;
+        let client = HttpClient::new(&url, &self.network).map_err(describe)?;
         let request = client.send(Method::GET, url, self.headers.clone(), None);
         let response = self.deadline.bound(request).await.flatten().map_err(describe)?;
         let is_limited = header(&response, "x-ratelimit-remaining") == Some("0")

@@ -28,7 +28,7 @@ pub fn assess(
         let advice = "It describes a remote service: use --url, or leave the flag out";
         return Err(Error::new("--support goes only with --url", advice));
     }
-    let github = repo.map(|repo| GitHub::new(repo, &host.env, job.timeout, mask));
+    let github = repo.map(|repo| GitHub::new(repo, host, job.timeout, mask));
     let github = github.transpose()?;
     let claims = claims.map(|path| claims::read(path, mask)).transpose()?;
     let upkeep = github.map(|github| launcher.block_on(upkeep::checks(&github, mask)));

@@ -12,7 +12,7 @@ const MAX_IDLE_DAYS: usize = 180;
 const SECONDS_A_DAY: i64 = 24 * 60 * 60;
 const NOT_STATED: &str = "GitHub's answer does not say";
 
-pub async fn checks(github: &GitHub<'_>, mask: &Mask) -> Vec<Check> {
+pub async fn checks(github: &GitHub, mask: &Mask) -> Vec<Check> {
     let repository = match github.repository().await {
         Ok(repository) => repository,
         Err(why) => return vec![Check::not_run("repository", mask.line(&why))],

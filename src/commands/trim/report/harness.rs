@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Change;
+use crate::audit::tokens::Basis;
 use crate::audit::{Cost, Counts, Loadout, Status};
 use crate::base::redact::{Mask, Safe, safe};
 use crate::commands::trim::{HideCause, OffCause, Plan, ToolId};
@@ -18,6 +19,8 @@ use crate::report::installed::Load;
 #[derive(Serialize, JsonSchema)]
 pub struct HarnessPlan {
     pub name: Safe,
+    /// The basis of every token figure but `definition_tokens`.
+    pub token_basis: Basis,
     pub refuses_to_start: bool,
     pub before: Figures,
     pub after: Figures,
@@ -118,6 +121,7 @@ impl HarnessPlan {
         });
         Self {
             name: loadout.config.profile().name.into(),
+            token_basis: loadout.config.basis(),
             refuses_to_start: loadout.config.setup.refusal.is_some(),
             tokens_saved: before.tokens.map(|tokens| tokens.saturating_sub(after.cost.up_front)),
             before,
@@ -135,7 +139,9 @@ impl HarnessPlan {
             suggestions: suggestions.collect(),
             load: after
                 .load()
-                .map(|tool| Load::new(loadout, tool, Cost::of_tool(tool), mask))
+                .map(|tool| {
+                    Load::new(loadout, tool, Cost::of_tool(tool, loadout.config.basis()), mask)
+                })
                 .collect(),
         }
     }
@@ -182,7 +188,7 @@ fn hidden(plan: &Plan, off: &BTreeMap<EntryId, OffCause>, mask: &Mask) -> Vec<Hi
     };
     let row = |tool: &Offered| {
         let Load { server, tool: name, exposed_as, tokens, .. } =
-            Load::new(loadout, tool, Cost::of_tool(tool), mask);
+            Load::new(loadout, tool, Cost::of_tool(tool, loadout.config.basis()), mask);
         let cause = plan
             .choice
             .hidden

@@ -1,7 +1,9 @@
 //! The sentence that opens a `trim` report.
 
 use super::{HarnessPlan, Trim};
-use crate::base::prose::{counted, listed, number};
+use crate::base::prose::about_tokens;
+use crate::base::prose::rounded;
+use crate::base::prose::{counted, listed};
 use crate::base::redact::{Safe, safe};
 
 pub fn of(report: &Trim) -> Safe {
@@ -29,13 +31,13 @@ pub fn of(report: &Trim) -> Safe {
     match savings.max().filter(|(saved, _)| *saved > 0) {
         None => safe!("These changes trim {}, and {}.", listed(&changed), loss),
         Some((saved, name)) if changed.len() == 1 => {
-            let saved = counted(saved, "token");
+            let saved = about_tokens(saved);
             safe!("These changes save {} {} in every request, and {}.", name, saved, loss)
         }
         Some((saved, name)) => safe!(
             "These changes to {} save up to {} tokens in every request ({}), and {}.",
             counted(changed.len(), "harness"),
-            number(saved),
+            rounded(saved),
             name,
             loss
         ),

@@ -1,5 +1,5 @@
 use crate::audit::Audit;
-use crate::base::prose::number;
+use crate::base::prose::rounded;
 use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -22,12 +22,15 @@ pub fn check(audit: &Audit) -> Vec<Finding> {
             let waste = match loadout.member(duplicate.copy).map(|member| member.cost) {
                 None => String::new(),
                 Some(cost) if cost.up_front == cost.if_all_loaded => {
-                    format!(", which wastes {} tokens in every request", number(cost.up_front))
+                    format!(
+                        ", which wastes about {} tokens in every request",
+                        rounded(cost.up_front)
+                    )
                 }
                 Some(cost) => format!(
-                    ", which wastes {} tokens in every request and {} if all were loaded",
-                    number(cost.up_front),
-                    number(cost.if_all_loaded)
+                    ", which wastes about {} tokens in every request and {} if all were loaded",
+                    rounded(cost.up_front),
+                    rounded(cost.if_all_loaded)
                 ),
             };
             let message = format!(

@@ -2,6 +2,7 @@
 
 use super::permissions::Permissions;
 use crate::host::Host;
+use crate::model::language_model::Family;
 use crate::model::offer::Wire;
 use crate::reading::javascript;
 use crate::supported::claude_code::config::StartupConfig;
@@ -26,10 +27,13 @@ pub struct Deferral {
 }
 
 impl Deferral {
-    pub fn new(host: &Host, config: &StartupConfig, permissions: &Permissions) -> Self {
+    pub fn new(
+        host: &Host,
+        config: &StartupConfig,
+        model: &str,
+        permissions: &Permissions,
+    ) -> Self {
         let environment = &config.environment;
-        let in_settings = || config.settings.highest(&["model"])?.1.as_str();
-        let model = environment.option(host, "ANTHROPIC_MODEL").or_else(in_settings).unwrap_or("");
         let switch = environment.option(host, SWITCH).unwrap_or_default();
         let percent = auto_percent(switch);
         Self {
@@ -79,9 +83,10 @@ fn threshold(model: &str, percent: usize) -> usize {
     (window * percent / 40).saturating_sub(built_in)
 }
 
-/// `(4, 5)` for `claude-sonnet-4-5-20250929`. `None` for an alias, which names a current model.
+/// `None` for an alias, which names a current model, and for a model that is not Claude.
 fn generation(model: &str) -> Option<(u8, u8)> {
-    let (_, name) = model.split_once("claude-")?;
-    let mut numbers = name.split(['-', '@', '[', '.']).filter_map(|part| part.parse().ok());
-    Some((numbers.next()?, numbers.next().unwrap_or(0)))
+    match Family::of(model)? {
+        Family::Claude(generation) => generation,
+        _ => None,
+    }
 }

@@ -34,6 +34,8 @@ const IDE_TOOLS: [&str; 2] = ["getDiagnostics", "executeCode"];
 pub struct ToolSettings {
     pub servers: HashMap<EntryId, ServerOptions>,
     pub deferral: Deferral,
+    /// `None` for a session that read no files.
+    pub model: Option<String>,
     permissions: Permissions,
     flags: FeatureFlags,
 }
@@ -41,9 +43,10 @@ pub struct ToolSettings {
 impl ToolSettings {
     pub fn new(host: &Host, config: &StartupConfig) -> Self {
         let permissions = Permissions::new(config);
-        let deferral = Deferral::new(host, config, &permissions);
+        let model = super::model::chosen(host, config);
+        let deferral = Deferral::new(host, config, &model, &permissions);
         let flags = FeatureFlags::cached_in(&config.state);
-        Self { servers: HashMap::new(), deferral, permissions, flags }
+        Self { servers: HashMap::new(), deferral, model: Some(model), permissions, flags }
     }
 }
 
@@ -57,7 +60,10 @@ pub fn offer(settings: &ToolSettings, servers: &[Connected]) -> Offer {
             let denial = settings.permissions.denial(&prefix, &exposed_as);
             let fate = match denial.or_else(|| kept_from_model(&prefix, listed)) {
                 Some(reason) => Fate::Filtered(reason),
-                None => wire::definition(&exposed_as, listed, settings.flags, &mut diagnostics)
+                None => wire::check_headers(connected.catalogue, listed)
+                    .and_then(|()| {
+                        wire::definition(&exposed_as, listed, settings.flags, &mut diagnostics)
+                    })
                     .inspect_err(|fault| diagnostics.push(fault.clone()))
                     .map_or_else(Fate::Dropped, Fate::Sent),
             };

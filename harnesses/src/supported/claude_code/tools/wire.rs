@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::{flatten, metaschema, text};
 use crate::document::{Code, Diagnostic};
 use crate::model::offer::listing::{Demands, OBJECT, OBJECT_SCHEMA, TEXTS};
+use crate::model::offer::{Catalogue, parameter_headers};
 use crate::model::offer::{Wire, json_schema, mangle, pointer, tool_description, tool_name};
 use crate::supported::claude_code::profile::NAME;
 use crate::supported::claude_code::state::StateFile;
@@ -33,6 +34,14 @@ const DEMANDS: Demands = Demands {
 
 const MAX_NAME_LENGTH: usize = 128;
 const MAX_KEY_LENGTH: usize = 64;
+
+/// `Err` if an invalid `x-mcp-header` drops the tool.
+pub fn check_headers(catalogue: &Catalogue, tool: &Value) -> Result<(), Diagnostic> {
+    let schema = Some(&tool["inputSchema"]).filter(|_| catalogue.has_parameter_headers);
+    let Some(invalid) = schema.and_then(parameter_headers::first_invalid) else { return Ok(()) };
+    let cause = format!("an `x-mcp-header` {}", invalid.cause);
+    Err(Diagnostic::dropped(NAME, &invalid.pointer, &cause, "Correct or remove that annotation"))
+}
 
 /// `Err` says why the tool is dropped. Lesser changes to it are added to `diagnostics`.
 pub fn definition(

@@ -28,6 +28,7 @@ const SCRIPT_MODELS: &[&str] = &[
 const SEARCH_MODEL: &str = "gpt-5.5";
 
 pub struct ModelAbilities {
+    pub name: String,
     /// The model calls tools from scripts.
     pub scripts: bool,
     /// It may call tools from scripts as well as directly.
@@ -74,6 +75,7 @@ impl ModelAbilities {
             listed.filter_map(|item| Some((item.as_str()?.to_owned(), item.at.clone()))).collect()
         };
         Self {
+            name: name.to_owned(),
             scripts: scripts || is_on("code_mode_only"),
             also_scripts: is_on("code_mode"),
             can_search: scripts || name.starts_with(SEARCH_MODEL),

@@ -86,17 +86,21 @@ fn filters_that_match_nothing_are_reported() {
 }
 
 #[test]
-fn a_trim_extends_the_users_lists() {
+fn a_trim_extends_the_lists_as_written_and_uses_no_deprecated_key() {
     let user = json!({"mcp": {"excluded": ["$OLD"]}, "tools": {"exclude": ["web_fetch"]}});
-    let project = servers(json!({"notes": {"command": "a"}, "spare": {"command": "b"}}));
+    let notes = json!({"command": "a", "excludeTools": ["$MORE"]});
+    let project = servers(json!({"notes": notes, "spare": {"command": "b"}}));
     let (setup, session) = read(&[(USER, user), (PROJECT, project)]);
     let hide = hiding(0, "add", "mcp_notes_add").hide;
     let edits = session.edits(&setup.entries, &Trim { switch_off: vec![1], hide, defer: true });
-    let [Edit::Patch { path, patches }] = edits.as_slice() else { panic!("expected one patch") };
-    let expected = json!({
-        "mcp": {"excluded": ["$OLD", "spare"]},
-        "tools": {"exclude": ["web_fetch", "mcp_notes_add"]},
-    });
-    assert_eq!((path.to_str(), &merge_patch(patches)), (Some(USER), &expected));
+    let merged = |edit: &Edit| match edit {
+        Edit::Patch { path, patches } => (path.display().to_string(), merge_patch(patches)),
+        _ => panic!("expected a patch"),
+    };
+    let expected = [
+        (USER.to_owned(), json!({"mcp": {"excluded": ["$OLD", "spare"]}})),
+        (PROJECT.to_owned(), servers(json!({"notes": {"excludeTools": ["$MORE", "add"]}}))),
+    ];
+    assert_eq!(edits.iter().map(merged).collect::<Vec<_>>(), expected);
     assert!(session.edits(&setup.entries, &Trim { defer: true, ..Trim::default() }).is_empty());
 }

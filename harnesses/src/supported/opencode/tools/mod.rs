@@ -44,6 +44,8 @@ pub struct ToolRules {
     pub ignores_case: bool,
     /// Every server that a source names, whether or not it loads.
     server_names: Vec<String>,
+    /// As `provider/model`.
+    pub model: Option<String>,
     provider: Provider,
 }
 
@@ -55,7 +57,11 @@ impl ToolRules {
             code_mode: code_mode::is_on(reading.host),
             ignores_case: reading.host.os == Os::Windows,
             server_names: reading.setup.entries.iter().map(|entry| entry.name.clone()).collect(),
-            provider: model.map(|id| Provider::of(&id, merged.providers())).unwrap_or_default(),
+            provider: model
+                .as_ref()
+                .map(|id| Provider::of(id, merged.providers()))
+                .unwrap_or_default(),
+            model,
         }
     }
 

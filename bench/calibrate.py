@@ -214,7 +214,9 @@ def main() -> None:
         every_basis = bases()
         write_weights([calibration(basis, fitted) for basis in every_basis])
         machine = new_machine(work)
-        print("| Estimate | All servers | Mean server | Worst server | Met |\n|---|---|---|---|---|")
+        print(
+            "| Estimate | All servers | Mean server | Worst server | Met |\n|---|---|---|---|---|"
+        )
         for basis in every_basis:
             measure(machine, basis, held_out)
 

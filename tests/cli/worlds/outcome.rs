@@ -11,6 +11,9 @@ const TOKEN_TOLERANCE_PERCENT: u64 = 2;
 
 #[derive(Deserialize)]
 pub struct Outcome {
+    /// The release that was recorded. It is not compared.
+    #[serde(default)]
+    pub version: String,
     started: BTreeMap<String, Value>,
     tools: Vec<String>,
     deferred: Vec<String>,
@@ -27,6 +30,7 @@ impl Outcome {
         let row = &report["harnesses"][harness];
         let load = row["load"].as_array()?;
         Some(Self {
+            version: String::new(),
             started: started(machine),
             tools: exposed_names(load, false)?,
             deferred: exposed_names(load, true)?,

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::outcome::Outcome;
 use crate::support::Machine;
@@ -21,6 +21,29 @@ const REMOTE_ADDRESS: &str = "127.0.0.1:8765";
 static ABSOLUTE_PATH: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(^|file://|[^\w@.~*/}-])(/(?:etc|home|mnt|opt|root|srv|var)\b)").unwrap()
 });
+
+/// A major version that has a driver of its own, and that toolscore must tell from its files.
+struct Successor {
+    driver: &'static str,
+    /// The harness's id, which is also its command.
+    id: &'static str,
+    package: &'static str,
+}
+
+const SUCCESSORS: &[Successor] =
+    &[Successor { driver: "opencode-2", id: "opencode", package: "@opencode/cli" }];
+
+impl Successor {
+    /// Lays the release out as `npm install --global` does.
+    fn install(&self, machine: &Machine, version: &str) {
+        let Self { id, package, .. } = self;
+        let folder = format!("/usr/local/lib/node_modules/{package}");
+        let manifest = json!({"name": package, "version": version});
+        machine.write_json(&format!("{folder}/package.json"), manifest);
+        machine.script(&format!("{folder}/bin/{id}.exe"), "exit 1");
+        machine.link(&format!("@BIN@/{id}"), &format!("{folder}/bin/{id}.exe"));
+    }
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -57,17 +80,28 @@ impl World {
         let Some(recorded) = &self.observed else { return vec!["not recorded yet".to_owned()] };
         let machine = self.machine();
         let owner = format!("--host-owner={}", self.uid.unwrap_or(DEFAULT_USER));
-        let harness = format!("--harness={}", self.harness);
+        let harness = format!("--harness={}", self.harness_id());
         let launch = ["installed", "--launch", "--remote", "--allow-project", "--json"];
         let run = machine.run(&[&launch[..], &[&harness, &owner]].concat());
-        match Outcome::of_run(&machine, &run, &self.harness) {
+        match Outcome::of_run(&machine, &run, self.harness_id()) {
             Some(seen) => recorded.differences(&seen),
             None => vec![format!("no report (exit {}): {}", run.code, run.stderr.trim())],
         }
     }
 
+    fn successor(&self) -> Option<&'static Successor> {
+        SUCCESSORS.iter().find(|successor| successor.driver == self.harness)
+    }
+
+    fn harness_id(&self) -> &str {
+        self.successor().map_or(&self.harness, |successor| successor.id)
+    }
+
     fn machine(&self) -> Machine {
         let machine = Machine::new();
+        if let Some((successor, recorded)) = self.successor().zip(self.observed.as_ref()) {
+            successor.install(&machine, &recorded.version);
+        }
         machine.env("USER", "dev").env("LANG", "C.UTF-8");
         for folder in &self.git {
             machine.git(folder);

@@ -44,7 +44,7 @@ fn validate(reading: &mut Reading, shape: &Shape, node: &Node) -> bool {
 }
 
 /// The front matter of each Markdown file, named by its path below the subfolder without `.md`.
-fn front_matters(
+pub fn front_matters(
     reading: &mut Reading,
     folder: &Path,
     subfolders: [&str; 2],

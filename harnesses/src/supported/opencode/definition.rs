@@ -31,7 +31,7 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
 };
 
 /// Keys that show that an entry was meant as more than a switch.
-const LAUNCH_KEYS: [&str; 9] =
+pub const LAUNCH_KEYS: [&str; 9] =
     ["type", "command", "args", "environment", "env", "cwd", "url", "headers", "timeout"];
 
 pub struct Definition {
@@ -105,7 +105,7 @@ impl Definition {
             other => other.and_then(Result::ok),
         };
         let node = converted.as_ref().unwrap_or(&self.node);
-        match self.shape_for(node, [&LOCAL, &REMOTE]) {
+        match shape_for(&self.name, node, [&LOCAL, &REMOTE]) {
             Ok(shape) => {
                 let mut read = shape.keys();
                 self.kept = Some(node.filtered(|key, _| read.contains(&key)));
@@ -156,7 +156,7 @@ impl Definition {
     /// A version 2 entry in the terms of version 1. It always says whether it is enabled.
     fn convert(&self) -> Result<Node, Diagnostic> {
         let node = &self.node;
-        self.shape_for(node, [&V2_LOCAL, &V2_REMOTE])?;
+        shape_for(&self.name, node, [&V2_LOCAL, &V2_REMOTE])?;
         let disabled = node.get("disabled");
         let implied = Node {
             at: disabled.unwrap_or(node).at.clone(),
@@ -175,24 +175,24 @@ impl Definition {
         );
         Ok(Node::table(node.at.clone(), members))
     }
+}
 
-    /// The shape that the entry's `type` picks, if the entry has that shape.
-    fn shape_for<'s>(
-        &self,
-        node: &Node,
-        [local, remote]: [&'s Shape; 2],
-    ) -> Result<&'s Shape, Diagnostic> {
-        let is_remote = match node.text("type") {
-            Some("local") => false,
-            Some("remote") => true,
-            _ => node.get("url").is_some(),
-        };
-        let shape = if is_remote { remote } else { local };
-        let fault = |shape| schema::fault(shape, &[&self.name], node);
-        match fault(&TYPED).filter(|_| node.as_table().is_some()) {
-            Some(wrong_type) => Err(wrong_type.fix(type_advice(node))),
-            None => fault(shape).map_or(Ok(shape), Err),
-        }
+/// The shape that the entry's `type` picks, if the entry has that shape.
+pub fn shape_for<'s>(
+    name: &str,
+    node: &Node,
+    [local, remote]: [&'s Shape; 2],
+) -> Result<&'s Shape, Diagnostic> {
+    let is_remote = match node.text("type") {
+        Some("local") => false,
+        Some("remote") => true,
+        _ => node.get("url").is_some(),
+    };
+    let shape = if is_remote { remote } else { local };
+    let fault = |shape| schema::fault(shape, &[name], node);
+    match fault(&TYPED).filter(|_| node.as_table().is_some()) {
+        Some(wrong_type) => Err(wrong_type.fix(type_advice(node))),
+        None => fault(shape).map_or(Ok(shape), Err),
     }
 }
 

@@ -10,10 +10,10 @@ use crate::document::{Diagnostic, Location};
 use crate::model::entry::{Entry, Scope, State};
 use crate::reading::Reading;
 
-const OWN_FILE: &str = "~/.config/opencode/opencode.json";
+pub const OWN_FILE: &str = "~/.config/opencode/opencode.json";
 
-/// Must run after the sources are read.
-pub fn find_files(reading: &mut Reading, places: &Places) {
+/// Reports the servers in files that no version reads. Must run after the sources are read.
+pub fn find_unread_files(reading: &mut Reading, places: &Places) {
     let host = reading.host;
     let misplaced =
         PROFILE.project_files.iter().filter(|file| !places::is_config_file(Path::new(file)));
@@ -26,7 +26,12 @@ pub fn find_files(reading: &mut Reading, places: &Places) {
     for file in places::files_in(&host.app_config_dir().join("opencode")) {
         report_file(reading, &file, Scope::User);
     }
+}
 
+/// The same, and adds the servers of the files that another session of version 1 would read.
+pub fn find_files(reading: &mut Reading, places: &Places) {
+    let host = reading.host;
+    find_unread_files(reading, places);
     let switched_off = Diagnostic::explanation(format!("`{NO_PROJECT_CONFIG}` is set"))
         .at(&Location::variable(NO_PROJECT_CONFIG))
         .fix("Unset the variable");
@@ -56,7 +61,7 @@ pub fn report_file(reading: &mut Reading, file: &Path, scope: Scope) {
 }
 
 /// Adds the servers of a file that another session would read. That is not a problem to report.
-fn add_skipped(reading: &mut Reading, file: &Path, scope: Scope, reason: &Diagnostic) {
+pub fn add_skipped(reading: &mut Reading, file: &Path, scope: Scope, reason: &Diagnostic) {
     if !is_new(reading, file) {
         return;
     }

@@ -10,12 +10,12 @@ use crate::model::entry::Scope;
 pub const FILE_NAMES: [&str; 2] = ["opencode.json", "opencode.jsonc"];
 pub const DOT_FOLDER: &str = ".opencode";
 pub const NO_PROJECT_CONFIG: &str = "OPENCODE_DISABLE_PROJECT_CONFIG";
+pub const FOLDER_VARIABLE: &str = "OPENCODE_CONFIG_DIR";
 
 pub struct Places<'h> {
     host: &'h Host,
     pub global: PathBuf,
-    /// The folders from the working folder up to the root of the repository, or else of the file
-    /// system.
+    /// The folders that are searched for project files, from the working folder upwards.
     pub walk: Vec<&'h Path>,
     pub reads_project: bool,
     extra_folder: Option<PathBuf>,
@@ -26,20 +26,29 @@ pub struct Places<'h> {
 }
 
 impl<'h> Places<'h> {
+    /// The places of version 1.
     pub fn new(host: &'h Host) -> Self {
         let root = git::root(host, &host.cwd);
         let within_root =
             |folder: &&Path| root.as_ref().is_none_or(|root| folder.starts_with(root));
-        let global = host.xdg_config_dir().join("opencode");
+        let walk = host.ancestors(&host.cwd).take_while(within_root).collect();
+        Self {
+            reads_project: !host.config_var(NO_PROJECT_CONFIG).is_some_and(is_true),
+            extra_folder: host.config_path(FOLDER_VARIABLE),
+            ..Self::with_walk(host, host.xdg_config_dir().join("opencode"), walk)
+        }
+    }
+
+    pub fn with_walk(host: &'h Host, global: PathBuf, walk: Vec<&'h Path>) -> Self {
+        let root = git::root(host, &host.cwd);
         let home = host.files.real_path(&host.home);
         // A variable can move the global folder into a clone, which does not make it the user's.
         let own_folders = [".config/opencode", DOT_FOLDER].map(|name| home.join(name));
-        let switch = host.config_var(NO_PROJECT_CONFIG).unwrap_or_default();
         Self {
             host,
-            walk: host.ancestors(&host.cwd).take_while(within_root).collect(),
-            reads_project: switch != "1" && !switch.eq_ignore_ascii_case("true"),
-            extra_folder: host.config_path("OPENCODE_CONFIG_DIR"),
+            walk,
+            reads_project: true,
+            extra_folder: None,
             own_folders: own_folders.map(|folder| host.files.real_path(&folder)),
             project: root
                 .iter()
@@ -72,12 +81,12 @@ impl<'h> Places<'h> {
         folder.ends_with(DOT_FOLDER) || self.extra_folder.as_deref() == Some(folder)
     }
 
-    pub fn managed_files(&self) -> [PathBuf; 2] {
-        files_in(&match self.host.os {
+    pub fn managed_folder(&self) -> PathBuf {
+        match self.host.os {
             Os::Linux => self.host.system("/etc/opencode"),
             Os::MacOs => self.host.system("/Library/Application Support/opencode"),
             Os::Windows => self.host.program_data().join("opencode"),
-        })
+        }
     }
 
     /// The profile that device management installed on a Mac: the user's, or else the machine's.
@@ -105,6 +114,11 @@ impl<'h> Places<'h> {
         };
         inside(path) || inside(&self.host.files.real_path(path))
     }
+}
+
+/// Whether the value of a variable switches something on.
+pub fn is_true(value: &str) -> bool {
+    value == "1" || value.eq_ignore_ascii_case("true")
 }
 
 pub fn files_in(folder: &Path) -> [PathBuf; 2] {

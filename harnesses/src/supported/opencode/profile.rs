@@ -6,6 +6,13 @@ use crate::release::Program;
 
 pub const NAME: &str = "OpenCode";
 
+/// The major version, for the few rules of shared code that depend on it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Major {
+    One,
+    Two,
+}
+
 pub const PROFILE: Profile = Profile {
     id: "opencode",
     name: NAME,

@@ -6,16 +6,15 @@ use std::rc::Rc;
 
 use super::definition::Definition;
 use super::places::{self, Places};
-use super::profile::NAME;
+use super::profile::{Major, NAME};
 use super::servers::Merger;
 use super::session::OpenCodeSession;
 use super::settings::{self, Layer};
-use super::substitute::{self, SourceText};
-use super::templates::{SYNTAX, Templates, has_placeholder};
+use super::substitute::Parser;
 use super::tools::ToolRules;
 use super::tools::permissions::MergedSettings;
 use super::{agents, misplaced, state};
-use crate::document::{self, Code, Diagnostic, Dialect, Document, Location, Node, Syntax};
+use crate::document::{Code, Diagnostic, Dialect, Document, Location, Node, Syntax};
 use crate::host::Env;
 use crate::model::entry::Scope;
 use crate::reading::Reading;
@@ -29,7 +28,7 @@ pub fn session(reading: &mut Reading) -> OpenCodeSession {
     let mut reader = Reader::new(reading, Some(env));
     let user_file = reader.read_sources(&places);
 
-    let Reader { templates, layers, sources, .. } = reader;
+    let Reader { parser: Parser { templates, .. }, layers, sources, .. } = reader;
     let has_unseen_sources = !logins.is_empty() || has_plugins(reading, &places, &layers);
     let merger =
         Merger { reading, templates: &templates, places: Some(&places), has_unseen_sources };
@@ -43,12 +42,9 @@ pub fn session(reading: &mut Reading) -> OpenCodeSession {
 
 /// Judges one committed file alone, with its placeholders left as written.
 pub fn check_file(reading: &mut Reading, file: &Path) {
-    if !places::is_config_file(file) {
-        return misplaced::report_file(reading, file, Scope::Project);
-    }
     let mut reader = Reader::new(reading, None);
     reader.read_file(file, Scope::Project);
-    let Reader { templates, sources, .. } = reader;
+    let Reader { parser: Parser { templates, .. }, sources, .. } = reader;
     let merger = Merger { reading, templates: &templates, places: None, has_unseen_sources: true };
     merger.add_entries(sources.iter().flat_map(|source| &source.definitions));
 }
@@ -82,9 +78,7 @@ struct Source {
 
 struct Reader<'r, 'h> {
     reading: &'r mut Reading<'h>,
-    /// The variables for `{env:}`. `None` leaves every placeholder as written.
-    env: Option<Env>,
-    templates: Templates,
+    parser: Parser,
     /// Layers and sources are kept lowest precedence first. Markdown agents are layers but not
     /// sources, because they define no servers.
     layers: Vec<Layer>,
@@ -95,8 +89,8 @@ struct Reader<'r, 'h> {
 
 impl<'r, 'h> Reader<'r, 'h> {
     fn new(reading: &'r mut Reading<'h>, env: Option<Env>) -> Self {
-        let (templates, seen) = Default::default();
-        Self { reading, env, templates, layers: Vec::new(), sources: Vec::new(), seen }
+        let (parser, seen) = (Parser::new(Major::One, env), HashMap::new());
+        Self { reading, parser, layers: Vec::new(), sources: Vec::new(), seen }
     }
 
     /// Returns the file for the user's own changes.
@@ -115,11 +109,18 @@ impl<'r, 'h> Reader<'r, 'h> {
             }
             self.layers.extend(agents::read_folder(self.reading, &folder));
         }
-        self.read_inline_config();
-        for file in places.managed_files() {
+        if let Some(document) = self.parser.parse_inline(self.reading, host) {
+            self.add(document, Scope::User, None);
+        }
+        for file in places::files_in(&places.managed_folder()) {
             self.read_file(&file, Scope::Managed);
         }
-        self.read_profile(places);
+        let profile = places.managed_preferences();
+        if let Some(document) =
+            profile.and_then(|path| self.parser.parse_profile(self.reading, &path))
+        {
+            self.add(document, Scope::Managed, None);
+        }
         self.read_permission_variable();
         user_file
     }
@@ -140,35 +141,10 @@ impl<'r, 'h> Reader<'r, 'h> {
             self.layers.extend(source.iter().map(|source| source.layer.clone()));
             return self.sources.extend(source.clone());
         }
-        let source = self.reading.bytes(path).map(|found| {
-            let folder = path.parent().unwrap_or(path);
-            let document =
-                found.map_or_else(Document::failed, |bytes| self.parse(path, &bytes, folder));
+        let source = self.parser.parse_file(self.reading, path).map(|document| {
             self.add(document, scope, (scope != Scope::Managed).then(|| path.into()))
         });
         self.seen.insert(path.to_owned(), source);
-    }
-
-    fn read_inline_config(&mut self) {
-        const VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
-        let host = self.reading.host;
-        let Some(text) = host.config_var(VARIABLE) else { return };
-        let document = self.parse(&Location::variable(VARIABLE).path, text.as_bytes(), &host.cwd);
-        self.add(document, Scope::User, None);
-    }
-
-    /// OpenCode turns the property list into JSON text, and reads that like any other source.
-    fn read_profile(&mut self, places: &Places) {
-        let Some(path) = &places.managed_preferences() else { return };
-        let Some(profile) = self.reading.load(path, Syntax::PropertyList) else { return };
-        let document = match profile.fault {
-            Some(fault) => Document::failed(fault),
-            None => {
-                let text = profile.root.to_json().to_string();
-                self.parse(path, text.as_bytes(), path.parent().unwrap_or(path))
-            }
-        };
-        self.add(document, Scope::Managed, None);
     }
 
     fn read_permission_variable(&mut self) {
@@ -185,24 +161,10 @@ impl<'r, 'h> Reader<'r, 'h> {
         }
     }
 
-    fn parse(&mut self, path: &Path, bytes: &[u8], folder: &Path) -> Document {
-        // In UTF-16, which OpenCode rejects, the bytes show no placeholder.
-        if !has_placeholder(&String::from_utf8_lossy(bytes)) {
-            return self.reading.parse(path, bytes, SYNTAX);
-        }
-        if let Some(fault) = Diagnostic::unless_small(path, bytes) {
-            return Document::failed(fault);
-        }
-        let text = SourceText { path, content: &document::text_of(bytes), folder };
-        match &self.env {
-            Some(env) => substitute::expand(self.reading, &mut self.templates, env, &text),
-            None => substitute::unexpanded(self.reading, &mut self.templates, &text),
-        }
-    }
-
     /// Validates a source and puts it above those read so far. A rejected one sets nothing.
     fn add(&mut self, document: Document, scope: Scope, file: Option<PathBuf>) -> Rc<Source> {
-        let definitions = settings::validate(self.reading, &self.templates, &document, scope);
+        let definitions =
+            settings::validate(self.reading, &self.parser.templates, &document, scope);
         let root = document.root;
         let root = if document.fault.is_none() { root } else { Node::empty_table(root.at) };
         let source = Rc::new(Source { layer: Layer { root, file }, definitions });

@@ -6,7 +6,7 @@ use crate::reading::shape::Shape::{self, Any, Either, Flag, List, Narrowed, Numb
 use crate::reading::shape::{ANY_OBJECT, TEXT_MAP, TEXTS, is_whole, map, object, record};
 
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
-const POSITIVE: Shape =
+pub const POSITIVE: Shape =
     Narrowed(&Number, |it| is_whole(it, 1.0..=MAX_SAFE_INTEGER), "a whole number of 1 or more");
 const COUNT: Shape =
     Narrowed(&Number, |it| is_whole(it, 0.0..=MAX_SAFE_INTEGER), "a whole number of 0 or more");
@@ -15,10 +15,10 @@ const PORT: Shape =
 const FINITE: Shape =
     Narrowed(&Number, |node| node.as_number().is_some_and(f64::is_finite), "a number");
 const TRUE: Shape = Narrowed(&Flag, |flag| flag.as_bool() == Some(true), "`true`");
-const FALSE: Shape = Narrowed(&Flag, |flag| flag.as_bool() == Some(false), "`false`");
+pub const FALSE: Shape = Narrowed(&Flag, |flag| flag.as_bool() == Some(false), "`false`");
 const HEX_COLOR: Shape = Narrowed(&Text, is_hex_color, "a quoted `#RRGGBB`");
 
-const SERVER_TYPE: Shape = Words(&["local", "remote"]);
+pub const SERVER_TYPE: Shape = Words(&["local", "remote"]);
 
 pub const TYPED: Shape = record(&[("type", SERVER_TYPE)], &[]);
 
@@ -37,7 +37,7 @@ pub const REMOTE: Shape = record(
     ],
 );
 
-const OAUTH: Shape = object(&[
+pub const OAUTH: Shape = object(&[
     ("clientId", Text),
     ("clientSecret", Text),
     ("scope", Text),
@@ -72,7 +72,7 @@ pub const V2_REMOTE: Shape = record(
     ],
 );
 
-const V2_OAUTH: Shape = object(&[
+pub const V2_OAUTH: Shape = object(&[
     ("client_id", Text),
     ("client_secret", Text),
     ("scope", Text),
@@ -80,7 +80,7 @@ const V2_OAUTH: Shape = object(&[
     ("redirect_uri", Text),
 ]);
 
-const ACTION: Shape = Words(&["allow", "ask", "deny"]);
+pub const ACTION: Shape = Words(&["allow", "ask", "deny"]);
 
 const PERMISSION: Shape = Either(&[
     ACTION,
@@ -98,7 +98,7 @@ const PERMISSION: Shape = Either(&[
     },
 ]);
 
-const AGENT_MODE: Shape = Words(&["primary", "subagent", "all"]);
+pub const AGENT_MODE: Shape = Words(&["primary", "subagent", "all"]);
 const THEME_COLOR: Shape =
     Words(&["primary", "secondary", "accent", "success", "warning", "error", "info"]);
 
@@ -120,7 +120,7 @@ pub const AGENT: Shape = object(&[
     ("permission", PERMISSION),
 ]);
 
-const MODEL: Shape = Either(&[Text, record(&[("providerID", Text), ("model", Text)], &[])]);
+pub const MODEL: Shape = Either(&[Text, record(&[("providerID", Text), ("model", Text)], &[])]);
 
 pub const V2_AGENT: Shape = object(&[
     ("model", MODEL),

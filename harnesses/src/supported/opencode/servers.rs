@@ -5,10 +5,9 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::definition::Definition;
-use super::launch;
 use super::places::Places;
-use super::profile::NAME;
-use super::templates::{Input, Templates};
+use super::templates::Templates;
+use super::{inputs, launch};
 use crate::document::{Diagnostic, Location, Node};
 use crate::model::entry::{Entry, Scope, State, Stop, Transport};
 use crate::reading::Reading;
@@ -76,10 +75,7 @@ impl Merger<'_, '_> {
     }
 
     fn entry(&mut self, definition: &Definition, node: &Node) -> Entry {
-        if self.templates.uses_in(node).next().is_some() {
-            self.reading.remember_definition(node);
-        }
-        Entry::new(&definition.name, definition.scope, &self.templates.restore(node))
+        inputs::entry(self.reading, self.templates, &definition.name, definition.scope, node)
     }
 
     fn add_winner(&mut self, chain: &[&Definition], winner: &Definition, merged: &Node) {
@@ -95,39 +91,10 @@ impl Merger<'_, '_> {
             entry.stop_loading(switched_off(setter, switch));
         }
         if let Some(places) = self.places {
-            self.follow_placeholders(places, &mut entry, merged);
+            inputs::follow(self.reading, self.templates, places, &mut entry, merged);
             entry.launch = entry.loads().then(|| launch::of(self.reading.host, merged));
         }
         self.reading.add(entry);
-    }
-
-    /// Records the files and variables that the entry draws on, and reports unset variables.
-    fn follow_placeholders(&mut self, places: &Places, entry: &mut Entry, merged: &Node) {
-        let mut uses: Vec<_> = self.templates.uses_in(merged).collect();
-        uses.sort_by_key(|found| &found.at);
-        for found in uses {
-            match &found.input {
-                Input::Variable { path: Some(path), .. } => {
-                    entry.shaped_by_project |= places.is_in_project(path)
-                }
-                Input::File(path) => {
-                    entry.sources.insert(path.as_path().into());
-                    entry.shaped_by_project |= places.is_in_project(path);
-                }
-                Input::Unreadable(stop) => entry.stop_loading(stop.clone()),
-                // If the variable is set after all, the placeholder had a default, which another
-                // rule reports.
-                Input::Unset(name)
-                    if entry.loads() && self.reading.host.env.get(name).is_none() =>
-                {
-                    let otherwise = format!("use `{{file:path}}`; {NAME} reads no `.env` file");
-                    let outcome = "the placeholder becomes empty";
-                    let problem = Diagnostic::unset_variable(name, &found.at, outcome, &otherwise);
-                    self.reading.report(problem.server(&entry.name));
-                }
-                Input::Unset(_) | Input::Variable { .. } => {}
-            }
-        }
     }
 
     /// Why a definition is not the one that loads.

@@ -55,7 +55,12 @@ fn plural_permissions(root: &Node) -> impl Iterator<Item = Diagnostic> {
     })
 }
 
-fn report_repeats(reading: &mut Reading, templates: &Templates, document: &Document, scope: Scope) {
+pub fn report_repeats(
+    reading: &mut Reading,
+    templates: &Templates,
+    document: &Document,
+    scope: Scope,
+) {
     let has_group = document.root.find(&["mcp", "servers"]).is_some_and(definition::is_group);
     for repeat in &document.repeats {
         let in_group = has_group && repeat.path.iter().take(2).eq(["mcp", "servers"]);

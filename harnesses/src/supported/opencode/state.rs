@@ -6,6 +6,7 @@ use super::profile::NAME;
 use crate::document::{Dialect, Node, Syntax};
 use crate::host::Host;
 use crate::reading::{Reading, state_db};
+use crate::release::Version;
 
 const JSON: Syntax = Syntax::Json(Dialect::STRICT);
 
@@ -39,6 +40,19 @@ pub fn recent_model(reading: &mut Reading) -> Option<String> {
     let state = reading.side_settings(&base.join("opencode/model.json"), JSON)?;
     let model = state.items_of("recent").next()?;
     Some(format!("{}/{}", model.text("providerID")?, model.text("modelID")?))
+}
+
+/// The version that wrote the latest session. Both major versions use one database.
+pub fn last_run_version(host: &Host) -> Option<Version> {
+    let latest = |table: &str| {
+        let database = state_db::open(host, &data_folder(host).join("opencode.db"), table).ok()?;
+        let query =
+            format!("SELECT time_created, version FROM {table} ORDER BY time_created DESC LIMIT 1");
+        let (time, version): (i64, String) =
+            database.query_row(&query, [], |row| Ok((row.get(0)?, row.get(1)?))).ok()?;
+        Some((time, Version::parse(&version).ok()?))
+    };
+    ["session", "session_v2"].into_iter().filter_map(latest).max().map(|(_, version)| version)
 }
 
 pub fn projects(host: &Host) -> Vec<PathBuf> {

@@ -3,35 +3,105 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::profile::NAME;
+use super::profile::{Major, NAME};
 use super::templates::{self, ENV, FILE, Input, SYNTAX, Span, Substitution, Templates};
-use crate::document::{Code, Diagnostic, Document, Location, Locator, Rewritten};
-use crate::host::{Env, normalize};
+use crate::document::{self, Code, Diagnostic, Document, Location, Locator, Rewritten, Syntax};
+use crate::host::{Env, Host, normalize};
 use crate::reading::{Consequence, Reading};
 
 /// A small file that names a large one many times must not fill the memory.
 const MAX_INSERTED_BYTES: usize = 32 << 20;
 
-pub struct SourceText<'a> {
-    pub path: &'a Path,
-    pub content: &'a str,
+struct SourceText<'a> {
+    major: Major,
+    path: &'a Path,
+    content: &'a str,
     /// Where a relative `{file:}` starts.
-    pub folder: &'a Path,
+    folder: &'a Path,
+}
+
+/// Parses sources, and keeps the templates of them all.
+pub struct Parser {
+    major: Major,
+    /// The variables for `{env:}`. `None` leaves every placeholder as written.
+    env: Option<Env>,
+    pub templates: Templates,
+}
+
+impl Parser {
+    pub fn new(major: Major, env: Option<Env>) -> Self {
+        Self { major, env, templates: Templates::default() }
+    }
+
+    /// `folder` is where a relative `{file:}` starts.
+    pub fn parse(
+        &mut self,
+        reading: &mut Reading,
+        path: &Path,
+        bytes: &[u8],
+        folder: &Path,
+    ) -> Document {
+        // In UTF-16, which OpenCode rejects, the bytes show no placeholder.
+        if !templates::has_placeholder(&String::from_utf8_lossy(bytes)) {
+            return reading.parse(path, bytes, SYNTAX);
+        }
+        if let Some(fault) = Diagnostic::unless_small(path, bytes) {
+            return Document::failed(fault);
+        }
+        let (major, content) = (self.major, &document::text_of(bytes));
+        let text = SourceText { major, path, content, folder };
+        let Some(env) = &self.env else { return unexpanded(reading, &mut self.templates, &text) };
+        let document = expand(reading, &mut self.templates, env, &text, str::to_owned);
+        if major == Major::Two
+            && document.fault.as_ref().is_some_and(|fault| !fault.is_unreadable())
+        {
+            return expand(reading, &mut self.templates, env, &text, templates::escape);
+        }
+        document
+    }
+
+    /// `None` if there is no such file.
+    pub fn parse_file(&mut self, reading: &mut Reading, path: &Path) -> Option<Document> {
+        let folder = path.parent().unwrap_or(path);
+        let found = reading.bytes(path)?;
+        Some(found.map_or_else(Document::failed, |bytes| self.parse(reading, path, &bytes, folder)))
+    }
+
+    /// OpenCode turns a property list into JSON text, and reads that like any other source.
+    pub fn parse_profile(&mut self, reading: &mut Reading, path: &Path) -> Option<Document> {
+        let profile = reading.load(path, Syntax::PropertyList)?;
+        Some(match profile.fault {
+            Some(fault) => Document::failed(fault),
+            None => {
+                let text = profile.root.to_json().to_string();
+                self.parse(reading, path, text.as_bytes(), path.parent().unwrap_or(path))
+            }
+        })
+    }
+
+    /// The config that a variable of `host` holds as text.
+    pub fn parse_inline(&mut self, reading: &mut Reading, host: &Host) -> Option<Document> {
+        const VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
+        let text = host.config_var(VARIABLE)?;
+        Some(self.parse(reading, &Location::variable(VARIABLE).path, text.as_bytes(), &host.cwd))
+    }
 }
 
 /// Parses the source with its placeholders filled in. Locations are those of the original file.
-pub fn expand(
+/// `encode` turns a variable's value into the text that is put in.
+fn expand(
     reading: &mut Reading,
     templates: &mut Templates,
     env: &Env,
     text: &SourceText,
+    encode: fn(&str) -> String,
 ) -> Document {
     let spans = templates::spans(text.content);
     let as_written =
         templates.parse_as_written(text.path, text.content, &spans, &reading.host.allowance);
     let mut pass = Pass { reading, text, spans: &spans, uses: Vec::new(), inserted: 0 };
     let mut rewritten = Rewritten::new(text.content);
-    let finished = pass.run(&mut rewritten, ENV, |pass, name, at| pass.variable(env, name, at))
+    let finished = pass.run(&mut rewritten, ENV, |pass, name, _| pass.variable(env, name, encode))
         && pass.run(&mut rewritten, FILE, Pass::file);
     let uses = pass.uses;
     if !finished {
@@ -54,18 +124,23 @@ pub fn expand(
 
 /// Parses the source with its placeholders left in, and reports those that need something from the
 /// machine.
-pub fn unexpanded(reading: &mut Reading, templates: &mut Templates, text: &SourceText) -> Document {
+fn unexpanded(reading: &mut Reading, templates: &mut Templates, text: &SourceText) -> Document {
     let spans = templates::spans(text.content);
     let locator = Locator::new(text.path.into(), text.content);
     for span in &spans {
         let placeholder = &text.content[span.range.clone()];
         let needs = match placeholder.strip_prefix(FILE).and_then(|rest| rest.strip_suffix('}')) {
             Some(path) if comes_with_project(reading, text.folder, path) => continue,
+            Some(_) if span.quoted && text.major == Major::Two => continue,
             Some(_) => "a file that does not come with the project",
             None if span.quoted => continue,
             None => "a variable that holds a JSON value",
         };
-        let message = format!("{NAME} refuses to start on a machine that lacks {needs}");
+        let outcome = match text.major {
+            Major::One => "refuses to start",
+            Major::Two => "skips the whole file",
+        };
+        let message = format!("{NAME} {outcome} on a machine that lacks {needs}");
         let fix = "Tell the project's users to set it up, or use a quoted `{env:NAME}`";
         let at = locator.locate(span.range.start);
         reading.report(Diagnostic::new(Code::NeedsUserConfig, &at, message, fix));
@@ -100,7 +175,7 @@ fn fault_of_variable(fault: &Diagnostic, uses: &[Substitution]) -> Option<Diagno
             format!("the unset variable `{name}`, which leaves a gap in the JSON text"),
             format!("Set `{name}`"),
         )),
-        Input::File(_) | Input::Unreadable(_) => None,
+        Input::File(_) | Input::Missing(_) | Input::Unreadable(_) => None,
     })
 }
 
@@ -144,13 +219,13 @@ impl Pass<'_, '_> {
         self.spans.get(ended).is_some_and(|span| span.range.contains(&offset))
     }
 
-    fn variable(&mut self, env: &Env, name: &str, _: &Location) -> (String, Input) {
+    fn variable(&mut self, env: &Env, name: &str, encode: fn(&str) -> String) -> (String, Input) {
         // What follows a colon was meant as a default, and may be a secret.
         let shown = name.split(':').next().unwrap_or(name).to_owned();
         let Some(value) = env.get(name) else { return (String::new(), Input::Unset(shown)) };
         self.reading.remember(name, value);
         let path = Some(PathBuf::from(value)).filter(|path| path.is_absolute());
-        (value.to_owned(), Input::Variable { name: shown, path })
+        (encode(value), Input::Variable { name: shown, path })
     }
 
     fn file(&mut self, name: &str, at: &Location) -> (String, Input) {
@@ -169,6 +244,9 @@ impl Pass<'_, '_> {
             Err(error) if host.may_exist(&path) && !host.is_dir(&path) => {
                 let fix = "Make the `{file:}` a file that you can read";
                 Diagnostic::unreadable(at, error.to_string(), fix)
+            }
+            Err(_) if self.text.major == Major::Two => {
+                return (String::new(), Input::Missing(path));
             }
             Err(_) => {
                 let fix = "Create the file, or remove the placeholder";

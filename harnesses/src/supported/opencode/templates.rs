@@ -41,6 +41,8 @@ pub enum Input {
     },
     Unset(String),
     File(PathBuf),
+    /// A file that does not exist, which version 2 takes for empty.
+    Missing(PathBuf),
     Unreadable(Stop),
 }
 

@@ -2,10 +2,9 @@
 
 pub mod code_mode;
 pub mod permissions;
-mod signature;
-mod wire;
-
-use std::collections::HashSet;
+pub mod signature;
+pub mod unmatched;
+pub mod wire;
 
 use super::profile::{NAME, PROFILE};
 use super::settings::Layer;
@@ -14,9 +13,9 @@ use crate::document::Diagnostic;
 use crate::host::Os;
 use crate::model::offer::listing::{Demands, LIST, OBJECT, OBJECT_SCHEMA, PROPERTY, TEXTS};
 use crate::model::offer::{Connected, Fate, Offer, Offered, Wire, tool_name};
-use crate::model::wildcard;
 use crate::reading::Reading;
 use permissions::{MergedSettings, Permissions, Rule};
+use unmatched::unmatched_filters;
 use wire::{Provider, sanitized};
 
 /// The tokens of the three built-in tools for listing and reading resources.
@@ -88,7 +87,8 @@ impl ToolRules {
         if offers_resources && !rules.hides("read") {
             offer.add_up_front(None, Wire::fixed(RESOURCE_TOOLS_TOKENS));
         }
-        offer.diagnostics = self.unmatched_filters(&rules, servers, &offer.tools);
+        offer.diagnostics =
+            unmatched_filters(&self.server_names, &PROFILE, &rules, servers, &offer.tools);
         if self.code_mode {
             code_mode::defer(&mut offer, servers);
         }
@@ -129,44 +129,6 @@ impl ToolRules {
             Diagnostic::name_too_long(NAME, exposed_as.len(), self.provider.name_limit(), outcome);
         renamed.into_iter().chain(too_long.filter(|_| !self.code_mode)).collect()
     }
-
-    /// Deny rules that were meant for a listed server and match none of its tools. Any other rule may
-    /// be for a built-in, a plugin's tool or a server that was not listed.
-    fn unmatched_filters(
-        &self,
-        rules: &Permissions,
-        servers: &[Connected],
-        tools: &[Offered],
-    ) -> Vec<Diagnostic> {
-        let names: HashSet<String> =
-            tools.iter().map(|tool| rules.fold_case(&tool.exposed_as)).collect();
-        let listed: HashSet<&str> = servers.iter().map(|server| server.name).collect();
-        let unlisted: Vec<_> =
-            self.server_names.iter().filter(|name| !listed.contains(name.as_str())).collect();
-        let matches_a_tool = |key: &String| {
-            let matches = |name: &String| wildcard::matches_with_single(key, name);
-            if permissions::is_pattern(key) {
-                names.iter().any(matches)
-            } else {
-                names.contains(key)
-            }
-        };
-        let unmatched = |rule: &Rule| {
-            let key = &rule.key;
-            let is_for_builtin = PROFILE.builtin_tools.contains(&key.as_str());
-            if is_for_builtin
-                || matches_a_tool(&rule.comparable)
-                || unlisted.iter().any(|name| names_server(key, name))
-            {
-                return None;
-            }
-            let server = servers.iter().find(|server| names_server(key, server.name))?;
-            let spelling =
-                format!("the name as the model sees it, `{}_TOOL`", sanitized(server.name));
-            Some(Diagnostic::unmatched_filter(key, &rule.at, &spelling).server(server.name))
-        };
-        rules.all.iter().filter(|rule| rule.hides).filter_map(unmatched).collect()
-    }
 }
 
 fn add_instructions(offer: &mut Offer, index: usize, server: &Connected) {
@@ -176,12 +138,4 @@ fn add_instructions(offer: &mut Offer, index: usize, server: &Connected) {
         let element = format!("  <server name=\"{name}\">\n    {indented}\n  </server>\n");
         offer.add_up_front(Some(index), Wire::text(element));
     }
-}
-
-/// Whether a rule's key starts with a server's name, in any case and any harness's spelling.
-fn names_server(key: &str, server: &str) -> bool {
-    let (key, server) = (sanitized(key).to_lowercase(), sanitized(server).to_lowercase());
-    let spellings = ["", "mcp__", "mcp_"].iter().filter_map(|prefix| key.strip_prefix(prefix));
-    let mut rests = spellings.filter_map(|spelling| spelling.strip_prefix(&server));
-    rests.any(|rest| rest.is_empty() || rest.starts_with('_'))
 }

@@ -81,7 +81,7 @@ impl MergedSettings {
     }
 
     pub fn rules(&self, ignores_case: bool) -> Permissions {
-        let mut rules = Permissions { ignores_case, ..Permissions::default() };
+        let mut rules = Permissions::new(ignores_case);
         let agent = self.default_agent().ok();
         if BUILTIN_AGENTS.iter().any(|builtin| builtin.denies_all && Some(builtin.name) == agent) {
             let at = &self.0.get("default_agent").or(self.0.get("agent")).unwrap_or(&self.0).at;
@@ -129,7 +129,7 @@ fn normalized_agent(agent: &Node) -> Node {
 }
 
 /// The rules of a config or agent: its older `tools` switches, with `permission` merged over them.
-fn rules_of(holder: &Node) -> Node {
+pub fn rules_of(holder: &Node) -> Node {
     let rule = |(key, on): (&str, &Node)| {
         let key = if key == "write" || key == "patch" { "edit" } else { key };
         let action = if on.as_bool() == Some(false) { "deny" } else { "allow" };
@@ -177,10 +177,20 @@ pub struct Permissions {
 }
 
 impl Permissions {
+    pub fn new(ignores_case: bool) -> Self {
+        Self { ignores_case, ..Self::default() }
+    }
+
     /// A key may hold a table of rules, of which only the last decides on the tool as a whole.
     fn add(&mut self, key: &str, setting: &Node) {
         let last = setting.members().last().or(setting.as_str().map(|_| ("*", setting)));
-        let Some((inner, action)) = last else { return };
+        if let Some((inner, action)) = last {
+            self.push(key, inner, action);
+        }
+    }
+
+    /// Appends a rule for the tools that match `key`, and for those of their inputs that match `inner`.
+    pub fn push(&mut self, key: &str, inner: &str, action: &Node) {
         let is = |word| inner == "*" && action.as_str() == Some(word);
         let (comparable, at) = (self.fold_case(key), action.at.clone());
         if is_pattern(key) {
@@ -199,11 +209,15 @@ impl Permissions {
     /// The last rule that matches a tool's final name.
     pub fn deciding(&self, name: &str) -> Option<&Rule> {
         // A tool that takes a built-in's name is ruled like that built-in.
-        let name = self.fold_case(match name {
+        self.last_matching(match name {
             "apply_patch" => "edit",
             "list_mcp_resources" | "list_mcp_resource_templates" | "read_mcp_resource" => "read",
             other => other,
-        });
+        })
+    }
+
+    pub fn last_matching(&self, name: &str) -> Option<&Rule> {
+        let name = self.fold_case(name);
         let matches =
             |index: &&usize| wildcard::matches_with_single(&self.all[**index].comparable, &name);
         self.all.get(*self.patterns.iter().rfind(matches).max(self.exact.get(&name))?)

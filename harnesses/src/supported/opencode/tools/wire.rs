@@ -54,12 +54,20 @@ impl Provider {
     }
 
     pub fn definition(self, name: &str, tool: &Value) -> Value {
-        let (description, schema) = (tool_description(tool), self.schema(&tool["inputSchema"]));
+        let schema = self.schema(&tool["inputSchema"]);
+        let mut definition = self.declaration(name, tool_description(tool), &schema);
+        if self.api.is_none_or(|api| api == Api::Anthropic) {
+            definition["eager_input_streaming"] = true.into();
+        }
+        definition
+    }
+
+    /// A tool in the form that the provider's API demands, with its schema as it is given.
+    pub fn declaration(self, name: &str, description: &str, schema: &Value) -> Value {
         match self.api.unwrap_or(Api::Anthropic) {
-            Api::Anthropic => json!({
-                "name": name, "description": description, "input_schema": schema,
-                "eager_input_streaming": true,
-            }),
+            Api::Anthropic => {
+                json!({"name": name, "description": description, "input_schema": schema})
+            }
             Api::OpenAi => json!({
                 "type": "function", "name": name, "description": description, "parameters": schema,
                 "strict": false,

@@ -54,6 +54,8 @@
       | \.opencode/settings\.json
       | \.opencode\.json
       | \.opencode\.jsonc
+      | \.pi/mcp\.json
+      | \.pi/settings\.json
       | \.plugin/plugin\.json
       | \.vscode/mcp\.json
       | \.zed/settings\.json

@@ -22,12 +22,11 @@ from functools import cache
 from pathlib import Path
 
 import ctok
-from scipy.optimize import nnls
-from tokenizers import Tokenizer
-
 import published
 from machines import Machine
 from published import Json
+from scipy.optimize import nnls
+from tokenizers import Tokenizer
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 PREFIX = REPOSITORY / "target/calibration/npm"

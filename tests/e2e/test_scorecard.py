@@ -71,13 +71,15 @@ import sys
 from typing import Annotated
 
 from mcp.server import MCPServer
+from mcp.types import ToolAnnotations
 from pydantic import Field
 
 server = MCPServer("routed")
+READ_ONLY = ToolAnnotations(readOnlyHint=True)
 Region = Annotated[str, Field(json_schema_extra={"x-mcp-header": "Region"})]
 
 
-@server.tool(description="Returns the status of a region.")
+@server.tool(description="Returns the status of a region.", annotations=READ_ONLY)
 def get_status(region: Region) -> str:
     return "up"
 

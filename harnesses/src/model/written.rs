@@ -35,7 +35,7 @@ pub enum Field {
     Env,
     Url,
     Header,
-    /// A shell command that prints headers.
+    /// A shell command that prints headers, or the value of one header or variable.
     HeaderHelper,
     /// OAuth settings, and any other key that may hold a credential.
     Other,
@@ -55,6 +55,8 @@ const NAMING_KEYS: &[&str] = &[
     "autoApprove",
     "alwaysAllow",
     "envFile",
+    "exposure",
+    "toolExposure",
 ];
 
 /// Keys that take the names of variables, where people paste the value by mistake.

@@ -24,6 +24,7 @@ mod cursor;
 mod gemini_cli;
 mod kiro;
 mod opencode;
+mod pi;
 mod vscode;
 mod windsurf;
 mod zed;
@@ -40,6 +41,7 @@ pub fn all() -> Vec<&'static dyn Harness> {
         &cursor::Cursor,
         &vscode::DESCRIPTION,
         &copilot_cli::DESCRIPTION,
+        &pi::Pi,
         &claude_desktop::DESCRIPTION,
         &windsurf::DESCRIPTION,
         &zed::DESCRIPTION,

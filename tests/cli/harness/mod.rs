@@ -6,6 +6,7 @@ mod cursor;
 mod described;
 mod gemini_cli;
 mod opencode;
+mod pi;
 mod unreadable;
 mod versions;
 

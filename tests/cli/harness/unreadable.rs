@@ -58,6 +58,8 @@ fn a_link_loop_in_place_of_a_file_or_folder_is_reported() {
         ("cursor", "@HOME@/.config/Cursor/User/workspaceStorage/1/workspace.json"),
         ("vscode", "@HOME@/.config/Code/User/settings.json"),
         ("copilot-cli", "@HOME@/.copilot/config.json"),
+        ("pi", "@HOME@/.pi/agent/settings.json"),
+        ("pi", "@HOME@/.pi/agent/trust.json"),
         ("claude-desktop", "@HOME@/.config/Claude/Claude Extensions"),
         ("zed", "@HOME@/.config/zed/settings.json"),
         ("cline", "@HOME@/.cline/data/settings/cline_mcp_settings.json"),

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use crate::installed::{stdio as server, tool};
 use crate::support::Machine;
 
-const RECORDED: [&str; 4] = ["claude-code", "codex", "gemini-cli", "opencode"];
+const RECORDED: [&str; 5] = ["claude-code", "codex", "gemini-cli", "opencode", "pi"];
 const GEMINI: &str = "@HOME@/.gemini/settings.json";
 const FIGURES: [&str; 5] =
     ["servers", "tools", "tokens", "definition_tokens", "tokens_if_all_loaded"];
@@ -41,7 +41,10 @@ fn stocked() -> Machine {
     let local = each(|tag| json!({"type": "local", "command": ["@SERVER@", tag]}));
     let opencode = json!({"mcp": local, "permission": {"forge_search_code": "deny"}});
     let denied = json!({"permissions": {"deny": ["mcp__forge__search_code"]}});
+    let mut pi = each(|tag| json!({"command": "@SERVER@", "args": [tag], "exposure": "direct"}));
+    pi["forge"]["toolExposure"] = json!({"search_code": "hidden"});
     machine
+        .write_json("@HOME@/.pi/agent/mcp.json", json!({"mcpServers": pi}))
         .write_json("@HOME@/.claude.json", json!({"mcpServers": each(server), "projects": trusted}))
         .write_json("@HOME@/.claude/settings.json", denied)
         .write("@HOME@/.codex/config.toml", toml::to_string(&codex).unwrap())

@@ -71,7 +71,7 @@ fn no_snippet_holds_a_secret_and_a_masked_one_says_so() {
 #[test]
 fn what_does_not_fit_a_screen_is_left_out_whole_and_named() {
     let crowded = stocked().run(&["trim", "--launch", "--read-only"]).exits(0).stdout;
-    assert!(crowded.contains("Merge into ~/.codex/config.toml:"), "{crowded}");
+    assert!(crowded.contains("Merge into ~/.pi/agent/mcp.json:"), "{crowded}");
     assert!(crowded.contains("`--harness claude-code`"), "{crowded}");
 
     let machine = gemini(json!({"mcpServers": {"big": server("big")}}));

@@ -14,7 +14,8 @@ pub const PROFILE: Profile = Profile {
     ],
     client: Client {
         capabilities: r#"{"elicitation":{"form":{},"url":{}},"roots":{}}"#,
-        ..version_1::PROFILE.client
+        retries: 2,
+        ..Client::JAVASCRIPT
     },
     builtin_tools: &[
         "edit",

@@ -8,6 +8,7 @@ use crate::host::Host;
 use crate::model::client::Client;
 use crate::model::edit::{Edit, Trim};
 use crate::model::entry::Entry;
+use crate::model::launching::Launching;
 use crate::model::offer::{Connected, Offer};
 use crate::model::placeholder::Placeholder;
 use crate::model::written::{Field, Setting};
@@ -113,6 +114,7 @@ pub struct Profile {
     /// Whether it has a row even on a machine that holds none of its files.
     pub always_listed: bool,
     pub client: Client,
+    pub launching: Launching,
     /// The names of the harness's own tools, as the model sees them.
     pub builtin_tools: &'static [&'static str],
 }

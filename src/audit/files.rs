@@ -7,6 +7,7 @@ use harnesses::reading::Setup;
 use harnesses::{Harness, Host};
 use secrecy::SecretString;
 
+use super::diagnosis::{Diagnosis, Evidence, diagnose};
 use crate::base::debug;
 use crate::base::redact::{Mask, safe, shapes};
 
@@ -18,6 +19,7 @@ pub struct Checked {
     pub path: PathBuf,
     pub harness: &'static dyn Harness,
     pub setup: Setup,
+    pub diagnoses: Vec<Diagnosis>,
     /// The credentials of a well-known shape anywhere in what was read, comments included.
     pub tokens: Vec<Token>,
 }
@@ -73,12 +75,24 @@ pub fn read(
                 let is_readable = setup.unreadable_files() == 0;
                 let read = setup.searched.iter().filter(|(_, found)| *found && is_readable);
                 let tokens = read.flat_map(|(file, _)| tokens_in(host, file)).collect();
-                checked.push(Checked { path: path.clone(), harness, setup, tokens });
+                let diagnoses = diagnoses(harness, &setup);
+                checked.push(Checked { path: path.clone(), harness, setup, diagnoses, tokens });
             }
         }
     }
     checked.iter().for_each(|file| log_searched(file.harness, &file.setup, mask));
     checked
+}
+
+fn diagnoses(harness: &'static dyn Harness, setup: &Setup) -> Vec<Diagnosis> {
+    let problems = &setup.problems;
+    let of_entry = |(id, entry)| {
+        diagnose(
+            id,
+            &Evidence { harness, entry, identity: None, problems, host: None, attempt: None },
+        )
+    };
+    setup.entries.iter().enumerate().flat_map(of_entry).collect()
 }
 
 /// Tells the debug log which files a harness's reader looked for.

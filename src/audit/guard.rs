@@ -11,7 +11,6 @@ use harnesses::model::entry::Entry;
 use harnesses::model::launch::{Process, Target};
 
 use super::config::Config;
-use super::diagnosis::is_relative;
 use super::users;
 
 /// Why the guard does not let an entry start.
@@ -59,6 +58,12 @@ pub fn redirect(host: &Host, target: &mut Target, empty: &Path) -> bool {
     let moved = process.folder.is_none();
     process.folder.get_or_insert_with(|| empty.to_owned());
     moved
+}
+
+/// Whether the program or the working folder depends on which project it is started in.
+pub fn is_relative(host: &Host, process: &Process) -> bool {
+    process.program_is_path(host.os) && !Path::new(process.program()).has_root()
+        || process.folder.as_ref().is_some_and(|folder| !folder.has_root())
 }
 
 /// The server itself, or the header helper of a remote server.

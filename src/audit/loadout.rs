@@ -10,11 +10,11 @@ use serde_json::Value;
 
 use super::config::Config;
 use super::cost::Cost;
-use super::diagnosis::{self, Obstacle};
+use super::diagnosis::Diagnosis;
 use super::duplicates::{self, Duplicate};
-use super::identity::Identity;
-use super::outcome::{EntryOutcome, Status};
+use super::outcome::{EntryOutcome, Examiner, Status};
 use super::plan::{HarnessPlan, Step};
+use super::request::Request;
 use super::tokens::Basis;
 use crate::base::parallel;
 use crate::base::redact::Mask;
@@ -24,6 +24,7 @@ pub struct Loadout {
     pub config: Config,
     /// By [`EntryId`].
     pub outcomes: Vec<EntryOutcome>,
+    pub diagnoses: Vec<Diagnosis>,
     /// The listed servers. [`Offered::server`] is an index into them.
     pub members: Vec<Member>,
     pub offer: Offer,
@@ -58,35 +59,31 @@ pub struct Counts {
 
 impl Loadout {
     /// `results` holds the status of each of the plan's jobs.
-    pub(super) fn new(host: &Host, plan: HarnessPlan, results: &[Status], mask: &Mask) -> Self {
+    pub(super) fn new(
+        host: &Host,
+        request: &Request,
+        plan: HarnessPlan,
+        results: &[Status],
+        mask: &Mask,
+    ) -> Self {
         let HarnessPlan { mut config, steps } = plan;
         let used_empty_folder =
             steps.iter().any(|step| matches!(step, Step::Run { in_empty_folder: true, .. }));
-        let status = |step| match step {
-            Step::NoLaunch(status) => status,
-            Step::Run { job, .. } => results.get(job).cloned().unwrap_or(Status::NotLaunched(None)),
-        };
-        let mut statuses: Vec<Status> = steps.into_iter().map(status).collect();
-        // A server that was started in the empty folder may have failed only because of that.
-        if !used_empty_folder && let Some(problem) = required_failure(&config, &statuses) {
-            config.setup.refuse(problem);
-            statuses.fill(Status::Inactive);
+        let examiner = Examiner { host, request, config: &config, results };
+        let (mut outcomes, mut diagnoses) = (Vec::new(), Vec::new());
+        for (id, step) in steps.iter().enumerate() {
+            outcomes.push(examiner.outcome(id, step, &mut diagnoses));
         }
-        let (mut outcomes, mut members) = (Vec::new(), Vec::new());
-        for (id, (entry, status)) in config.setup.entries.iter().zip(statuses).enumerate() {
-            let obstacle = entry.process().and_then(|process| Obstacle::of(host, process));
-            let mut diagnosed_fix = None;
-            match &status {
-                Status::Listed(listed) => {
-                    members.push(Member::new(id, mask.apply(&entry.name).into_owned(), listed))
-                }
-                Status::Failed(failed) => {
-                    diagnosed_fix = diagnosis::fix_for(host, &config, entry, obstacle, failed)
-                }
-                _ => {}
+        // A server that was started in the empty folder may have failed only because of that.
+        if !used_empty_folder && let Some(problem) = required_failure(&config, &outcomes) {
+            config.setup.refuse(problem);
+            outcomes.iter_mut().for_each(|outcome| outcome.status = Status::Inactive);
+        }
+        let mut members = Vec::new();
+        for (id, (entry, outcome)) in config.setup.entries.iter().zip(&outcomes).enumerate() {
+            if let Status::Listed(listed) = &outcome.status {
+                members.push(Member::new(id, mask.apply(&entry.name).into_owned(), listed));
             }
-            let identity = Identity::of_entry(entry, Some(host));
-            outcomes.push(EntryOutcome { status, identity, obstacle, diagnosed_fix });
         }
         let connected: Vec<Connected> = members.iter().map(Member::connected).collect();
         let offer =
@@ -95,7 +92,17 @@ impl Loadout {
         let tool_costs = parallel::map(&offer.tools, |tool| Cost::of_tool(tool, basis));
         let cost = attribute_costs(&offer, &tool_costs, basis, &mut members);
         let duplicates = duplicates::find(&config.setup.entries, &outcomes);
-        Self { config, outcomes, members, offer, tool_costs, cost, duplicates, used_empty_folder }
+        Self {
+            config,
+            outcomes,
+            diagnoses,
+            members,
+            offer,
+            tool_costs,
+            cost,
+            duplicates,
+            used_empty_folder,
+        }
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -170,9 +177,11 @@ fn attribute_costs(
     total
 }
 
-fn required_failure(config: &Config, statuses: &[Status]) -> Option<Diagnostic> {
-    config.setup.entries.iter().zip(statuses).find_map(|(entry, status)| {
-        let (at, Status::Failed(failed)) = (entry.required.as_ref()?, status) else { return None };
+fn required_failure(config: &Config, outcomes: &[EntryOutcome]) -> Option<Diagnostic> {
+    config.setup.entries.iter().zip(outcomes).find_map(|(entry, outcome)| {
+        let (at, Status::Failed(failed)) = (entry.required.as_ref()?, &outcome.status) else {
+            return None;
+        };
         let message = format!(
             "{} refuses to start because a required server fails: {}",
             config.profile().name,
@@ -184,8 +193,7 @@ fn required_failure(config: &Config, statuses: &[Status]) -> Option<Diagnostic> 
             message,
             "Repair the server, or do not require it",
         );
-        // The harness may hold a login, which toolscore never reads.
-        (!failed.needs_auth).then(|| problem.server(&entry.name))
+        outcome.fails().then(|| problem.server(&entry.name))
     })
 }
 

@@ -13,7 +13,16 @@ pub fn outcomes(loadout: &Loadout, mask: &Mask) {
         debug::log(|| {
             let (name, file) = (mask.line(&entry.name), mask.path(&entry.at.path));
             let result = mask.line(&describe(entry, &outcome.status));
-            safe!("{}: `{}` at {}:{} {}", harness, name, file, entry.at.line, result)
+            let cause = outcome.cause.as_ref().map(|found| safe!(" (cause: {})", found.cause));
+            safe!(
+                "{}: `{}` at {}:{} {}{}",
+                harness,
+                name,
+                file,
+                entry.at.line,
+                result,
+                cause.unwrap_or_default()
+            )
         });
     }
 }

@@ -1,7 +1,7 @@
 //! Finds out what each harness loads on a machine, one stage a file:
 //!
 //! ```text
-//! host -> config -> plan -> (launches) -> loadout -> servers
+//! host -> config -> plan -> (launches) -> diagnosis -> loadout -> servers
 //! ```
 //!
 //! All I/O of an audit happens here. [`files`] is the counterpart for config files judged alone.
@@ -30,6 +30,7 @@ use harnesses::model::entry::Entry;
 use tempfile::TempDir;
 
 pub use cost::Cost;
+pub use guard::is_relative;
 pub use loadout::{Counts, Loadout, Member};
 pub use outcome::{EntryOutcome, Status};
 pub use plan::DEFAULT_TIMEOUT;
@@ -69,7 +70,7 @@ impl Audit {
         let launched = (!plan.jobs.is_empty()).then(|| launch(&host, &request, &plan, mask));
         let (launcher, results) = launched.transpose()?.unzip();
         let results = results.unwrap_or_default();
-        let loadout = |planned| Loadout::new(&host, planned, &results, mask);
+        let loadout = |planned| Loadout::new(&host, &request, planned, &results, mask);
         let loadouts: Vec<Loadout> = plan.harnesses.into_iter().map(loadout).collect();
         loadouts.iter().for_each(|loadout| log::outcomes(loadout, mask));
         Ok(Self {

@@ -2,22 +2,34 @@
 
 use std::sync::Arc;
 
+use harnesses::Host;
 use harnesses::document::Diagnostic;
+use harnesses::model::entry::EntryId;
 
-use super::diagnosis::Obstacle;
+use super::config::Config;
+use super::diagnosis::{Attempt, Diagnosis, Effect, Evidence, diagnose};
 use super::identity::Identity;
+use super::plan::Step;
+use super::request::Request;
 use crate::mcp::catalog::{Failed, Listed};
 
 pub struct EntryOutcome {
     pub status: Status,
     pub identity: Option<Identity>,
-    /// A reason why its process cannot start, found without starting it.
-    pub obstacle: Option<Obstacle>,
-    /// The next step after a failed launch, where more is known than the server said.
-    pub diagnosed_fix: Option<String>,
+    /// Why an entry that loads was not listed, or would not be, if that is known.
+    pub cause: Option<Diagnosis>,
 }
 
 impl EntryOutcome {
+    /// Whether the harness gets no tools from it. A server that wants a login may have one stored.
+    pub fn fails(&self) -> bool {
+        match (&self.cause, &self.status) {
+            (Some(cause), _) => cause.effect == Effect::Fails,
+            (None, Status::Failed(failed)) => !failed.needs_auth,
+            (None, status) => matches!(status, Status::Unlaunchable(_)),
+        }
+    }
+
     pub fn is_active(&self) -> bool {
         !matches!(self.status, Status::Inactive)
     }
@@ -35,4 +47,61 @@ pub enum Status {
     Unlaunchable(Diagnostic),
     Failed(Arc<Failed>),
     Listed(Arc<Listed>),
+}
+
+/// Judges the entries of one harness once the launches are over.
+pub(super) struct Examiner<'a> {
+    pub host: &'a Host,
+    pub request: &'a Request,
+    pub config: &'a Config,
+    /// The status of each of the plan's jobs.
+    pub results: &'a [Status],
+}
+
+impl Examiner<'_> {
+    /// Also adds to `diagnoses` all that was found wrong with the entry.
+    pub fn outcome(
+        &self,
+        id: EntryId,
+        step: &Step,
+        diagnoses: &mut Vec<Diagnosis>,
+    ) -> EntryOutcome {
+        let (entry, status) = (&self.config.setup.entries[id], self.status(id, step));
+        let identity = Identity::of_entry(entry, Some(self.host));
+        let attempt = match *step {
+            Step::Run { wait, in_empty_folder, .. } => {
+                Some(Attempt { status: &status, wait, in_empty_folder })
+            }
+            Step::NoLaunch(_) => None,
+        };
+        let evidence = Evidence {
+            harness: self.config.harness,
+            entry,
+            identity: identity.as_ref(),
+            problems: &self.config.setup.problems,
+            host: self.request.variables_known.then_some(self.host),
+            attempt,
+        };
+        let found = diagnose(id, &evidence);
+        let is_open =
+            !matches!(status, Status::Inactive | Status::Listed(_) | Status::Unlaunchable(_));
+        let cause = found.iter().find(|found| is_open && found.effect != Effect::Impairs).cloned();
+        diagnoses.extend(found);
+        EntryOutcome { status, identity, cause }
+    }
+
+    /// A server that answers later than its harness waits has failed, however long toolscore waited.
+    fn status(&self, id: EntryId, step: &Step) -> Status {
+        let status = match step {
+            Step::NoLaunch(status) => status,
+            Step::Run { job, .. } => self.results.get(*job).unwrap_or(&Status::NotLaunched(None)),
+        };
+        let limit = self.config.profile().launching.limit_for(&self.config.setup.entries[id]);
+        match status {
+            Status::Listed(listed) if limit.is_some_and(|limit| listed.elapsed > limit) => {
+                Status::Failed(Failed::late(listed).into())
+            }
+            other => other.clone(),
+        }
+    }
 }

@@ -38,6 +38,7 @@ pub enum Step {
     NoLaunch(Status),
     Run {
         job: usize,
+        wait: Duration,
         in_empty_folder: bool,
     },
 }
@@ -90,7 +91,7 @@ impl Plan {
         }
         let timeout = request.timeout.or(launch.timeout).unwrap_or(DEFAULT_TIMEOUT);
         let job = Job { target: launch.target, client: config.profile().client, timeout };
-        Ok(Step::Run { job: self.add_job(job), in_empty_folder })
+        Ok(Step::Run { job: self.add_job(job), wait: timeout, in_empty_folder })
     }
 
     fn empty_folder(&mut self) -> Result<&Path> {

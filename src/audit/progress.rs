@@ -34,7 +34,7 @@ impl LaunchProgress {
         let mut lines: IndexMap<_, ConfiguredIn> = IndexMap::new();
         for HarnessPlan { config, steps } in &plan.harnesses {
             for (entry, step) in config.setup.entries.iter().zip(steps) {
-                let Step::Run { job, in_empty_folder } = step else { continue };
+                let Step::Run { job, in_empty_folder, .. } = step else { continue };
                 let (name, harness) = (mask.line(&entry.name).cut(60), config.profile().name);
                 labels[*job] = safe!("{} ({})", name, harness);
                 let target = &jobs[*job].target;

@@ -27,16 +27,7 @@ pub struct Evaluation {
 
 pub fn audit(audit: &Audit, policy: &Policy, mask: &Mask) -> Evaluation {
     let (reviews, overlaps) = (Reviews::new(audit), collisions::find(&audit.loadouts));
-    let mut findings = configs(audit, &policy.servers);
-    findings.extend(loadout::check(audit, &overlaps));
-    findings.extend(audit.loadouts.iter().flat_map(exposure));
-    findings
-        .retain(|finding| finding.server.as_ref().is_none_or(|name| audit.request.covers(name)));
-    for (reference, review) in &reviews.all {
-        findings.extend(
-            review.all_findings().map(|finding| finding.clone().entry(audit.entry(*reference))),
-        );
-    }
+    let findings = findings(audit, &policy.servers, &reviews, &overlaps);
     let request = &audit.request;
     let is_whole = request.only.is_empty() && !request.harnesses_named && request.variables_known;
     let all_listed =
@@ -50,13 +41,32 @@ pub fn audit(audit: &Audit, policy: &Policy, mask: &Mask) -> Evaluation {
     Evaluation { reviews, overlaps, verdict }
 }
 
-/// The findings of the config rules alone, before any policy.
-pub fn configs(audit: &Audit, lists: &ServerLists) -> Vec<Finding> {
+/// The findings of every rule, before any policy.
+pub fn findings(
+    audit: &Audit,
+    lists: &ServerLists,
+    reviews: &Reviews,
+    overlaps: &[Overlap],
+) -> Vec<Finding> {
+    let mut findings = configs(audit, lists);
+    findings.extend(loadout::check(audit, overlaps));
+    findings.extend(audit.loadouts.iter().flat_map(exposure));
+    findings
+        .retain(|finding| finding.server.as_ref().is_none_or(|name| audit.request.covers(name)));
+    for (reference, review) in &reviews.all {
+        findings.extend(
+            review.all_findings().map(|finding| finding.clone().entry(audit.entry(*reference))),
+        );
+    }
+    findings
+}
+
+fn configs(audit: &Audit, lists: &ServerLists) -> Vec<Finding> {
     let host = &audit.host;
-    let findings = audit.loadouts.iter().flat_map(|Loadout { config, outcomes, .. }| {
+    let findings = audit.loadouts.iter().flat_map(|Loadout { config, diagnoses, .. }| {
         let (harness, setup) = (config.harness, &config.setup);
         one_config(
-            &Subject { harness, setup, host: Some(host), outcomes, project: host, tokens: &[] },
+            &Subject { harness, setup, host: Some(host), diagnoses, project: host, tokens: &[] },
             lists,
         )
     });
@@ -75,11 +85,11 @@ pub fn files(
     policy: &Policy,
     mask: &Mask,
 ) -> Verdict {
-    let subjects = files.iter().map(|Checked { harness, setup, tokens, .. }| Subject {
+    let subjects = files.iter().map(|Checked { harness, setup, diagnoses, tokens, .. }| Subject {
         harness: *harness,
         setup,
         host: None,
-        outcomes: &[],
+        diagnoses,
         project,
         tokens,
     });

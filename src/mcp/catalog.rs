@@ -1,12 +1,15 @@
 //! The result of a launch, masked before anything renames, cuts or counts it.
 
+use std::time::Duration;
+
+use harnesses::model::entry::Transport;
 use harnesses::model::offer::Catalogue;
 use secrecy::ExposeSecret;
 use serde_json::Value;
 
-use super::failure::LINE_CHARACTERS;
-use super::{Failure, FailureKind, Listing, Outcome};
-use crate::base::redact::{Exposed, Mask, Safe};
+use super::failure::{LINE_CHARACTERS, Traces};
+use super::{Failure, FailureKind, Listing, Outcome, error_line};
+use crate::base::redact::{Exposed, Mask, Safe, safe};
 
 const STDERR_LINES: usize = 10;
 
@@ -19,6 +22,12 @@ pub struct Listed {
     pub protocol_version: Option<Safe>,
     pub noise_lines: usize,
     pub cursor_looped: bool,
+    /// Whether it declares the `tools` capability.
+    pub declares_tools: bool,
+    /// The end of its stderr.
+    pub stderr: Safe,
+    /// From the start of the process to the last page of tools.
+    pub elapsed: Duration,
     /// Where the mask found a secret.
     pub leaks: Vec<Leak>,
 }
@@ -30,11 +39,22 @@ pub struct Leak {
 }
 
 pub struct Failed {
+    pub kind: FailureKind,
     pub needs_auth: bool,
     /// A clause: "exited with code 3".
     pub cause: Safe,
     /// The last lines of its stderr.
     pub stderr: Safe,
+    /// All that was kept of its stderr, its stdout and its error's message.
+    pub output: Safe,
+    /// The line of that which names the error.
+    pub error_line: Option<Safe>,
+    /// How long it took to list its tools, if it did and that was too late.
+    pub took: Option<Duration>,
+    /// Its stdout ends in JSON that no line break follows.
+    pub has_open_message: bool,
+    /// The transport on which its URL does answer.
+    pub answers_on: Option<Transport>,
     /// What to do next. `None` if stderr explains the failure, or if the server needs a login and
     /// OAuth discovery has not found out how to get one.
     pub fix: Option<Safe>,
@@ -46,7 +66,7 @@ pub fn mask_all(outcomes: Vec<Outcome>, mask: &mut Mask) -> Vec<Result<Listed, F
         mask.learn_named(name, value.expose_secret());
     }
     let masked = |outcome: Outcome| match outcome.result {
-        Ok(listing) => Ok(Listed::new(listing, mask)),
+        Ok(listing) => Ok(Listed { elapsed: outcome.elapsed, ..Listed::new(listing, mask) }),
         Err(failure) => Err(Failed::new(&failure, mask)),
     };
     outcomes.into_iter().map(masked).collect()
@@ -61,6 +81,8 @@ impl Listed {
             protocol_version: Some(short(&listing.protocol_version)),
             noise_lines: listing.noise_lines,
             cursor_looped: listing.cursor_looped,
+            declares_tools: !listing.capabilities["tools"].is_null(),
+            stderr: mask.excerpt(&listing.stderr),
             ..Self::of_catalogue(listing.catalogue, mask)
         }
     }
@@ -108,18 +130,39 @@ impl Listed {
 
 impl Failed {
     pub fn new(failure: &Failure, mask: &Mask) -> Self {
-        let stderr = mask.excerpt(&failure.stderr);
+        let Traces { stderr, stdout, has_open_message, answers_on } = &*failure.traces;
+        let [stderr, stdout, said] = [stderr, stdout, &failure.said].map(|text| mask.excerpt(text));
         let written = stderr.lines().rev().filter(|line| !line.as_str().trim().is_empty());
         let last: Vec<Safe> =
             written.take(STDERR_LINES).map(|line| line.cut(LINE_CHARACTERS)).collect();
         // The end of its stderr is more useful than the advice to run the server by hand.
         let explains_itself = failure.kind == FailureKind::Ended && !last.is_empty();
         Self {
+            kind: failure.kind,
+            took: None,
+            error_line: error_line::find(&stderr).map(|line| line.cut(LINE_CHARACTERS)),
+            output: Safe::join([&stderr, &stdout, &said], "\n"),
+            has_open_message: *has_open_message,
+            answers_on: *answers_on,
             needs_auth: failure.needs_auth(),
             cause: failure.masked(mask),
             stderr: Safe::join(last.iter().rev(), "\n"),
             fix: (!failure.needs_auth() && !explains_itself).then(|| failure.fix.into()),
         }
+    }
+
+    /// A server that did list its tools, but later than its harness waits.
+    pub fn late(listed: &Listed) -> Self {
+        let failure = Failure::new(FailureKind::TimedOut, "");
+        let cause = safe!("took {:.1} s to start", listed.elapsed.as_secs_f64());
+        Self { cause, took: Some(listed.elapsed), ..Self::new(&failure, &Mask::default()) }
+    }
+
+    /// The end of its stderr, after the line that names the error if that came earlier.
+    pub fn stderr_with_error(&self) -> Safe {
+        let is_shown = |line: &&Safe| self.stderr.as_str().contains(line.as_str());
+        let earlier = self.error_line.iter().filter(|line| !is_shown(line));
+        Safe::join(earlier.chain([&self.stderr]), "\n")
     }
 
     /// What to do next, when the server was named on the command line.

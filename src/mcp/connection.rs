@@ -191,8 +191,14 @@ impl Link {
             failure.fix = "Check that this starts an MCP server, and that it logs to stderr";
             failure.said = self.dispatcher.first_noise();
         }
-        failure.stderr = self.process.as_ref().map_or_else(Excerpt::default, ProcessHandle::stderr);
+        failure.traces.stderr = self.stderr();
+        failure.traces.stdout = self.dispatcher.noise();
+        failure.traces.has_open_message = self.dispatcher.has_open_message();
         failure
+    }
+
+    pub(super) fn stderr(&self) -> Excerpt {
+        self.process.as_ref().map_or_else(Excerpt::default, ProcessHandle::stderr)
     }
 }
 

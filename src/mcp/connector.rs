@@ -24,6 +24,9 @@ use super::{Failure, FailureKind, Listing, listing, stdio};
 /// The error with which a server that only knows `server/discover` answers `initialize`.
 const MODERN_ONLY: FailureKind = FailureKind::Rpc(ErrorCode::UNSUPPORTED_PROTOCOL_VERSION.0);
 
+/// How long the other transport is tried after a failure.
+const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
+
 /// One launch of a server. Equal jobs give equal listings, so config entries can share a job.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Job {
@@ -60,7 +63,41 @@ impl Connector {
     /// Opens a connection, lists the tools and disconnects, within the job's timeout.
     pub async fn list(&self) -> Result<Listing, Failure> {
         let deadline = Deadline::after(self.job.timeout);
-        listing::list(&self.open_by(deadline).await?, deadline).await
+        match self.open_by(deadline).await {
+            Ok(connection) => listing::list(&connection, deadline).await,
+            Err(mut failure) => {
+                failure.traces.answers_on = self.other_transport(&failure).await;
+                Err(failure)
+            }
+        }
+    }
+
+    /// The transport that the entry does not ask for, if its URL completes a handshake on that.
+    async fn other_transport(&self, failure: &Failure) -> Option<Transport> {
+        use FailureKind::{Broken, Ended, HttpStatus, Rpc, TimedOut};
+        let Target::Remote(remote) = &self.job.target else { return None };
+        let is_mismatch = match (remote.protocol, failure.kind) {
+            (RemoteProtocol::Http, _) if self.falls_back(remote, failure) => false,
+            (RemoteProtocol::Http | RemoteProtocol::Sse, kind) => {
+                matches!(
+                    kind,
+                    HttpStatus(400 | 404..=406 | 415 | 501) | Broken | Ended | Rpc(_) | TimedOut
+                )
+            }
+            (RemoteProtocol::HttpThenSse | RemoteProtocol::WebSocket, _) => false,
+        };
+        if !is_mismatch {
+            return None;
+        }
+        let deadline = Deadline::after(self.job.timeout.min(PROBE_TIMEOUT));
+        let network = Network::new(&self.host, &self.job.client, Some(remote));
+        let headers = remote.headers_with(self.helper_headers());
+        let endpoint = &Endpoint::new(remote.url(), &headers, &network).ok()?;
+        let route = match remote.protocol {
+            RemoteProtocol::Sse => Route::Streamable(endpoint),
+            _ => Route::OldSse(endpoint),
+        };
+        Some(self.attempt(route, Mode::Initialize, deadline).await.ok()?.transport())
     }
 
     /// Every header that the job's header helper has printed so far, for the mask.

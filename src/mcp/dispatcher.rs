@@ -55,6 +55,9 @@ struct State {
     list_changes: usize,
     noise_lines: usize,
     first_noise: Excerpt,
+    /// The first lines of noise: one byte more than an excerpt holds, so that it can tell a cut.
+    noise: Vec<u8>,
+    has_open_message: bool,
 }
 
 impl Dispatcher {
@@ -178,6 +181,21 @@ impl Dispatcher {
             state.first_noise = Excerpt::start_of(line);
         }
         state.noise_lines += 1;
+        let room = (Excerpt::MAX_BYTES + 1).saturating_sub(state.noise.len());
+        state.noise.extend(line.iter().chain(b"\n").take(room));
+    }
+
+    /// Notes what the server has written since its last line break.
+    pub fn note_open_line(&self, line: &[u8]) {
+        lock(&self.state).has_open_message = line.starts_with(b"{") && line.ends_with(b"}");
+    }
+
+    pub fn has_open_message(&self) -> bool {
+        lock(&self.state).has_open_message
+    }
+
+    pub fn noise(&self) -> Excerpt {
+        Excerpt::start_of(&lock(&self.state).noise)
     }
 
     pub fn noise_lines(&self) -> usize {

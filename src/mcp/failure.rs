@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use harnesses::model::entry::Transport;
+
 use crate::base::redact::{Excerpt, Mask, Safe, safe};
 
 /// A line of a server's own text is cut to this length in a report.
@@ -18,10 +20,22 @@ pub struct Failure {
     pub fix: &'static str,
     /// The server's own words: an error's message or the start of an HTTP body.
     pub said: Excerpt,
-    /// The end of its stderr.
-    pub stderr: Excerpt,
+    pub traces: Box<Traces>,
     /// The `WWW-Authenticate` value of a 401 or 403.
     pub challenge: Option<Box<str>>,
+}
+
+/// What else a failed server showed, for a diagnosis.
+#[derive(Clone, Default)]
+pub struct Traces {
+    /// The end of its stderr.
+    pub stderr: Excerpt,
+    /// The start of what it wrote to stdout that was no protocol message.
+    pub stdout: Excerpt,
+    /// Its stdout ends in JSON that no line break follows.
+    pub has_open_message: bool,
+    /// The transport on which its URL does answer.
+    pub answers_on: Option<Transport>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +60,7 @@ impl FailureKind {
         match self {
             Self::Unreachable => "Check the URL, and that the server is running",
             Self::Tls => "Check the server's certificate, and that this machine trusts its issuer",
-            Self::TimedOut => "Raise --timeout, or find out what the server is waiting for",
+            Self::TimedOut => "Find out what the server is waiting for; `--timeout` waits longer",
             Self::OverLimit => "Have the server send less, such as fewer or smaller tools",
             Self::HttpStatus(300..400) => "Use the URL that it redirects to, if you trust that",
             Self::HttpStatus(401 | 403) => "Give it a valid token or key",
@@ -61,8 +75,8 @@ impl FailureKind {
 
 impl Failure {
     pub(super) fn new(kind: FailureKind, cause: impl Into<Box<str>>) -> Self {
-        let (said, stderr, challenge) = Default::default();
-        Self { kind, cause: cause.into(), fix: kind.usual_fix(), said, stderr, challenge }
+        let (said, traces, challenge) = Default::default();
+        Self { kind, cause: cause.into(), fix: kind.usual_fix(), said, traces, challenge }
     }
 
     pub(super) fn unreachable(cause: impl Into<Box<str>>) -> Self {

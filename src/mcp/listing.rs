@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::limits::{Deadline, Limit, MAX_PAGES, tools_fit};
 use super::{Connection, Failure};
 use super::{FailureKind, Reply, Request};
+use crate::base::redact::Excerpt;
 
 /// If the tools keep changing while they are listed, the last of this many listings is used.
 const MAX_ROUNDS: usize = 3;
@@ -26,6 +27,8 @@ pub struct Listing {
     pub noise_lines: usize,
     /// A page cursor repeated, which ended the list.
     pub cursor_looped: bool,
+    /// The end of its stderr.
+    pub stderr: Excerpt,
 }
 
 #[derive(Default)]
@@ -64,6 +67,7 @@ pub async fn list(connection: &Connection, deadline: Deadline) -> Result<Listing
         capabilities: capabilities.clone(),
         noise_lines: connection.noise_lines(),
         cursor_looped: pages.looped,
+        stderr: connection.link.stderr(),
     })
 }
 

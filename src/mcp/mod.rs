@@ -5,6 +5,7 @@ pub mod catalog;
 mod connection;
 mod connector;
 mod dispatcher;
+mod error_line;
 mod failure;
 mod header_helper;
 pub mod http;

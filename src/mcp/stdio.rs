@@ -50,6 +50,7 @@ async fn read_lines(output: &mut Output, dispatcher: &Dispatcher) -> Result<(), 
         {
             dispatcher.deliver(std::mem::take(&mut line)).await?;
         }
+        dispatcher.note_open_line(&line);
     }
     if !line.trim_ascii().is_empty() {
         dispatcher.note_noise(&line);

@@ -112,3 +112,13 @@ fn check_blocks_what_cannot_work_and_nothing_else() {
 fn policies_and_fleets_see_all_that_an_entry_runs() {
     all_are_right(include_str!("../../fixtures/cases/identity.json"));
 }
+
+#[test]
+fn a_failure_gets_its_true_cause_and_a_fix() {
+    all_are_right(include_str!("../../fixtures/cases/diagnosis.json"));
+}
+
+#[test]
+fn failures_rebuilt_from_public_reports_get_their_cause() {
+    all_are_right(include_str!("../../fixtures/cases/reports.json"));
+}

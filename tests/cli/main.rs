@@ -5,6 +5,7 @@ mod architecture;
 mod cases;
 mod check;
 mod contract;
+mod diagnosis;
 mod diff;
 mod fleet;
 mod harness;

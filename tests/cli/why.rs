@@ -111,7 +111,7 @@ fn a_server_that_cannot_start_is_not_said_to_load() {
 
     assert_eq!(gone["headline"], "`gone` fails in Gemini CLI.");
     assert_eq!(column(&gone["findings"], &["rule"]), json!([["missing-command"]]));
-    assert!(machine.run(&["why", "gone"]).stdout.contains("medium missing-command: "));
+    assert!(machine.run(&["why", "gone"]).stdout.contains("Why: `gone` is not on its PATH"));
     assert!(notes.starts_with("`NOTES` loads in") && notes.contains("Add --launch"), "{notes}");
 }
 
@@ -143,7 +143,11 @@ fn a_variable_that_the_harness_withholds_is_named_with_its_fix() {
 
     assert!(fix().starts_with("Give the server `NOTES_FOLDER`"), "{}", fix());
     machine.env("NOTES_FOLDER", "/srv");
-    assert!(fix().starts_with("`NOTES_FOLDER` is set here, but Codex does not"), "{}", fix());
+    let text = machine.env("COLUMNS", "200").run(&["why", "notes", "--launch"]).stdout;
+    assert!(
+        text.contains("asks for `NOTES_FOLDER`, which is set here, but Codex does not"),
+        "{text}"
+    );
     assert!(fix().contains("env_vars = [\"NOTES_FOLDER\"]"), "{}", fix());
 }
 

@@ -139,6 +139,10 @@ impl Diagnostic {
 }
 
 impl Fix {
+    pub fn with(text: impl Into<String>, patches: impl IntoIterator<Item = Patch>) -> Self {
+        Self { text: text.into(), patches: Vec::from_iter(patches) }
+    }
+
     pub fn text(&self) -> Option<&str> {
         Some(self.text.as_str()).filter(|text| !text.is_empty())
     }

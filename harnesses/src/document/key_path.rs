@@ -38,6 +38,10 @@ impl Key {
     pub fn name(&self) -> Option<&str> {
         if let Self::Name(name) = self { Some(name) } else { None }
     }
+
+    pub fn index(&self) -> Option<usize> {
+        if let Self::Index(index) = self { Some(*index) } else { None }
+    }
 }
 
 impl From<&str> for Key {

@@ -26,6 +26,8 @@ pub enum Operation {
     Rename(String),
     /// Adds an item to the end of a list, unless the list holds it already. A missing list is made.
     Append(Value),
+    /// Puts an item at this index of a list, unless it stands there already.
+    Insert(Value),
 }
 
 impl Patch {
@@ -33,18 +35,25 @@ impl Patch {
         Self { file: place.path.to_path_buf(), keys: place.keys.to_vec(), operation }
     }
 
+    /// Sets the member `key` of the table at `place`.
+    pub fn member(place: &Location, key: &str, value: impl Into<Value>) -> Self {
+        let (file, keys) = (place.path.to_path_buf(), place.keys.join(key).to_vec());
+        Self { file, keys, operation: Operation::Set(value.into()) }
+    }
+
     /// The smallest patches that do to `root` what this one asks for; none if it is done already.
     /// The parent of each exists, and so does whatever is removed, renamed or appended to.
     /// An error is the cause, as a noun phrase.
     pub(super) fn reduce(&self, root: &mut Value) -> Result<Vec<Self>, &'static str> {
-        use Operation::{Append, Remove, Rename, Set};
+        use Operation::{Append, Insert, Remove, Rename, Set};
         let is_name_taken = self.renamed_keys().is_some_and(|keys| find(root, &keys).is_some());
         Ok(match (&self.operation, find(root, &self.keys).map(|present| &*present)) {
             (Remove, None) => Vec::new(),
             (Rename(_), None) if is_name_taken => Vec::new(),
             (Rename(_), None) => return Err("a missing key"),
             (Rename(_), Some(_)) if is_name_taken => return Err("a new name that is taken"),
-            (Set(value), Some(present)) if value == present => Vec::new(),
+            (Set(value) | Insert(value), Some(present)) if value == present => Vec::new(),
+            (Insert(_), None) => return Err("a missing item of a list"),
             // Appending keeps the layout and the comments of the items that are there.
             (Set(Value::Array(items)), Some(Value::Array(present)))
                 if items.starts_with(present) =>
@@ -99,6 +108,9 @@ impl Patch {
             (Operation::Set(value), parent, _) => *child(parent, key)? = value.clone(),
             (Operation::Append(item), parent, _) => {
                 child(parent, key)?.as_array_mut()?.push(item.clone())
+            }
+            (Operation::Insert(item), parent, key) => {
+                parent.as_array_mut()?.insert(key.index()?, item.clone())
             }
             (Operation::Remove, Value::Array(list), Key::Index(index)) => _ = list.remove(*index),
             (Operation::Remove, parent, _) => _ = parent.as_object_mut()?.shift_remove(key.name()?),

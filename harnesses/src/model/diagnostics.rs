@@ -1,6 +1,7 @@
 //! The diagnostics that several harnesses have, each worded once.
 
-use crate::document::{Code, Diagnostic, Location, Node};
+use crate::document::{Code, Diagnostic, Key, Location, Node};
+use crate::reading::vocabulary;
 
 /// On a config.
 impl Diagnostic {
@@ -71,7 +72,20 @@ impl Diagnostic {
 
     /// `keys` are those of which a definition needs one, as they are to be printed.
     pub(crate) fn lacking(keys: &str, definition: &Node) -> Self {
-        Self::malformed(&definition.at, format!("a missing {keys}"), format!("Add {keys}"))
+        let (path, cause) = (definition.at.keys.to_vec(), format!("a missing {keys}"));
+        if let Some(fix) = vocabulary::misspelt_target(definition) {
+            return Self::malformed(&definition.at, cause, fix);
+        }
+        let fix = match path.last().and_then(Key::name) {
+            Some(key @ ("env" | "environment" | "headers")) => {
+                format!("Move `{key}` inside the entry of the server that it belongs to")
+            }
+            _ if definition.find(&["transport", "url"]).is_some() => {
+                "Move the keys of `transport` up into the entry".to_owned()
+            }
+            _ => format!("Add {keys}"),
+        };
+        Self::malformed(&definition.at, cause, fix)
     }
 }
 

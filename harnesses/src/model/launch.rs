@@ -10,7 +10,7 @@ use crate::host::{Env, Host, Os};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Launch {
     pub target: Target,
-    /// The entry's own start-up timeout.
+    /// The limit on its start, if a setting gives one.
     pub timeout: Option<Duration>,
 }
 

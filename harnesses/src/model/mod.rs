@@ -6,6 +6,7 @@ pub mod edit;
 pub mod entry;
 pub mod language_model;
 pub mod launch;
+pub mod launching;
 pub mod offer;
 pub mod placeholder;
 pub(crate) mod wildcard;

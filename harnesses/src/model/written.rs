@@ -15,7 +15,16 @@ pub struct Written {
     pub settings: Vec<Setting>,
     /// It names variables whose values are sent as headers.
     pub refers_to_credentials: bool,
+    pub timeouts: Vec<Timeout>,
     says_sse: bool,
+}
+
+/// A number under a key that has "timeout" in its name.
+#[derive(Clone, Debug)]
+pub struct Timeout {
+    pub key: String,
+    pub count: f64,
+    pub at: Location,
 }
 
 #[derive(Clone, Debug)]
@@ -74,7 +83,7 @@ impl Written {
         let credential_keys = ["bearer_token_env_var", "env_http_headers"];
         let refers_to_credentials = credential_keys.iter().any(|key| definition.get(key).is_some());
         let says_sse = definition.text("type") == Some("sse");
-        let mut written = Self { settings: Vec::new(), refers_to_credentials, says_sse };
+        let mut written = Self { refers_to_credentials, says_sse, ..Self::default() };
         written.read(definition);
         written
     }
@@ -94,6 +103,9 @@ impl Written {
             }
         }
         for (key, node) in definition.members() {
+            if let Some(count) = node.as_number().filter(|_| key.contains("timeout")) {
+                self.timeouts.push(Timeout { key: key.to_owned(), count, at: node.at.clone() });
+            }
             let field = match key {
                 "command" | "path" => continue,
                 _ if NAMING_KEYS.contains(&key) => continue,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Reading;
 use crate::document::{Code, Diagnostic, FileFormat, Fix, Node, Operation, Patch, Value};
-use crate::model::entry::{Scope, State};
+use crate::model::entry::{Entry, Scope, State};
 
 /// What an entry's key is for, in whichever harness's spelling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +60,10 @@ pub struct Vocabulary {
 impl Vocabulary {
     pub const USUAL: Self = Self { table: &["mcpServers"], advice: &[], reshaping: None };
 
+    pub fn advice_on(&self, purpose: Purpose) -> Option<&'static str> {
+        self.advice.iter().find(|(known, _)| *known == purpose).map(|(_, advice)| *advice)
+    }
+
     /// Reports the keys of a definition that are not among `read` yet were meant to do something.
     pub fn report_ignored_keys(
         &self,
@@ -84,9 +88,9 @@ impl Vocabulary {
             let spelled_out = if key == "cmd" { "command" } else { key };
             let intended = read.iter().find(|known| is_typo_of(spelled_out, known));
             let purpose = purpose_of(key).or_else(|| purpose_of(intended?));
-            let advice = self.advice.iter().find(|(known, _)| Some(*known) == purpose_of(key));
+            let advice = purpose_of(key).and_then(|purpose| self.advice_on(purpose));
             let fix = match (advice, intended) {
-                (Some((_, advice)), _) => Fix::from(*advice),
+                (Some(advice), _) => Fix::from(advice),
                 (None, Some(known)) => respelling(definition, key, known),
                 (None, None) if purpose.is_some() => "Remove the key".into(),
                 (None, None) => continue,
@@ -171,6 +175,24 @@ impl Vocabulary {
                 reading.report(Diagnostic::new(Code::UnreadFile, &servers.at, message, fix));
             reading.add_halted(servers, scope, &State::Unread.because(reason));
         }
+        self.report_unread_switches(reading, root, scope);
+    }
+
+    /// Reports, and adds as entries, the off switches in a table that defines no server.
+    fn report_unread_switches(&self, reading: &mut Reading, root: &Node, scope: Scope) {
+        let table = root.find(self.table).filter(|table| !holds_servers(table));
+        for (name, node) in table.into_iter().flat_map(Node::members) {
+            if node.switch("disabled", true).or(node.switch("enabled", false)).is_none() {
+                continue;
+            }
+            let harness = reading.harness;
+            let message =
+                format!("{harness} takes no switch from this file, so the server stays on");
+            let fix = self.advice_on(Purpose::Switch).unwrap_or("Switch it off in its own entry");
+            let problem = Diagnostic::new(Code::UnreadFile, &node.at, message, fix).server(name);
+            let stop = State::Unread.because(reading.report(problem));
+            reading.add(Entry::new(name, scope, node).halted(stop));
+        }
     }
 
     fn moving_advice(&self, servers: &Node, place: &str) -> String {
@@ -180,6 +202,19 @@ impl Vocabulary {
             None => format!("Move the servers to {place}"),
         }
     }
+}
+
+/// The fix for a definition that lacks its command or URL because of how that key is spelt.
+pub fn misspelt_target(definition: &Node) -> Option<Fix> {
+    const KEYS: [&str; 4] = ["command", "url", "httpUrl", "serverUrl"];
+    definition.members().find_map(|(key, _)| {
+        let meant = match key {
+            "command" | "url" => return None,
+            "httpUrl" | "serverUrl" => "url",
+            _ => KEYS.into_iter().find(|known| is_typo_of(key, known))?,
+        };
+        Some(respelling(definition, key, meant))
+    })
 }
 
 /// The fix for a member `key` that was meant to be `known`. It has no patch if the new key would

@@ -2,6 +2,7 @@
 
 use crate::harness::Profile;
 use crate::host::Host;
+use crate::model::launching::Launching;
 use crate::reading::described::DefaultModel;
 use crate::reading::described::{Description, Source, ToolLimit, WORDING, first_present, profile};
 use crate::reading::mcp_json::Format;
@@ -17,6 +18,11 @@ static FORMAT: Format = Format {
 const PROFILE: Profile = Profile {
     blind_spots: &["whether the project's server wins over the user's, as assumed", WORDING],
     project_files: &[PROJECT_FILE],
+    launching: Launching {
+        http_entry: Some("`serverUrl`"),
+        sse_entry: Some("`serverUrl`"),
+        ..Launching::USUAL
+    },
     ..profile("antigravity", "Antigravity")
 };
 

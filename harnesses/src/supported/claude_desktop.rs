@@ -7,6 +7,7 @@ use crate::harness::Profile;
 use crate::host::{Host, Os, file_name};
 use crate::model::entry::{Scope, State, Stop};
 use crate::model::launch::Process;
+use crate::model::launching::Launching;
 use crate::reading::described::{Description, Rules, Source, WORDING, profile};
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::server::Server;
@@ -19,7 +20,10 @@ const EXTENSIONS: &str = "Claude Extensions";
 
 static FORMAT: Format = Format {
     vocabulary: Vocabulary {
-        advice: &[(Purpose::Url, "Add a remote server as a connector, in the settings")],
+        advice: &[(
+            Purpose::Url,
+            "Add the server as a connector in the settings, or start it with `npx mcp-remote URL`",
+        )],
         ..Vocabulary::USUAL
     },
     dialect: Dialect::STRICT,
@@ -43,6 +47,12 @@ static MANIFEST: Format = Format {
 
 const PROFILE: Profile = Profile {
     blind_spots: &["connectors kept in the account", "tools switched off in the app", WORDING],
+    launching: Launching {
+        http_entry: None,
+        sse_entry: None,
+        has_shell_path: false,
+        ..Launching::USUAL
+    },
     ..profile("claude-desktop", "Claude Desktop")
 };
 

@@ -6,6 +6,7 @@ use crate::document::{Dialect, Node};
 use crate::harness::Profile;
 use crate::host::Host;
 use crate::model::launch::RemoteProtocol::{Http, Sse};
+use crate::model::launching::{Launching, LimitSetting, TimeUnit};
 use crate::reading::described::{Description, Source, WORDING, first_present, profile};
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::variables::{Kind, Variables};
@@ -44,6 +45,11 @@ static FORMAT: Format = Format {
 
 const PROFILE: Profile = Profile {
     blind_spots: &["older extensions in other editors than VS Code", WORDING],
+    launching: Launching {
+        limit_setting: LimitSetting::key("timeout", TimeUnit::Seconds),
+        http_entry: Some(r#"`"type": "streamableHttp"` and `url`"#),
+        ..Launching::TYPED
+    },
     ..profile("cline", "Cline")
 };
 

@@ -4,6 +4,7 @@ use crate::document::Diagnostic;
 use crate::harness::Profile;
 use crate::host::{Host, Os};
 use crate::model::entry::State;
+use crate::model::launching::Launching;
 use crate::reading::described::{Description, Rules, Source, ToolLimit, WORDING, profile};
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::server::Server;
@@ -32,6 +33,11 @@ static SHARED: Format = Format {
 const PROFILE: Profile = Profile {
     blind_spots: &["a team's allow list, kept in the account", WORDING],
     project_files: &[PROJECT_FILE, CLI_FILES[0], CLI_FILES[1]],
+    launching: Launching {
+        http_entry: Some("`serverUrl`"),
+        sse_entry: Some("`serverUrl`"),
+        ..Launching::USUAL
+    },
     ..profile("windsurf", "Windsurf")
 };
 

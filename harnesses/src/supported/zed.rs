@@ -9,6 +9,7 @@ use crate::host::Host;
 use crate::model::edit::{Edits, Trim};
 use crate::model::entry::{Entry, Scope, State};
 use crate::model::launch::RemoteProtocol;
+use crate::model::launching::{Launching, LimitSetting, TimeUnit};
 use crate::reading::Reading;
 use crate::reading::described::{Description, Rules, Source, WORDING, profile};
 use crate::reading::mcp_json::Format;
@@ -39,6 +40,11 @@ const PROFILE: Profile = Profile {
         WORDING,
     ],
     project_files: &[PROJECT_FILE],
+    launching: Launching {
+        limit_setting: LimitSetting::key("timeout", TimeUnit::Seconds),
+        sse_entry: None,
+        ..Launching::USUAL
+    },
     ..profile("zed", "Zed")
 };
 

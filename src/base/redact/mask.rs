@@ -161,6 +161,11 @@ impl Mask {
     pub fn excerpt(&self, excerpt: &Excerpt) -> Safe {
         let text = &excerpt.text;
         let mut found = embedded::in_log(text);
+        // Python's words for an unset variable look like a key and its value.
+        found.retain(|range| {
+            let is_name = text[range.clone()].chars().all(|c| c.is_ascii_uppercase() || c == '_');
+            !(is_name && text[..range.start].ends_with("KeyError: '"))
+        });
         found.extend(self.find(text, Context::Sensitive));
         let start = text.ceil_char_boundary(if excerpt.cut_before { CUT_MARGIN } else { 0 });
         let end = text.len().saturating_sub(if excerpt.cut_after { CUT_MARGIN } else { 0 });

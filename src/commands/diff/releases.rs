@@ -10,7 +10,18 @@ use crate::judge::rules;
 const REVISED_RULES: &[(&str, &[&str])] = &[(
     "0.2.0",
     &[
+        "container-stdin",
+        "container-variable",
+        "desktop-path",
         "home-path",
+        "invalid-entry",
+        "invalid-keyword",
+        "missing-command",
+        "no-tools",
+        "sse-transport",
+        "stray-flag",
+        "timeout-unit",
+        "withheld-variable",
         "loaded-twice",
         "lookalike-package",
         "plain-http-credentials",

@@ -33,7 +33,8 @@ pub struct AuditArgs {
     /// Run what the project's files define even where the harness has no stored trust for it
     #[arg(long)]
     pub allow_project: bool,
-    /// How long each server may take [default: its entry's start-up timeout, else 30]
+    /// How long to wait for each server; its harness's own limit still decides whether it fails
+    /// [default: the limit that its config sets, else 30]
     #[arg(long, value_name = "SECS", value_parser = values::timeout)]
     pub timeout: Option<Duration>,
     /// How many servers to start at once

@@ -122,7 +122,10 @@ impl ResolvedTarget {
     pub fn report_failure(&self, failed: &Failed, gates: &Gates) -> Exit {
         let shown = self.shown.cut(100);
         output::tell(&safe!("error: cannot list the tools of {}: {}", shown, failed.cause));
-        failed.stderr.lines().for_each(|line| output::tell(&safe!("  stderr: {}", line)));
+        failed
+            .stderr_with_error()
+            .lines()
+            .for_each(|line| output::tell(&safe!("  stderr: {}", line)));
         output::tell(&safe!("{}.", failed.advice()));
         let has_gate =
             gates.fail_on.is_some() || gates.fail_under.is_some() || gates.max_tokens.is_some();

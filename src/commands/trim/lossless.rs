@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::choice::visible;
 use super::{Choice, OffCause, Planner};
-use crate::audit::diagnosis::{Obstacle, is_relative};
+use crate::audit::{EntryOutcome, is_relative};
 use crate::audit::{Member, Status};
 
 impl Planner<'_> {
@@ -20,9 +20,10 @@ impl Planner<'_> {
                 self.loadout.outcomes[id].status,
                 Status::NotLaunched(None) | Status::Failed(_)
             ) {
-                choice
-                    .off
-                    .extend(certain_failure(&self.audit.host, entry).map(|cause| (id, cause)));
+                choice.off.extend(
+                    certain_failure(&self.audit.host, entry, &self.loadout.outcomes[id])
+                        .map(|cause| (id, cause)),
+                );
             }
         }
     }
@@ -101,15 +102,15 @@ fn is_for_this_project(entry: &Entry) -> bool {
 
 /// Why the server can never start, if that is certain. A crash, a timeout or a missing token may be
 /// temporary, and a relative path may exist in another project.
-fn certain_failure(host: &Host, entry: &Entry) -> Option<OffCause> {
+fn certain_failure(host: &Host, entry: &Entry, outcome: &EntryOutcome) -> Option<OffCause> {
     let process = entry.process()?;
     if (entry.shaped_by_project || is_relative(host, process)) && !is_for_this_project(entry) {
         return None;
     }
-    match Obstacle::of(host, process)? {
-        Obstacle::NoFolder => Some(OffCause::MissingFolder),
-        Obstacle::NoProgram => Some(OffCause::MissingCommand),
-        // This is a mistake to correct, and no reason to switch the server off.
-        Obstacle::Unsplit => None,
+    // Any other cause is a mistake to correct, and no reason to switch the server off.
+    match outcome.cause.as_ref()?.cause {
+        "missing_folder" => Some(OffCause::MissingFolder),
+        "not_installed" => Some(OffCause::MissingCommand),
+        _ => None,
     }
 }

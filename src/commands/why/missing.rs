@@ -6,17 +6,26 @@ use indexmap::IndexSet;
 use super::{Matches, Search, server_entries, unreadable_files};
 use crate::audit::{Audit, Request};
 use crate::base::error::Error;
-use crate::base::place::Folders;
+use crate::base::place::{Folders, Place};
 use crate::base::prose::{listed, some_of};
-use crate::base::redact::{Mask, Safe};
+use crate::base::redact::{Mask, Safe, safe};
 use crate::base::suggest::did_you_mean;
 
 pub fn explain(name: &str, audit: &Audit, matches: &Matches, search: Search) -> Error {
     let harnesses = harnesses_with(name, audit);
     if !harnesses.is_empty() {
-        let message = format!("--harness or --only leaves out `{name}`");
-        let advice = format!("Run without that flag: it is configured in {}", listed(&harnesses));
-        return Error::new(message, advice);
+        let places = listed(&harnesses);
+        if !audit.request.only.is_empty() {
+            let advice = format!("Run without that flag: it is configured in {places}");
+            return Error::new(format!("--only leaves out `{name}`"), advice);
+        }
+        let asked = audit.request.harnesses.iter().map(|harness| harness.profile().name);
+        let asked = Safe::join(asked, " or ");
+        let advice = format!("Each harness has its own servers, so add it to {asked} too");
+        return Error::new(
+            format!("`{name}` is not set up in {asked}: it is configured in {places}"),
+            advice,
+        );
     }
     let projects =
         if search == Search::KnownProjects { projects_with(name, audit) } else { Vec::new() };
@@ -49,11 +58,13 @@ fn harnesses_with(name: &str, asked: &Audit) -> Vec<Safe> {
     let Ok(audit) = Audit::run(asked.host.clone(), request, &mut Mask::default()) else {
         return Vec::new();
     };
-    let loadouts =
-        server_entries(&audit, name).into_iter().map(|entry| &audit.loadouts[entry.loadout]);
-    let names: IndexSet<Safe> =
-        loadouts.map(|loadout| loadout.config.profile().name.into()).collect();
-    Vec::from_iter(names)
+    let (mask, entries) = (Mask::default(), server_entries(&audit, name));
+    let folders = Folders::of(&audit.host, &mask);
+    let places = entries.into_iter().map(|entry| {
+        let place = folders.place(&Place::new(&audit.entry(entry).at, &mask));
+        safe!("{} ({})", audit.loadouts[entry.loadout].config.profile().name, place)
+    });
+    Vec::from_iter(places.collect::<IndexSet<Safe>>())
 }
 
 fn projects_with(name: &str, audit: &Audit) -> Vec<Safe> {

@@ -16,11 +16,12 @@ use crate::audit::identity::Identity;
 use crate::audit::{Audit, EntryRef, Request, ServerGroup, Status};
 use crate::base::error::Result;
 use crate::base::redact::Mask;
-use crate::judge::evaluate;
 use crate::judge::grade::Reviews;
-use crate::judge::rule::{Finding, Severity};
-use crate::judge::rules::config::{file_unreadable, literal_secret};
+use crate::judge::rule::Finding;
+use crate::judge::rules::concerns_user;
+use crate::judge::rules::config::file_unreadable;
 use crate::judge::rules::policy::ServerLists;
+use crate::judge::{collisions, evaluate};
 
 #[derive(Default)]
 pub struct Matches {
@@ -29,7 +30,6 @@ pub struct Matches {
     pub tools: Vec<ToolRef>,
     /// The entries that load but were not listed, any of which may have the tool.
     pub unlisted: Vec<EntryRef>,
-    /// The config findings that may explain the answer.
     pub findings: Vec<Finding>,
     pub unreadable: Vec<Finding>,
     pub reviews: Reviews,
@@ -74,29 +74,32 @@ pub fn look_up(
         return Err(missing::explain(name, &audit, &matches, search));
     }
     matches.entries.sort_by_key(|entry| (entry.loadout, !audit.entry(*entry).loads(), entry.entry));
-    let (findings, unreadable) = (findings(&audit, &matches.entries), unreadable_files(&audit));
     let reviews = Reviews::new(&audit);
+    let findings = findings(&audit, &reviews, &matches.entries);
+    let unreadable = unreadable_files(&audit);
     Ok((audit, Matches { findings, unreadable, reviews, ..matches }))
 }
 
-/// The medium and high findings on the entries that load, or would after a prompt.
-fn findings(audit: &Audit, entries: &[EntryRef]) -> Vec<Finding> {
+/// The findings that matter to a user, on the entries that load or would after a prompt.
+fn findings(audit: &Audit, reviews: &Reviews, entries: &[EntryRef]) -> Vec<Finding> {
     let mut live = HashSet::new();
     for reference in entries {
         let (entry, harness) =
             (audit.entry(*reference), audit.loadouts[reference.loadout].config.profile().id);
         if matches!(entry.state(), State::Loaded | State::Pending) {
-            live.extend(entry.sources.iter().map(|file| (harness, entry.name.as_str(), file)));
+            // A finding on the server's own list names no harness.
+            for harness in [Some(harness), None] {
+                live.extend(entry.sources.iter().map(|file| (harness, entry.name.as_str(), file)));
+            }
         }
     }
-    let is_live = |finding: &Finding| match (finding.harness, &finding.server, &finding.at) {
-        (Some(harness), Some(server), Some(at)) => live.contains(&(harness, server, &at.path)),
+    let is_live = |finding: &Finding| match (&finding.server, &finding.at) {
+        (Some(server), Some(at)) => live.contains(&(finding.harness, server, &at.path)),
         _ => false,
     };
-    let mut found = evaluate::configs(audit, &ServerLists::default());
-    // A secret in the file is no reason for a server to be missing.
-    found.retain(|finding| finding.rule.id != literal_secret::RULE.id);
-    found.retain(|finding| finding.severity >= Severity::Medium && is_live(finding));
+    let overlaps = collisions::find(&audit.loadouts);
+    let mut found = evaluate::findings(audit, &ServerLists::default(), reviews, &overlaps);
+    found.retain(|finding| is_live(finding) && concerns_user(finding.rule.id, finding.severity));
     found
 }
 

@@ -8,7 +8,8 @@ use crate::base::prose::about_tokens;
 use crate::base::prose::{counted, listed, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Finding;
-use crate::render::common::{last_lines, see_the_rest};
+use crate::judge::rule::Severity;
+use crate::render::common::see_the_rest;
 use crate::render::doc::{Doc, Item, Line, Tone};
 use crate::render::{Detail, Report, findings};
 use crate::report::installed::{EntryRow, State, Status, Transport};
@@ -16,7 +17,7 @@ use crate::report::installed::{EntryRow, State, Status, Transport};
 /// How many entries, and how many tools, are shown for each harness.
 const ITEMS: usize = 10;
 /// How many findings are shown for each entry.
-const FINDINGS: usize = 3;
+const FINDINGS: usize = 6;
 
 impl Report for Why {
     fn view(&self, detail: Detail) -> Doc {
@@ -40,18 +41,23 @@ impl Report for Why {
                 unreadable.map(|finding| findings::item(finding, 0, &self.folders)).collect();
             absent.extend((entries.is_empty() && unreadable.is_empty()).then(|| name.clone()));
             let entries = entries.into_iter().map(|entry| {
-                let found = found.get(&(Some(id), Some(&entry.name)));
-                self.entry(entry, found.map_or(&[], Vec::as_slice), detail)
+                let groups =
+                    [Some(id), None].map(|harness| found.get(&(harness, Some(&entry.name))));
+                self.entry(
+                    entry,
+                    &groups.into_iter().flatten().flatten().copied().collect::<Vec<_>>(),
+                    detail,
+                )
             });
             let lists = [entries.collect(), tools, unreadable];
             doc.section(name, lists.into_iter().flat_map(|items| detail.items(ITEMS, items)));
         }
         let untried = self.configured_in.iter().filter(|entry| {
-            entry.enabled && entry.reason.is_none() && entry.status == Status::NotLaunched
+            entry.enabled && entry.failure().is_none() && entry.status == Status::NotLaunched
         });
         let (local, remote): (Vec<_>, Vec<_>) =
             untried.partition(|entry| entry.transport == Some(Transport::Stdio));
-        let suggests_launch = |entries: Vec<_>| self.findings.is_empty() && !entries.is_empty();
+        let suggests_launch = |entries: Vec<_>| !entries.is_empty();
         doc.note([
             (!absent.is_empty()).then(|| safe!("Not configured in {}.", listed(&absent))),
             (!self.unlisted.is_empty())
@@ -68,7 +74,8 @@ impl Report for Why {
 impl Why {
     fn entry(&self, entry: &EntryRow, found: &[&Finding], detail: Detail) -> Item {
         let state = match (entry.state, entry.status) {
-            (State::Loaded, Status::Failed) => Tone::Bad.of("loaded, but fails"),
+            _ if entry.fails() => Tone::Bad.of("fails"),
+            (State::Loaded, Status::Skipped) => Tone::Warning.of("not listed"),
             (State::Loaded, Status::NeedsAuth) => {
                 Tone::Warning.of("loaded, but needs authentication")
             }
@@ -86,19 +93,40 @@ impl Why {
             safe!("The model gets {}, for {} in every request.", tools, tokens)
         });
         let is_live = entry.enabled || entry.state == State::Pending;
-        // If the launch failed as a finding predicted, the entry already shows the same fix.
-        let found =
-            found.iter().filter(|finding| is_live && Some(&finding.fix) != entry.fix.as_ref());
+        // If it fails as a finding predicts, the entry already shows the same fix.
+        let found: Vec<&Finding> = found
+            .iter()
+            .copied()
+            .filter(|finding| is_live && Some(&finding.fix) != entry.fix.as_ref())
+            .collect();
         let lead = match entry.status {
-            Status::Skipped | Status::NotLaunched if entry.enabled => "toolscore does not start it",
+            Status::NotLaunched if entry.enabled && !entry.fails() => "toolscore does not start it",
             _ => "Why",
+        };
+        let is_unexplained = entry.status == Status::Failed
+            && entry.cause.is_none()
+            && entry.set_at.is_none()
+            && entry.transport == Some(Transport::Stdio);
+        let doubt = match found.iter().any(|finding| finding.severity == Severity::High) {
+            true => "The findings below may be the cause.",
+            false => "No cause that toolscore knows fits this failure.",
+        };
+        let log = match &entry.evidence {
+            Some(line) if entry.cause.is_some() && !detail.is_all() => Some(line.clone()),
+            _ => entry.log(),
         };
         Item::new(state.then(safe!(": `{}` at {} ({})", entry.name, place, entry.scope.word())))
             .details(command)
             .details(cost)
-            .details(self.explanation(lead, &entry.reason, &entry.set_at, &entry.fix))
-            .details(found.take(detail.limit(FINDINGS)).copied().map(finding))
-            .verbatim(entry.stderr.as_ref().map(|log| last_lines(log, detail.limit(10))))
+            .details(self.explanation(
+                lead,
+                entry.failure(),
+                entry.cause.as_ref().map_or(&entry.set_at, |cause| &cause.at),
+                &entry.fix,
+            ))
+            .details(is_unexplained.then_some(doubt))
+            .details(found.into_iter().take(detail.limit(FINDINGS)).map(finding))
+            .verbatim(log)
     }
 
     /// Tools that are withheld for the same reason share an item.
@@ -123,7 +151,8 @@ impl Why {
                 Fate::Dropped => Tone::Bad.of("dropped").then(names),
                 Fate::Replaced => Tone::Bad.of("replaced").then(names),
             };
-            let explanation = self.explanation("Why", &first.reason, &first.set_at, &first.fix);
+            let explanation =
+                self.explanation("Why", first.reason.as_ref(), &first.set_at, &first.fix);
             Item::new(head).details(explanation)
         };
         alike.into_values().map(item).collect()
@@ -132,7 +161,7 @@ impl Why {
     fn explanation(
         &self,
         lead: &'static str,
-        reason: &Option<Safe>,
+        reason: Option<&Safe>,
         set_at: &Option<Place>,
         fix: &Option<Safe>,
     ) -> Vec<Line> {

@@ -10,7 +10,7 @@ pub mod server;
 pub mod tool;
 mod wording;
 
-use super::rule::Rule;
+use super::rule::{Rule, Severity};
 
 pub struct Group {
     pub title: &'static str,
@@ -39,4 +39,26 @@ pub fn by_id(id: &str) -> Option<&'static Rule> {
 
 pub fn group_of(id: &str) -> Option<&'static Group> {
     GROUPS.iter().find(|group| group.rules.iter().any(|rule| rule.id == id))
+}
+
+/// The authors' rules whose faults cost a server's user a tool, a request or their safety.
+const COSTLY: [&str; 12] = [
+    "schema-invalid",
+    "invalid-keyword",
+    "hint-contradiction",
+    "duplicate-name",
+    "stdout-noise",
+    "cursor-loop",
+    "root-combinator",
+    "invalid-property-key",
+    "tool-dropped",
+    "tool-list-lost",
+    "pages-ignored",
+    "too-many-tools",
+];
+
+/// Whether a finding matters to someone who only uses the server.
+pub fn concerns_user(id: &str, severity: Severity) -> bool {
+    let is_authors = group_of(id).is_some_and(|group| group.for_authors);
+    !is_authors || COSTLY.contains(&id) || id == "name-too-long" && severity == Severity::High
 }

@@ -4,6 +4,7 @@ use harnesses::model::entry;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::audit::diagnosis::Effect;
 use crate::audit::identity::{Identity, Role};
 use crate::audit::{self, Audit, EntryRef, command_of};
 use crate::base::place::Place;
@@ -27,6 +28,12 @@ pub struct EntryRow {
     pub set_at: Option<Place>,
     /// The step that would change it.
     pub fix: Option<Safe>,
+    /// Why it fails, or would if it were started. Null if no known cause fits.
+    #[serde(default)]
+    pub cause: Option<Cause>,
+    /// The line of a failed server's output that shows the cause, or else names its error.
+    #[serde(default)]
+    pub evidence: Option<Safe>,
     /// The end of a failed server's stderr.
     pub stderr: Option<Safe>,
     pub transport: Option<Transport>,
@@ -46,6 +53,15 @@ pub struct EntryRow {
     pub score: Option<u32>,
     /// An index into the server's `listings`.
     pub listing: Option<usize>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Cause {
+    /// One of the ids in docs/diagnosis.md.
+    pub id: Safe,
+    pub message: Safe,
+    /// The value at fault, if that is closer than the entry.
+    pub at: Option<Place>,
 }
 
 /// A package, image, repository, host or program.
@@ -140,6 +156,25 @@ impl Status {
 }
 
 impl EntryRow {
+    /// Whether its harness gets no tools from it, by a launch or by what the files show.
+    pub fn fails(&self) -> bool {
+        self.enabled && (self.status == Status::Failed || self.cause.is_some())
+    }
+
+    /// The end of its stderr, after the line of evidence if that is not in there.
+    pub fn log(&self) -> Option<Safe> {
+        let is_in_stderr = |line: &&Safe| {
+            self.stderr.as_ref().is_some_and(|log| log.as_str().contains(line.as_str()))
+        };
+        let parts = self.evidence.iter().filter(|line| !is_in_stderr(line)).chain(&self.stderr);
+        Some(Safe::join(parts, "\n")).filter(|log| !log.is_empty())
+    }
+
+    /// Why it fails: the cause if one is known, and else how its launch ended.
+    pub fn failure(&self) -> Option<&Safe> {
+        self.cause.as_ref().map(|cause| &cause.message).or(self.reason.as_ref())
+    }
+
     pub fn new(audit: &Audit, reviews: &Reviews, reference: EntryRef, mask: &Mask) -> Self {
         use audit::Status as Inner;
         let loadout = &audit.loadouts[reference.loadout];
@@ -156,9 +191,12 @@ impl EntryRow {
             Inner::Failed(failed) => (Status::Failed, None, Some(failed)),
             Inner::Listed(_) => (Status::Listed, None, None),
         };
-        let fix = reason
-            .and_then(|reason| reason.fix.text().map(str::to_owned))
-            .or_else(|| outcome.diagnosed_fix.clone());
+        let (cause, inconclusive) = match &outcome.cause {
+            Some(found) if found.effect == Effect::Inconclusive => (None, Some(found)),
+            found => (found.as_ref(), None),
+        };
+        let diagnosed_fix = outcome.cause.as_ref().and_then(|found| found.fix.text());
+        let fix = diagnosed_fix.or_else(|| reason?.fix.text());
         let place = Place::new(&entry.at, mask);
         let cost = loadout.member(reference.entry).map(|member| member.cost);
         let identity = outcome.identity.as_ref();
@@ -174,12 +212,22 @@ impl EntryRow {
             name: mask.line(&entry.name),
             enabled: entry.loads(),
             state: entry.state().into(),
-            status,
-            reason: reason
-                .map(|reason| mask.line(&reason.message))
+            status: if inconclusive.is_some() { Status::Skipped } else { status },
+            reason: inconclusive
+                .map(|found| &found.message)
+                .or(reason.map(|reason| &reason.message))
+                .map(|message| mask.line(message))
                 .or(failed.map(|failed| failed.cause.clone())),
             set_at: reason.and_then(|reason| reason.at.known()).map(|at| Place::new(at, mask)),
-            fix: fix.map(|fix| mask.line(&fix)).or(failed.and_then(|failed| failed.fix.clone())),
+            fix: fix.map(|fix| mask.line(fix)).or(failed.and_then(|failed| failed.fix.clone())),
+            cause: cause.map(|found| Cause {
+                id: mask.line(&found.cause.replace('_', "-")),
+                message: mask.line(&found.message),
+                at: found.at.as_ref().map(|at| Place::new(at, mask)),
+            }),
+            evidence: cause
+                .and_then(|found| found.shown_by.clone())
+                .or_else(|| failed?.error_line.clone()),
             stderr: failed.map(|failed| failed.stderr.clone()).filter(|text| !text.is_empty()),
             transport: entry.transport.map(Into::into),
             command: command_of(entry, mask),

@@ -28,7 +28,7 @@ pub fn of(harnesses: &IndexMap<Safe, HarnessRow>, servers: &[ServerRow]) -> Safe
     let clauses = [
         Some(opening),
         cost(harnesses, &loading),
-        count_clause(|entry| entry.status == Status::Failed, "fail", "to start"),
+        count_clause(EntryRow::fails, "fail", "to start"),
         count_clause(|entry| entry.state == State::Pending, "wait", "for trust or approval"),
         (!refusing.is_empty())
             .then(|| clause(listed(&refusing), refusing.len(), "refuse", "to start")),

@@ -44,7 +44,8 @@ fn a_server_that_never_answers_meets_its_deadline() {
     bench.stdio("drips", on("tools/list", json!([{"write": BEFORE_VALUE}, {"drip": " "}])));
     bench.stdio("chats", on("tools/list", json!([{"drip": log["write"]}])));
     bench.stdio("prefixed", on("tools/list", json!([{"write": "listing... "}, "answer"])));
-    let report = bench.stdio("fine", json!({})).audit_with(&["--timeout", "3"]);
+    bench.machine.env("MCP_TIMEOUT", "3000");
+    let report = bench.stdio("fine", json!({})).audit();
     for name in ["hangs", "stalls", "drips", "chats", "prefixed"] {
         report.assert_failed(name, "timed out after 3 s");
     }

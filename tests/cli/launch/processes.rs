@@ -64,7 +64,8 @@ fn nothing_is_left_after_a_normal_end() {
 #[test]
 fn nothing_is_left_after_a_timeout() {
     let bench = stubborn_family(true);
-    bench.audit_with(&["--timeout", "2"]).assert_failed("family", "timed out");
+    bench.machine.env("MCP_TIMEOUT", "2000");
+    bench.audit().assert_failed("family", "timed out");
     assert_none_left(&bench, FAMILY);
 }
 

@@ -155,7 +155,8 @@ fn a_server_that_never_finishes_its_answer_meets_its_deadline() {
     bench.http("hangs", on("POST", json!(["hang"])));
     bench.http("drips", on("tools/list", json!([respond(200, JSON, "{"), {"drip": " "}])));
     bench.remote("sse", "pings", on("GET", json!([respond(200, EVENTS, ""), {"drip": ":\n\n"}])));
-    let report = bench.audit_with(&["--timeout", "2"]);
+    bench.machine.env("MCP_TIMEOUT", "2000");
+    let report = bench.audit();
     for name in ["hangs", "drips", "pings"] {
         report.assert_failed(name, "timed out after 2 s");
     }

@@ -26,6 +26,13 @@ pub fn edit(text: &str, steps: &[Patch]) -> Option<String> {
 fn change(parent: CstNode, key: &Key, operation: &Operation) -> Option<()> {
     match (operation, key) {
         (Operation::Append(item), _) => _ = child(parent, key)?.as_array()?.append(input(item)),
+        (Operation::Insert(item), _) => {
+            let inserted = parent.as_array()?.insert(key.index()?, input(item));
+            // On one line, the library leaves two spaces after the new comma.
+            let after_comma =
+                inserted.next_siblings().skip(1).map_while(|node| node.as_whitespace());
+            Vec::from_iter(after_comma.skip(1)).into_iter().for_each(|space| space.remove());
+        }
         (Operation::Set(value), Key::Name(name)) => match members(&parent, name).pop() {
             Some(member) => member.set_value(input(value)),
             None => _ = parent.as_object()?.append(name, input(value)),

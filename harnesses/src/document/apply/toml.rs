@@ -36,6 +36,9 @@ fn change(parent: &mut Item, key: &Key, operation: &Operation) -> Option<()> {
             Item::ArrayOfTables(tables) => tables.push(with_headers(json)?.into_table().ok()?),
             list => append(list.as_array_mut()?, inline(json)?),
         },
+        (Operation::Insert(json), _) => {
+            insert_item(parent.as_array_mut()?, key.index()?, inline(json)?)?
+        }
         (Operation::Rename(name), _) => rename(parent.as_table_like_mut()?, key.name()?, name)?,
         (Operation::Remove, Key::Index(index)) => match parent {
             Item::ArrayOfTables(tables) => _ = tables.remove(*index),
@@ -91,6 +94,15 @@ fn append(list: &mut Array, item: Value) {
     };
     list.push_formatted(item.decorated(prefix, ""));
     list.set_trailing(trailing);
+}
+
+/// Adds an item before the one at `index`, on a line of its own if that one starts a line.
+fn insert_item(list: &mut Array, index: usize, item: Value) -> Option<()> {
+    let next = list.get_mut(index)?;
+    let prefix = text(next.decor().prefix()).to_owned();
+    next.decor_mut().set_prefix(prefix.rfind('\n').map_or(" ", |at| &prefix[at..]));
+    list.insert_formatted(index, item.decorated(prefix, ""));
+    Some(())
 }
 
 /// The library cannot rename in place, so the member and those after it are added again, in order.

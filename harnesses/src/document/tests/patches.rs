@@ -6,7 +6,7 @@ use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
 use super::parse;
-use crate::document::Operation::{self, Append, Remove, Rename, Set};
+use crate::document::Operation::{self, Append, Insert, Remove, Rename, Set};
 use crate::document::{FileFormat, Key, Patch, apply};
 use crate::testing::seeded;
 
@@ -153,6 +153,15 @@ fn a_patch_follows_the_layout_that_it_finds() {
             r#"{"a": [1, 2 /* c */], "x": "\ud800"}"#,
         ),
         (JSON, r#"{"a": [1, 2]}"#, "a.1", Remove, r#"{"a": [1]}"#),
+        (JSON, r#"{"a": [1, 3]}"#, "a.1", Insert(json!(2)), r#"{"a": [1, 2, 3]}"#),
+        (TOML, "a = [1, 3]\n", "a.1", Insert(json!(2)), "a = [1, 2, 3]\n"),
+        (
+            TOML,
+            "a = [\n  1, # c\n  3,\n]\n",
+            "a.1",
+            Insert(json!(2)),
+            "a = [\n  1, # c\n  2,\n  3,\n]\n",
+        ),
         (TOML, "", "a.b.c d", Append(json!("x")), "[a.b]\n\"c d\" = [\"x\"]\n"),
         (
             TOML,

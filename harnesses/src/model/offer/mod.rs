@@ -3,6 +3,7 @@
 pub(crate) mod filter;
 pub(crate) mod json_schema;
 pub(crate) mod listing;
+pub mod metaschema;
 pub mod parameter_headers;
 
 use serde_json::Value;

@@ -18,6 +18,7 @@ use crate::host::Host;
 use crate::model::client::Client;
 use crate::model::edit::{Edits, Trim};
 use crate::model::entry::{Entry, Scope};
+use crate::model::launching::Launching;
 use crate::model::offer::{Connected, Offer, Wire};
 
 pub struct Description {
@@ -70,6 +71,7 @@ pub const fn profile(id: &'static str, name: &'static str) -> Profile {
         project_files: &[],
         always_listed: false,
         client: Client::PLAIN,
+        launching: Launching::USUAL,
         builtin_tools: &[],
     }
 }

@@ -10,6 +10,7 @@ use crate::model::launch::RemoteProtocol;
 use crate::model::offer::filter::{Filter, NameList};
 use crate::reading::Reading;
 use crate::reading::shape::{ANY_LIST, ANY_OBJECT, Fields, Shape, TEXT_MAP};
+use crate::reading::vocabulary::Purpose;
 
 pub struct Server {
     pub entry: Entry,
@@ -178,6 +179,12 @@ impl Server {
             (None | Some(Reach::Local), _) if local => Ok(Reach::Local),
             (None, _) if remote => Ok(Reach::Remote(format.untyped_url)),
             (Some(reach @ Reach::Remote(_)), _) if remote => Ok(reach),
+            (_, None)
+                if self.node.get("url").or(self.node.find(&["transport", "url"])).is_some() =>
+            {
+                let fix = format.vocabulary.advice_on(Purpose::Url).unwrap_or("Add `command`");
+                Err(Diagnostic::malformed(&self.node.at, "a URL in place of `command`", fix))
+            }
             (Some(Reach::Local), _) | (_, None) => lacks("`command`"),
             (Some(Reach::Remote(_)), Some(key)) => lacks(&format!("`{key}`")),
             (None, Some(key)) => lacks(&format!("`command` or `{key}`")),

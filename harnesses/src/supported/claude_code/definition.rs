@@ -15,7 +15,7 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
         (Purpose::Arguments, "Put the arguments in `args`, on a server with a `command`"),
         (Purpose::Env, "Use `env` on a server with a `command`, or `headers` on a remote one"),
         (Purpose::EnvFile, "Name each variable in `env`, as `\"NAME\": \"${NAME}\"`"),
-        (Purpose::Folder, "Remove the key, and pass the folder to the server as an argument"),
+        (Purpose::Folder, "Remove the key, and give every file in the entry by its full path"),
         (Purpose::Url, "Give either a `command`, or `\"type\": \"http\"` and a `url`"),
         (Purpose::Headers, "Use `headers` on a remote server, or `env` on one with a `command`"),
         (Purpose::Switch, "Switch the server off in `/mcp`, or remove the entry"),

@@ -1,8 +1,11 @@
 //! The fixed facts about Claude Code: its name, its files and their syntax.
 
+use std::time::Duration;
+
 use crate::document::{Dialect, Syntax};
 use crate::harness::{Evidence, Profile};
 use crate::model::client::Client;
+use crate::model::launching::{Launching, LimitSetting, TimeUnit};
 use crate::release::Program;
 
 pub const NAME: &str = "Claude Code";
@@ -50,6 +53,15 @@ pub const PROFILE: Profile = Profile {
         falls_back_to_sse: &[400, 404, 405],
         reads_all_proxy: false,
         ..Client::PLAIN
+    },
+    launching: Launching {
+        usual_limit: Some(Duration::from_secs(30)),
+        limit_setting: Some(LimitSetting {
+            name: "MCP_TIMEOUT",
+            unit: TimeUnit::Milliseconds,
+            is_variable: true,
+        }),
+        ..Launching::TYPED
     },
     builtin_tools: &[
         "Agent",

@@ -124,7 +124,9 @@ fn drop_plugin_duplicates(candidates: &mut [Candidate]) {
             Some(earlier) if candidate.plugin.is_some() => {
                 let Entry { name, at, .. } = &earlier.entry;
                 let text = format!("`{name}` has the same command line or URL");
-                let fix = format!("Remove `{name}` to use the plugin's server");
+                let fix = format!(
+                    "Remove `{name}` to use the plugin's server. To keep both, make an argument or the URL of `{name}` differ"
+                );
                 let reason = Diagnostic::explanation(text).at(at).fix(fix);
                 candidate.entry.stop_loading(State::Shadowed.because(reason));
                 earlier.options.duplicates.push(candidate.entry.name.clone());

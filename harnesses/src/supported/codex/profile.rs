@@ -1,7 +1,10 @@
 //! The fixed facts about Codex: its name, its files and the key that holds its servers.
 
+use std::time::Duration;
+
 use crate::harness::{Evidence, Profile};
 use crate::model::client::{Client, Discovers};
+use crate::model::launching::{Launching, LimitSetting, TimeUnit};
 use crate::release::Program;
 
 pub const NAME: &str = "Codex";
@@ -47,6 +50,12 @@ pub const PROFILE: Profile = Profile {
         ca_variables: &["CODEX_CA_CERTIFICATE", "SSL_CERT_FILE"],
         accepts_ca_as_server: false,
         ..Client::PLAIN
+    },
+    launching: Launching {
+        usual_limit: Some(Duration::from_secs(30)),
+        limit_setting: LimitSetting::key("startup_timeout_sec", TimeUnit::Seconds),
+        sse_entry: None,
+        ..Launching::USUAL
     },
     builtin_tools: &[
         "apply_patch",

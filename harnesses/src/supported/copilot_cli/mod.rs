@@ -19,6 +19,7 @@ use crate::model::client::Client;
 use crate::model::edit::Edits;
 use crate::model::entry::{Scope, State, Stop};
 use crate::model::launch::RemoteProtocol::{Http, Sse};
+use crate::model::launching::{Launching, LimitSetting, TimeUnit};
 use crate::model::offer::filter::NameList;
 use crate::model::offer::{Connected, Offer, Wire};
 use crate::reading::Reading;
@@ -102,6 +103,10 @@ const PROFILE: Profile = Profile {
         ..Client::PLAIN
     },
     builtin_tools: tools::BUILT_IN,
+    launching: Launching {
+        limit_setting: LimitSetting::key("timeout", TimeUnit::Milliseconds),
+        ..Launching::TYPED
+    },
     ..profile("copilot-cli", NAME)
 };
 

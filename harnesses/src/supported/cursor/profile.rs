@@ -3,6 +3,7 @@
 use crate::document::{Node, Value};
 use crate::harness::{Evidence, Profile};
 use crate::model::client::Client;
+use crate::model::launching::Launching;
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::variables::{Kind, Variables};
 use crate::reading::vocabulary::{Purpose, Vocabulary};
@@ -38,6 +39,7 @@ pub static PROFILE: Profile = Profile {
     project_files: PROJECT_FILES,
     always_listed: true,
     client: Client::PLAIN,
+    launching: Launching::USUAL,
     builtin_tools: &[],
 };
 

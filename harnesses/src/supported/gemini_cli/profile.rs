@@ -1,8 +1,11 @@
 //! The fixed facts about Gemini CLI.
 
+use std::time::Duration;
+
 use super::places::{MANIFEST, SETTINGS};
 use crate::harness::{Evidence, Profile};
 use crate::model::client::Client;
+use crate::model::launching::{Launching, LimitSetting, TimeUnit};
 use crate::release::Program;
 
 pub const NAME: &str = "Gemini CLI";
@@ -32,6 +35,13 @@ pub const PROFILE: Profile = Profile {
         capabilities: r#"{"roots":{"listChanged":true}}"#,
         follows_empty_cursor: false,
         ..Client::JAVASCRIPT
+    },
+    launching: Launching {
+        usual_limit: Some(Duration::from_secs(600)),
+        limit_setting: LimitSetting::key("timeout", TimeUnit::Milliseconds),
+        http_entry: Some(r#"`"type": "http"` and `url`"#),
+        sse_entry: Some(r#"`"type": "sse"` and `url`, in place of any `httpUrl`"#),
+        ..Launching::USUAL
     },
     builtin_tools: &[
         "activate_skill",

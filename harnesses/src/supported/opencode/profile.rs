@@ -1,7 +1,10 @@
 //! The fixed facts about OpenCode.
 
+use std::time::Duration;
+
 use crate::harness::{Evidence, Profile};
 use crate::model::client::Client;
+use crate::model::launching::{Launching, LimitSetting, TimeUnit};
 use crate::release::Program;
 
 pub const NAME: &str = "OpenCode";
@@ -39,6 +42,14 @@ pub const PROFILE: Profile = Profile {
         capabilities: r#"{"roots":{}}"#,
         rejects_repeated_cursor: true,
         ..Client::JAVASCRIPT
+    },
+    launching: Launching {
+        usual_limit: Some(Duration::from_secs(30)),
+        limit_setting: LimitSetting::key("timeout", TimeUnit::Milliseconds),
+        env_key: "environment",
+        http_entry: Some(r#"`"type": "remote"` and `url`"#),
+        sse_entry: Some(r#"`"type": "remote"` and `url`"#),
+        ..Launching::USUAL
     },
     builtin_tools: &[
         "apply_patch",

@@ -1,8 +1,11 @@
 //! The fixed facts about Pi.
 
+use std::time::Duration;
+
 use crate::document::{Dialect, Syntax};
 use crate::harness::{Evidence, Profile};
 use crate::model::client::Client;
+use crate::model::launching::{Launching, LimitSetting, TimeUnit};
 use crate::reading::vocabulary::{Purpose, Vocabulary};
 use crate::release::Program;
 
@@ -46,6 +49,12 @@ pub const PROFILE: Profile = Profile {
         retries_when_limited: true,
         reads_all_proxy: false,
         ..Client::PLAIN
+    },
+    launching: Launching {
+        usual_limit: Some(Duration::from_secs(60)),
+        limit_setting: LimitSetting::key("timeout", TimeUnit::Seconds),
+        sse_entry: None,
+        ..Launching::USUAL
     },
     builtin_tools: &[
         "bash",

@@ -13,6 +13,7 @@ use crate::host::Os;
 use crate::model::entry::{Entry, Scope, State, Stop};
 use crate::model::launch::Process;
 use crate::model::launch::RemoteProtocol::{HttpThenSse, Sse};
+use crate::model::launching::Launching;
 use crate::reading::Reading;
 use crate::reading::described::{Description, Rules, Source, WORDING, profile};
 use crate::reading::mcp_json::Format;
@@ -72,6 +73,7 @@ const PROFILE: Profile = Profile {
         WORDING,
     ],
     project_files: &[PROJECT_FILE],
+    launching: Launching::TYPED,
     ..profile("vscode", "VS Code")
 };
 

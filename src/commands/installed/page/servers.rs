@@ -62,20 +62,20 @@ fn status_label(entry: &EntryRow) -> Line {
             Tone::Warning.of(entry.state.word())
         }
         _ if !entry.enabled => Tone::Muted.of(entry.state.word()),
-        (_, Status::Failed) => Tone::Bad.of("failed"),
+        _ if entry.fails() => Tone::Bad.of("fails"),
         (_, Status::NeedsAuth) => Tone::Warning.of("needs authentication"),
         (_, Status::Skipped) => Tone::Warning.of("skipped"),
         (_, Status::NotLaunched) if entry.reason.is_some() => Tone::Warning.of("would be skipped"),
-        (_, Status::NotLaunched | Status::Listed) => Tone::Good.of("loads"),
+        _ => Tone::Good.of("loads"),
     }
 }
 
 /// What failed or does not load, and why. Entries with the same problem share an item.
 pub fn not_listed(page: &mut Page, report: &Installed) {
     let mut alike: IndexMap<_, Vec<&EntryRow>> = IndexMap::new();
-    let has_problem = |entry: &&EntryRow| entry.reason.is_some() && entry.state != State::Merged;
+    let has_problem = |entry: &&EntryRow| entry.failure().is_some() && entry.state != State::Merged;
     for entry in report.entries().filter(has_problem) {
-        let key = (!entry.enabled, entry.status, &entry.name, &entry.reason, &entry.stderr);
+        let key = (!entry.enabled, entry.status, &entry.name, entry.failure(), &entry.stderr);
         alike.entry(key).or_default().push(entry);
     }
     alike.sort_by_key(|&(is_unloaded, status, ..), _| (is_unloaded, status));
@@ -85,9 +85,9 @@ pub fn not_listed(page: &mut Page, report: &Installed) {
         let head = Tone::Strong.of(&first.name).then(" ").then(status_label(first));
         let fix = first.fix.as_ref().map(|fix| Tone::Good.of("Fix: ").then(safe!("{}.", fix)));
         Item::new(head.then(Tone::Muted.of(safe!(" in {}", listed(&places)))))
-            .details(first.reason.as_ref().map(|reason| safe!("{}.", reason.capitalized())))
+            .details(first.failure().map(|reason| safe!("{}.", reason.capitalized())))
             .details(fix)
-            .verbatim(first.stderr.clone())
+            .verbatim(first.log())
     };
     page.section("Failed or not loaded", alike.into_values().map(item));
 }

@@ -44,10 +44,13 @@ fn would_start(report: &Installed, wanted: impl Fn(&EntryRow) -> bool) -> Vec<It
 /// Entries with the same problem share an item.
 fn not_listed(report: &Installed, stderr_lines: usize) -> Vec<Item> {
     let mut alike: IndexMap<_, Vec<&EntryRow>> = IndexMap::new();
-    for entry in report.entries().filter(|entry| entry.enabled && entry.reason.is_some()) {
+    for entry in report.entries().filter(|entry| entry.enabled && entry.failure().is_some()) {
         let server =
             matches!(entry.status, Status::Failed | Status::NeedsAuth).then_some(&entry.name);
-        alike.entry((entry.status, server, &entry.reason, &entry.stderr)).or_default().push(entry);
+        alike
+            .entry((entry.status, server, entry.failure(), &entry.evidence))
+            .or_default()
+            .push(entry);
     }
     alike.sort_by_key(|&(status, ..), _| status);
     let item = |entries: Vec<&EntryRow>| {
@@ -57,6 +60,7 @@ fn not_listed(report: &Installed, stderr_lines: usize) -> Vec<Item> {
             some_of(&Vec::from_iter(parts), 10)
         };
         let what = match first.status {
+            _ if first.fails() => Tone::Bad.of("fails"),
             Status::Failed => Tone::Bad.of("failed"),
             Status::NeedsAuth => Tone::Warning.of("needs authentication"),
             Status::NotLaunched => Tone::Warning.of("would be skipped by toolscore"),
@@ -65,7 +69,10 @@ fn not_listed(report: &Installed, stderr_lines: usize) -> Vec<Item> {
         let place = report.machine.folders.line(&first.config_path, first.line);
         let head = Tone::Strong.of(distinct(|entry| entry.name.cut(60))).then(" ").then(what);
         let harnesses = distinct(|entry| harness_name(&entry.harness));
-        let stderr = first.stderr.as_ref().map(|log| last_lines(log, stderr_lines));
+        let stderr = first
+            .evidence
+            .clone()
+            .or(first.stderr.as_ref().map(|log| last_lines(log, stderr_lines)));
         Item::new(head.then(safe!(" in {} ({}): {}", harnesses, place, explanation(first))))
             .verbatim(stderr)
     };
@@ -73,7 +80,7 @@ fn not_listed(report: &Installed, stderr_lines: usize) -> Vec<Item> {
 }
 
 fn explanation(entry: &EntryRow) -> Safe {
-    let reason = entry.reason.iter().map(|reason| safe!("{}.", reason));
+    let reason = entry.failure().into_iter().map(|reason| safe!("{}.", reason));
     Safe::join(reason.chain(entry.fix.iter().map(|fix| safe!("Fix: {}.", fix))), " ")
 }
 

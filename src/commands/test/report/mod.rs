@@ -123,7 +123,7 @@ impl Scorecard {
         let failure = failed.map(|failed| ListingFailure {
             needs_auth: failed.needs_auth,
             cause: failed.cause.clone(),
-            stderr: failed.stderr.clone(),
+            stderr: failed.stderr_with_error(),
             fix: failed.advice(),
         });
         let Listed { server_name: name, server_version: version, protocol_version, .. } = listed;

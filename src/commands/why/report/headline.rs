@@ -57,16 +57,15 @@ fn answer(audit: &Audit, matches: &Matches, reference: EntryRef) -> Answer {
     let reaches_model = |tool: &ToolRef| {
         tool.loadout == reference.loadout && loadout.offer.tools[tool.tool].reaches_model()
     };
-    let cannot_start = audit.outcome(reference).obstacle.is_some();
-    match (&loadout.outcomes[reference.entry].status, matches.is_tool) {
+    let outcome = audit.outcome(reference);
+    match (&outcome.status, matches.is_tool) {
         (Status::Inactive, _) if entry.state() == State::Unknown => Answer::Unknown,
         (Status::Inactive, _) => Answer::No,
         (Status::Listed(_), true) if !matches.tools.iter().any(reaches_model) => Answer::No,
         (Status::Listed(_), _) => Answer::Yes,
         (_, true) => Answer::Unknown,
-        (Status::Failed(failed), false) if failed.needs_auth => Answer::Yes,
-        (Status::Failed(_) | Status::Unlaunchable(_), false) => Answer::Fails,
-        (Status::NotLaunched(_) | Status::Skipped(_), false) if cannot_start => Answer::Fails,
-        (Status::NotLaunched(_) | Status::Skipped(_), false) => Answer::Yes,
+        _ if outcome.fails() => Answer::Fails,
+        _ if outcome.cause.is_some() => Answer::Unknown,
+        _ => Answer::Yes,
     }
 }

@@ -26,8 +26,8 @@ pub struct Why {
     pub harness_names: IndexMap<Safe, Safe>,
     /// Of the server, or of the servers that have the tool. In each harness the winner is first.
     pub configured_in: Vec<EntryRow>,
-    /// The medium and high config findings on those that load, or would after a prompt, but for
-    /// `literal-secret`. No policy applies.
+    /// The findings on those that load, or would after a prompt, but for those that concern only
+    /// the server's author. No policy applies.
     pub findings: Vec<Finding>,
     /// The tool; or, for a server that was launched, those of its tools that the model does not get.
     pub tools: Vec<ToolRow>,
@@ -116,10 +116,12 @@ fn fate(loadout: &Loadout, tool: &Offered) -> (Fate, Option<Diagnostic>) {
             let (rival, name) = (loadout.entry_of(winner), tool_name(loadout.definition(winner)));
             let reason =
                 Diagnostic::explanation(format!("`{name}` of `{}` gets the same name", rival.name));
-            let fix = if winner.server == tool.server {
-                "Hide one of the two tools"
-            } else {
-                "Rename one of the two servers"
+            let fix = match winner.server == tool.server {
+                false => "Rename one of the two servers",
+                true if name == tool_name(loadout.definition(tool)) => {
+                    "The server lists this name twice, so update it, or ask its author to rename one"
+                }
+                true => "Hide one of the two tools",
             };
             (Fate::Replaced, Some(reason.at(&rival.at).fix(fix)))
         }

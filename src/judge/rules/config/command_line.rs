@@ -11,7 +11,8 @@ const RELAYS: [&str; 5] = ["ssh", "wsl", "envmcp", "cross-env", "cross-env-shell
 const INTERPRETERS: [&str; 7] = ["node", "bun", "deno", "python", "python3", "perl", "ruby"];
 
 pub fn is_interpreter(word: &str) -> bool {
-    INTERPRETERS.contains(&program_name(word).as_str())
+    let program = program_name(word);
+    INTERPRETERS.contains(&program.as_str()) || ["sh", "bash", "zsh"].contains(&program.as_str())
 }
 
 /// The programs that will expand a word after the harness has passed it on.
@@ -48,6 +49,10 @@ impl Expanders {
             before = word;
         }
         all
+    }
+
+    pub fn runs_commands(self) -> bool {
+        self.posix_shell || self.powershell
     }
 
     pub fn expand(self, form: Form) -> bool {

@@ -8,7 +8,7 @@ use harnesses::model::written::{Field, Setting};
 use harnesses::reading::Setup;
 use harnesses::{Harness, Host};
 
-use crate::audit::EntryOutcome;
+use crate::audit::diagnosis::{Diagnosis, Kind};
 use crate::audit::files::Token;
 use crate::audit::identity::{Identity, Software};
 use crate::judge::rule::{Finding, Rule};
@@ -21,8 +21,7 @@ pub struct Subject<'a> {
     pub setup: &'a Setup,
     /// `None` for `check`, whose answer must not depend on the machine.
     pub host: Option<&'a Host>,
-    /// By entry. Empty for `check`.
-    pub outcomes: &'a [EntryOutcome],
+    pub diagnoses: &'a [Diagnosis],
     /// The project and its files, which are the same on every machine.
     pub project: &'a Host,
     /// For `check`: the known kinds of credential anywhere in the file's text.
@@ -32,13 +31,7 @@ pub struct Subject<'a> {
 impl Subject<'_> {
     /// The entries that load, or would after a prompt or a mended file.
     pub fn live_entries(&self) -> impl Iterator<Item = &Entry> {
-        let live = |entry: &&Entry| {
-            !matches!(
-                entry.state(),
-                State::Disabled | State::Shadowed | State::Merged | State::Blocked | State::Unread
-            )
-        };
-        self.setup.entries.iter().filter(live)
+        self.setup.entries.iter().filter(|entry| is_live(entry))
     }
 
     /// The packages, images and repositories that live entries fetch, each with the place that
@@ -66,6 +59,21 @@ impl Subject<'_> {
         let problems = self.setup.problems.iter().filter(|problem| problem.code == kind);
         problems.map(|problem| rule.report(problem)).collect()
     }
+
+    /// The diagnoses of one kind on live entries, as findings of `rule`.
+    pub(super) fn diagnosed(&self, kind: Kind, rule: &'static Rule) -> Vec<Finding> {
+        let finding = |diagnosis: &Diagnosis| {
+            let entry = self.setup.entries.get(diagnosis.entry).filter(|entry| is_live(entry))?;
+            let finding = rule.finding(&diagnosis.message, &diagnosis.fix);
+            Some(Finding { at: diagnosis.at.clone(), ..finding }.entry(entry))
+        };
+        self.diagnoses.iter().filter(|found| found.kind == Some(kind)).filter_map(finding).collect()
+    }
+}
+
+fn is_live(entry: &Entry) -> bool {
+    use State::{Blocked, Disabled, Merged, Shadowed, Unread};
+    !matches!(entry.state(), Disabled | Shadowed | Merged | Blocked | Unread)
 }
 
 /// How a message names a setting.

@@ -13,8 +13,9 @@ pub static RULE: Rule = Rule {
     id: "unexpanded-placeholder",
     severity: Severity::High,
     needs: Needs::Files,
-    what: "A value holds a placeholder in a syntax that this harness does not expand. What a \
-        shell will expand in its script, or `mcp-remote` in its header arguments, is left alone.",
+    what: "A value holds a placeholder in a syntax that this harness does not expand, or a \
+        `$(command)`. What a shell will expand in its script, or `mcp-remote` in its header \
+        arguments, is left alone.",
     why: "The server gets the placeholder's text instead of the value, and fails far from the \
         cause.",
     example: r#""env": {"API_KEY": "${env:API_KEY}"}   (Cursor's syntax, in .mcp.json)"#,
@@ -36,6 +37,9 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
                     && !subject.harness.expands(entry, setting, found)
             });
             findings.extend(missed.map(|found| finding(subject, entry, setting, found)));
+            if missed.is_none() && !later.runs_commands() && has_substitution(setting.text()) {
+                findings.push(substitution(subject, entry, setting));
+            }
         }
     }
     findings
@@ -52,6 +56,31 @@ fn settings(entry: &Entry) -> impl Iterator<Item = (&Setting, Expanders)> {
     });
     let command = entry.written.command_line().zip(Expanders::of(&words));
     command.chain(others.map(|setting| (setting, Expanders::default())))
+}
+
+/// Whether the text holds `$(command)`, or is a command between backticks. A password may hold
+/// these signs too, but not around a word that starts as a program's name does.
+fn has_substitution(text: &str) -> bool {
+    let in_backticks = text.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+    let in_parentheses = text.split_once("$(").and_then(|(_, rest)| Some(rest.split_once(')')?.0));
+    in_backticks.or(in_parentheses).is_some_and(|command| {
+        let program = command.split(' ').next().unwrap_or_default();
+        program.len() >= 2 && program.chars().all(|c| c.is_ascii_lowercase() || "-_/.3".contains(c))
+    })
+}
+
+fn substitution(subject: &Subject, entry: &Entry, setting: &Setting) -> Finding {
+    let message = format!(
+        "{} runs no command substitution, so the server gets the text of `$(…)` in {}",
+        subject.harness.profile().name,
+        place(setting)
+    );
+    let is_named = matches!(setting.field, Field::Env | Field::Header);
+    let variable =
+        if is_named { variable_name::suggest(&entry.name, &setting.name) } else { "NAME".into() };
+    let advice = subject.harness.variable_advice(setting, &variable);
+    let fix = format!("Export the command's output as `{variable}` in your shell, and {advice}");
+    RULE.finding(message, fix).at(&setting.at).entry(entry)
 }
 
 fn is_plain_around_placeholders(text: &str) -> bool {

@@ -4,6 +4,7 @@ mod deep_nesting;
 mod destructive_hint_missing;
 mod format_without_example;
 mod hint_contradiction;
+mod invalid_keyword;
 mod invalid_name;
 mod large_definition;
 mod large_enum;
@@ -28,7 +29,8 @@ use crate::judge::rule::Finding;
 use crate::judge::rule::group;
 
 group!(Subject:
-    invalid_name, schema_invalid, missing_description, short_description, unclear_purpose,
+    invalid_name, schema_invalid, invalid_keyword, missing_description, short_description,
+    unclear_purpose,
     no_return_info, no_usage_guidance, vague_param_name, param_no_description,
     required_not_in_schema, large_enum, deep_nesting, format_without_example,
     readonly_hint_missing, destructive_hint_missing, hint_contradiction, list_without_limit,

@@ -7,7 +7,6 @@
 pub mod deferral;
 mod extras;
 mod flatten;
-mod metaschema;
 mod permissions;
 pub mod text;
 mod wire;

@@ -2,6 +2,7 @@
 
 use crate::harness::{Evidence, Profile};
 use crate::model::client::Client;
+use crate::model::launching::Launching;
 use crate::supported::opencode::profile as version_1;
 
 pub const PROFILE: Profile = Profile {
@@ -17,6 +18,7 @@ pub const PROFILE: Profile = Profile {
         retries: 2,
         ..Client::JAVASCRIPT
     },
+    launching: Launching { sse_entry: None, ..version_1::PROFILE.launching },
     builtin_tools: &[
         "edit",
         "execute",

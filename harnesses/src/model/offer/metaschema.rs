@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::model::offer::json_schema::{TYPES, is_string_list};
-use crate::model::offer::pointer;
+use super::json_schema::{TYPES, is_string_list};
+use super::pointer;
 
 /// The JSON pointer to the first keyword that is not valid. At the root, null counts as absent.
 pub fn first_fault(root: &Value) -> Option<String> {

@@ -1,0 +1,12 @@
+//! A script was saved with Windows line ends, which spoil the name of its interpreter.
+
+use crate::audit::diagnosis::{Diagnosis, Evidence, program};
+
+pub fn examine(evidence: &Evidence) -> Option<Diagnosis> {
+    let (host, process) = evidence.local()?;
+    let script = process.find_program(host)?;
+    program::Shebang::of(host, &script).filter(|line| line.ends_in_carriage_return)?;
+    let message = "its script has Windows line ends (CRLF), so its first line names no interpreter";
+    let fix = format!("Save {} with LF line ends", script.display());
+    Some(Diagnosis::cannot_start(message, fix).at(evidence.word_at(0)))
+}

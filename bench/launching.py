@@ -12,7 +12,7 @@ SERVERS_WITH_MANY_TOOLS = 30
 
 
 def measure(binary: Path, work: Path) -> list[Row]:
-    return [slow_servers(work, binary), *many_tools(work, binary)]
+    return [slow_servers(work, binary), copies(work, binary), *many_tools(work, binary)]
 
 
 def served(tags: list[str]) -> dict[str, object]:
@@ -32,6 +32,35 @@ def slow_servers(work: Path, binary: Path) -> Row:
     figure = f"{audit / bare:.2f} times ({audit:.2f} s against {bare:.2f} s)"
     name = "Twelve one-second servers, against starting them alone"
     return (name, figure, "at most 1.15 times", audit <= 1.15 * bare)
+
+
+def copies(work: Path, binary: Path) -> Row:
+    one, four = Machine(work, binary), Machine(work, binary)
+    tags = [f"slow-{n}" for n in range(3)]
+    for machine in (one, four):
+        for tag, tools in zip(tags, made_up_tools(3 * 20, len(tags)), strict=True):
+            script = {"start": [{"sleep-ms": 1000}]}
+            machine.write(f"/lab/catalogues/{tag}.json", {"tools": tools, "on": script})
+    one.give_gemini(served(tags))
+    give_four_harnesses(four, tags)
+    expect_tools(four, 3 * 20)
+    starts = len((four.root / "lab/contacts.jsonl").read_text().splitlines())
+    if starts != 12:
+        raise RuntimeError(f"the servers were started {starts} times, not once in each harness")
+    few, many = one.seconds(AUDIT, runs=5), four.seconds(AUDIT, runs=5)
+    name = "Three one-second servers in four harnesses, against one"
+    figure = f"{many / few:.2f} times ({many:.2f} s against {few:.2f} s)"
+    return (name, figure, "at most 2.2 times", many <= 2.2 * few)
+
+
+def give_four_harnesses(machine: Machine, tags: list[str]) -> None:
+    machine.give_gemini(served(tags))
+    trusted = {"/srv/project": {"hasTrustDialogAccepted": True}}
+    machine.write("/home/dev/.claude.json", {"mcpServers": served(tags), "projects": trusted})
+    tables = (f"[mcp_servers.{t}]\ncommand = '/lab/mock-server'\nargs = ['{t}']\n" for t in tags)
+    machine.write("/home/dev/.codex/config.toml", "".join(tables))
+    local = {tag: {"type": "local", "command": ["/lab/mock-server", tag]} for tag in tags}
+    machine.write("/home/dev/.config/opencode/opencode.json", {"mcp": local})
 
 
 def many_tools(work: Path, binary: Path) -> list[Row]:

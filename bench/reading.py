@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
+from launching import give_four_harnesses, made_up_tools
 from machines import Machine, Row
 
 PEERS = {
@@ -27,7 +28,8 @@ def measure(binary: Path, work: Path) -> list[Row]:
         ms, mb = seconds[command] * 1000, machine.megabytes(f"/lab/toolscore {command}")
         rows.append((f"`{command}`, 30 servers", f"{ms:.1f} ms, {mb:.1f} MB", "none", None))
     peers = against_peers(machine, max(seconds.values()))
-    return [*rows, *peers, growth(work, binary), all_projects(work, binary)]
+    cached = remembered(work, binary, machine.root / "peers")
+    return [*rows, *peers, cached, growth(work, binary), all_projects(work, binary)]
 
 
 def against_peers(machine: Machine, ours: float) -> list[Row]:
@@ -42,6 +44,25 @@ def against_peers(machine: Machine, ours: float) -> list[Row]:
         met = theirs >= factor * ours
         rows.append((f"The slower of the two, against {name}", figure, f"{factor} times", met))
     return rows
+
+
+def remembered(work: Path, binary: Path, peers: Path) -> Row:
+    """Ten servers of 20 tools, each in four harnesses, after one launch."""
+    machine, tags = Machine(work, binary), [f"server-{n}" for n in range(10)]
+    machine.mounts["/peers"] = peers
+    for tag, tools in zip(tags, made_up_tools(200, len(tags)), strict=True):
+        machine.write(f"/lab/catalogues/{tag}.json", {"tools": tools})
+    give_four_harnesses(machine, tags)
+    machine.run("/lab/toolscore", "--launch")
+    rows = json.loads(machine.run("/lab/toolscore", "--json"))["harnesses"].values()
+    if [row["remembered"]["cost"]["tools"] for row in rows if row["servers"]] != [200] * 4:
+        raise RuntimeError("a plain audit does not have 200 remembered tools in each harness")
+    if "tokenizer" in machine.run("sh", "-c", "TOOLSCORE_LOG=1 /lab/toolscore 2>&1 >/dev/null"):
+        raise RuntimeError("a plain audit loads the tokenizer")
+    ours = machine.seconds("/lab/toolscore", runs=100)
+    theirs = machine.seconds(f"python3 /peers/bin/{PEERS['toolprint 0.3.8'][1]}", runs=20)
+    figure = f"{theirs / ours:.1f} times as fast ({ours * 1000:.1f} ms)"
+    return ("200 remembered tools, against toolprint", figure, "5 times", theirs >= 5 * ours)
 
 
 def growth(work: Path, binary: Path) -> Row:

@@ -1,12 +1,17 @@
 //! Reads every harness's configuration, and teaches the mask its secrets.
 
+use std::collections::HashSet;
+use std::path::Path;
+
 use harnesses::harness::{Profile, Session};
+use harnesses::host::git;
 use harnesses::reading::Setup;
 use harnesses::release::Release;
 use harnesses::{Harness, Host};
 
 use super::files;
 use super::request::Request;
+use super::tokens::Counter;
 use super::tokens::{Basis, Model};
 use crate::base::error::{Error, Result};
 use crate::base::redact::Mask;
@@ -16,6 +21,9 @@ pub struct Config {
     pub harness: &'static dyn Harness,
     pub release: Release,
     pub model: Model,
+    pub counter: Counter,
+    /// Whether its program or a file of its own is on the machine, outside the project.
+    pub is_present: bool,
     pub setup: Setup,
     pub session: Box<dyn Session>,
 }
@@ -35,6 +43,7 @@ pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<C
     mask.learn_environment(&host.env);
     let host = host.for_one_audit();
     let (mut configs, mut others) = (Vec::new(), Vec::new());
+    let mut claimed = HashSet::new();
     for first in harnesses::all() {
         let release = Release::find(first, &host);
         let harness = release.harness;
@@ -45,11 +54,18 @@ pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<C
         }
         let profile = harness.profile();
         let requested = request.harnesses.iter().any(|wanted| wanted.profile().id == profile.id);
-        let present = !setup.entries.is_empty() || !setup.problems.is_empty();
-        let is_listed = requested && (present || profile.always_listed || request.harnesses_named);
+        let has_config = !setup.entries.is_empty() || !setup.problems.is_empty();
+        let is_listed =
+            requested && (has_config || profile.always_listed || request.harnesses_named);
         let list = if is_listed { &mut configs } else { &mut others };
         let model = Model::of(harness, &*session);
-        list.push(Config { harness, release, model, setup, session });
+        let counter = Counter::new(model.basis);
+        // A harness may also read the files of one that is earlier in the list.
+        let found =
+            setup.searched.iter().filter(|(path, found)| *found && !is_in_project(&host, path));
+        let own_files = found.filter(|(path, _)| claimed.insert(path.to_path_buf())).count();
+        let is_present = release.version.is_some() || own_files > 0;
+        list.push(Config { harness, release, model, counter, is_present, setup, session });
     }
     for config in configs.iter().chain(&others) {
         files::log_searched(config.harness, &config.setup, mask);
@@ -62,4 +78,11 @@ pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<C
         return Err(Error::new(format!("no server is named `{unknown}`"), advice));
     }
     Ok(configs)
+}
+
+/// The home folder and the folders above it are no project, even if a session starts there.
+fn is_in_project(host: &Host, path: &Path) -> bool {
+    let root = git::root(host, &host.cwd).filter(|root| !host.home.starts_with(root));
+    let project = root.as_ref().unwrap_or(&host.cwd);
+    path.starts_with(project) && !host.home.starts_with(project)
 }

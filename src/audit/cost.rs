@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 
 use harnesses::model::offer::{Extra, ExtraKind, Fate, Offer, Offered};
 
-use super::tokens::{Basis, Count};
+use super::tokens::{Count, Counter};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
@@ -21,13 +21,13 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub fn of_offer(offer: &Offer, basis: Basis) -> Self {
-        let tools = offer.tools.iter().map(|tool| Self::of_tool(tool, basis));
-        tools.chain(offer.extras.iter().map(|extra| Self::of_extra(extra, basis))).sum()
+    pub fn of_offer(offer: &Offer, counter: &Counter) -> Self {
+        let tools = offer.tools.iter().map(|tool| Self::of_tool(tool, counter));
+        tools.chain(offer.extras.iter().map(|extra| Self::of_extra(extra, counter))).sum()
     }
 
-    pub fn of_tool(tool: &Offered, basis: Basis) -> Self {
-        let of_text = |kind, wire| Self::of_text(kind, basis.count(wire));
+    pub fn of_tool(tool: &Offered, counter: &Counter) -> Self {
+        let of_text = |kind, wire| Self::of_text(kind, counter.count(wire));
         let texts = match &tool.fate {
             Fate::Sent(wire) => of_text(ExtraKind::Definitions, wire),
             Fate::Deferred { announcement, definition } => [
@@ -41,8 +41,8 @@ impl Cost {
         Self { tools: 1, ..texts }
     }
 
-    pub fn of_extra(extra: &Extra, basis: Basis) -> Self {
-        Self::of_text(extra.kind, basis.count(&extra.wire))
+    pub fn of_extra(extra: &Extra, counter: &Counter) -> Self {
+        Self::of_text(extra.kind, counter.count(&extra.wire))
     }
 
     fn of_text(kind: ExtraKind, Count { tokens, o200k }: Count) -> Self {

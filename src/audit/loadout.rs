@@ -6,6 +6,7 @@ use harnesses::Host;
 use harnesses::document::{Code, Diagnostic};
 use harnesses::model::entry::{Entry, EntryId, State};
 use harnesses::model::offer::{Connected, Offer, Offered};
+use jiff::Timestamp;
 use serde_json::Value;
 
 use super::config::Config;
@@ -15,7 +16,7 @@ use super::duplicates::{self, Duplicate};
 use super::outcome::{EntryOutcome, Examiner, Status};
 use super::plan::{HarnessPlan, Step};
 use super::request::Request;
-use super::tokens::Basis;
+use super::tokens::Counter;
 use crate::base::parallel;
 use crate::base::redact::Mask;
 use crate::mcp::catalog::Listed;
@@ -79,30 +80,41 @@ impl Loadout {
             config.setup.refuse(problem);
             outcomes.iter_mut().for_each(|outcome| outcome.status = Status::Inactive);
         }
-        let mut members = Vec::new();
-        for (id, (entry, outcome)) in config.setup.entries.iter().zip(&outcomes).enumerate() {
-            if let Status::Listed(listed) = &outcome.status {
-                members.push(Member::new(id, mask.apply(&entry.name).into_owned(), listed));
-            }
-        }
-        let connected: Vec<Connected> = members.iter().map(Member::connected).collect();
-        let offer =
-            if connected.is_empty() { Offer::default() } else { config.session.offer(&connected) };
-        let basis = config.basis();
-        let tool_costs = parallel::map(&offer.tools, |tool| Cost::of_tool(tool, basis));
-        let cost = attribute_costs(&offer, &tool_costs, basis, &mut members);
-        let duplicates = duplicates::find(&config.setup.entries, &outcomes);
-        Self {
+        let mut loadout = Self {
+            duplicates: duplicates::find(&config.setup.entries, &outcomes),
             config,
             outcomes,
             diagnoses,
-            members,
-            offer,
-            tool_costs,
-            cost,
-            duplicates,
+            members: Vec::new(),
+            offer: Offer::default(),
+            tool_costs: Vec::new(),
+            cost: Cost::default(),
             used_empty_folder,
+        };
+        loadout.offer_tools(mask);
+        loadout
+    }
+
+    /// Gives the harness the tool lists in `outcomes`, and counts what its model gets of them.
+    pub(super) fn offer_tools(&mut self, mask: &Mask) {
+        let member = |(id, (entry, outcome)): (EntryId, (&Entry, &EntryOutcome))| {
+            Some(Member::new(id, mask.apply(&entry.name).into_owned(), outcome.listed()?))
+        };
+        let entries = self.entries().iter().zip(&self.outcomes);
+        self.members = entries.enumerate().filter_map(member).collect();
+        if self.members.is_empty() {
+            return;
         }
+        self.offer = self.config.session.offer(&self.connected());
+        let counter = &self.config.counter;
+        self.tool_costs = parallel::map(&self.offer.tools, |tool| Cost::of_tool(tool, counter));
+        self.cost = attribute_costs(&self.offer, &self.tool_costs, counter, &mut self.members);
+    }
+
+    /// When the oldest of the remembered launches was, if its figures come from any.
+    pub fn remembered_at(&self) -> Option<Timestamp> {
+        let remembered = self.outcomes.iter().filter_map(|outcome| outcome.remembered.as_ref());
+        remembered.map(|launch| launch.at).min()
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -159,7 +171,7 @@ impl Loadout {
 fn attribute_costs(
     offer: &Offer,
     tool_costs: &[Cost],
-    basis: Basis,
+    counter: &Counter,
     members: &mut [Member],
 ) -> Cost {
     let mut total = tool_costs.iter().copied().sum();
@@ -168,7 +180,7 @@ fn attribute_costs(
         members[tool.server].cost += tool_costs[index];
     }
     for extra in &offer.extras {
-        let cost = Cost::of_extra(extra, basis);
+        let cost = Cost::of_extra(extra, counter);
         total += cost;
         if let Some(server) = extra.server {
             members[server].cost += cost;

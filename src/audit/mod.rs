@@ -6,6 +6,7 @@
 //!
 //! All I/O of an audit happens here. [`files`] is the counterpart for config files judged alone.
 
+mod cache;
 mod config;
 mod cost;
 pub mod diagnosis;
@@ -29,15 +30,17 @@ use harnesses::Host;
 use harnesses::model::entry::Entry;
 use tempfile::TempDir;
 
+pub use cache::Remembered;
 pub use cost::Cost;
 pub use guard::is_relative;
 pub use loadout::{Counts, Loadout, Member};
 pub use outcome::{EntryOutcome, Status};
-pub use plan::DEFAULT_TIMEOUT;
+pub use plan::{DEFAULT_JOBS, DEFAULT_TIMEOUT};
 pub use progress::command_of;
 pub use request::Request;
 pub use servers::{EntryRef, ServerGroup};
 
+use self::cache::Cache;
 use crate::base::error::{Error, Result};
 use crate::base::place;
 use crate::base::redact::Mask;
@@ -73,6 +76,10 @@ impl Audit {
         let loadout = |planned| Loadout::new(&host, &request, planned, &results, mask);
         let loadouts: Vec<Loadout> = plan.harnesses.into_iter().map(loadout).collect();
         loadouts.iter().for_each(|loadout| log::outcomes(loadout, mask));
+        if let Some(cache) = launcher.as_ref().and_then(|_| Cache::open(&host, &request, mask)) {
+            loadouts.iter().for_each(|loadout| cache.store(loadout));
+            cache.prune();
+        }
         Ok(Self {
             servers: servers::group(&loadouts, &request, mask),
             host_name: gethostname::gethostname().to_string_lossy().into_owned(),
@@ -84,6 +91,15 @@ impl Audit {
             _launcher: launcher,
             _empty_folder: plan.empty_folder,
         })
+    }
+
+    /// If no launch was asked for, fills the loadouts with the tool lists of earlier launches. Rules
+    /// and gates judge only what this run saw, so they must run before this.
+    pub fn recall(&mut self, mask: &Mask) {
+        let cache = Cache::open(&self.host, &self.request, mask).filter(|_| !self.request.launch);
+        if let Some(cache) = cache {
+            self.loadouts.iter_mut().for_each(|loadout| cache.recall(loadout));
+        }
     }
 
     /// Whether all that was asked for was done.

@@ -6,6 +6,7 @@ use harnesses::Host;
 use harnesses::document::Diagnostic;
 use harnesses::model::entry::EntryId;
 
+use super::cache::Remembered;
 use super::config::Config;
 use super::diagnosis::{Attempt, Diagnosis, Effect, Evidence, diagnose};
 use super::identity::Identity;
@@ -18,6 +19,8 @@ pub struct EntryOutcome {
     pub identity: Option<Identity>,
     /// Why an entry that loads was not listed, or would not be, if that is known.
     pub cause: Option<Diagnosis>,
+    /// An earlier launch of an entry that was not launched now. See [`super::Audit::recall`].
+    pub remembered: Option<Remembered>,
 }
 
 impl EntryOutcome {
@@ -27,6 +30,14 @@ impl EntryOutcome {
             (Some(cause), _) => cause.effect == Effect::Fails,
             (None, Status::Failed(failed)) => !failed.needs_auth,
             (None, status) => matches!(status, Status::Unlaunchable(_)),
+        }
+    }
+
+    /// Its tools, as listed now or as remembered.
+    pub fn listed(&self) -> Option<&Arc<Listed>> {
+        match &self.status {
+            Status::Listed(listed) => Some(listed),
+            _ => self.remembered.as_ref()?.result.as_ref().ok(),
         }
     }
 
@@ -87,7 +98,7 @@ impl Examiner<'_> {
             !matches!(status, Status::Inactive | Status::Listed(_) | Status::Unlaunchable(_));
         let cause = found.iter().find(|found| is_open && found.effect != Effect::Impairs).cloned();
         diagnoses.extend(found);
-        EntryOutcome { status, identity, cause }
+        EntryOutcome { status, identity, cause, remembered: None }
     }
 
     /// A server that answers later than its harness waits has failed, however long toolscore waited.

@@ -17,6 +17,7 @@ use crate::base::error::{Error, Result};
 use crate::base::temporary::Temporary;
 use crate::mcp::{self, Job};
 
+pub const DEFAULT_JOBS: u16 = 16;
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Default)]

@@ -1,4 +1,4 @@
-//! Tells stderr what is about to start, and how each launch ends.
+//! Tells stderr what is about to start, and shows progress.
 
 use harnesses::Host;
 use harnesses::model::entry::{Entry, Transport};
@@ -10,6 +10,7 @@ use crate::base::output::Progress;
 use crate::base::place::Folders;
 use crate::base::prose::counted;
 use crate::base::redact::{Mask, Safe, safe};
+use crate::base::{debug, output};
 use crate::mcp::Event;
 
 pub struct LaunchProgress {
@@ -23,6 +24,7 @@ pub struct LaunchProgress {
 struct ConfiguredIn {
     harnesses: IndexSet<Safe>,
     files: IndexSet<Safe>,
+    by_project: bool,
 }
 
 impl LaunchProgress {
@@ -46,13 +48,17 @@ impl LaunchProgress {
                     if helper { " and its header helper" } else { "" },
                     if *in_empty_folder { ", in an empty folder" } else { "" },
                 );
-                let ConfiguredIn { harnesses, files } = lines.entry((name, command)).or_default();
+                let ConfiguredIn { harnesses, files, by_project } =
+                    lines.entry((name, command)).or_default();
+                *by_project |= entry.shaped_by_project;
                 harnesses.insert(harness.into());
                 files.insert(folders.short(&mask.path(&entry.at.path)));
             }
         }
-        progress.tell(&safe!("Launch plan: {}. No tool is called.", counted(jobs.len(), "launch")));
-        for ((name, command), ConfiguredIn { harnesses, files }) in lines {
+        progress.tell(&"Launching the servers to list their tools. No tool is called.".into());
+        // A log gets the whole plan. A person needs to see only what the project has them run.
+        lines.retain(|_, line| line.by_project || !output::stderr_is_terminal());
+        for ((name, command), ConfiguredIn { harnesses, files, .. }) in lines {
             let [harnesses, files] = [harnesses, files].map(|names| Safe::join(names, ", "));
             progress.tell(&safe!("  {} ({}): {}, from {}", name, harnesses, command, files));
         }
@@ -71,7 +77,7 @@ impl LaunchProgress {
                 };
                 let seconds = outcome.elapsed.as_secs_f64();
                 self.progress.advance();
-                self.progress.log(&safe!("  {:.1} s  {}: {}", seconds, self.labels[*job], result));
+                debug::log(|| safe!("{} after {:.1} s: {}", self.labels[*job], seconds, result));
             }
         }
     }

@@ -18,6 +18,8 @@ pub struct Request {
     pub allow_project: bool,
     pub timeout: Option<Duration>,
     pub jobs: usize,
+    /// Whether launches are remembered, and remembered ones are used.
+    pub cache: bool,
 }
 
 impl Request {

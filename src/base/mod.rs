@@ -7,6 +7,7 @@ pub(crate) mod input;
 pub mod output;
 pub(crate) mod parallel;
 pub(crate) mod place;
+pub(crate) mod private;
 pub(crate) mod prose;
 pub mod redact;
 pub(crate) mod shell;

@@ -151,13 +151,6 @@ impl Progress {
         self.0.set_message(doing.to_string());
     }
 
-    /// Writes the line only if stderr is not a terminal, where there is no bar.
-    pub fn log(&self, line: &Safe) {
-        if !stderr_is_terminal() {
-            tell(line);
-        }
-    }
-
     /// Writes a permanent line above the bar.
     pub fn tell(&self, line: &Safe) {
         self.0.suspend(|| tell(line));

@@ -1,5 +1,7 @@
 //! Numbers, lists and names, worded alike in every message and report.
 
+use jiff::Timestamp;
+
 use super::redact::{Safe, safe};
 
 /// Formats a number with commas between the thousands.
@@ -44,6 +46,16 @@ pub fn counted(count: usize, noun: &'static str) -> Safe {
             safe!("{} {}es", number(count), noun)
         }
         None => safe!("{} {}s", number(count), noun),
+    }
+}
+
+/// How long before `now` something happened: "just now", "5 minutes ago", "2 days ago".
+pub fn ago(then: Timestamp, now: Timestamp) -> Safe {
+    match usize::try_from(now.duration_since(then).as_mins()).unwrap_or(0) {
+        0 => "just now".into(),
+        minutes @ ..60 => safe!("{} ago", counted(minutes, "minute")),
+        minutes @ ..2880 => safe!("{} ago", counted(minutes / 60, "hour")),
+        minutes => safe!("{} ago", counted(minutes / 1440, "day")),
     }
 }
 

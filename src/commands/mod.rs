@@ -5,6 +5,7 @@ mod completions;
 pub mod diff;
 mod flags;
 pub mod fleet;
+mod help;
 pub mod installed;
 pub mod lint;
 mod manual;
@@ -30,7 +31,7 @@ const EXAMPLES: &str = "Examples:
   toolscore                      What loads in this folder; starts nothing
   toolscore --launch             Also each server's tools, tokens and grade
   toolscore why github           Why a server does not show up
-  toolscore trim --launch        What to switch off
+  toolscore trim                 What to switch off
   toolscore installed --help     A command's flags, with more examples";
 
 /// Shows which MCP servers and tools each harness (coding agent) really loads, what they cost in
@@ -84,7 +85,9 @@ impl Command {
 }
 
 pub fn run(args: Vec<OsString>) -> Exit {
-    let mut program = Cli::command();
+    let program = Cli::command();
+    let template = help::template(&program);
+    let mut program = program.help_template(template);
     let args = flags::mistakes::with_command_first(&program, args);
     let matches = program.try_get_matches_from_mut(&args);
     let (cli, matches) =

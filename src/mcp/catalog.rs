@@ -14,7 +14,7 @@ use crate::base::redact::{Exposed, Mask, Safe, safe};
 const STDERR_LINES: usize = 10;
 
 /// A server's tool list, masked. Hidden characters are still in it, for the rules to find.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Listed {
     pub catalogue: Catalogue,
     pub server_name: Option<Safe>,
@@ -32,6 +32,7 @@ pub struct Listed {
     pub leaks: Vec<Leak>,
 }
 
+#[derive(Clone)]
 pub struct Leak {
     /// An index into the tools; `None` for the instructions.
     pub tool: Option<usize>,

@@ -110,6 +110,12 @@ impl Failure {
         matches!(self.kind, FailureKind::HttpStatus(401 | 403))
     }
 
+    /// Whether both ended in the same way and with the same words.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        (&self.cause, &self.said.text, &self.traces.stderr.text)
+            == (&other.cause, &other.said.text, &other.traces.stderr.text)
+    }
+
     /// Whether another handshake or transport would fail in the same way.
     pub(super) fn is_final(&self) -> bool {
         use FailureKind::{HttpStatus, OverLimit, TimedOut, Tls, Unreachable};

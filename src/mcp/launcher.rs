@@ -3,6 +3,7 @@
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
+use futures::future::join_all;
 use harnesses::Host;
 use harnesses::model::launch::Target;
 use indexmap::IndexMap;
@@ -31,8 +32,15 @@ enum Update {
     Finished(usize, Box<Outcome>),
 }
 
-/// Jobs that run one after another, each with its index.
+/// Copies of one command, each with the index of its job.
 type Queue = Vec<(usize, Connector)>;
+
+/// What the tasks of one [`Launcher::list_all`] share.
+#[derive(Clone)]
+struct Runner {
+    slots: Arc<Semaphore>,
+    updates: mpsc::Sender<Update>,
+}
 
 /// Owns every started process. Dropping it waits until they have all ended.
 ///
@@ -61,19 +69,23 @@ impl Launcher {
         let mut outcomes: Vec<Outcome> = jobs.iter().map(|_| never_finished()).collect();
         let slots = Arc::new(Semaphore::new(parallel.clamp(1, Semaphore::MAX_PERMITS)));
         let (sender, updates) = mpsc::channel();
+        let runner = Runner { slots, updates: sender };
         for queue in queues(connectors) {
-            self.runtime.spawn(run(queue, Arc::clone(&slots), sender.clone()));
+            self.runtime.spawn(runner.clone().run(queue));
         }
-        drop(sender);
-        // Each job sends two updates. They are counted, because the channel stays open until the
-        // last server has shut down.
-        for update in updates.iter().take(2 * outcomes.len()) {
+        drop(runner);
+        // The outcomes are counted, because the channel stays open until the last server has shut down.
+        let mut unfinished = outcomes.len();
+        while unfinished > 0
+            && let Ok(update) = updates.recv()
+        {
             runtime::halt_if_interrupted();
             match update {
                 Update::Started(index) => progress(Event::Started(index)),
                 Update::Finished(index, outcome) => {
                     progress(Event::Finished(index, &outcome));
                     outcomes[index] = *outcome;
+                    unfinished -= 1;
                 }
             }
         }
@@ -101,7 +113,6 @@ impl Drop for Launcher {
     }
 }
 
-/// Copies of one command fight over ports, locks and package caches, so they share a queue.
 fn queues(connectors: impl Iterator<Item = Connector>) -> Vec<Queue> {
     #[derive(PartialEq, Eq, Hash)]
     enum Key {
@@ -119,18 +130,45 @@ fn queues(connectors: impl Iterator<Item = Connector>) -> Vec<Queue> {
     queues.into_values().collect()
 }
 
-async fn run(queue: Queue, slots: Arc<Semaphore>, updates: mpsc::Sender<Update>) {
-    for (index, connector) in queue {
-        let _slot = slots.acquire().await;
-        if updates.send(Update::Started(index)).is_err() || runtime::is_interrupted() {
-            return;
+impl Runner {
+    /// Copies of one command can fight over ports, locks and package caches. So the first runs
+    /// alone, which also fills the caches. The others run together, and one that fails in a way
+    /// that the first did not runs again alone.
+    async fn run(self, queue: Queue) {
+        let Some((first, others)) = queue.split_first() else { return };
+        let failure_alone = self.start(first, |_| true).await;
+        let is_final = |failure: &Failure| {
+            others.len() == 1 || failure_alone.as_ref().is_some_and(|alone| alone.is_like(failure))
+        };
+        let failures = join_all(others.iter().map(|copy| self.start(copy, is_final))).await;
+        for (copy, failure) in others.iter().zip(failures) {
+            if failure.is_some_and(|failure| !is_final(&failure)) {
+                self.start(copy, |_| true).await;
+            }
+        }
+    }
+
+    /// Lists one server, waits until it has ended, and returns its failure. The outcome is reported
+    /// unless it is a failure that is not final.
+    async fn start(
+        &self,
+        (index, connector): &(usize, Connector),
+        is_final: impl Fn(&Failure) -> bool,
+    ) -> Option<Failure> {
+        let _slot = self.slots.acquire().await;
+        if self.updates.send(Update::Started(*index)).is_err() || runtime::is_interrupted() {
+            return None;
         }
         let start = Instant::now();
         let result = connector.list().await;
-        let helper_headers = connector.helper_headers();
-        let outcome = Outcome { result, elapsed: start.elapsed(), helper_headers };
-        let _ = updates.send(Update::Finished(index, Box::new(outcome)));
+        let failure = result.as_ref().err().cloned();
+        if failure.as_ref().is_none_or(is_final) {
+            let helper_headers = connector.helper_headers();
+            let outcome = Outcome { result, elapsed: start.elapsed(), helper_headers };
+            _ = self.updates.send(Update::Finished(*index, Box::new(outcome)));
+        }
         connector.all_ended().await;
+        failure
     }
 }
 

@@ -1,7 +1,13 @@
 //! Wording that the views of several commands share.
 
+use jiff::Timestamp;
+
 use super::Detail;
+use super::doc::{Line, Tone};
+use crate::base::prose::{ago, estimate};
 use crate::base::redact::Safe;
+use crate::base::redact::safe;
+use crate::judge::definition::effect::Effect;
 
 pub const ESTIMATES: &str = "Tokens are estimates for each harness's model.";
 
@@ -12,4 +18,38 @@ pub fn see_the_rest(detail: Detail) -> Option<Safe> {
 
 pub fn last_lines(log: &Safe, count: usize) -> Safe {
     Safe::join(log.lines().skip(log.lines().count().saturating_sub(count)), "\n")
+}
+
+/// Explains [`token_cell`]'s brackets.
+pub const BRACKETS: &str = "(Brackets): sent only on demand.";
+
+/// Whether most of a cost is paid only when the model looks tools up.
+pub fn is_deferred(up_front: usize, if_all_loaded: usize) -> bool {
+    up_front * 2 < if_all_loaded
+}
+
+/// The tokens in every request, or in brackets the full cost of what is deferred.
+pub fn token_cell(up_front: usize, if_all_loaded: usize) -> Line {
+    match is_deferred(up_front, if_all_loaded) {
+        true => Tone::Muted.of(safe!("({})", estimate(if_all_loaded))),
+        false => estimate(up_front).into(),
+    }
+}
+
+/// The first sentence of the caption of a table of tokens.
+pub fn tokens_caption(remembered_at: Option<Timestamp>, now: Timestamp) -> Safe {
+    match remembered_at {
+        Some(then) => safe!("Estimated tokens, as launched {}.", ago(then, now)),
+        None => "Estimated tokens.".into(),
+    }
+}
+
+pub fn effect_label(effect: Effect) -> Line {
+    let tone = match effect {
+        Effect::Read => Tone::Plain,
+        Effect::Write => Tone::Warning,
+        Effect::Destructive => Tone::Bad,
+        Effect::Unknown => Tone::Muted,
+    };
+    tone.of(effect.label())
 }

@@ -2,6 +2,9 @@
 
 use crate::base::redact::Safe;
 
+/// What a table's cell holds where its row does not apply to its column.
+pub const BLANK_CELL: &str = "-";
+
 pub struct Doc<B = Block> {
     pub blocks: Vec<B>,
 }
@@ -11,7 +14,12 @@ pub enum Block {
     Paragraph(Line),
     Table(Table),
     List(Vec<Item>),
-    Code { language: &'static str, text: Safe },
+    /// A numbered list.
+    Steps(Vec<Item>),
+    Code {
+        language: &'static str,
+        text: Safe,
+    },
 }
 
 /// Tone only stresses what the words already say.
@@ -39,8 +47,11 @@ pub struct Item {
 pub struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<Line>>,
+    /// Small print below it.
+    pub caption: Safe,
 }
 
+#[derive(Clone)]
 pub struct Column {
     pub title: Safe,
     /// Numbers are set to the right and never wrapped.
@@ -75,9 +86,28 @@ impl<B: From<Block>> Doc<B> {
     }
 
     pub fn table(&mut self, columns: Vec<Column>, rows: impl IntoIterator<Item = Vec<Line>>) {
+        self.captioned_table(columns, rows, []);
+    }
+
+    /// The caption is made of those sentences that are present.
+    pub fn captioned_table(
+        &mut self,
+        columns: Vec<Column>,
+        rows: impl IntoIterator<Item = Vec<Line>>,
+        caption: impl IntoIterator<Item = Option<Safe>>,
+    ) {
         let rows: Vec<Vec<Line>> = rows.into_iter().collect();
+        let caption = Safe::join(caption.into_iter().flatten(), " ");
         if !rows.is_empty() {
-            self.push(Block::Table(Table { columns, rows }));
+            self.push(Block::Table(Table { columns, rows, caption }));
+        }
+    }
+
+    /// A heading and a numbered list, or nothing if there are no items.
+    pub fn steps(&mut self, heading: impl Into<Safe>, items: Vec<Item>) {
+        if !items.is_empty() {
+            self.heading(heading);
+            self.push(Block::Steps(items));
         }
     }
 

@@ -26,7 +26,7 @@ pub fn section(doc: &mut Doc, all: &[Finding], folders: &Folders, detail: Detail
 /// Groups the findings by rule, and orders the groups. High findings come first, and are split
 /// where their fixes differ. Then comes what the reader can fix in a config, and last what only a
 /// server's author can fix.
-fn to_fix_first(all: &[Finding]) -> Vec<Vec<&Finding>> {
+pub fn to_fix_first(all: &[Finding]) -> Vec<Vec<&Finding>> {
     let mut groups = Vec::new();
     for group in Finding::ranked(all) {
         let is_high = group[0].severity == Severity::High;

@@ -8,17 +8,21 @@ pub fn render(doc: &Doc) -> String {
         Block::Heading(text) => format!("## {}\n", inline(&text.into())),
         Block::Paragraph(line) => format!("{}\n", inline(line)),
         Block::Table(rows) => table(rows),
-        Block::List(items) => items.iter().map(item).collect(),
+        Block::List(items) => items.iter().map(|next| item(next, "- ")).collect(),
+        Block::Steps(items) => {
+            (1..).zip(items).map(|(number, next)| item(next, &format!("{number}. "))).collect()
+        }
         Block::Code { language, text } => fenced(language, text, ""),
     };
     doc.blocks.iter().map(block).collect::<Vec<_>>().join("\n")
 }
 
-fn item(item: &Item) -> String {
+fn item(item: &Item, marker: &str) -> String {
+    let indent = " ".repeat(marker.len());
     let lines: Vec<String> = [&item.head].into_iter().chain(&item.details).map(inline).collect();
     let verbatim =
-        item.verbatim.as_ref().map(|text| fenced("text", text, "  ")).unwrap_or_default();
-    format!("- {}\n{verbatim}", lines.join("\\\n  "))
+        item.verbatim.as_ref().map(|text| fenced("text", text, &indent)).unwrap_or_default();
+    format!("{marker}{}\n{verbatim}", lines.join(&format!("\\\n{indent}")))
 }
 
 fn table(table: &Table) -> String {
@@ -27,7 +31,9 @@ fn table(table: &Table) -> String {
     let rules =
         table.columns.iter().map(|column| if column.numeric { "--:" } else { "---" }.to_owned());
     let body = table.rows.iter().map(|cells| cells.iter().map(inline).collect());
-    [titles.collect(), rules.collect()].into_iter().chain(body).map(row).collect()
+    let caption =
+        (!table.caption.is_empty()).then(|| format!("\n{}\n", inline(&(&table.caption).into())));
+    [titles.collect(), rules.collect()].into_iter().chain(body).map(row).chain(caption).collect()
 }
 
 fn fenced(language: &str, text: &Safe, indent: &str) -> String {

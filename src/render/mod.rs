@@ -16,6 +16,7 @@ use serde::Serialize;
 pub use detail::Detail;
 pub use sarif::Sarif;
 
+use self::doc::Block;
 use crate::base::error::Exit;
 use crate::base::output::{FILE_SCREEN, Screen};
 use crate::base::redact::Safe;
@@ -46,6 +47,8 @@ impl Format {
 /// A command's result. Its fields hold no text but [`Safe`].
 pub trait Report: Serialize {
     const FORMATS: &[Format] = Format::BASIC;
+    /// The most lines on a terminal beside its tables, where a screen's worth would be too many.
+    const PROSE_LINES: usize = usize::MAX;
 
     /// The layout for people. If it leaves something out, it says how to see the rest.
     fn view(&self, detail: Detail) -> Doc;
@@ -88,11 +91,17 @@ pub fn render(report: &impl Report, format: Format, verbose: bool, screen: Scree
 }
 
 /// The fullest layout that fits.
-fn one_screen(report: &impl Report, screen: Screen) -> String {
-    let text = |detail| text::render(&report.view(detail), screen);
-    let mut shrinking = [10, 8, 6, 4, 2, 1].map(Detail::Tenths).into_iter().map(text);
-    let fitting = shrinking.find(|text| text.lines().count() <= screen.lines);
-    fitting.unwrap_or_else(|| text(Detail::LEAST))
+fn one_screen<R: Report>(report: &R, screen: Screen) -> String {
+    let fitting = |detail| {
+        let mut doc = report.view(detail);
+        let text = text::render(&doc, screen);
+        doc.blocks.retain(|block| !matches!(block, Block::Table(_)));
+        let is_short = screen.lines == FILE_SCREEN.lines
+            || text::render(&doc, screen).lines().count() <= R::PROSE_LINES;
+        (is_short && text.lines().count() <= screen.lines).then_some(text)
+    };
+    let fullest = [10, 8, 6, 4, 2, 1].map(Detail::Tenths).into_iter().find_map(fitting);
+    fullest.unwrap_or_else(|| text::render(&report.view(Detail::LEAST), screen))
 }
 
 pub fn ndjson(rows: &[Row]) -> Safe {

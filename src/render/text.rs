@@ -1,14 +1,19 @@
 //! A [`Doc`] for a terminal.
 
+use std::ops::Range;
+
 use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 
+use super::doc::BLANK_CELL;
 use super::doc::{Block, Doc, Item, Line, Table, Tone};
 use crate::base::output::{Screen, wrapping};
 use crate::base::redact::Safe;
 
 const GAP: &str = "  ";
 const MIN_COLUMN: usize = 6;
+/// Only a longer word is broken to make a table fit.
+const MAX_UNBROKEN: usize = 16;
 
 pub fn render(doc: &Doc, screen: Screen) -> String {
     let mut writer = Writer { screen, lines: Vec::new() };
@@ -21,8 +26,16 @@ pub fn render(doc: &Doc, screen: Screen) -> String {
         match block {
             Block::Heading(text) => writer.write(&Tone::Strong.of(text), "", ""),
             Block::Paragraph(line) => writer.write(line, "", ""),
-            Block::Table(table) => writer.table(table),
-            Block::List(items) => items.iter().for_each(|item| writer.item(item)),
+            Block::Table(table) => {
+                writer.table(table);
+                if !table.caption.is_empty() {
+                    writer.write(&Tone::Muted.of(&table.caption), "", "");
+                }
+            }
+            Block::List(items) => items.iter().for_each(|item| writer.item(item, "- ")),
+            Block::Steps(items) => (1..)
+                .zip(items)
+                .for_each(|(number, item)| writer.item(item, &format!("{number}. "))),
             // Never wrapped: it is there to be copied.
             Block::Code { text, .. } => {
                 writer.lines.extend(text.lines().map(|line| format!("    {line}")))
@@ -43,11 +56,13 @@ impl Writer {
         self.lines.extend(textwrap::wrap(&self.styled(line), options).into_iter().map(Into::into));
     }
 
-    fn item(&mut self, item: &Item) {
-        self.write(&item.head, "- ", "  ");
-        item.details.iter().for_each(|line| self.write(line, "  ", "  "));
+    fn item(&mut self, item: &Item, marker: &str) {
+        let indent = &" ".repeat(marker.len());
+        self.write(&item.head, marker, indent);
+        item.details.iter().for_each(|line| self.write(line, indent, indent));
+        let quote = &format!("{indent}| ");
         for line in item.verbatim.iter().flat_map(Safe::lines) {
-            self.write(&Tone::Muted.of(line), "  | ", "  | ");
+            self.write(&Tone::Muted.of(line), quote, quote);
         }
     }
 
@@ -67,11 +82,20 @@ impl Writer {
         line.0.iter().map(span).collect()
     }
 
+    /// A table that cannot be narrowed enough is split in two.
     fn table(&mut self, table: &Table) {
         let titles = table.columns.iter().map(|column| Tone::Muted.of(&column.title)).collect();
         let styled = |row: &Vec<Line>| row.iter().map(|cell| self.styled(cell)).collect();
         let rows: Vec<Vec<String>> = [&titles].into_iter().chain(&table.rows).map(styled).collect();
         let widths = self.widths(table, &rows);
+        let is_too_wide =
+            widths.iter().sum::<usize>() + GAP.len() * (widths.len() - 1) > self.screen.width;
+        if is_too_wide && table.columns.len() > 2 {
+            let (middle, end) = (table.columns.len() / 2 + 1, table.columns.len());
+            self.table(&part(table, 1..middle));
+            self.lines.push(String::new());
+            return self.table(&part(table, middle..end));
+        }
         for row in &rows {
             let wrap = |(cell, &width)| textwrap::wrap(String::as_str(cell), wrapping(width));
             let cells: Vec<_> = row.iter().zip(&widths).map(wrap).collect();
@@ -104,7 +128,10 @@ impl Writer {
             self.screen.width.saturating_sub(GAP.len() * widths.len().saturating_sub(1));
         for breaks_words in [false, true] {
             let floor = |at: usize| {
-                let words = if breaks_words { 0 } else { widest(rows, at, longest_word) };
+                let words = match breaks_words {
+                    true => widest(rows, at, longest_word).min(MAX_UNBROKEN),
+                    false => widest(rows, at, longest_word),
+                };
                 let numbers =
                     table.columns[at].numeric.then(|| widest(&rows[1..], at, display_width));
                 words.max(numbers.unwrap_or(0)).max(MIN_COLUMN)
@@ -117,6 +144,20 @@ impl Writer {
             }
         }
         widths
+    }
+}
+
+/// The first column and `columns`, without the rows that are blank in those.
+fn part(table: &Table, columns: Range<usize>) -> Table {
+    let is_blank = |cell: &Line| cell.0.iter().all(|(_, text)| text.as_str() == BLANK_CELL);
+    let cells = |row: &Vec<Line>| {
+        let cells = row.get(columns.clone()).filter(|cells| !cells.iter().all(is_blank))?;
+        Some([&row[..1], cells].concat())
+    };
+    Table {
+        columns: [&table.columns[..1], &table.columns[columns.clone()]].concat(),
+        rows: table.rows.iter().filter_map(cells).collect(),
+        caption: Safe::default(),
     }
 }
 

@@ -159,9 +159,8 @@ fn every_command_has_examples_a_man_section_and_completions() {
         .map(|it| machine.run(it).exits(0).stdout);
     let listing = help
         .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
+        .skip_while(|line| !line.starts_with("Usage:"))
+        .take_while(|line| !line.ends_with("options:"));
     let commands: Vec<&str> = listing
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
         .filter(|it| !["", "help"].contains(it))

@@ -62,7 +62,7 @@ fn errors_and_rule_examples_fit_too() {
     let machine = Machine::new();
     machine.env("COLUMNS", "80");
 
-    assert_fits(&machine.run(&["--harness", "claude"]).exits(2).stderr, 80);
+    assert_fits(&machine.run(&["--harness", "clod"]).exits(2).stderr, 80);
     assert_fits(&machine.run(&["diff", "old.json", "new.json"]).exits(2).stderr, 80);
     assert_fits(&machine.run(&["rules", "--verbose"]).exits(0).stdout, 80);
 }
@@ -72,6 +72,11 @@ fn every_help_fits_and_its_examples_are_real_command_lines() {
     let machine = Machine::new();
     machine.env("COLUMNS", "80");
     let commands = "installed why check lint trim diff fleet test name rules serve completions";
+    let top = machine.run(&["--help"]).stdout;
+    assert!(
+        commands.split(' ').chain(["--launch"]).all(|name| top.contains(&format!("\n  {name} "))),
+        "{top}"
+    );
     for command in commands.split(' ').chain(["--help"]) {
         let help = machine.run(&[command, "--help"]).exits(0).stdout;
         assert_fits(&help, 80);

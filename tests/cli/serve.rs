@@ -5,6 +5,7 @@ use std::process::{Child, ChildStdout, Stdio};
 
 use serde_json::{Value, json};
 
+use crate::installed::matrix::row;
 use crate::installed::{stdio, tool, with_gemini};
 use crate::support::{Machine, token};
 
@@ -107,7 +108,10 @@ fn with_launch_it_lists_the_servers_and_itself_once() {
     let answer =
         Client::new(&machine, &["--launch"]).call("installed", json!({"launch": true})).unwrap();
 
-    assert!(answer.contains("on 8 tools"), "{answer}");
+    assert!(
+        ["toolscore", "notes"].iter().all(|name| row(&answer, name)[0].starts_with('~')),
+        "{answer}"
+    );
     assert_eq!(machine.read("/starts"), "\n");
 }
 

@@ -171,3 +171,19 @@ fn a_name_that_is_configured_elsewhere_is_not_denied() {
         assert!(machine.run(&["why", name]).exits(0).stdout.contains("`issues` at"));
     }
 }
+
+#[test]
+fn a_servers_tools_are_listed_with_effect_cost_and_fate() {
+    use crate::installed::matrix::row;
+    use crate::installed::{stdio, tool, with_gemini};
+    let mut entry = stdio("notes");
+    entry["excludeTools"] = json!(["delete_note"]);
+    let machine = with_gemini(json!({"notes": entry}));
+    machine.catalogue("notes", json!({"tools": [tool("get_note", "Returns a note."), tool("delete_note", "Deletes a note.")]}));
+
+    let text = machine.run(&["why", "notes", "--launch"]).stdout;
+
+    let cost = &machine.run(&["why", "get_note", "--json"]).json()["tools"][0]["tokens"];
+    assert_eq!(row(&text, "get_note"), ["read", &format!("~{cost}")]);
+    assert_eq!(row(&text, "delete_note"), ["destructive", "filtered"]);
+}

@@ -60,14 +60,14 @@ def test_halve_a_context(machine: Machine) -> None:
     }
     configure_gemini(machine, {"mcpServers": servers})
 
-    plan = typed(machine, "toolscore trim --launch --harness gemini-cli --max-tokens 50%").stdout
+    command = "toolscore trim --launch --harness gemini-cli --max-tokens 50%"
+    plan = typed(machine, command).stdout
     snippet = re.search(r"Merge into ~/.gemini/settings.json:\n\n(.*?)\n\n", plan, re.DOTALL)
-    figures = re.search(r"([\d,]+) → ([\d,]+) +[\d,]+ \(", plan)
+    stored = machine.report(*command.split()[1:])["harnesses"]["gemini-cli"]
     assert snippet, plan
-    assert figures, plan
     configure_gemini(machine, {"mcpServers": servers, **json.loads(textwrap.dedent(snippet[1]))})
 
-    before, predicted = (int(figure.replace(",", "")) for figure in figures.groups())
+    before, predicted = stored["before"]["tokens"], stored["after"]["tokens"]
     after = machine.report("installed", "--launch")["harnesses"]["gemini-cli"]["tokens"]
     assert after == predicted
     assert 0.4 * before < after <= 0.5 * before

@@ -140,6 +140,19 @@ impl Host {
         }
     }
 
+    /// Where programs keep what they can make again.
+    pub fn cache_folder(&self) -> PathBuf {
+        self.program_folder("XDG_CACHE_HOME", ".cache", "Library/Caches")
+    }
+
+    /// A relative path in a variable is passed over, since it would lead into the project.
+    fn program_folder(&self, variable: &str, on_linux: &str, on_macos: &str) -> PathBuf {
+        let named = |name| self.config_var(name).map(PathBuf::from).filter(|path| path.has_root());
+        let local = || named("LOCALAPPDATA").filter(|_| self.os == Os::Windows);
+        let usual = || self.home.join(self.os.pick(on_linux, on_macos, "AppData/Local"));
+        named(variable).or_else(local).unwrap_or_else(usual)
+    }
+
     pub(crate) fn xdg_config_dir(&self) -> PathBuf {
         self.config_folder("XDG_CONFIG_HOME", ".config")
     }

@@ -1,6 +1,7 @@
 //! Estimates a text's tokens as a weighted sum of its o200k_base tokens and its characters.
 
 use harnesses::model::offer::Wire;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Basis, o200k, weights};
@@ -29,7 +30,7 @@ pub(super) struct Weights {
 }
 
 /// The size of one text.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Count {
     pub tokens: usize,
     pub o200k: usize,

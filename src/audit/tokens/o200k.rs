@@ -1,13 +1,21 @@
 //! Counts tokens by o200k_base. The vocabulary is loaded on first use.
 
 use std::cell::RefCell;
+use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use tiktoken_rs::o200k_base_singleton as encoding;
+use tiktoken_rs::{CoreBPE, o200k_base_singleton};
+
+use crate::base::debug;
 
 /// The tokenizer is quadratic in the length of a run, and fails on very long ones.
 const MAX_RUN_BYTES: usize = 1024;
 const MAX_CACHED: usize = 1 << 17;
+
+static ENCODING: LazyLock<&CoreBPE> = LazyLock::new(|| {
+    debug::log(|| "loading the tokenizer".into());
+    o200k_base_singleton()
+});
 
 thread_local! {
     static CACHE: RefCell<HashMap<String, usize>> = RefCell::default();
@@ -15,7 +23,7 @@ thread_local! {
 
 /// Loads the vocabulary on another thread, while servers start.
 pub fn warm_up() {
-    _ = std::thread::Builder::new().spawn(encoding);
+    _ = std::thread::Builder::new().spawn(|| LazyLock::force(&ENCODING));
 }
 
 pub fn count(text: &str) -> usize {
@@ -24,7 +32,7 @@ pub fn count(text: &str) -> usize {
             if let Some(tokens) = cache.get(piece) {
                 return *tokens;
             }
-            let tokens = encoding().encode_ordinary(piece).len();
+            let tokens = ENCODING.encode_ordinary(piece).len();
             if cache.len() < MAX_CACHED {
                 cache.insert(piece.to_owned(), tokens);
             }
@@ -65,7 +73,7 @@ mod tests {
 
         #[test]
         fn counting_by_pieces_equals_counting_whole(text in r#"([a-zA-Z]{1,8}|'s|'LL|[0-9]{1,5}|[ \n\r\t]{1,3}|[-_/":{},.']{1,3}|é|\x{301}|語){0,40}"#) {
-            prop_assert_eq!(count(&text), encoding().encode_ordinary(&text).len());
+            prop_assert_eq!(count(&text), o200k_base_singleton().encode_ordinary(&text).len());
         }
     }
 

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValue, TypedValueParser};
 use harnesses::{Harness, Host};
 
 use super::values;
+use crate::audit::DEFAULT_JOBS;
 use crate::audit::Request;
 use crate::base::error::Result;
 use crate::commands::flags::context::Context;
@@ -38,8 +40,12 @@ pub struct AuditArgs {
     #[arg(long, value_name = "SECS", value_parser = values::timeout)]
     pub timeout: Option<Duration>,
     /// How many servers to start at once
-    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_JOBS, value_parser = clap::value_parser!(u16).range(1..))]
     pub jobs: u16,
+
+    /// Neither use nor store the results of earlier launches
+    #[arg(long)]
+    pub no_cache: bool,
 }
 
 #[derive(clap::Args, Clone)]
@@ -79,10 +85,20 @@ impl AuditArgs {
             allow_project: self.allow_project,
             timeout: self.timeout,
             jobs: self.jobs.into(),
+            cache: !self.no_cache,
         }
     }
 }
 
-fn harness_ids() -> PossibleValuesParser {
-    harnesses::all().into_iter().map(|harness| harness.profile().id).chain(["all"]).into()
+/// An id's first word stands for the first harness that has it.
+fn harness_ids() -> impl TypedValueParser<Value = String> {
+    let ids: Vec<&str> =
+        harnesses::all().into_iter().map(|harness| harness.profile().id).chain(["all"]).collect();
+    let first_word = |id: &'static str| id.split('-').next().unwrap_or(id);
+    let values: Vec<_> =
+        ids.iter().map(|id| PossibleValue::new(id).alias(first_word(id))).collect();
+    PossibleValuesParser::new(values).map(move |given| {
+        let short = ids.iter().find(|id| first_word(id) == given);
+        short.map_or(given.clone(), |id| (*id).to_owned())
+    })
 }

@@ -43,7 +43,7 @@ pub struct TargetArgs {
     header: Vec<String>,
     /// How long the server may take [default: 30]
     #[arg(long, value_name = "SECS", value_parser = values::timeout)]
-    timeout: Option<Duration>,
+    pub timeout: Option<Duration>,
 }
 
 pub struct ResolvedTarget {
@@ -127,10 +127,15 @@ impl ResolvedTarget {
             .lines()
             .for_each(|line| output::tell(&safe!("  stderr: {}", line)));
         output::tell(&safe!("{}.", failed.advice()));
-        let has_gate =
-            gates.fail_on.is_some() || gates.fail_under.is_some() || gates.max_tokens.is_some();
-        if has_gate { Exit::Unjudged } else { Exit::BadInput }
+        exit_without_tools(gates)
     }
+}
+
+/// The exit code for a server whose tools could not be listed.
+pub fn exit_without_tools(gates: &Gates) -> Exit {
+    let has_gate =
+        gates.fail_on.is_some() || gates.fail_under.is_some() || gates.max_tokens.is_some();
+    if has_gate { Exit::Unjudged } else { Exit::BadInput }
 }
 
 /// Replaces `${NAME}` and `$NAME`, which keeps a token out of the shell's history and of `ps`.

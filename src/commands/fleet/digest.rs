@@ -231,6 +231,7 @@ fn breach_finding(entry: &EntryRow) -> Finding {
         server: Some(entry.name.clone()),
         tool: None,
         pointer: None,
+        audience: None,
     }
 }
 

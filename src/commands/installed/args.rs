@@ -10,7 +10,6 @@ use crate::commands::flags::audit::AuditArgs;
 use crate::commands::flags::context::Context;
 use crate::commands::flags::output::OutputArgs;
 use crate::commands::flags::policy::GateArgs;
-use crate::judge::evaluate;
 use crate::report::installed::Installed;
 
 const EXAMPLES: &str = "Examples:
@@ -48,9 +47,8 @@ impl Args {
             return self.survey(&host);
         }
         let policy = self.gates.load(&host)?;
-        let audit = Audit::run(host, self.audit.request(), &mut context.mask)?;
-        let evaluation = evaluate::audit(&audit, &policy, &context.mask);
-        let report = Installed::new(&audit, evaluation, self.machine_id.as_deref(), &context.mask);
+        let mut audit = Audit::run(host, self.audit.request(), &mut context.mask)?;
+        let report = super::report(&mut audit, &policy, self.machine_id.as_deref(), &context.mask);
         self.output.emit(&report)
     }
 

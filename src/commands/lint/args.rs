@@ -2,22 +2,30 @@
 
 use std::path::{Path, PathBuf};
 
+use super::installed::InstalledArgs;
 use super::{source, source_report};
 use crate::audit::tokens;
 use crate::base::error::{Error, Exit, Result};
 use crate::base::input;
+use crate::base::output;
+use crate::base::redact::safe;
 use crate::base::redact::{Mask, Safe};
 use crate::commands::flags::context::Context;
 use crate::commands::flags::output::OutputArgs;
 use crate::commands::flags::policy::GateArgs;
+use crate::commands::flags::target::exit_without_tools;
 use crate::commands::flags::target::{SOURCE, TargetArgs};
 use crate::judge::definition::tool_list::{ACCEPTED_SHAPES, ToolList};
 use crate::judge::evaluate;
+use crate::judge::grade::Reviews;
 use crate::judge::grade::lint::{DEFAULT_SERVER_NAME, Gap, Linted};
+use crate::mcp::catalog::Listed;
 use crate::mcp::{Launcher, catalog, tools_fit};
+use crate::report::installed::EntryRow;
 use crate::report::lint::Lint;
 
 const EXAMPLES: &str = "Examples:
+  toolscore lint github
   toolscore lint --tools tools.json
   toolscore lint --source src/
   toolscore lint --server 'node build/index.js' --fail-under B
@@ -27,8 +35,12 @@ const EXAMPLES: &str = "Examples:
 /// Grade one server's tool definitions; calls no tool
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(override_usage = "toolscore lint <--tools|--source|--server|--url> <VALUE> [OPTIONS]")]
+#[command(override_usage = "toolscore lint <NAME|--tools|--source|--server|--url> [OPTIONS]")]
 pub struct Args {
+    /// Start or contact the server that a harness has under this name
+    #[arg(value_name = "NAME", group = SOURCE)]
+    installed: Option<String>,
+
     /// A tools/list result, or an OpenAI, Anthropic or Gemini tool list; - for stdin
     #[arg(long, value_name = "FILE", group = SOURCE)]
     tools: Option<PathBuf>,
@@ -40,6 +52,9 @@ pub struct Args {
     /// The server's name in users' configs, which harnesses put before its tools' names
     #[arg(long, default_value = DEFAULT_SERVER_NAME)]
     name: String,
+    #[command(flatten)]
+    with_name: InstalledArgs,
+
     #[command(flatten)]
     gates: GateArgs,
     #[command(flatten)]
@@ -69,6 +84,21 @@ impl Args {
             };
             let linted = Linted::new(listed, mask.apply(&self.name).into_owned(), true);
             return self.output.emit(&report(linted, server.shown, mask));
+        }
+        if let Some(name) = &self.installed {
+            let (audit, entry) = self.with_name.launch(name, &host, self.target.timeout, mask)?;
+            let row = EntryRow::new(&audit, &Reviews::default(), entry, mask);
+            let Some(listed) = audit.outcome(entry).listed() else {
+                let cause = row.failure().cloned().unwrap_or_default();
+                output::tell(&safe!("error: cannot list the tools of `{}`: {}", row.name, cause));
+                output::tell(&safe!(
+                    "{}.",
+                    row.fix.unwrap_or("`toolscore why NAME --launch` shows its log".into())
+                ));
+                return Ok(exit_without_tools(&policy.gates));
+            };
+            let linted = Linted::new(Listed::clone(listed), mask.apply(name).into_owned(), true);
+            return self.output.emit(&report(linted, row.command.unwrap_or_default(), mask));
         }
         mask.learn_environment(&host.env);
         if let Some(path) = &self.source {

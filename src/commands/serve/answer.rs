@@ -13,6 +13,7 @@ use crate::base::redact::{Mask, Safe};
 use crate::commands::check::args::Selection;
 use crate::commands::flags::audit::AuditArgs;
 use crate::commands::flags::policy::PolicyArgs;
+use crate::commands::installed;
 use crate::commands::name;
 use crate::commands::why::report::Why;
 use crate::commands::why::{self, Search};
@@ -20,7 +21,6 @@ use crate::judge::definition::tool_list::{ACCEPTED_SHAPES, ToolList};
 use crate::judge::evaluate;
 use crate::judge::grade::lint::{DEFAULT_SERVER_NAME, Linted};
 use crate::render::{self, Detail, Report};
-use crate::report::installed::Installed;
 use crate::report::lint::Lint;
 
 pub struct Answerer {
@@ -53,9 +53,8 @@ impl Answerer {
         let view = match call {
             ToolCall::Installed(given) => {
                 let policy = self.policy.load(&host)?;
-                let audit = Audit::run(host, self.request(given.launch)?, mask)?;
-                Installed::new(&audit, evaluate::audit(&audit, &policy, mask), None, mask)
-                    .view(detail)
+                let mut audit = Audit::run(host, self.request(given.launch)?, mask)?;
+                installed::report(&mut audit, &policy, None, mask).view(detail)
             }
             ToolCall::Why(WhyArguments { name, launch }) => {
                 let (audit, matches) =

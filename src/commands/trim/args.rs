@@ -45,10 +45,12 @@ impl Args {
     pub fn run(self, context: &mut Context) -> Result<Exit> {
         let Self { read_only, keep, drop, max_tokens, audit, output } = self;
         let goal = Goal { read_only, keep, drop, max_tokens };
-        if !audit.launch {
+        let mut audit = Audit::run(audit.host(context)?, audit.request(), &mut context.mask)?;
+        audit.recall(&context.mask);
+        if !audit.request.launch && audit.loadouts.iter().all(|loadout| loadout.members.is_empty())
+        {
             refuse_choosing_tools(&goal)?;
         }
-        let audit = Audit::run(audit.host(context)?, audit.request(), &mut context.mask)?;
         refuse_unmatched_keep(&goal, &audit)?;
         let report = Trim::new(&audit, &goal, &super::plan(&audit, &goal), &context.mask);
         output.emit(&report)
@@ -74,6 +76,6 @@ fn refuse_unmatched_keep(goal: &Goal, audit: &Audit) -> Result<()> {
     let advice = unmatched.hint.as_deref().map(|hint| hint.trim_end_matches('.'));
     Err(Error::new(
         format!("--keep `{}` matches no listed tool", unmatched.pattern),
-        advice.unwrap_or("See the tools with `toolscore installed --launch --json`"),
+        advice.unwrap_or("`toolscore why SERVER` lists a server's tools"),
     ))
 }

@@ -108,11 +108,11 @@ impl Planner<'_> {
         choice: &Choice,
         now: &'p Prediction,
     ) -> BTreeMap<usize, Candidates<'p>> {
-        let basis = self.loadout.config.basis();
+        let counter = &self.loadout.config.counter;
         let mut candidates: BTreeMap<usize, Candidates> = BTreeMap::new();
         for tool in now.load().filter(|tool| !choice.hides(tool)) {
             let (server, tokens) =
-                (candidates.entry(tool.server).or_default(), Cost::of_tool(tool, basis));
+                (candidates.entry(tool.server).or_default(), Cost::of_tool(tool, counter));
             server.tokens += tokens.up_front;
             if self.goal.keeps(self.loadout, tool) {
                 server.has_kept_tool = true;
@@ -123,7 +123,7 @@ impl Planner<'_> {
         for extra in now.offer.extras.iter().filter(|extra| extra.kind != ExtraKind::OnDemand) {
             if let Some(member) = extra.server {
                 candidates.entry(member).or_default().tokens +=
-                    Cost::of_extra(extra, basis).up_front;
+                    Cost::of_extra(extra, counter).up_front;
             }
         }
         candidates.values_mut().for_each(|server| server.tools.sort_by_key(|tool| tool.tokens));

@@ -73,7 +73,7 @@ impl Planner<'_> {
         for extra in &mut offer.extras {
             extra.server = extra.server.map(|index| servers[index]);
         }
-        let cost = Cost::of_offer(&offer, loadout.config.basis());
+        let cost = Cost::of_offer(&offer, &loadout.config.counter);
         Prediction { edits, verified, defers, deferral_saves: None, servers, unlisted, offer, cost }
     }
 

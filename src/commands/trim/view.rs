@@ -10,7 +10,8 @@ use crate::base::prose::{about_tokens, estimate};
 use crate::base::prose::{counted, is_safe_to_paste, known, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Gate;
-use crate::render::common::{ESTIMATES, see_the_rest};
+use crate::render::common::see_the_rest;
+use crate::render::common::tokens_caption;
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
 use crate::render::{Detail, Report, findings};
 
@@ -27,7 +28,7 @@ impl Report for Trim {
         }));
         let mut plans: Vec<(&Safe, &HarnessPlan)> = self.harnesses.iter().collect();
         plans.retain(|(_, plan)| plan.before.servers != Some(0) || plan.refuses_to_start);
-        if self.request.launch && !plans.is_empty() {
+        if self.has_figures() && !plans.is_empty() {
             totals(&mut doc, &plans);
         }
         // Where the changes do not all fit, those that save most are shown.
@@ -198,7 +199,7 @@ fn warnings(report: &Trim, plan: &HarnessPlan, shown: usize) -> Vec<Safe> {
         warnings.push("Not all of its config could be read, so more may load.".into());
     }
     let mut by_reason: IndexMap<&Safe, Vec<Safe>> = IndexMap::new();
-    for unlisted in plan.unlisted.iter().filter(|_| report.request.launch) {
+    for unlisted in plan.unlisted.iter().filter(|_| report.has_figures()) {
         by_reason.entry(&unlisted.reason).or_default().push(safe!("`{}`", unlisted.server));
     }
     warnings.extend(by_reason.iter().map(|(reason, servers)| {
@@ -221,22 +222,25 @@ fn footer(doc: &mut Doc, report: &Trim, detail: Detail) {
         (any(|plan| !plan.verified), "The figures take the steps by hand as done."),
         (request.read_only, "A tool that a server adds later will not be hidden."),
         (!request.only.is_empty(), "The figures cover only the servers of --only."),
-        (request.launch, ESTIMATES),
         (
-            !request.launch,
+            !report.has_figures(),
             "Token figures, and choosing tools with --read-only, --keep, --drop or --max-tokens, need --launch.",
         ),
         (
-            request.launch && !request.chooses_tools(),
+            report.has_figures() && !request.chooses_tools(),
             "To save more, hide tools with --max-tokens N or N%, --read-only or --drop GLOB.",
         ),
     ];
+    let remembered_at = report.remembered_at.as_ref().and_then(|time| time.as_str().parse().ok());
+    let estimates =
+        report.has_figures().then(|| tokens_caption(remembered_at, report.generated_at));
     let rest = see_the_rest(detail).filter(|_| hides || detail != Detail::USUAL);
     doc.note(
-        sentences
-            .map(|(holds, sentence)| holds.then(|| sentence.into()))
-            .into_iter()
-            .chain([costliest(report), rest]),
+        sentences.map(|(holds, sentence)| holds.then(|| sentence.into())).into_iter().chain([
+            estimates,
+            costliest(report),
+            rest,
+        ]),
     );
 }
 

@@ -1,8 +1,10 @@
 //! Finds what a name refers to: a server or, failing that, a tool.
 
 pub(super) mod args;
+mod differences;
 mod missing;
 pub mod report;
+mod tool_table;
 mod view;
 
 use std::collections::HashSet;
@@ -13,9 +15,10 @@ use harnesses::model::entry::State;
 use harnesses::model::offer::tool_name;
 
 use crate::audit::identity::Identity;
-use crate::audit::{Audit, EntryRef, Request, ServerGroup, Status};
+use crate::audit::{Audit, EntryRef, Request, ServerGroup};
 use crate::base::error::Result;
 use crate::base::redact::Mask;
+use crate::base::redact::Safe;
 use crate::judge::grade::Reviews;
 use crate::judge::rule::Finding;
 use crate::judge::rules::concerns_user;
@@ -27,7 +30,10 @@ use crate::judge::{collisions, evaluate};
 pub struct Matches {
     pub is_tool: bool,
     pub entries: Vec<EntryRef>,
+    /// The tool, or all the tools of the server.
     pub tools: Vec<ToolRef>,
+    /// How the entries differ from each other and from those of the same package, as sentences.
+    pub differences: Vec<Safe>,
     /// The entries that load but were not listed, any of which may have the tool.
     pub unlisted: Vec<EntryRef>,
     pub findings: Vec<Finding>,
@@ -64,6 +70,10 @@ pub fn look_up(
         let only = if entries.is_empty() { request.only.clone() } else { names.collect() };
         audit = Audit::run(host, Request { only, ..request }, mask)?;
     }
+    let reviews = Reviews::new(&audit);
+    let overlaps = collisions::find(&audit.loadouts);
+    let mut findings = evaluate::findings(&audit, &ServerLists::default(), &reviews, &overlaps);
+    audit.recall(mask);
     let mut matches =
         if entries.is_empty() { of_tool(&audit, name) } else { of_server(&audit, entries) };
     if matches.entries.is_empty() {
@@ -74,14 +84,14 @@ pub fn look_up(
         return Err(missing::explain(name, &audit, &matches, search));
     }
     matches.entries.sort_by_key(|entry| (entry.loadout, !audit.entry(*entry).loads(), entry.entry));
-    let reviews = Reviews::new(&audit);
-    let findings = findings(&audit, &reviews, &matches.entries);
+    keep_relevant(&mut findings, &audit, &matches.entries);
+    let differences = differences::of(&audit, &matches.entries, mask);
     let unreadable = unreadable_files(&audit);
-    Ok((audit, Matches { findings, unreadable, reviews, ..matches }))
+    Ok((audit, Matches { differences, findings, unreadable, reviews, ..matches }))
 }
 
-/// The findings that matter to a user, on the entries that load or would after a prompt.
-fn findings(audit: &Audit, reviews: &Reviews, entries: &[EntryRef]) -> Vec<Finding> {
+/// Keeps the findings that matter to a user, on the entries that load or would after a prompt.
+fn keep_relevant(found: &mut Vec<Finding>, audit: &Audit, entries: &[EntryRef]) {
     let mut live = HashSet::new();
     for reference in entries {
         let (entry, harness) =
@@ -97,10 +107,7 @@ fn findings(audit: &Audit, reviews: &Reviews, entries: &[EntryRef]) -> Vec<Findi
         (Some(server), Some(at)) => live.contains(&(finding.harness, server, &at.path)),
         _ => false,
     };
-    let overlaps = collisions::find(&audit.loadouts);
-    let mut found = evaluate::findings(audit, &ServerLists::default(), reviews, &overlaps);
     found.retain(|finding| is_live(finding) && concerns_user(finding.rule.id, finding.severity));
-    found
 }
 
 /// A finding for each file that could not be read, and so may define, change or block a server.
@@ -151,8 +158,7 @@ fn of_server(audit: &Audit, entries: Vec<EntryRef>) -> Matches {
         let loadout = &audit.loadouts[reference.loadout];
         let offered =
             loadout.member(reference.entry).into_iter().flat_map(|member| &member.offered);
-        let withheld = offered.filter(|tool| !loadout.offer.tools[**tool].reaches_model());
-        tools.extend(withheld.map(|&tool| ToolRef { loadout: reference.loadout, tool }));
+        tools.extend(offered.map(|&tool| ToolRef { loadout: reference.loadout, tool }));
     }
     Matches { tools, entries, ..Matches::default() }
 }
@@ -167,10 +173,11 @@ fn of_tool(audit: &Audit, name: &str) -> Matches {
                 owners.push(EntryRef { loadout: at, entry: loadout.members[tool.server].entry });
             }
         }
-        let unlisted =
-            loadout.outcomes.iter().enumerate().filter(|(_, outcome)| {
-                !matches!(outcome.status, Status::Inactive | Status::Listed(_))
-            });
+        let unlisted = loadout
+            .outcomes
+            .iter()
+            .enumerate()
+            .filter(|(_, outcome)| outcome.is_active() && outcome.listed().is_none());
         matches.unlisted.extend(unlisted.map(|(entry, _)| EntryRef { loadout: at, entry }));
     }
     matches.entries =

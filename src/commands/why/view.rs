@@ -3,26 +3,34 @@
 use indexmap::IndexMap;
 
 use super::report::{Fate, ToolRow, Why};
+use super::tool_table;
 use crate::base::place::Place;
 use crate::base::prose::about_tokens;
+use crate::base::prose::ago;
 use crate::base::prose::{counted, listed, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Finding;
 use crate::judge::rule::Severity;
 use crate::render::common::see_the_rest;
+use crate::render::common::tokens_caption;
 use crate::render::doc::{Doc, Item, Line, Tone};
 use crate::render::{Detail, Report, findings};
+use crate::report::installed::Spending;
+use crate::report::installed::matrix::Standing;
 use crate::report::installed::{EntryRow, State, Status, Transport};
 
 /// How many entries, and how many tools, are shown for each harness.
 const ITEMS: usize = 10;
 /// How many findings are shown for each entry.
 const FINDINGS: usize = 6;
+/// How many rows the table of a server's tools has.
+const TOOLS: usize = 40;
 
 impl Report for Why {
     fn view(&self, detail: Detail) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(&self.headline));
+        doc.note(self.differences.iter().cloned().map(Some));
         let mut found: IndexMap<_, Vec<&Finding>> = IndexMap::new();
         for finding in &self.findings {
             let key = (finding.harness.as_ref(), finding.server.as_ref());
@@ -52,8 +60,12 @@ impl Report for Why {
             let lists = [entries.collect(), tools, unreadable];
             doc.section(name, lists.into_iter().flat_map(|items| detail.items(ITEMS, items)));
         }
+        is_cut |= tool_table::add(&mut doc, self, detail.limit(TOOLS));
         let untried = self.configured_in.iter().filter(|entry| {
-            entry.enabled && entry.failure().is_none() && entry.status == Status::NotLaunched
+            entry.enabled
+                && entry.failure().is_none()
+                && entry.status == Status::NotLaunched
+                && entry.spending().is_none()
         });
         let (local, remote): (Vec<_>, Vec<_>) =
             untried.partition(|entry| entry.transport == Some(Transport::Stdio));
@@ -66,6 +78,12 @@ impl Report for Why {
             suggests_launch(remote)
                 .then(|| "Add --launch --remote to see whether it answers.".into()),
             see_the_rest(detail).filter(|_| is_cut || detail != Detail::USUAL),
+            self.configured_in
+                .iter()
+                .filter_map(|entry| entry.remembered.as_ref()?.time())
+                .min()
+                .filter(|_| !self.tools.is_empty())
+                .map(|then| tokens_caption(Some(then), self.generated_at)),
         ]);
         doc
     }
@@ -75,6 +93,7 @@ impl Why {
     fn entry(&self, entry: &EntryRow, found: &[&Finding], detail: Detail) -> Item {
         let state = match (entry.state, entry.status) {
             _ if entry.fails() => Tone::Bad.of("fails"),
+            _ if Standing::of(entry) == Standing::Fails => Tone::Bad.of("failed"),
             (State::Loaded, Status::Skipped) => Tone::Warning.of("not listed"),
             (State::Loaded, Status::NeedsAuth) => {
                 Tone::Warning.of("loaded, but needs authentication")
@@ -88,7 +107,7 @@ impl Why {
         let place = self.folders.line(&entry.config_path, entry.line);
         let command =
             entry.command.as_ref().map(|command| Tone::Muted.of(safe!("`{}`", command.cut(200))));
-        let cost = entry.tools.zip(entry.tokens).map(|(tools, tokens)| {
+        let cost = entry.spending().map(|Spending { tools, tokens, .. }| {
             let (tools, tokens) = (counted(tools, "tool"), about_tokens(tokens));
             safe!("The model gets {}, for {} in every request.", tools, tokens)
         });
@@ -124,15 +143,27 @@ impl Why {
                 entry.cause.as_ref().map_or(&entry.set_at, |cause| &cause.at),
                 &entry.fix,
             ))
+            .details(self.past_failure(entry))
             .details(is_unexplained.then_some(doubt))
             .details(found.into_iter().take(detail.limit(FINDINGS)).map(finding))
             .verbatim(log)
     }
 
+    fn past_failure(&self, entry: &EntryRow) -> Vec<Line> {
+        let launched_at = entry.remembered.as_ref().and_then(|launch| launch.time());
+        let Some((failure, then)) = entry.past_failure().zip(launched_at) else {
+            return Vec::new();
+        };
+        let reason = safe!("{} ({})", failure.message, ago(then, self.generated_at));
+        self.explanation("At its last launch", Some(&reason), &None, &failure.fix)
+    }
+
     /// Tools that are withheld for the same reason share an item.
     fn tool_items(&self, harness: &Safe, detail: Detail) -> Vec<Item> {
         let mut alike: IndexMap<_, Vec<&ToolRow>> = IndexMap::new();
-        for tool in self.tools.iter().filter(|tool| tool.harness == *harness) {
+        let asked_for = self.tools.iter().filter(|_| self.server_tools.is_empty());
+        let withheld = self.server_tools.iter().filter(|tool| tool.reason.is_some());
+        for tool in asked_for.chain(withheld).filter(|tool| tool.harness == *harness) {
             let own = tool.reason.is_none().then_some(&tool.exposed_as);
             let file = tool.set_at.as_ref().map(|at| &at.path);
             alike.entry((&tool.server, &tool.reason, file, own)).or_default().push(tool);

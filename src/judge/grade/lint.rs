@@ -8,6 +8,7 @@ use harnesses::model::offer::Connected;
 
 use super::Review;
 use crate::audit::Cost;
+use crate::audit::tokens::Counter;
 use crate::audit::tokens::{Basis, Model};
 use crate::base::redact::Mask;
 use crate::judge::definition::tool_list::ToolList;
@@ -68,7 +69,11 @@ impl Linted {
                 findings.extend(of_harness.map(|finding| Finding { server: None, ..finding }));
             }
             let basis = Model::of(harness, &*session).basis;
-            costs.push(DefaultCost { profile, basis, cost: Cost::of_offer(&offer, basis) });
+            costs.push(DefaultCost {
+                profile,
+                basis,
+                cost: Cost::of_offer(&offer, &Counter::new(basis)),
+            });
         }
         // Which name a model will see is not known here, so the bare one is judged.
         let profiles: Vec<_> = costs.iter().map(|cost| cost.profile).collect();

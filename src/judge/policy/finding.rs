@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::place::Place;
 use crate::base::redact::{Mask, Safe};
 use crate::judge::rule::Severity;
+use crate::judge::rules::concerns_user;
 
 const MAX_CHARACTERS: usize = 1000;
 
@@ -27,6 +28,19 @@ pub struct Finding {
     pub tool: Option<Safe>,
     /// A JSON pointer into the tool's definition.
     pub pointer: Option<Safe>,
+    /// Reports of toolscore 0.1 lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub audience: Option<Audience>,
+}
+
+/// Whom a finding is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Audience {
+    /// The user can mend it in a config, or it costs them a tool, a request or their safety.
+    User,
+    /// Only the server's author can mend it, and the user loses none of those.
+    Author,
 }
 
 impl Finding {
@@ -48,6 +62,10 @@ impl Finding {
         groups.into_values().collect()
     }
 
+    pub fn is_for_user(&self) -> bool {
+        self.audience != Some(Audience::Author)
+    }
+
     fn new(finding: &crate::judge::rule::Finding, mask: &Mask) -> Self {
         let text = |text: &str| mask.line(text).cut(MAX_CHARACTERS);
         let place = finding.at.as_ref().map(|at| Place::new(at, mask));
@@ -63,6 +81,10 @@ impl Finding {
             server: finding.server.as_deref().map(text),
             tool: finding.tool.as_deref().map(text),
             pointer: finding.pointer.as_deref().map(text),
+            audience: Some(match concerns_user(finding.rule.id, finding.severity) {
+                true => Audience::User,
+                false => Audience::Author,
+            }),
         }
     }
 }

@@ -71,7 +71,8 @@ fn block(at: usize, block: &Block) -> String {
         Block::Heading(text) => format!("<h2 id=\"s{at}\">{}</h2>", prose(text)),
         Block::Paragraph(text) => format!("<p>{}</p>", line(text)),
         Block::Table(rows) => table::render(rows, rows.rows.len() >= table::LONG),
-        Block::List(items) => format!("<div class=\"card\">{}</div>", list(items)),
+        Block::List(items) => format!("<div class=\"card\">{}</div>", list("ul", items)),
+        Block::Steps(items) => format!("<div class=\"card\">{}</div>", list("ol", items)),
         Block::Code { text, .. } => {
             format!("<pre class=\"card\" tabindex=\"0\"><code>{}</code></pre>", escape(text))
         }
@@ -82,7 +83,7 @@ fn each<T>(items: &[T], render: impl FnMut(&T) -> String) -> String {
     items.iter().map(render).collect()
 }
 
-fn list(items: &[Item]) -> String {
+fn list(tag: &str, items: &[Item]) -> String {
     let item = |item: &Item| {
         let details = each(&item.details, |text| format!("<p>{}</p>", line(text)));
         let verbatim = each(item.verbatim.as_slice(), |log| {
@@ -90,7 +91,7 @@ fn list(items: &[Item]) -> String {
         });
         format!("<li><p>{}</p>{details}{verbatim}</li>\n", line(&item.head))
     };
-    format!("<ul>{}</ul>", each(items, item))
+    format!("<{tag}>{}</{tag}>", each(items, item))
 }
 
 fn fact(fact: &Fact) -> String {
@@ -107,6 +108,6 @@ fn fold(fold: &Fold) -> String {
         "<details class=\"fold\"{}><summary>{}</summary>{}</details>\n",
         if fold.open { " open" } else { "" },
         line(&fold.head),
-        list(&fold.items)
+        list("ul", &fold.items)
     )
 }

@@ -26,9 +26,13 @@ pub fn render(table: &Table, searchable: bool) -> String {
         });
         format!("<tr>{}</tr>\n", cells.collect::<String>())
     };
+    let caption = match table.caption.is_empty() {
+        true => String::new(),
+        false => format!("<p>{}</p>", toned(Tone::Muted, &prose(&table.caption))),
+    };
     format!(
         "<div class=\"card table\" tabindex=\"0\"{}><table>\n<thead><tr>{titles}</tr></thead>\n\
-         <tbody>\n{}</tbody></table></div>",
+         <tbody>\n{}</tbody></table></div>{caption}",
         if searchable { " data-search" } else { "" },
         each(&table.rows, row)
     )

@@ -4,6 +4,7 @@ use harnesses::model::entry;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::remembered::{PastFailure, Remembered, Spending};
 use crate::audit::diagnosis::Effect;
 use crate::audit::identity::{Identity, Role};
 use crate::audit::{self, Audit, EntryRef, command_of};
@@ -53,6 +54,9 @@ pub struct EntryRow {
     pub score: Option<u32>,
     /// An index into the server's `listings`.
     pub listing: Option<usize>,
+    /// Its last launch, in a run that launched nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remembered: Option<Remembered>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -161,6 +165,18 @@ impl EntryRow {
         self.enabled && (self.status == Status::Failed || self.cause.is_some())
     }
 
+    /// As launched now or as remembered.
+    pub fn spending(&self) -> Option<Spending> {
+        Spending::of_row(
+            [self.tools, self.tokens, self.tokens_if_all_loaded],
+            self.remembered.as_ref(),
+        )
+    }
+
+    pub fn past_failure(&self) -> Option<&PastFailure> {
+        self.remembered.as_ref()?.failure.as_ref()
+    }
+
     /// The end of its stderr, after the line of evidence if that is not in there.
     pub fn log(&self) -> Option<Safe> {
         let is_in_stderr = |line: &&Safe| {
@@ -199,6 +215,9 @@ impl EntryRow {
         let fix = diagnosed_fix.or_else(|| reason?.fix.text());
         let place = Place::new(&entry.at, mask);
         let cost = loadout.member(reference.entry).map(|member| member.cost);
+        let remembered =
+            outcome.remembered.as_ref().map(|launch| Remembered::of_entry(launch, cost, mask));
+        let cost = cost.filter(|_| remembered.is_none());
         let identity = outcome.identity.as_ref();
         let fetched = identity
             .map(|identity| &identity.server)
@@ -239,6 +258,7 @@ impl EntryRow {
             grade: review.and_then(|review| review.grade),
             score: review.and_then(|review| review.score),
             listing: None,
+            remembered,
         }
     }
 }

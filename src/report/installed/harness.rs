@@ -5,6 +5,7 @@ use harnesses::model::offer::{Fate, Offered, tool_name};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::remembered::{Remembered, Spending};
 use crate::audit::tokens::Basis;
 use crate::audit::{Cost, Counts, Loadout};
 use crate::base::redact::{Mask, Safe};
@@ -49,6 +50,13 @@ pub struct HarnessRow {
     pub started_in_empty_folder: bool,
     pub notes: Vec<Safe>,
     pub searched: Vec<Searched>,
+    /// Whether its program or a file of its own is on the machine. If not, only the project has
+    /// files for it. Reports of toolscore 0.1 lack it.
+    #[serde(default)]
+    pub present: Option<bool>,
+    /// The totals of its servers' last launches, in a run that launched nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remembered: Option<Remembered>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -74,11 +82,27 @@ impl HarnessRow {
         self.missing + self.unknown > 0
     }
 
+    /// As launched now or as remembered.
+    pub fn spending(&self) -> Option<Spending> {
+        Spending::of_row(
+            [self.tools, self.tokens, self.tokens_if_all_loaded],
+            self.remembered.as_ref(),
+        )
+    }
+
     pub fn new(loadout: &Loadout, mask: &Mask) -> Self {
         let (profile, setup) = (loadout.config.profile(), &loadout.config.setup);
-        let Counts { loading: servers, unlisted: missing, unknown } = loadout.counts();
+        let Counts { loading: servers, unlisted, unknown } = loadout.counts();
         let cost = loadout.known_cost();
-        let tools = loadout.offer.tools.iter().enumerate().filter(|(_, tool)| tool.reaches_model());
+        let remembered = loadout.remembered_at().map(|at| Remembered::new(at, cost, mask));
+        let is_launched = remembered.is_none();
+        let cost = cost.filter(|_| is_launched);
+        let tools = loadout
+            .offer
+            .tools
+            .iter()
+            .enumerate()
+            .filter(|(_, tool)| is_launched && tool.reaches_model());
         let load =
             tools.map(|(index, tool)| Load::new(loadout, tool, loadout.cost_of(index), mask));
         let searched = setup
@@ -103,7 +127,7 @@ impl HarnessRow {
             blind_spots: profile.blind_spots.iter().map(|spot| (*spot).into()).collect(),
             refuses_to_start: setup.refusal.is_some(),
             servers: (servers > 0 || unknown == 0).then_some(servers),
-            missing,
+            missing: if is_launched { unlisted } else { servers },
             unknown,
             tools: cost.map(|cost| cost.tools),
             tokens: cost.map(|cost| cost.up_front),
@@ -114,6 +138,8 @@ impl HarnessRow {
             started_in_empty_folder: loadout.used_empty_folder,
             notes: setup.notes.iter().map(|note| mask.line(note)).collect(),
             searched: searched.collect(),
+            present: Some(loadout.config.is_present),
+            remembered,
         }
     }
 }

@@ -1,73 +1,54 @@
 //! The sentence at the top of the `installed` report.
 
-use indexmap::IndexMap;
-
-use super::{EntryRow, HarnessRow, ServerRow, State, Status};
-use crate::base::prose::rounded;
-use crate::base::prose::{counted, listed};
+use super::matrix::{Matrix, Standing};
+use crate::base::prose::{counted, listed, rounded};
 use crate::base::redact::{Safe, safe};
 
-pub fn of(harnesses: &IndexMap<Safe, HarnessRow>, servers: &[ServerRow]) -> Safe {
-    let loading: Vec<&ServerRow> = servers.iter().filter(|server| server.loads()).collect();
-    let uncertain = harnesses.values().any(|row| row.unknown > 0);
-    let opening = match (loading.len(), servers.len()) {
-        (0, _) if uncertain => {
+pub fn of(matrix: &Matrix) -> Safe {
+    match (cost(matrix).unwrap_or_else(|| load(matrix)), trouble(matrix)) {
+        (opening, Some(trouble)) => safe!("{}; {}.", opening, trouble),
+        (opening, None) => safe!("{}.", opening),
+    }
+}
+
+/// What the costliest harness spends, if that is known for any.
+fn cost(matrix: &Matrix) -> Option<Safe> {
+    let totals = (0..matrix.columns.len()).filter_map(|at| Some((matrix.total(at)?, at)));
+    let (tokens, column) = totals.max().filter(|(tokens, _)| *tokens > 0)?;
+    let bound = if matrix.is_partial(column) { "at least" } else { "about" };
+    let harness = &matrix.columns[column].harness.name;
+    Some(safe!("{} spends {} {} tokens a request on MCP", harness, bound, rounded(tokens)))
+}
+
+fn load(matrix: &Matrix) -> Safe {
+    let loading = matrix.rows.iter().filter(|row| row.entries().any(|entry| entry.enabled)).count();
+    let harnesses = || matrix.columns.iter().map(|column| column.harness);
+    let loaders: Vec<_> = harnesses().filter(|harness| harness.servers > Some(0)).collect();
+    match (loading, &loaders[..]) {
+        (0, _) if harnesses().any(|harness| harness.unknown > 0) => {
             "No MCP server is known to load here, but not everything could be read".into()
         }
-        (0, 0) => "No MCP server is configured here".into(),
-        (0, all) => safe!("No MCP server loads here, though you have {}", counted(all, "server")),
-        (count, _) => who_loads(harnesses, count),
-    };
-    let count_clause = |matches: fn(&EntryRow) -> bool, verb, rest| {
-        let count =
-            servers.iter().filter(|server| server.configured_in.iter().any(matches)).count();
-        (count > 0).then(|| clause(counted(count, "server"), count, verb, rest))
-    };
-    let refusing: Vec<Safe> =
-        harnesses.values().filter(|row| row.refuses_to_start).map(|row| row.name.clone()).collect();
-    let clauses = [
-        Some(opening),
-        cost(harnesses, &loading),
-        count_clause(EntryRow::fails, "fail", "to start"),
-        count_clause(|entry| entry.state == State::Pending, "wait", "for trust or approval"),
-        (!refusing.is_empty())
-            .then(|| clause(listed(&refusing), refusing.len(), "refuse", "to start")),
-    ];
-    safe!("{}.", Safe::join(clauses.into_iter().flatten(), "; "))
-}
-
-fn clause(subject: Safe, count: usize, verb: &'static str, rest: &'static str) -> Safe {
-    safe!("{} {}{} {}", subject, verb, if count == 1 { "s" } else { "" }, rest)
-}
-
-fn cost(harnesses: &IndexMap<Safe, HarnessRow>, loading: &[&ServerRow]) -> Option<Safe> {
-    let spending = || harnesses.values().filter(|row| !row.load.is_empty());
-    let unlisted = loading.iter().filter(|server| server.status != Status::Listed).count();
-    let Some(costliest) = spending().max_by_key(|row| row.tokens) else {
-        let tried = loading.iter().any(|server| server.status != Status::NotLaunched);
-        return (unlisted > 0).then(|| match tried {
-            true => "no tools were listed, so the cost is unknown".into(),
-            false => "tools and cost are unknown until they are launched".into(),
-        });
-    };
-    let is_only_harness = harnesses.values().filter(|row| row.servers > Some(0)).count() == 1;
-    Some(safe!(
-        "{} spends {}about {} tokens of every request on {}{}",
-        if is_only_harness { "it".into() } else { costliest.name.clone() },
-        if spending().count() > 1 { "the most, " } else { "" },
-        rounded(costliest.tokens.unwrap_or_default()),
-        counted(costliest.load.len(), "tool"),
-        match unlisted {
-            0 => Safe::default(),
-            _ => safe!(", which leaves out {}", counted(unlisted, "server")),
-        },
-    ))
-}
-
-fn who_loads(harnesses: &IndexMap<Safe, HarnessRow>, servers: usize) -> Safe {
-    let servers = counted(servers, "MCP server");
-    match harnesses.values().filter(|row| row.servers > Some(0)).collect::<Vec<_>>()[..] {
-        [only] => safe!("{} loads {}", only.name, servers),
-        ref several => safe!("{} harnesses load {}", several.len(), servers),
+        (0, _) if matrix.rows.is_empty() => "No MCP server is configured here".into(),
+        (0, _) => "No MCP server loads here".into(),
+        (_, [only]) => safe!("{} loads {}", only.name, counted(loading, "MCP server")),
+        _ => safe!("{} harnesses load {}", loaders.len(), counted(loading, "MCP server")),
     }
+}
+
+/// The worst that is wrong.
+fn trouble(matrix: &Matrix) -> Option<Safe> {
+    let harnesses = matrix.columns.iter().map(|column| column.harness);
+    let refusing = harnesses.filter(|harness| harness.refuses_to_start);
+    let refusing: Vec<Safe> = refusing.map(|harness| harness.name.clone()).collect();
+    let clause = |subject: Safe, count: usize, [one, many]: [&'static str; 2]| {
+        (count > 0).then(|| safe!("{} {}", subject, if count == 1 { one } else { many }))
+    };
+    let servers = |standings: &[Standing], verbs| {
+        let count = matrix.count(standings);
+        clause(counted(count, "server"), count, verbs)
+    };
+    clause(listed(&refusing), refusing.len(), ["refuses to start", "refuse to start"])
+        .or_else(|| servers(&[Standing::Fails], ["fails", "fail"]))
+        .or_else(|| servers(&[Standing::Untrusted], ["waits for trust", "wait for trust"]))
+        .or_else(|| servers(&[Standing::Unapproved], ["waits for approval", "wait for approval"]))
 }

@@ -6,6 +6,8 @@ mod entry;
 mod harness;
 mod headline;
 mod machine;
+pub mod matrix;
+mod remembered;
 mod server;
 mod versions;
 
@@ -17,6 +19,7 @@ pub use collision::Collision;
 pub use entry::{EntryRow, Scope, Software, State, Status, Transport};
 pub use harness::{HarnessRow, Load};
 pub use machine::Machine;
+pub use remembered::Spending;
 pub use server::{Listing, ServerRow};
 pub use versions::{Conditions, is_pinned};
 
@@ -85,9 +88,9 @@ impl Installed {
             .sort_by_key(|server| std::cmp::Reverse((server.tokens_if_all_loaded, server.loads())));
         let request = &audit.request;
         let named = request.harnesses.iter().filter(|_| request.harnesses_named);
-        Self {
+        let report = Self {
             schema_version: SCHEMA_VERSION,
-            headline: headline::of(&harnesses, &servers),
+            headline: Safe::default(),
             toolscore_version: env!("CARGO_PKG_VERSION").into(),
             generated_at: mask.line(&format!("{:.0}", audit.finished_at)),
             machine: Machine::new(&audit.host, machine_id.unwrap_or(&audit.host_name), mask),
@@ -105,7 +108,8 @@ impl Installed {
             collisions: Collision::all(audit, &overlaps, mask),
             verdict,
             subfolder: mask.path(&audit.subfolder),
-        }
+        };
+        Self { headline: headline::of(&matrix::Matrix::of(&report)), ..report }
     }
 
     /// `None` if `generated_at` is not a valid timestamp.
@@ -116,6 +120,11 @@ impl Installed {
     /// Whether the run covered only some servers or harnesses, and so says nothing about the rest.
     pub fn is_narrowed(&self) -> bool {
         !self.request.only.is_empty() || !self.request.harnesses.is_empty()
+    }
+
+    /// When the oldest of the launches was that it has figures from, if it launched nothing itself.
+    pub fn remembered_at(&self) -> Option<jiff::Timestamp> {
+        self.harnesses.values().filter_map(|row| row.remembered.as_ref()?.time()).min()
     }
 
     pub fn entries_by_server(&self) -> impl Iterator<Item = (&ServerRow, &EntryRow)> {

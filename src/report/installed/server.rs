@@ -48,7 +48,8 @@ impl ServerRow {
         let mut entries = Vec::new();
         for reference in &server.entries {
             let member = audit.loadouts[reference.loadout].member(reference.entry);
-            let listing = member.map(|member| {
+            let is_launched = audit.outcome(*reference).remembered.is_none();
+            let listing = member.filter(|_| is_launched).map(|member| {
                 let known = answers.iter().position(|known| known.same_answer(&member.listed));
                 known.unwrap_or_else(|| {
                     answers.push(&member.listed);

@@ -2,6 +2,8 @@
 
 mod guard;
 mod loadout;
+pub mod matrix;
+pub mod remembered;
 mod survey;
 mod text;
 mod tokens;

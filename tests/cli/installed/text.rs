@@ -22,11 +22,10 @@ fn an_empty_machine_gets_the_places_searched() {
 }
 
 #[test]
-fn without_launch_it_says_what_would_start_and_from_where() {
+fn verbose_says_what_would_start_and_from_where() {
     let machine = with_gemini(json!({"notes": {"command": "npx", "args": ["notes-mcp@1.0.0"]}}));
 
-    let run = machine.run(&[]).exits(0);
-
+    let run = machine.run(&["--verbose"]).exits(0);
     assert!(
         run.stdout.contains("- notes: `npx notes-mcp@1.0.0` from ~/.gemini/settings.json"),
         "{}",
@@ -42,19 +41,19 @@ fn each_command_of_one_server_is_shown() {
     machine
         .write_json("@HOME@/.cursor/mcp.json", json!({"mcpServers": servers("notes-mcp@2.0.0")}));
 
-    let report = machine.run(&[]).stdout;
+    let report = machine.run(&["--verbose"]).stdout;
 
     assert!(report.contains("- notes: `npx notes-mcp@2.0.0` from ~/.cursor/mcp.json"), "{report}");
 }
 
 #[test]
-fn the_plan_and_progress_go_to_stderr() {
+fn the_plan_goes_to_stderr() {
     let run = with_gemini(json!({"notes": stdio("notes")})).run(&["--launch"]).exits(0);
 
-    assert!(run.stdout.starts_with("Gemini CLI loads 1 MCP server"), "{}", run.stdout);
+    assert!(run.stdout.starts_with("Gemini CLI spends about"), "{}", run.stdout);
     assert!(
-        run.stderr.starts_with("Launch plan: 1 launch.")
-            && run.stderr.contains("notes (Gemini CLI): 3 tools"),
+        run.stderr.starts_with("Launching the servers")
+            && run.stderr.contains("  notes (Gemini CLI): "),
         "{}",
         run.stderr
     );

@@ -16,7 +16,7 @@ fn a_mistake_gets_a_suggestion_and_exit_2() {
         (&["--launch", "--out", "nowhere/a.json"], "its folder does not exist"),
         (&["--lanch"], "--launch"),
         (&["instaled"], "installed"),
-        (&["--harness", "claude"], "claude-code"),
+        (&["--harness", "claud"], "claude-code"),
         (&["--only", "notse"], "Did you mean `notes`?"),
         (&["--remote"], "--launch"),
         (&["--project", "nowhere"], "Give --project a folder that exists"),

@@ -177,7 +177,7 @@ fn twelve_servers_start_at_once() {
 }
 
 #[test]
-fn copies_of_a_command_run_one_after_another() {
+fn the_first_copy_of_a_command_runs_alone() {
     let mut bench = Bench::new();
     bench.behave("solo", json!({"on": {"start": ["exclusive"], "eof": ["hang"]}}));
     for name in ["first", "second"] {
@@ -186,6 +186,34 @@ fn copies_of_a_command_run_one_after_another() {
     bench.audit();
     assert_eq!(bench.methods("solo").iter().filter(|it| *it == "tools/list").count(), 2);
     assert_none_left(&bench, 2);
+}
+
+fn copies(behaviour: serde_json::Value) -> Bench {
+    let mut bench = Bench::new();
+    bench.behave("copy", json!({"on": behaviour}));
+    for name in ["a", "b", "c", "d"] {
+        bench.entry(name, json!({"command": "@SERVER@", "args": ["copy"], "env": {"COPY": name}}));
+    }
+    bench
+}
+
+#[test]
+fn the_other_copies_run_together() {
+    let report = copies(json!({"start": [{"at-first": [1, []]}, {"meet": 3}]})).audit();
+    assert_eq!(report.0["harnesses"]["claude-code"]["tools"], 4);
+}
+
+#[test]
+fn a_copy_that_fails_in_company_is_tried_again_alone() {
+    let report = copies(json!({"start": ["exclusive", {"sleep-ms": 300}]})).audit();
+    assert_eq!(report.0["harnesses"]["claude-code"]["tools"], 4);
+}
+
+#[test]
+fn copies_that_fail_as_the_first_did_are_not_tried_again() {
+    let bench = copies(json!({"tools/list": [{"exit": 3}]}));
+    bench.audit();
+    assert_none_left(&bench, 4);
 }
 
 #[test]

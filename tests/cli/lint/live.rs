@@ -114,3 +114,36 @@ fn bad_arguments_are_refused_with_advice_and_start_nothing() {
     }
     assert!(machine.started().is_empty());
 }
+
+#[test]
+fn an_installed_server_is_graded_by_its_name() {
+    use crate::installed::{stdio, with_gemini};
+    let machine = with_gemini(
+        json!({"notes": stdio("notes"), "other": stdio("other"), "gone": {"command": "gone"}}),
+    );
+    machine.write_json("@HOME@/.cursor/mcp.json", json!({"mcpServers": {"notes": stdio("notes")}}));
+
+    let report = machine.run(&["lint", "notes", "--json"]).exits(0).json();
+
+    assert_eq!(machine.lab().contacts().len(), 1);
+    let direct =
+        machine.run(&["lint", "--server", "@SERVER@ notes", "--name", "notes", "--json"]).json();
+    assert_eq!((&report["grade"], &report["tools"]), (&direct["grade"], &direct["tools"]));
+    assert!(machine.run(&["lint", "ntoes"]).exits(2).stderr.contains("`notes`"));
+    assert!(
+        machine.run(&["lint", "gone", "--fail-under", "A"]).exits(3).stderr.contains("cannot list")
+    );
+}
+
+#[test]
+fn a_fresh_clones_server_is_not_started_by_its_name_alone() {
+    let machine = Machine::new();
+    machine.write_json(
+        "@PROJECT@/opencode.json",
+        json!({"mcp": {"notes": {"type": "local", "command": ["@SERVER@", "notes"]}}}),
+    );
+
+    assert!(machine.run(&["lint", "notes"]).exits(2).stderr.contains("--allow-project"));
+    assert_eq!(machine.started(), [""; 0]);
+    machine.run(&["lint", "notes", "--allow-project"]).exits(0);
+}

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::forms::{Detector, echoes};
 use super::outputs::{ON_A_MACHINE, ON_ONE_SERVER, WRITE_EMPTY_REPORT, in_every_format, words};
 use super::planted::Planted;
+use crate::installed::remembered::cache_files;
 use crate::support::{Machine, Run, token};
 
 #[track_caller]
@@ -35,6 +36,15 @@ fn no_command_shows_a_planted_secret_in_any_format() {
     assert_eq!(planted.detector.find(&machine.read("@PROJECT@/old.json")), None);
     for (command, code) in ON_A_MACHINE {
         assert_clean_in_every_format(&machine, &planted.detector, &words(command), *code);
+    }
+    let cache = cache_files(&machine);
+    assert!(cache.len() > 5);
+    for file in cache {
+        assert_eq!(
+            planted.detector.find(&std::fs::read_to_string(file).unwrap()),
+            None,
+            "the cache leaks"
+        );
     }
 }
 

@@ -12,7 +12,11 @@ pub const ON_A_MACHINE: &[(&str, i32)] = &[
     ("installed", 0),
     ("installed --launch --remote", 0),
     ("installed --launch --remote --harness opencode", 0),
+    // These two show what the launches above left in the cache.
+    ("installed", 0),
+    ("why local", 0),
     ("why local --launch", 0),
+    ("lint local", 0),
     ("why joined", 0),
     ("check", 1),
     ("trim --launch --remote --read-only", 0),

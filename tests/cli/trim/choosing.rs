@@ -133,7 +133,13 @@ fn bad_globs_are_said_plainly() {
     let slip = machine.run(&["trim", "--launch", "--keep=get_ordr"]).exits(2);
     assert!(slip.stderr.contains("Did you mean `get_order`?") && slip.stdout.is_empty(), "{slip}");
     assert!(machine.run(&["trim", "--launch", "--drop=[a"]).exits(2).stderr.contains("unclosed"));
-    assert!(machine.run(&["trim", "--read-only"]).exits(2).stderr.contains("Add --launch"));
+    assert!(
+        machine
+            .run(&["trim", "--read-only", "--no-cache"])
+            .exits(2)
+            .stderr
+            .contains("Add --launch")
+    );
 }
 
 #[test]

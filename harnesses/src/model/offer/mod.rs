@@ -6,13 +6,14 @@ pub(crate) mod listing;
 pub mod metaschema;
 pub mod parameter_headers;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::entry::EntryId;
 use crate::document::Diagnostic;
 
 /// What a server listed, already masked.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Catalogue {
     /// As sent, in order, malformed ones included.
     pub tools: Vec<Value>,
@@ -122,6 +123,18 @@ impl Offered {
 }
 
 impl Offer {
+    /// Every text that is counted for `server`, and those that belong to no server.
+    pub fn wires_of(&self, server: usize) -> impl Iterator<Item = &Wire> {
+        let tools = self.tools.iter().filter(move |tool| tool.server == server);
+        let of_tools = tools.flat_map(|tool| match &tool.fate {
+            Fate::Deferred { announcement, definition } => [Some(announcement), Some(definition)],
+            _ => [tool.definition(), None],
+        });
+        let extras =
+            self.extras.iter().filter(move |extra| extra.server.is_none_or(|own| own == server));
+        of_tools.flatten().chain(extras.map(|extra| &extra.wire))
+    }
+
     pub(crate) fn add_extra(&mut self, server: Option<usize>, kind: ExtraKind, wire: Wire) {
         self.extras.push(Extra { server, kind, wire });
     }

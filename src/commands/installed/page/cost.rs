@@ -1,20 +1,19 @@
 //! The chart of tokens by harness and server.
 
-use std::collections::BTreeMap;
-
 use crate::base::prose::counted;
 use crate::base::prose::estimate;
 use crate::base::redact::{Safe, safe};
+use crate::commands::installed::matrix::short_name;
 use crate::render::doc::{Line, Tone};
 use crate::render::page::{Bar, BarGroup, Chart, Page, Part};
-use crate::report::installed::{EntryRow, HarnessRow, Installed, ServerRow};
+use crate::report::installed::Spending;
+use crate::report::installed::matrix::{Matrix, Row};
+use crate::report::installed::{HarnessRow, Installed};
 
-const NAME_CHARACTERS: usize = 40;
-
-pub fn section(page: &mut Page, report: &Installed) {
+pub fn section(page: &mut Page, report: &Installed, matrix: &Matrix) {
     page.heading("Tokens");
-    let listed: Vec<&ServerRow> =
-        report.servers.iter().filter(|server| server.tools.is_some()).collect();
+    let has_cost = |row: &&Row| row.cells.iter().any(|cell| cell.spending().is_some());
+    let listed: Vec<&Row> = matrix.rows.iter().filter(has_cost).collect();
     if listed.is_empty() {
         return page.paragraph(match report.request.launch {
             true => "No server was listed, so no cost is known.",
@@ -29,61 +28,62 @@ pub fn section(page: &mut Page, report: &Installed) {
          All figures are estimates for the harness's model.",
         ),
     );
-    let rows =
-        report.harnesses.iter().filter(|(_, row)| row.servers != Some(0) || row.refuses_to_start);
-    let groups: Vec<BarGroup> = rows.map(|(id, row)| group(id, row, &listed)).collect();
+    let is_used = |row: &HarnessRow| row.servers != Some(0) || row.refuses_to_start;
+    let columns = (0..matrix.columns.len()).filter(|at| is_used(matrix.columns[*at].harness));
+    let groups: Vec<BarGroup> = columns.map(|column| group(matrix, column, &listed)).collect();
     let bars = groups.iter().flat_map(|group| &group.bars);
     let mut parts = bars.flat_map(|bar| bar.parts.iter().flatten());
     let overhead = parts.any(|(series, _)| *series == listed.len());
-    let names = listed.iter().map(|server| server.name.cut(NAME_CHARACTERS));
+    let names = listed.iter().map(|row| short_name(row));
     let series = names.chain(overhead.then(|| "the harness's own text".into())).collect();
     page.blocks.push(Part::Chart(Chart { series, groups }));
 }
 
 /// One of a harness's counts, which is a lower bound if it leaves servers out.
-pub fn figure(row: &HarnessRow, count: Option<usize>, format: fn(usize) -> Safe) -> Safe {
+pub fn figure(is_partial: bool, count: Option<usize>, format: fn(usize) -> Safe) -> Safe {
     match count.map(format) {
-        Some(count) if row.is_partial() => safe!("≥ {}", count),
+        Some(count) if is_partial => safe!("≥ {}", count),
         Some(count) => count,
         None => "unknown".into(),
     }
 }
 
-fn group(id: &Safe, row: &HarnessRow, listed: &[&ServerRow]) -> BarGroup {
-    let bar = |label: &'static str, total: Option<usize>, cost: fn(&EntryRow) -> Option<usize>| {
-        let mut parts: BTreeMap<usize, usize> = BTreeMap::new();
-        for (series, server) in listed.iter().enumerate() {
-            for entry in server.configured_in.iter().filter(|entry| entry.harness == *id) {
-                *parts.entry(series).or_default() += cost(entry).unwrap_or(0);
-            }
-        }
-        let overhead = total.unwrap_or(0).saturating_sub(parts.values().sum());
+fn group(matrix: &Matrix, column: usize, listed: &[&Row]) -> BarGroup {
+    let (harness, is_partial) = (matrix.columns[column].harness, matrix.is_partial(column));
+    let bar = |label: &'static str, tokens: fn(Spending) -> usize| {
+        let total = harness.spending().map(tokens);
+        let costs = listed.iter().map(|row| row.cells[column].spending().map(tokens));
+        let mut parts: Vec<(usize, usize)> =
+            costs.enumerate().filter_map(|(series, cost)| Some((series, cost?))).collect();
+        let overhead = total.unwrap_or(0).saturating_sub(parts.iter().map(|(_, cost)| cost).sum());
         parts.extend((overhead > 0).then_some((listed.len(), overhead)));
-        let parts = total.map(|_| parts.into_iter().collect());
-        Bar { label: label.into(), total: figure(row, total, estimate), parts }
+        Bar {
+            label: label.into(),
+            total: figure(is_partial, total, estimate),
+            parts: total.map(|_| parts),
+        }
     };
     BarGroup {
-        label: row.name.clone(),
-        note: note(row),
+        label: harness.name.clone(),
+        note: note(harness, is_partial),
         bars: vec![
-            bar("In every request", row.tokens, |entry| entry.tokens),
-            bar("If all loaded", row.tokens_if_all_loaded, |entry| entry.tokens_if_all_loaded),
+            bar("In every request", |cost| cost.tokens),
+            bar("If all loaded", |cost| cost.tokens_if_all_loaded),
         ],
     }
 }
 
-fn note(row: &HarnessRow) -> Line {
+fn note(row: &HarnessRow, is_partial: bool) -> Line {
     if row.refuses_to_start {
         return Tone::Bad.of("refuses to start");
     }
-    let tools = row.tools.map(|count| {
-        Tone::Muted.of(safe!("{}, counted for {}", counted(count, "tool"), row.token_basis.label()))
+    let tools = row.spending().map(|cost| {
+        Tone::Muted.of(safe!(
+            "{}, counted for {}",
+            counted(cost.tools, "tool"),
+            row.token_basis.label()
+        ))
     });
-    let gap = match (row.missing, row.unknown) {
-        (0, 0) => None,
-        (0, _) => Some("not all could be read".into()),
-        (missing, _) => Some(safe!("{} not listed", counted(missing, "server"))),
-    };
-    let gap = gap.map(|text| Tone::Warning.of(text));
+    let gap = is_partial.then(|| Tone::Warning.of("not every server was listed"));
     tools.unwrap_or_default().then(" ").then(gap.unwrap_or_default())
 }

@@ -6,6 +6,7 @@ mod tools;
 
 use indexmap::IndexSet;
 
+use super::next_steps;
 use crate::base::prose::estimate;
 use crate::base::prose::{counted, harness_name, known, number, some_of};
 use crate::base::redact::{Safe, safe};
@@ -14,84 +15,110 @@ use crate::judge::rule::Severity;
 use crate::render::doc::{Item, Tone};
 use crate::render::findings;
 use crate::render::page::{Fact, Fold, Page, Part};
-use crate::report::installed::{EntryRow, HarnessRow, Installed, Status};
+use crate::report::installed::Spending;
+use crate::report::installed::matrix::{Matrix, Standing};
+use crate::report::installed::{HarnessRow, Installed};
 
 /// Besides the high ones, this many kinds of finding are open from the start.
 const OPEN_KINDS: usize = 3;
 
 pub fn layout(report: &Installed) -> Page {
     let mut page = Page::default();
-    let machine = &report.machine;
+    let (machine, matrix) = (&report.machine, Matrix::of(report));
+    let (for_user, for_authors): (Vec<_>, Vec<_>) =
+        report.verdict.findings.iter().cloned().partition(Finding::is_for_user);
     page.paragraph(Tone::Strong.of(&report.headline));
     let about = [&machine.id, &machine.folders.project, &report.generated_at];
     page.paragraph(Tone::Muted.of(Safe::join(about, " · ")));
     findings::gates(&mut page, &report.verdict.gates);
     if !report.servers.is_empty() {
-        page.blocks.push(Part::Facts(facts(report)));
-        cost::section(&mut page, report);
-        servers::matrix(&mut page, report);
+        page.blocks.push(Part::Facts(facts(&matrix, &for_user)));
+        servers::matrix(&mut page, report, &matrix);
+        page.steps(
+            "Do next",
+            next_steps::all(report, &matrix).into_iter().take(next_steps::SHOWN).collect(),
+        );
+        cost::section(&mut page, report, &matrix);
         servers::not_listed(&mut page, report);
     }
-    all_findings(&mut page, report);
+    user_findings(&mut page, report, &for_user);
+    if !for_authors.is_empty() {
+        page.heading("For the servers' authors");
+        page.blocks.push(Part::Folds(folds(report, &for_authors, false)));
+    }
     tools::section(&mut page, report);
     servers::entries(&mut page, report);
     page.heading("Coverage");
     page.paragraph(
         Tone::Muted.of("Where toolscore looked for each harness, and what it cannot see."),
     );
-    let folds = report.harnesses.values().map(|row| coverage(report, row));
-    page.blocks.push(Part::Folds(folds.collect()));
+    page.blocks
+        .push(Part::Folds(report.harnesses.values().map(|row| coverage(report, row)).collect()));
     page
 }
 
-fn facts(report: &Installed) -> Vec<Fact> {
-    let loading = report.servers.iter().filter(|server| server.loads()).count();
-    let is_unlisted = |entry: &EntryRow| entry.enabled && entry.status != Status::Listed;
-    let unlisted =
-        report.servers.iter().filter(|server| server.configured_in.iter().any(is_unlisted));
-    let gap = match unlisted.count() {
-        _ if !report.request.launch => "; none launched".into(),
+fn facts(matrix: &Matrix, for_user: &[Finding]) -> Vec<Fact> {
+    use Standing::{Fails, Listed, NeedsLogin, Skipped, Unlaunched};
+    let gap = match matrix.count(&[Fails, NeedsLogin, Skipped, Unlaunched]) {
         0 => Safe::default(),
         count => safe!("; {} not listed", number(count)),
     };
-    let most = |label: &'static str, count: fn(&HarnessRow) -> Option<usize>, format| {
+    let loading = matrix.count(&[Fails, NeedsLogin, Skipped, Unlaunched, Listed]);
+    let most = |label: &'static str, count: fn(Spending) -> usize, format| {
+        let counts = matrix
+            .columns
+            .iter()
+            .enumerate()
+            .filter_map(|(at, column)| Some((count(column.harness.spending()?), at)));
         // A harness without servers has a true zero, which says nothing of the others.
-        let rows = report.harnesses.values().filter(|row| row.servers != Some(0) || loading == 0);
-        let top = rows.filter(|row| count(row).is_some()).max_by_key(|row| count(row));
-        Fact {
-            label: label.into(),
-            value: top.map_or(known(None), |row| cost::figure(row, count(row), format)).into(),
-            note: top
-                .map_or("unknown until servers are listed".into(), |row| safe!("in {}", row.name)),
+        match counts.max().filter(|(most, _)| *most > 0 || gap.is_empty()) {
+            Some((most, at)) => Fact {
+                label: label.into(),
+                value: cost::figure(matrix.is_partial(at), Some(most), format).into(),
+                note: safe!("in {}", matrix.columns[at].harness.name),
+            },
+            None => Fact {
+                label: label.into(),
+                value: known(None).into(),
+                note: "unknown until servers are listed".into(),
+            },
         }
     };
-    let all = &report.verdict.findings;
     vec![
         Fact {
             label: "Servers that load".into(),
             value: number(loading).into(),
-            note: safe!("of {} configured{}", number(report.servers.len()), gap),
+            note: safe!("of {} configured{}", number(matrix.rows.len()), gap),
         },
-        most("Most tools", |row| row.tools, number as fn(usize) -> Safe),
-        most("Most tokens in every request", |row| row.tokens, estimate),
+        most("Most tools", |cost| cost.tools, number as fn(usize) -> Safe),
+        most("Most tokens in every request", |cost| cost.tokens, estimate),
         Fact {
-            label: "Findings".into(),
-            value: number(all.len()).into(),
-            note: if all.is_empty() { "in what was checked".into() } else { findings::tally(all) },
+            label: "Findings for you".into(),
+            value: number(for_user.len()).into(),
+            note: if for_user.is_empty() {
+                "in what was checked".into()
+            } else {
+                findings::tally(for_user)
+            },
         },
     ]
 }
 
-fn all_findings(page: &mut Page, report: &Installed) {
+fn user_findings(page: &mut Page, report: &Installed, found: &[Finding]) {
     page.heading("Findings");
-    let groups = Finding::ranked(&report.verdict.findings);
     let unchecked = report.harnesses.values().any(|row| row.missing > 0);
     page.note([
-        groups.is_empty().then(|| "Nothing was found.".into()),
+        found.is_empty().then(|| "Nothing was found for you to mend.".into()),
         unchecked.then(|| "The tools of servers that were not listed were not checked.".into()),
         findings::ignored(report.verdict.ignored),
-        (!groups.is_empty()).then(|| "`toolscore rules ID` explains a rule.".into()),
+        (!found.is_empty()).then(|| "`toolscore rules ID` explains a rule.".into()),
     ]);
+    if !found.is_empty() {
+        page.blocks.push(Part::Folds(folds(report, found, true)));
+    }
+}
+
+fn folds(report: &Installed, found: &[Finding], opens_first: bool) -> Vec<Fold> {
     let fold = |(rank, group): (usize, &Vec<&Finding>)| {
         let first = group[0];
         let servers: IndexSet<Safe> =
@@ -102,13 +129,11 @@ fn all_findings(page: &mut Page, report: &Installed) {
         let count = counted(group.len(), "finding");
         Fold {
             head: head.then(Tone::Muted.of(safe!(" · {}{}", count, within))),
-            open: first.severity == Severity::High || rank < OPEN_KINDS,
+            open: opens_first && (first.severity == Severity::High || rank < OPEN_KINDS),
             items: group.iter().map(|member| finding(report, member)).collect(),
         }
     };
-    if !groups.is_empty() {
-        page.blocks.push(Part::Folds(groups.iter().enumerate().map(fold).collect()));
-    }
+    Finding::ranked(found).iter().enumerate().map(fold).collect()
 }
 
 fn finding(report: &Installed, finding: &Finding) -> Item {

@@ -1,73 +1,36 @@
 //! Servers by harness, those that were not listed, and every entry.
 
 use indexmap::IndexMap;
+use indexmap::IndexSet;
 
-use crate::base::prose::estimate;
-use crate::base::prose::{counted, harness_name, listed, number};
+use crate::base::prose::{counted, harness_name, listed};
 use crate::base::redact::{Safe, safe};
+use crate::commands::installed::matrix::{label, table};
 use crate::commands::lint::view::grade;
-use crate::render::doc::{Column, Item, Line, Tone};
+use crate::render::doc::{Item, Line, Tone};
 use crate::render::page::{Fold, Page, Part};
-use crate::report::installed::{EntryRow, Installed, ServerRow, State, Status};
+use crate::report::installed::matrix::{Matrix, Row, Standing};
+use crate::report::installed::{EntryRow, Installed, ServerRow, State};
 
-pub fn matrix(page: &mut Page, report: &Installed) {
+pub fn matrix(page: &mut Page, report: &Installed, matrix: &Matrix) {
+    let name = |row: &Row| {
+        let identities: IndexSet<Safe> = row
+            .servers
+            .iter()
+            .filter_map(|server| Some(server.identity.as_ref()?.cut(60)))
+            .collect();
+        let name = Tone::Strong.of(Safe::join(&row.names, ", "));
+        let graded = row.servers.iter().filter_map(|server| server.grade).min();
+        let graded = graded.map(|letter| Line::from(" ").then(grade(letter))).unwrap_or_default();
+        let identities = identities.iter().map(|identity| safe!("\n{}", identity));
+        name.then(graded).then(Tone::Muted.of(Safe::join(identities, "")))
+    };
     page.heading("Servers");
-    page.paragraph(Tone::Muted.of(match report.request.launch {
-        true => "Each server's tokens with all its tools loaded. A dash means not configured.",
-        false => "What becomes of each server in each harness. A dash means not configured.",
-    }));
-    let is_used = |id: &Safe| report.entries().any(|entry| entry.harness == *id);
-    let harnesses: IndexMap<_, _> = report.harnesses.iter().filter(|(id, _)| is_used(id)).collect();
-    let columns = ["Server", "Grade"].map(Column::text).into_iter();
-    let row = |server: &ServerRow| {
-        let identity = server.identity.iter().map(|identity| safe!("\n{}", identity.cut(60)));
-        let name = Tone::Strong.of(&server.name).then(Tone::Muted.of(Safe::join(identity, "")));
-        let graded = match server.grade.zip(server.score) {
-            Some((letter, score)) => grade(letter).then(Tone::Muted.of(safe!("\u{a0}{}", score))),
-            None => Tone::Muted.of("?"),
-        };
-        [name, graded].into_iter().chain(harnesses.keys().map(|id| cell(server, id))).collect()
-    };
-    let columns = columns.chain(harnesses.values().map(|row| Column::number(&row.name))).collect();
-    page.table(columns, report.servers.iter().map(row));
-}
-
-fn cell(server: &ServerRow, harness: &Safe) -> Line {
-    let here = server.configured_in.iter().filter(|entry| entry.harness == *harness);
-    let loading: Vec<&EntryRow> = here.clone().filter(|entry| entry.enabled).collect();
-    let Some(worst) =
-        loading.iter().copied().max_by_key(|entry| entry.status).or(here.clone().next())
-    else {
-        return Tone::Muted.of("–");
-    };
-    let sum = |count: fn(&EntryRow) -> Option<usize>| {
-        loading.iter().map(|entry| count(entry)).sum::<Option<usize>>().filter(|_| worst.enabled)
-    };
-    let line = match sum(|entry| entry.tokens_if_all_loaded).zip(sum(|entry| entry.tools)) {
-        Some((tokens, tools)) => Tone::Strong
-            .of(estimate(tokens))
-            .then(Tone::Muted.of(safe!("\n{}", counted(tools, "tool")))),
-        None => status_label(worst),
-    };
-    match loading.len() {
-        0 | 1 => line,
-        copies => line.then(Tone::Warning.of(safe!("\n{} copies", number(copies)))),
-    }
+    table(page, report, matrix, usize::MAX, name);
 }
 
 fn status_label(entry: &EntryRow) -> Line {
-    match (entry.state, entry.status) {
-        (State::Invalid | State::Unread, _) => Tone::Bad.of(entry.state.word()),
-        (State::Pending | State::Blocked | State::Unknown, _) if !entry.enabled => {
-            Tone::Warning.of(entry.state.word())
-        }
-        _ if !entry.enabled => Tone::Muted.of(entry.state.word()),
-        _ if entry.fails() => Tone::Bad.of("fails"),
-        (_, Status::NeedsAuth) => Tone::Warning.of("needs authentication"),
-        (_, Status::Skipped) => Tone::Warning.of("skipped"),
-        (_, Status::NotLaunched) if entry.reason.is_some() => Tone::Warning.of("would be skipped"),
-        _ => Tone::Good.of("loads"),
-    }
+    label(Standing::of(entry))
 }
 
 /// What failed or does not load, and why. Entries with the same problem share an item.

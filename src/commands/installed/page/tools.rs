@@ -7,9 +7,9 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::base::prose::{counted, harness_name, number};
 use crate::base::redact::{Safe, SafeJson, safe};
-use crate::judge::definition::effect::Effect;
 use crate::judge::definition::tool::Tool;
 use crate::judge::policy::Finding;
+use crate::render::common::effect_label;
 use crate::render::doc::{Column, Line, Table, Tone};
 use crate::render::findings;
 use crate::render::page::{Page, Part};
@@ -57,7 +57,8 @@ pub fn section(page: &mut Page, report: &Installed) {
     );
     let texts = ["Tool", "Server", "Effect", "Loaded by"].map(Column::text).into_iter();
     let columns = texts.chain(["Tokens", "Findings"].map(Column::number)).collect();
-    page.blocks.push(Part::Catalogue(Table { columns, rows: rows.iter().map(cells).collect() }));
+    let rows = rows.iter().map(cells).collect();
+    page.blocks.push(Part::Catalogue(Table { columns, rows, caption: Safe::default() }));
 }
 
 /// A tool that the server describes differently to two harnesses has two rows.
@@ -85,12 +86,6 @@ impl Row<'_> {
         let description = description.unwrap_or("(no description)".into());
         let tool = Tone::Strong.of(&self.name).then(Tone::Muted.of(safe!("\n{}", description)));
         let effect = Tool::read(self.definition.value()).effect;
-        let tone = match effect {
-            Effect::Read => Tone::Plain,
-            Effect::Write => Tone::Warning,
-            Effect::Destructive => Tone::Bad,
-            Effect::Unknown => Tone::Muted,
-        };
         let harnesses = match self.harnesses.len() {
             0 => "none: filtered out or dropped".into(),
             1..=5 => Safe::join(self.harnesses.iter().map(|id| harness_name(id)), ", "),
@@ -106,7 +101,7 @@ impl Row<'_> {
         vec![
             tool,
             Line::from(&self.server.name).then(Tone::Muted.of(grade.unwrap_or_default())),
-            tone.of(effect.label()),
+            effect_label(effect),
             Tone::Muted.of(harnesses),
             self.tokens.map_or(Tone::Muted.of("–"), |tokens| number(tokens).into()),
             findings,

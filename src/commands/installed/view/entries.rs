@@ -5,23 +5,20 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::base::prose::{harness_name, some_of};
 use crate::base::redact::{Safe, safe};
-use crate::render::Detail;
-use crate::render::common::last_lines;
 use crate::render::doc::{Doc, Item, Tone};
 use crate::report::installed::{EntryRow, Installed, State, Status, Transport};
 
-pub fn sections(doc: &mut Doc, report: &Installed, detail: Detail) {
+pub fn sections(doc: &mut Doc, report: &Installed) {
     let waiting = |entry: &EntryRow| {
         entry.enabled && entry.status == Status::NotLaunched && entry.reason.is_none()
     };
     let local = |entry: &EntryRow| entry.transport == Some(Transport::Stdio);
     let starts = would_start(report, |entry| waiting(entry) && local(entry));
-    doc.section("`--launch` would start", detail.items(20, starts));
+    doc.section("`--launch` would start", starts);
     let contacts = would_start(report, |entry| waiting(entry) && !local(entry));
-    doc.section("`--launch --remote` would contact", detail.items(20, contacts));
-    doc.section("Failed or skipped", detail.items(10, not_listed(report, detail.limit(3))));
-    let items = if detail.is_all() { each_not_loaded(report) } else { not_loaded_by_state(report) };
-    doc.section("Configured but not loaded", items);
+    doc.section("`--launch --remote` would contact", contacts);
+    doc.section("Failed or skipped", not_listed(report));
+    doc.section("Configured but not loaded", not_loaded(report));
 }
 
 /// One item for each command, however many files name it.
@@ -42,7 +39,7 @@ fn would_start(report: &Installed, wanted: impl Fn(&EntryRow) -> bool) -> Vec<It
 }
 
 /// Entries with the same problem share an item.
-fn not_listed(report: &Installed, stderr_lines: usize) -> Vec<Item> {
+fn not_listed(report: &Installed) -> Vec<Item> {
     let mut alike: IndexMap<_, Vec<&EntryRow>> = IndexMap::new();
     for entry in report.entries().filter(|entry| entry.enabled && entry.failure().is_some()) {
         let server =
@@ -69,10 +66,7 @@ fn not_listed(report: &Installed, stderr_lines: usize) -> Vec<Item> {
         let place = report.machine.folders.line(&first.config_path, first.line);
         let head = Tone::Strong.of(distinct(|entry| entry.name.cut(60))).then(" ").then(what);
         let harnesses = distinct(|entry| harness_name(&entry.harness));
-        let stderr = first
-            .evidence
-            .clone()
-            .or(first.stderr.as_ref().map(|log| last_lines(log, stderr_lines)));
+        let stderr = first.evidence.clone().or(first.stderr.clone());
         Item::new(head.then(safe!(" in {} ({}): {}", harnesses, place, explanation(first))))
             .verbatim(stderr)
     };
@@ -84,27 +78,7 @@ fn explanation(entry: &EntryRow) -> Safe {
     Safe::join(reason.chain(entry.fix.iter().map(|fix| safe!("Fix: {}.", fix))), " ")
 }
 
-fn unloaded(report: &Installed) -> impl Iterator<Item = &EntryRow> {
-    report.entries().filter(|entry| !entry.enabled && entry.state != State::Merged)
-}
-
-fn not_loaded_by_state(report: &Installed) -> Vec<Item> {
-    const NAMES: usize = 3;
-    let mut by_state: IndexMap<State, IndexSet<Safe>> = IndexMap::new();
-    for entry in unloaded(report) {
-        let label = safe!("{} ({})", entry.name.cut(40), harness_name(&entry.harness));
-        by_state.entry(entry.state).or_default().insert(label);
-    }
-    let item = |(state, labels): (State, IndexSet<Safe>)| {
-        let waiting =
-            "Accept the trust or approval prompt; --include-unapproved shows what loads then.";
-        Item::new(safe!("{}: {}", state.word(), some_of(&Vec::from_iter(labels), NAMES)))
-            .details((state == State::Pending).then_some(waiting))
-    };
-    by_state.into_iter().map(item).collect()
-}
-
-fn each_not_loaded(report: &Installed) -> Vec<Item> {
+fn not_loaded(report: &Installed) -> Vec<Item> {
     let item = |entry: &EntryRow| {
         let place = report.machine.folders.line(&entry.config_path, entry.line);
         let harness = harness_name(&entry.harness);
@@ -112,5 +86,6 @@ fn each_not_loaded(report: &Installed) -> Vec<Item> {
         let rest = safe!(" in {} ({}) is {}: {}", harness, place, state, explanation(entry));
         Item::new(Tone::Strong.of(&entry.name).then(rest))
     };
-    unloaded(report).map(item).collect()
+    let unloaded = report.entries().filter(|entry| !entry.enabled && entry.state != State::Merged);
+    unloaded.map(item).collect()
 }

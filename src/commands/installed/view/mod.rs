@@ -1,20 +1,23 @@
-//! The layout of an `installed` report.
+//! The layout of an `installed` report: the matrix and what to do next, and with `--verbose` the rest.
 
 mod entries;
 mod tables;
 
-use crate::base::prose::{counted, listed};
+use super::matrix::short_name;
+use super::next_steps;
+use crate::audit::tokens::NO_MODEL;
+use crate::base::prose::listed;
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Gate;
-use crate::render::common::ESTIMATES;
 use crate::render::doc::{Doc, Item, Tone};
 use crate::render::page::Page;
 use crate::render::{Detail, Format, Report, Sarif, findings};
+use crate::report::installed::matrix::Matrix;
 use crate::report::installed::{HarnessRow, Installed};
 use crate::report::rows::{self, Row};
 
-/// With more tokens than this in every request, the report suggests `trim`.
-const TRIM_HINT_TOKENS: usize = 4000;
+/// A short report shows at most this many rows of the matrix.
+const MAX_ROWS: usize = 30;
 
 impl Report for Installed {
     const FORMATS: &[Format] = &[
@@ -25,6 +28,9 @@ impl Report for Installed {
         Format::Html,
         Format::Ndjson,
     ];
+
+    /// With ten servers, that makes 32 lines.
+    const PROSE_LINES: usize = 17;
 
     fn page(&self) -> Page {
         super::page::layout(self)
@@ -42,21 +48,21 @@ impl Report for Installed {
     fn view(&self, detail: Detail) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(&self.headline));
-        if !self.servers.is_empty() {
-            tables::harnesses(&mut doc, self);
-            doc.list(self.harnesses.values().flat_map(assumptions));
-            tables::servers(&mut doc, self, detail);
-            entries::sections(&mut doc, self, detail);
-        }
-        findings::section(&mut doc, &self.verdict.findings, &self.machine.folders, detail);
+        let matrix = Matrix::of(self);
+        // The rows give way last, and only to keep the report on one screen.
+        let rows = if detail.is_all() { usize::MAX } else { detail.limit(100).min(MAX_ROWS) };
+        super::matrix::table(&mut doc, self, &matrix, rows, |row| short_name(row).into());
+        let mut steps = next_steps::all(self, &matrix);
+        steps.truncate(detail.limit(next_steps::SHOWN).min(next_steps::SHOWN));
+        doc.steps("Do next", steps);
         if detail.is_all() {
-            doc.section("What no file shows", self.harnesses.values().map(blind_spots));
+            details(&mut doc, self);
         }
         if detail.is_all() || self.servers.is_empty() {
             let places = self.harnesses.values().filter_map(|row| searched(self, row));
             doc.section("Places searched", places);
         }
-        footer(&mut doc, self, detail);
+        footer(&mut doc, self, &matrix, detail);
         findings::gates(&mut doc, self.gates());
         doc
     }
@@ -64,6 +70,24 @@ impl Report for Installed {
     fn gates(&self) -> &[Gate] {
         &self.verdict.gates
     }
+}
+
+/// All that only `--verbose` shows.
+fn details(doc: &mut Doc, report: &Installed) {
+    if !report.servers.is_empty() {
+        tables::harnesses(doc, report);
+        doc.list(report.harnesses.values().flat_map(assumptions));
+        tables::servers(doc, report);
+        entries::sections(doc, report);
+    }
+    findings::section(doc, &report.verdict.findings, &report.machine.folders, Detail::All);
+    doc.section("What no file shows", report.harnesses.values().map(blind_spots));
+    let in_empty_folder = report.harnesses.values().filter(|row| row.started_in_empty_folder);
+    let in_empty_folder: Vec<Safe> = in_empty_folder.map(|row| row.name.clone()).collect();
+    let cause = "for lack of stored trust in this project (--allow-project lifts that)";
+    doc.note([(!in_empty_folder.is_empty()).then(|| {
+        safe!("Servers of {} started in an empty folder, {}.", listed(&in_empty_folder), cause)
+    })]);
 }
 
 fn assumptions(row: &HarnessRow) -> impl Iterator<Item = Item> {
@@ -85,27 +109,24 @@ fn searched(report: &Installed, row: &HarnessRow) -> Option<Item> {
         .then(|| Item::new(safe!("{}: {}", row.name, Safe::join(paths, ", "))))
 }
 
-fn footer(doc: &mut Doc, report: &Installed, detail: Detail) {
-    let in_empty_folder = report.harnesses.values().filter(|row| row.started_in_empty_folder);
-    let in_empty_folder: Vec<Safe> = in_empty_folder.map(|row| row.name.clone()).collect();
-    let explanation = "started in an empty folder, for lack of stored trust in this project \
-                   (--allow-project lifts that).";
-    let (launched, is_short) = (report.request.launch, !detail.is_all());
-    let notes: usize = report.harnesses.values().map(|row| row.notes.len()).sum();
-    let notes =
-        if notes > 0 { safe!(", with {}", counted(notes, "note")) } else { Safe::default() };
-    doc.note([
-        launched.then(|| ESTIMATES.into()),
-        (!launched && !report.gates().is_empty())
-            .then(|| "Without --launch, no tool was checked.".into()),
-        (!in_empty_folder.is_empty())
-            .then(|| safe!("Servers of {} {}", listed(&in_empty_folder), explanation)),
-        findings::ignored(report.verdict.ignored),
-        is_short.then(|| "No file shows account connectors or command-line flags.".into()),
-        (is_short && !report.servers.is_empty()).then(|| {
-            safe!("`--verbose` shows the rest{}; `toolscore why NAME` explains one server.", notes)
-        }),
-        (is_short && report.harnesses.values().any(|row| row.tokens > Some(TRIM_HINT_TOKENS)))
-            .then(|| "`toolscore trim --launch` says how to save tokens.".into()),
-    ]);
+fn footer(doc: &mut Doc, report: &Installed, matrix: &Matrix, detail: Detail) {
+    let is_short = !detail.is_all();
+    // A doubt that holds on every machine is left to --verbose.
+    let doubts = matrix.columns.iter().map(|column| column.harness).flat_map(|harness| {
+        let sentences = harness
+            .assumptions
+            .iter()
+            .filter(move |sentence| is_short && !sentence.as_str().starts_with(NO_MODEL));
+        sentences.map(|sentence| Some(safe!("{}: {}", harness.name, sentence)))
+    });
+    doc.note(
+        doubts.chain([
+            (!report.request.launch && !report.gates().is_empty())
+                .then(|| "Without --launch, no tool was checked.".into()),
+            findings::ignored(report.verdict.ignored),
+            (is_short && !report.servers.is_empty()).then(|| {
+                "`toolscore why NAME` explains one server; `--verbose` shows the rest.".into()
+            }),
+        ]),
+    );
 }

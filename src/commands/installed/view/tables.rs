@@ -3,14 +3,12 @@
 use indexmap::IndexSet;
 
 use crate::base::prose::estimate;
-use crate::base::prose::{counted, harness_name, known, number};
+use crate::base::prose::{harness_name, known, number};
 use crate::base::redact::{Safe, safe};
 use crate::judge::grade::Grade;
-use crate::render::Detail;
 use crate::render::doc::{Column, Doc, Line, Tone};
 use crate::report::installed::{HarnessRow, Installed, ServerRow};
 
-const FIRST_SERVERS: usize = 10;
 const BAR_WIDTH: usize = 12;
 
 pub fn harnesses(doc: &mut Doc, report: &Installed) {
@@ -48,20 +46,13 @@ fn servers_cell(row: &HarnessRow, launched: bool) -> Line {
     }
 }
 
-pub fn servers(doc: &mut Doc, report: &Installed, detail: Detail) {
+pub fn servers(doc: &mut Doc, report: &Installed) {
     let listed: Vec<&ServerRow> =
         report.servers.iter().filter(|server| server.tools.is_some()).collect();
     let Some(most) = listed.iter().filter_map(|server| server.tokens_if_all_loaded).max() else {
         return;
     };
-    let shown = if detail.is_all() { listed.len() } else { listed.len().min(FIRST_SERVERS) };
-    doc.heading(match listed.len() - shown {
-        0 => "Servers by cost, with all tools loaded".into(),
-        rest => safe!(
-            "Servers by cost, with all tools loaded ({} not shown)",
-            counted(rest, "cheaper one")
-        ),
-    });
+    doc.heading("Servers by cost, with all tools loaded");
     let columns = vec![
         Column::text("Server"),
         Column::number("Tools"),
@@ -77,20 +68,16 @@ pub fn servers(doc: &mut Doc, report: &Installed, detail: Detail) {
             estimate(server.tokens_if_all_loaded).into(),
             bar(server.tokens_if_all_loaded.unwrap_or_default(), most).into(),
             server.grade.map_or("none", Grade::letter).into(),
-            Tone::Muted.of(loaded_by(server, detail)),
+            Tone::Muted.of(loaded_by(server)),
         ]
     };
-    doc.table(columns, listed[..shown].iter().map(row));
+    doc.table(columns, listed.iter().map(row));
 }
 
-fn loaded_by(server: &ServerRow, detail: Detail) -> Safe {
+fn loaded_by(server: &ServerRow) -> Safe {
     let loading = server.configured_in.iter().filter(|entry| entry.tools.is_some());
     let harnesses: IndexSet<Safe> = loading.map(|entry| harness_name(&entry.harness)).collect();
-    if harnesses.len() > 2 && !detail.is_all() {
-        counted(harnesses.len(), "harness")
-    } else {
-        Safe::join(harnesses, ", ")
-    }
+    Safe::join(harnesses, ", ")
 }
 
 /// `value` as a share of `most`, at most `BAR_WIDTH` characters long.

@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Change;
+use crate::audit::EntryOutcome;
 use crate::audit::tokens::Basis;
 use crate::audit::{Cost, Counts, Loadout, Status};
 use crate::base::redact::{Mask, Safe, safe};
@@ -112,7 +113,7 @@ impl HarnessPlan {
             Figures::new(Counts { loading: listed + unlisted, unlisted, unknown }, after.cost);
         let unlisted = after.unlisted.iter().map(|server| UnlistedServer {
             server: mask.line(&server.name),
-            reason: why_unlisted(server.entry.map(|id| &loadout.outcomes[id].status), mask),
+            reason: why_unlisted(server.entry.map(|id| &loadout.outcomes[id]), mask),
         });
         let switched_off = off.iter().map(|(id, why)| SwitchedOff::new(loadout, *id, *why, mask));
         let suggestions = plan.suggestions.iter().map(|suggestion| Suggestion {
@@ -140,7 +141,7 @@ impl HarnessPlan {
             load: after
                 .load()
                 .map(|tool| {
-                    Load::new(loadout, tool, Cost::of_tool(tool, loadout.config.basis()), mask)
+                    Load::new(loadout, tool, Cost::of_tool(tool, &loadout.config.counter), mask)
                 })
                 .collect(),
         }
@@ -188,7 +189,7 @@ fn hidden(plan: &Plan, off: &BTreeMap<EntryId, OffCause>, mask: &Mask) -> Vec<Hi
     };
     let row = |tool: &Offered| {
         let Load { server, tool: name, exposed_as, tokens, .. } =
-            Load::new(loadout, tool, Cost::of_tool(tool, loadout.config.basis()), mask);
+            Load::new(loadout, tool, Cost::of_tool(tool, &loadout.config.counter), mask);
         let cause = plan
             .choice
             .hidden
@@ -212,11 +213,16 @@ fn out_of_reach<'p>(
     servers.chain(tools).map(String::as_str)
 }
 
-fn why_unlisted(status: Option<&Status>, mask: &Mask) -> Safe {
-    match status {
+fn why_unlisted(outcome: Option<&EntryOutcome>, mask: &Mask) -> Safe {
+    match outcome.map(|outcome| &outcome.status) {
+        _ if outcome.is_some_and(|outcome| outcome.remembered.is_some()) => {
+            "its last launch listed no tools".into()
+        }
         Some(Status::Skipped(reason) | Status::Unlaunchable(reason)) => mask.line(&reason.message),
         Some(Status::Failed(failed)) => safe!("it {}", failed.cause),
-        Some(Status::NotLaunched(_)) => "a remote server needs --remote".into(),
+        Some(Status::NotLaunched(_)) => {
+            "it needs --launch, and if it is remote also --remote".into()
+        }
         Some(Status::Inactive | Status::Listed(_)) | None => {
             "it loads only after the changes".into()
         }

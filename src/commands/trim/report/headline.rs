@@ -49,7 +49,7 @@ fn nothing_to_change(report: &Trim) -> Safe {
     let plans = || report.harnesses.values();
     if plans().all(|plan| plan.before.servers == Some(0)) {
         "No server loads here, so there is nothing to trim.".into()
-    } else if !request.launch {
+    } else if !report.has_figures() {
         "The config files alone show nothing to switch off.".into()
     } else if request.chooses_tools() {
         let is_partial = plans().any(|plan| !plan.unlisted.is_empty());

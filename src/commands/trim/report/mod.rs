@@ -5,6 +5,7 @@ mod harness;
 mod headline;
 
 use indexmap::IndexMap;
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -14,6 +15,7 @@ pub use harness::{Figures, HarnessPlan, Hidden, SwitchedOff};
 use super::goal::Unmatched;
 use super::{Budget, Goal, Pattern, Plan};
 use crate::audit::Audit;
+use crate::audit::Loadout;
 use crate::base::place::Folders;
 use crate::base::redact::{Mask, Safe, safe};
 use crate::judge::policy::{Gate, Gates, Measures, Spend};
@@ -25,6 +27,8 @@ pub struct Trim {
     pub schema_version: u32,
     pub headline: Safe,
     pub request: TrimRequest,
+    /// If the figures come from earlier launches and not from this run: when the oldest was, in RFC 3339.
+    pub remembered_at: Option<Safe>,
     /// By id.
     pub harnesses: IndexMap<Safe, HarnessPlan>,
     /// The `--drop` globs that match no listed tool.
@@ -33,6 +37,8 @@ pub struct Trim {
     pub gates: Vec<Gate>,
     #[serde(flatten)]
     pub folders: Folders,
+    #[serde(skip)]
+    pub generated_at: Timestamp,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -65,6 +71,11 @@ pub struct UnmatchedGlob {
 }
 
 impl Trim {
+    /// Whether tools were listed, now or earlier.
+    pub fn has_figures(&self) -> bool {
+        self.request.launch || self.remembered_at.is_some()
+    }
+
     pub fn new(audit: &Audit, goal: &Goal, plans: &[Plan], mask: &Mask) -> Self {
         let id = |plan: &Plan| Safe::from(plan.loadout.config.profile().id);
         let globs = |all: &[Pattern]| all.iter().map(|pattern| mask.line(pattern.text())).collect();
@@ -75,10 +86,15 @@ impl Trim {
                 hint: hint.map(|hint| mask.line(&hint)),
             })
         });
-        let spends = plans.iter().map(|plan| Spend {
-            by: id(plan),
-            tokens: plan.least_tokens.unwrap_or(plan.after.cost.up_front),
-            partial: plan.after.unlisted.len() + plan.loadout.counts().unknown > 0,
+        let with_tools = audit.loadouts.iter().filter(|loadout| !loadout.members.is_empty());
+        let remembered_at = with_tools.filter_map(Loadout::remembered_at).min();
+        let spends = plans.iter().map(|plan| match plan.loadout.remembered_at() {
+            Some(_) => Spend { by: id(plan), tokens: 0, partial: true },
+            None => Spend {
+                by: id(plan),
+                tokens: plan.least_tokens.unwrap_or(plan.after.cost.up_front),
+                partial: plan.after.unlisted.len() + plan.loadout.counts().unknown > 0,
+            },
         });
         let measures = Measures { spends: Some(spends.collect()), ..Measures::default() };
         let (max_tokens, max_percent) = match goal.max_tokens {
@@ -105,11 +121,13 @@ impl Trim {
                 max_percent,
             },
             harnesses: plans.iter().map(|plan| (id(plan), HarnessPlan::new(plan, mask))).collect(),
+            remembered_at: remembered_at.map(|time| mask.line(&time.to_string())),
+            generated_at: audit.finished_at,
             unmatched: unmatched.collect(),
             gates,
             folders: Folders::of(&audit.host, mask),
         };
-        let untried = if goal.max_tokens.is_some() && !audit.request.launch {
+        let untried = if goal.max_tokens.is_some() && !report.has_figures() {
             "A budget needs --launch. "
         } else {
             ""

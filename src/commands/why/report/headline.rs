@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use harnesses::model::entry::State;
 
-use crate::audit::{Audit, EntryRef, Status};
+use crate::audit::{Audit, EntryRef};
 use crate::base::prose::listed;
 use crate::base::redact::{Mask, Safe, safe};
 use crate::commands::why::{Matches, ToolRef};
@@ -15,6 +15,7 @@ use crate::commands::why::{Matches, ToolRef};
 enum Answer {
     Yes,
     Fails,
+    FailedBefore,
     Unknown,
     No,
 }
@@ -39,6 +40,9 @@ pub fn of(audit: &Audit, name: &str, matches: &Matches, mask: &Mask) -> Safe {
             (Answer::Yes, true) => safe!("reaches the model in {}", listed(&harnesses)),
             (Answer::Yes, false) => safe!("loads in {}", listed(&harnesses)),
             (Answer::Fails, _) => safe!("fails in {}", listed(&harnesses)),
+            (Answer::FailedBefore, _) => {
+                safe!("failed at its last launch in {}", listed(&harnesses))
+            }
             (Answer::Unknown, _) => safe!("is in an unknown state in {}", listed(&harnesses)),
             (Answer::No, true) => {
                 safe!("does not reach the model in {}", Safe::join(harnesses, " or "))
@@ -58,13 +62,18 @@ fn answer(audit: &Audit, matches: &Matches, reference: EntryRef) -> Answer {
         tool.loadout == reference.loadout && loadout.offer.tools[tool.tool].reaches_model()
     };
     let outcome = audit.outcome(reference);
-    match (&outcome.status, matches.is_tool) {
-        (Status::Inactive, _) if entry.state() == State::Unknown => Answer::Unknown,
-        (Status::Inactive, _) => Answer::No,
-        (Status::Listed(_), true) if !matches.tools.iter().any(reaches_model) => Answer::No,
-        (Status::Listed(_), _) => Answer::Yes,
-        (_, true) => Answer::Unknown,
+    let failed_before = outcome
+        .remembered
+        .iter()
+        .any(|launch| launch.result.as_ref().is_err_and(|failure| !failure.needs_auth));
+    match (outcome.listed(), matches.is_tool) {
+        _ if entry.state() == State::Unknown => Answer::Unknown,
+        _ if !outcome.is_active() => Answer::No,
+        (Some(_), true) if !matches.tools.iter().any(reaches_model) => Answer::No,
+        (Some(_), _) => Answer::Yes,
+        (None, true) => Answer::Unknown,
         _ if outcome.fails() => Answer::Fails,
+        _ if failed_before => Answer::FailedBefore,
         _ if outcome.cause.is_some() => Answer::Unknown,
         _ => Answer::Yes,
     }

@@ -12,6 +12,8 @@ use super::{Matches, ToolRef};
 use crate::audit::{Audit, EntryRef, Loadout};
 use crate::base::place::{Folders, Place};
 use crate::base::redact::{Mask, Safe};
+use crate::judge::definition::effect::Effect;
+use crate::judge::definition::tool::Tool;
 use crate::judge::policy::Finding;
 use crate::report::SCHEMA_VERSION;
 use crate::report::installed::EntryRow;
@@ -31,12 +33,18 @@ pub struct Why {
     pub findings: Vec<Finding>,
     /// The tool; or, for a server that was launched, those of its tools that the model does not get.
     pub tools: Vec<ToolRow>,
+    /// Every tool of the server, from this launch or from the one that its entry has as `remembered`.
+    pub server_tools: Vec<ToolRow>,
+    /// How the entries differ, as sentences.
+    pub differences: Vec<Safe>,
     /// Servers that load but were not listed, any of which may have the tool.
     pub unlisted: Vec<Safe>,
     /// The `file-unreadable` findings of the harnesses asked. Each file may change the answer.
     pub unreadable: Vec<Finding>,
     #[serde(flatten)]
     pub folders: Folders,
+    #[serde(skip)]
+    pub generated_at: jiff::Timestamp,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -51,6 +59,8 @@ pub struct ToolRow {
     pub fix: Option<Safe>,
     /// In every request.
     pub tokens: usize,
+    pub tokens_if_loaded: usize,
+    pub effect: Effect,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -70,6 +80,7 @@ impl Why {
         let entry_name = |entry: &EntryRef| mask.line(&audit.entry(*entry).name);
         let unlisted: IndexSet<Safe> = matches.unlisted.iter().map(entry_name).collect();
         let entry = |entry: &EntryRef| EntryRow::new(audit, &matches.reviews, *entry, mask);
+        let rows = || matches.tools.iter().map(|tool| ToolRow::new(audit, *tool, mask));
         Self {
             schema_version: SCHEMA_VERSION,
             name: mask.line(name),
@@ -77,7 +88,12 @@ impl Why {
             harness_names: harness_names.collect(),
             configured_in: matches.entries.iter().map(entry).collect(),
             findings: Finding::all(&matches.findings, mask),
-            tools: matches.tools.iter().map(|tool| ToolRow::new(audit, *tool, mask)).collect(),
+            tools: rows()
+                .filter(|row| matches.is_tool || audit.request.launch && row.reason.is_some())
+                .collect(),
+            server_tools: rows().filter(|_| !matches.is_tool).collect(),
+            differences: matches.differences.clone(),
+            generated_at: audit.finished_at,
             unlisted: unlisted.into_iter().collect(),
             unreadable: Finding::all(&matches.unreadable, mask),
             folders: Folders::of(&audit.host, mask),
@@ -101,6 +117,8 @@ impl ToolRow {
             set_at: reason.and_then(|reason| reason.at.known()).map(|at| Place::new(at, mask)),
             fix: reason.and_then(|reason| reason.fix.text()).map(|step| mask.line(step)),
             tokens: loadout.cost_of(reference.tool).up_front,
+            tokens_if_loaded: loadout.cost_of(reference.tool).if_all_loaded,
+            effect: Tool::read(loadout.definition(tool)).effect,
         }
     }
 }

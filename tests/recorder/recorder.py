@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs a real harness inside made-up machines ("worlds") and notes which MCP tools it loads.
 
-See docs/recording.md.
+The usage actions make it call tools, and keep or check its records. See docs/recording.md.
 """
 
 import argparse
@@ -12,6 +12,7 @@ from pathlib import Path
 
 import sandbox
 import toolchain
+import usage.actions
 from world import Json, differences, recording, world_files
 
 
@@ -42,11 +43,14 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "action",
-        choices=ACTIONS,
+        choices=[*ACTIONS, *usage.actions.ACTIONS],
         help="write what the harness did into each world, compare it with the world's recording, "
-        "or print it together with the definitions that the model was sent",
+        "or print it together with the definitions that the model was sent; "
+        "store a harness's records of calls, or check `toolscore usage` on fresh ones",
     )
-    parser.add_argument("worlds", nargs="+", type=Path, help="world files, or folders of them")
+    parser.add_argument(
+        "targets", nargs="+", help="world files or folders of them; for usage, harnesses"
+    )
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--release", help="an npm version or tag (default: the driver's RELEASE)")
     source.add_argument(
@@ -66,19 +70,34 @@ def run(action: str, path: Path, release: str | None, installed: Path | None) ->
     return ACTIONS[action](path, world, seen)
 
 
-def main() -> int:
-    args = parse_arguments()
-    files = world_files(args.worlds)
+def run_worlds(args: argparse.Namespace) -> bool:
+    files = world_files([Path(target) for target in args.targets])
     if not files:
         sys.exit("no world files found")
-    try:
-        # One at a time: the drivers wait for quiet, which a busy machine would fake.
-        done = sum(run(args.action, path, args.release, args.installed) for path in files)
-    except (OSError, ValueError, subprocess.CalledProcessError) as error:
-        sys.exit(str(error))
+    # One at a time: the drivers wait for quiet, which a busy machine would fake.
+    done = sum(run(args.action, path, args.release, args.installed) for path in files)
     verb = "agree" if args.action == "verify" else "observed"
     print(f"{done} of {len(files)} worlds {verb}", file=sys.stderr)
-    return 0 if done == len(files) else 1
+    return done == len(files)
+
+
+def run_usage(args: argparse.Namespace) -> bool:
+    done = sum(
+        usage.actions.run(
+            args.action, name, args.installed or toolchain.harness(name, args.release)
+        )
+        for name in args.targets
+    )
+    return done == len(args.targets)
+
+
+def main() -> int:
+    args = parse_arguments()
+    try:
+        succeeded = run_worlds(args) if args.action in ACTIONS else run_usage(args)
+    except (OSError, ValueError, subprocess.CalledProcessError) as error:
+        sys.exit(str(error))
+    return 0 if succeeded else 1
 
 
 if __name__ == "__main__":

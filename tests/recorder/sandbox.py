@@ -9,6 +9,7 @@ from world import Json
 
 DEFAULT_USER = 1000
 LIMIT_SECONDS = 180
+PYTHON = ("/usr/bin/python3", "-B")
 
 
 class ObservationError(Exception):
@@ -17,32 +18,42 @@ class ObservationError(Exception):
 
 def observe(world: Json, harness: Path, mock_server: Path) -> Json:
     """Runs inside.py in a new sandbox."""
-    with tempfile.TemporaryDirectory(prefix="world-", ignore_cleanup_errors=True) as root:
-        mounts = {
-            "/usr": Path("/usr"),
-            "/lab/recorder": Path(__file__).parent,
-            "/lab/harness": harness,
-            "/lab/mock-server": mock_server,
-        }
-        command = [
-            *bubblewrap(root, str(world.get("uid", DEFAULT_USER)), mounts),
-            *("/usr/bin/python3", "-B", "/lab/recorder/inside.py"),
-        ]
-        try:
-            done = subprocess.run(
-                command,
-                input=json.dumps(world),
-                capture_output=True,
-                text=True,
-                timeout=LIMIT_SECONDS,
-                check=False,
-            )
-        except subprocess.TimeoutExpired:
-            raise ObservationError(f"no result in {LIMIT_SECONDS} s") from None
-        if done.returncode:
-            raise ObservationError(done.stderr.strip()[-600:])
+    with new_root() as root:
+        programs = {"harness": harness, "mock-server": mock_server}
+        command = [*PYTHON, "/lab/recorder/inside.py"]
+        run(root, programs, command, json.dumps(world), world.get("uid", DEFAULT_USER))
         seen: Json = json.loads(Path(root, "lab/observed.json").read_text())
         return seen
+
+
+def new_root() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="world-", ignore_cleanup_errors=True)
+
+
+def run(
+    root: str,
+    programs: dict[str, Path],
+    command: list[str],
+    stdin: str = "",
+    user: int = DEFAULT_USER,
+) -> subprocess.CompletedProcess[str]:
+    """Runs a command that must succeed, with the recorder and `programs` in /lab."""
+    mounts = {"/usr": Path("/usr"), "/lab/recorder": Path(__file__).parent}
+    mounts |= {f"/lab/{name}": path for name, path in programs.items()}
+    try:
+        done = subprocess.run(
+            [*bubblewrap(root, str(user), mounts), *command],
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=LIMIT_SECONDS,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise ObservationError(f"no result in {LIMIT_SECONDS} s") from None
+    if done.returncode:
+        raise ObservationError(done.stderr.strip()[-600:])
+    return done
 
 
 def bubblewrap(root: str, user: str, mounts: dict[str, Path]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Builds the mock server and installs harnesses, outside the sandbox. Runs none of their code."""
+"""Builds our programs and installs harnesses, outside the sandbox. Runs none of their code."""
 
 import json
 import subprocess
@@ -12,9 +12,17 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 TOKENIZER = "js-tiktoken@1"
 
 
-@cache
 def mock_server() -> Path:
-    build = ["cargo", "build", "--quiet", "--example=mock-server", "--message-format=json"]
+    return built("--example=mock-server")
+
+
+def toolscore() -> Path:
+    return built("--bin=toolscore")
+
+
+@cache
+def built(target: str) -> Path:
+    build = ["cargo", "build", "--quiet", target, "--message-format=json"]
     messages = map(json.loads, subprocess.check_output(build, cwd=REPOSITORY).splitlines())
     return Path(next(message["executable"] for message in messages if message.get("executable")))
 

@@ -59,7 +59,7 @@ class Api(mock_api.Handler):
         tls.load_cert_chain(CERTIFICATE, KEY)
         with suppress(OSError):
             connection = tls.wrap_socket(self.connection, server_side=True)
-            Api(connection, self.client_address, self.server)
+            type(self)(connection, self.client_address, self.server)
 
     def do_POST(self) -> None:
         body = self.body()
@@ -68,14 +68,14 @@ class Api(mock_api.Handler):
         self.send_error(404)
 
 
-def start_api() -> dict[str, str]:
+def start_api(api: type[Api]) -> dict[str, str]:
     """Starts the mock and returns the variables that lead Claude Code to it."""
     openssl = ["openssl", "req", "-x509", "-nodes", "-config", "/dev/null", "-subj", "/CN=mock"]
     openssl += ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-keyout", KEY]
     openssl += ["-addext", f"subjectAltName=DNS:{API_HOST}", "-out", CERTIFICATE]
     subprocess.run(openssl, check=True, capture_output=True)
     return {
-        "HTTPS_PROXY": mock_api.serve(Api, API_PORT),
+        "HTTPS_PROXY": mock_api.serve(api, API_PORT),
         "NO_PROXY": "127.0.0.1,localhost",
         "NODE_EXTRA_CA_CERTS": CERTIFICATE,
         "ANTHROPIC_AUTH_TOKEN": "made-up",
@@ -139,7 +139,7 @@ def observe(_world: Json) -> Json:
     asked: list[str] = []
     # The screen-reader mode prints plain lines.
     command = [str(PROGRAM), "--ax-screen-reader", "--debug-file", str(DEBUG_LOG)]
-    with closing(Terminal(command, start_api())) as terminal:
+    with closing(Terminal(command, start_api(Api))) as terminal:
         request = first_request(terminal, asked)
     seen = {"version": lab.package_version(PACKAGE), "asked": asked}
     if "bad-config" in asked:

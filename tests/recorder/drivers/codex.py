@@ -95,9 +95,13 @@ class Api(mock_api.Handler):
         self.reply(200, stream, "text/event-stream")
 
 
+def overrides(api_url: str) -> list[str]:
+    """Arguments that lead Codex to the mock and make it wait for every server."""
+    return ["-c", f'openai_base_url="{api_url}/v1"', "-c", "mcp_optional_startup_grace_ms=0"]
+
+
 def run(api_url: str, *args: str) -> Literal["answered", "asked", "refused"]:
-    command = [str(PROGRAM), *args, "-c", f'openai_base_url="{api_url}/v1"']
-    command += ["-c", "mcp_optional_startup_grace_ms=0"]  # Wait for every server.
+    command = [str(PROGRAM), *args, *overrides(api_url)]
     deadline = time.monotonic() + LIMIT_SECONDS
     with closing(Terminal([*command, "hello"], {})) as terminal:
         while not turn_is_over.is_set():

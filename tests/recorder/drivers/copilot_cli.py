@@ -54,16 +54,21 @@ def send_prompt(flag: str, env: dict[str, str]) -> bool:
     return True
 
 
-def observe(world: Json) -> Json:
+def start_api(api: type[mock_api.Handler]) -> dict[str, str]:
+    """Starts the mock and returns the variables that lead the CLI to it."""
     make_root_certificate()
-    env = {
+    return {
         "COPILOT_OFFLINE": "true",
         "COPILOT_MODEL": "claude-sonnet-4.5",
         "COPILOT_PROVIDER_TYPE": "anthropic",
-        "COPILOT_PROVIDER_BASE_URL": mock_api.serve(Api),
+        "COPILOT_PROVIDER_BASE_URL": mock_api.serve(api),
         "COPILOT_PROVIDER_API_KEY": "made-up",
         "SSL_CERT_FILE": ROOT_CERTIFICATE,
     }
+
+
+def observe(world: Json) -> Json:
+    env = start_api(Api)
     if not send_prompt("-i", env):
         send_prompt("-p", env)
     ours = {tool.get("description", "") for tool in lab.served_tools(world)}

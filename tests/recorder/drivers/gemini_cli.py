@@ -42,15 +42,20 @@ class Api(mock_api.Handler):
         self.reply_json(200, {"candidates": [candidate], "totalTokens": 1})
 
 
-def first_request() -> Json | None:
-    """None if Gemini CLI rejects the configuration and exits."""
-    env = {
+def start_api(api: type[mock_api.Handler]) -> dict[str, str]:
+    """Starts the mock and returns the variables that lead Gemini CLI to it."""
+    return {
         "TERM": "xterm-256color",
         "GEMINI_CLI_NO_RELAUNCH": "true",
         "GEMINI_API_KEY": "made-up",
         "GEMINI_CLI_AUTH_OVERRIDE": "gemini-api-key",
-        "GOOGLE_GEMINI_BASE_URL": mock_api.serve(Api),
+        "GOOGLE_GEMINI_BASE_URL": mock_api.serve(api),
     }
+
+
+def first_request() -> Json | None:
+    """None if Gemini CLI rejects the configuration and exits."""
+    env = start_api(Api)
     command = [str(PROGRAM), "--prompt-interactive", "hello"]
     deadline = time.monotonic() + LIMIT_SECONDS
     with closing(Terminal(command, env, size=(40, 120))) as terminal:

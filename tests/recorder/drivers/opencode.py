@@ -38,12 +38,18 @@ class Api(mock_api.Handler):
         self.reply_json(400, {"type": "error", "error": error})
 
 
-def first_request(model: str) -> Json | None:
-    """None if OpenCode rejects the configuration and exits."""
-    api_url = mock_api.serve(Api)
-    env = {**os.environ, **OFFLINE}
+def start_api(api: type[mock_api.Handler]) -> dict[str, str]:
+    """Starts the mock and returns the variables that lead OpenCode to it."""
+    api_url = mock_api.serve(api)
+    env = dict(OFFLINE)
     for vendor in ("ANTHROPIC", "OPENAI"):
         env |= {f"{vendor}_API_KEY": "made-up", f"{vendor}_BASE_URL": f"{api_url}/v1"}
+    return env
+
+
+def first_request(model: str) -> Json | None:
+    """None if OpenCode rejects the configuration and exits."""
+    env = {**os.environ, **start_api(Api)}
     # A given title spares the side request that would ask the model for one.
     command = [str(PROGRAM), "run", "--model", model, "--title", "t", "hello"]
     done = subprocess.run(

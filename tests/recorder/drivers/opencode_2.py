@@ -50,7 +50,8 @@ class Api(mock_api.Handler):
         request = json.loads(self.body())
         requests.append(request)
         if len(requests) == 1 and "system" in request and has_code_mode(request):
-            self.reply(200, search_call(), "text/event-stream")
+            search = mock_api.anthropic_call(request["model"], "execute", {"code": SEARCH_ALL})
+            self.reply_events(search)
         else:
             error = {"type": "invalid_request_error", "message": "recorded"}
             self.reply_json(400, {"type": "error", "error": error})
@@ -60,22 +61,7 @@ def has_code_mode(request: Json) -> bool:
     return any(tool["name"] == "execute" for tool in request.get("tools", []))
 
 
-def search_call() -> str:
-    usage = {"input_tokens": 1, "output_tokens": 1}
-    call = {"type": "tool_use", "id": "call_1", "name": "execute", "input": {}}
-    code = {"type": "input_json_delta", "partial_json": json.dumps({"code": SEARCH_ALL})}
-    events: list[Json] = [
-        {"type": "message_start", "message": {"id": "m", "role": "assistant", "usage": usage}},
-        {"type": "content_block_start", "index": 0, "content_block": call},
-        {"type": "content_block_delta", "index": 0, "delta": code},
-        {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": {"stop_reason": "tool_use"}, "usage": usage},
-        {"type": "message_stop"},
-    ]
-    return "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
-
-
-def model_variables(model: str) -> dict[str, str]:
+def model_variables(model: str, api: type[mock_api.Handler]) -> dict[str, str]:
     """Writes a catalogue whose only model is served by the mock."""
     vendor, name = model.split("/", 1)
     key = f"{vendor.upper()}_API_KEY"
@@ -94,7 +80,7 @@ def model_variables(model: str) -> dict[str, str]:
         "name": vendor,
         "env": [key],
         "npm": f"@ai-sdk/{vendor}",
-        "api": f"{mock_api.serve(Api)}/v1",
+        "api": f"{mock_api.serve(api)}/v1",
         "models": {name: facts},
     }
     catalogue = lab.FOLDER / "models.json"
@@ -178,7 +164,7 @@ def catalogue_lines(prompt: str, served: set[str]) -> str:
 
 def observe(world: Json) -> Json:
     model = world.get("model", DEFAULT_MODEL)
-    env = {**os.environ, **OFFLINE, **model_variables(model)}
+    env = {**os.environ, **OFFLINE, **model_variables(model, Api)}
     wait_for_servers(env)
     # A given title spares the side request that would ask the model for one.
     done = run(env, "run", "--model", model, "--title", "t", "hello")

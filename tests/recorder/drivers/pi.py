@@ -33,7 +33,7 @@ BAD_TRUST_FILE = re.compile(r"(Failed to read|Invalid) trust store")
 ESCAPE = "\x1b"
 
 DECLARATION = re.compile(r"^### `(mcp__\w+)`\n.*?^```ts\n.*?^```$", re.MULTILINE | re.DOTALL)
-LOOKUPS = {
+LOOKUPS: dict[str, Json] = {
     "codemode": {"code": "return ALL_TOOLS.map((tool) => `- ${tool.name}:`).join('\\n');"},
     "tool_search": {"query": "mcp", "limit": 1000},
 }
@@ -55,29 +55,15 @@ class Api(mock_api.Handler):
         lookup = None if requests else lookup_in(request)
         requests.append(request)
         if lookup:
-            self.reply(200, tool_call(lookup, request["model"]), "text/event-stream")
+            self.reply_events(mock_api.anthropic_call(request["model"], lookup, LOOKUPS[lookup]))
         else:
             error = {"type": "invalid_request_error", "message": "recorded"}
             self.reply_json(400, {"type": "error", "error": error})
 
 
-def tool_call(name: str, model: str) -> str:
-    usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {"id": "msg_1", "role": "assistant", "model": model, "content": [], "usage": usage}
-    call = {"type": "tool_use", "id": "toolu_1", "name": name, "input": {}}
-    arguments = {"type": "input_json_delta", "partial_json": json.dumps(LOOKUPS[name])}
-    events: dict[str, Json] = {
-        "message_start": {"message": message},
-        "content_block_start": {"index": 0, "content_block": call},
-        "content_block_delta": {"index": 0, "delta": arguments},
-        "content_block_stop": {"index": 0},
-        "message_delta": {"delta": {"stop_reason": "tool_use"}, "usage": usage},
-        "message_stop": {},
-    }
-    return "".join(
-        f"event: {kind}\ndata: {json.dumps({'type': kind, **event})}\n\n"
-        for kind, event in events.items()
-    )
+def write_extension(api: type[mock_api.Handler]) -> None:
+    address = json.dumps({"baseUrl": mock_api.serve(api)})
+    EXTENSION.write_text(f"export default (pi) => pi.registerProvider('anthropic', {address});")
 
 
 def blocks(request: Json, role: str) -> list[Json]:
@@ -91,8 +77,7 @@ def texts(request: Json, role: str) -> list[str]:
 
 def session(argument: str) -> list[Json]:
     """The model requests of one session. There are none if Pi refuses to start."""
-    address = json.dumps({"baseUrl": mock_api.serve(Api)})
-    EXTENSION.write_text(f"export default (pi) => pi.registerProvider('anthropic', {address});")
+    write_extension(Api)
     requests.clear()
     deadline = time.monotonic() + LIMIT_SECONDS
     with closing(Terminal([*PROGRAM, "-e", EXTENSION, argument, *PROMPTS], ENV)) as terminal:

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Builds a release binary and measures it against the targets in docs/performance.md.
 
-    bench/run.py [--no-build] [reading] [launching] [fleet]
+    bench/run.py [--no-build] [reading] [launching] [fleet] [records]
 
-Needs Linux with bubblewrap, hyperfine and GNU time. Exits with 1 if a target is missed.
+Needs Linux with bubblewrap, hyperfine, GNU time and npm. Exits with 1 if a target is missed.
 """
 
 import subprocess
@@ -14,12 +14,18 @@ from pathlib import Path
 import fleet
 import launching
 import reading
+import records
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 # Files that stay in memory, so that no figure depends on the disk or on what is cached.
 IN_MEMORY = "/dev/shm"
 # `fleet` is first because it measures memory from this process, which the others make grow.
-PARTS = {"fleet": fleet.measure, "reading": reading.measure, "launching": launching.measure}
+PARTS = {
+    "fleet": fleet.measure,
+    "reading": reading.measure,
+    "launching": launching.measure,
+    "records": records.measure,
+}
 
 
 def main(args: list[str]) -> int:

@@ -11,6 +11,7 @@ use crate::model::entry::Entry;
 use crate::model::launching::Launching;
 use crate::model::offer::{Connected, Offer};
 use crate::model::placeholder::Placeholder;
+use crate::model::record::Source;
 use crate::model::written::{Field, Setting};
 use crate::reading::{Reading, Setup};
 use crate::release::Program;
@@ -63,6 +64,11 @@ pub trait Harness: Sync {
     /// The folders for which the harness's own state holds a server of this name.
     fn projects_with(&self, _host: &Host, _server: &str) -> Vec<PathBuf> {
         Vec::new()
+    }
+
+    /// Where its conversation records are. `None` if toolscore cannot read them.
+    fn records(&self, _host: &Host) -> Option<Vec<Source>> {
+        None
     }
 
     /// The project folders that the harness's own state lists.

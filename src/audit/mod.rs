@@ -22,6 +22,7 @@ mod progress;
 mod request;
 mod servers;
 pub mod tokens;
+pub mod usage;
 pub mod users;
 
 use std::path::PathBuf;

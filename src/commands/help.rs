@@ -5,7 +5,7 @@ use clap::Command;
 use crate::base::output::{stdout_screen, wrapping};
 
 const GROUPS: [(&str, &[&str]); 4] = [
-    ("For your own machine", &["installed", "why", "trim"]),
+    ("For your own machine", &["installed", "why", "usage", "trim"]),
     ("For a repository or a team", &["check", "diff", "fleet"]),
     ("For a server's author", &["lint", "test", "name"]),
     ("Other commands", &["rules", "serve", "completions"]),

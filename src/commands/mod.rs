@@ -14,6 +14,7 @@ pub mod rules;
 pub mod serve;
 pub mod test;
 pub mod trim;
+pub mod usage;
 pub mod why;
 
 use std::ffi::OsString;
@@ -31,6 +32,7 @@ const EXAMPLES: &str = "Examples:
   toolscore                      What loads in this folder; starts nothing
   toolscore --launch             Also each server's tools, tokens and grade
   toolscore why github           Why a server does not show up
+  toolscore usage                Which servers are really used
   toolscore trim                 What to switch off
   toolscore installed --help     A command's flags, with more examples";
 
@@ -50,6 +52,7 @@ pub struct Cli {
 enum Command {
     Installed(installed::args::Args),
     Why(why::args::Args),
+    Usage(usage::args::Args),
     Check(check::args::Args),
     Lint(lint::args::Args),
     Trim(trim::args::Args),
@@ -69,6 +72,7 @@ impl Command {
         match self {
             Self::Installed(args) => args.run(context),
             Self::Why(args) => args.run(context),
+            Self::Usage(args) => args.run(context),
             Self::Check(args) => args.run(context),
             Self::Lint(args) => args.run(context),
             Self::Trim(args) => args.run(context),

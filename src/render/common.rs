@@ -31,7 +31,7 @@ pub fn is_deferred(up_front: usize, if_all_loaded: usize) -> bool {
 /// The tokens in every request, or in brackets the full cost of what is deferred.
 pub fn token_cell(up_front: usize, if_all_loaded: usize) -> Line {
     match is_deferred(up_front, if_all_loaded) {
-        true => Tone::Muted.of(safe!("({})", estimate(if_all_loaded))),
+        true => safe!("({})", estimate(if_all_loaded)).into(),
         false => estimate(up_front).into(),
     }
 }
@@ -52,4 +52,11 @@ pub fn effect_label(effect: Effect) -> Line {
         Effect::Unknown => Tone::Muted,
     };
     tone.of(effect.label())
+}
+
+/// `value` as a share of `most`, at most `width` characters long.
+pub fn bar(value: usize, most: usize, width: usize) -> Safe {
+    let eighths = (value * width * 8).div_ceil(most.max(1));
+    let part = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
+    Safe::join(std::iter::repeat_n("█", eighths / 8).chain([part]), "")
 }

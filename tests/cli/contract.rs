@@ -69,6 +69,7 @@ fn every_json_output_fits_its_schema_and_holds_only_masked_text() {
             &["installed", "--launch", "--fail-under", "B"],
         ),
         (schema_of::<report::installed::Installed>("installed"), &["installed"]),
+        (schema_of::<commands::usage::report::UsageReport>("usage"), &["usage"]),
         (
             schema_of::<commands::installed::survey::report::Survey>("survey"),
             &["installed", "--all-projects"],
@@ -166,7 +167,7 @@ fn every_command_has_examples_a_man_section_and_completions() {
         .filter(|it| !["", "help"].contains(it))
         .collect();
 
-    assert_eq!(commands.len(), 12, "{commands:?}");
+    assert_eq!(commands.len(), 13, "{commands:?}");
     for command in commands {
         assert!(
             machine.run(&[command, "--help"]).exits(0).stdout.contains("Examples:"),

@@ -23,5 +23,6 @@ mod serve;
 mod source;
 mod support;
 mod trim;
+mod usage;
 mod why;
 mod worlds;

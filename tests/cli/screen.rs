@@ -71,7 +71,8 @@ fn errors_and_rule_examples_fit_too() {
 fn every_help_fits_and_its_examples_are_real_command_lines() {
     let machine = Machine::new();
     machine.env("COLUMNS", "80");
-    let commands = "installed why check lint trim diff fleet test name rules serve completions";
+    let commands =
+        "installed why usage check lint trim diff fleet test name rules serve completions";
     let top = machine.run(&["--help"]).stdout;
     assert!(
         commands.split(' ').chain(["--launch"]).all(|name| top.contains(&format!("\n  {name} "))),

@@ -1,4 +1,5 @@
-//! The terms in which every harness is described: entries, launches, offers, diagnostics and edits.
+//! The terms in which every harness is described: entries, launches, offers, diagnostics, edits and
+//! records of use.
 
 pub mod client;
 pub(crate) mod diagnostics;
@@ -9,5 +10,6 @@ pub mod launch;
 pub mod launching;
 pub mod offer;
 pub mod placeholder;
+pub mod record;
 pub(crate) mod wildcard;
 pub mod written;

@@ -5,6 +5,7 @@ pub(crate) mod dotenv;
 mod files;
 pub(crate) mod javascript;
 pub(crate) mod mcp_json;
+pub(crate) mod records;
 pub(crate) mod shape;
 pub(crate) mod state_db;
 pub(crate) mod vocabulary;

@@ -177,9 +177,11 @@ fn value(database: &Connection, key: &str) -> Result<Value, &'static str> {
 }
 
 /// SQLite's own messages may quote the file.
-fn cause(error: rusqlite::Error) -> &'static str {
+pub fn cause(error: rusqlite::Error) -> &'static str {
     match error.sqlite_error_code() {
-        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => "the editor has locked it",
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
+            "another program has locked it"
+        }
         Some(ErrorCode::NotADatabase) => "it is not a SQLite database",
         Some(ErrorCode::DatabaseCorrupt) => "it is damaged, or was being written",
         Some(ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => "it cannot be opened",

@@ -12,6 +12,7 @@
 //! - `environment`, `variables`, `launch`: the session's variables, placeholders, what is started
 //! - `misplaced`, `check`: servers where it does not look, and one committed file alone
 //! - `session`, `tools`, `edits`: what is kept of a reading, what the model gets, how to trim
+//! - `records`: the calls in its conversation records
 
 mod amp;
 mod antigravity;

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use jiff::{SignedDuration, Timestamp};
+
 use crate::commands::trim::Budget;
 
 type Parsed<T> = Result<T, &'static str>;
@@ -26,6 +28,17 @@ pub fn timeout(text: &str) -> Parsed<Duration> {
 pub fn age(text: &str) -> Parsed<i64> {
     let seconds = with_unit(text).filter(|it| it.is_finite() && *it >= 0.0);
     seconds.map(|it| it as i64).ok_or("give a number and a unit (s, m, h, d or w), such as 7d")
+}
+
+/// An age such as `30d`, a date, or a time in RFC 3339.
+pub fn moment(text: &str) -> Parsed<Timestamp> {
+    let by_age = || Timestamp::now().checked_sub(SignedDuration::from_secs(age(text).ok()?)).ok();
+    let by_date = || format!("{text}T00:00:00Z").parse().ok();
+    text.parse()
+        .ok()
+        .or_else(by_date)
+        .or_else(by_age)
+        .ok_or("give an age such as 30d, or a date such as 2026-11-30")
 }
 
 /// Accepts `20000`, `20k`, and `20,000` as reports write it.

@@ -199,7 +199,7 @@ impl Adviser<'_> {
         let (name, harness) = (entry.name.cut(40), harness_name(&entry.harness));
         let head = safe!("{} costs {} about {} tokens a request.", name, harness, rounded(tokens));
         let item =
-            Item::new(head).detail(command("trim".into()).then(" shows how to save tokens."));
+            Item::new(head).detail(command("usage".into()).then(" shows whether it is used."));
         (tokens >= COSTLY_TOKENS).then_some(Step { worth: Worth::Tokens, item })
     }
 }

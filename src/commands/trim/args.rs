@@ -1,39 +1,55 @@
 //! `toolscore trim`
 
+use jiff::Timestamp;
+
 use super::report::Trim;
 use super::{Budget, Goal, Pattern};
 use crate::audit::Audit;
+use crate::audit::usage;
 use crate::base::error::{Error, Exit, Result};
 use crate::commands::flags::audit::AuditArgs;
 use crate::commands::flags::context::Context;
 use crate::commands::flags::output::OutputArgs;
+use crate::commands::flags::values;
 
 const EXAMPLES: &str =
-    "A GLOB matches a tool's own name, the name that the model sees, or SERVER/TOOL.
+    "A GLOB is a server's name, or matches a tool's own name, the name that the model sees, or SERVER/TOOL.
 
 Examples:
-  toolscore trim --launch                      Only what loses nothing
-  toolscore trim --launch --read-only          Hide all that may write
-  toolscore trim --launch --drop 'github/*'    Do without one server
-  toolscore trim --launch --max-tokens 50%     Halve the tokens
-  toolscore trim --launch --max-tokens 10k --keep 'search_*'";
+  toolscore trim                         The ways to save, and what each saves
+  toolscore trim --unused                Do without what was never called
+  toolscore trim --drop github           Do without one server
+  toolscore trim --launch --read-only    Hide all that may write
+  toolscore trim --launch --max-tokens 50% --keep 'search_*'";
 
 /// Propose what to switch off, as snippets for each harness's config; edits nothing
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
+    /// Switch off the servers that the harness's records show no call of
+    #[arg(long)]
+    unused: bool,
+
+    /// The same, and hide the other servers' tools that were never called
+    #[arg(long)]
+    unused_tools: bool,
+
+    /// Count calls only from this time on: an age such as 30d, or a date
+    #[arg(long, value_name = "TIME", value_parser = values::moment)]
+    since: Option<Timestamp>,
+
     /// Hide every tool that is not known to be a read
     #[arg(long)]
     read_only: bool,
-    /// Never hide these tools; without --read-only, --drop or --max-tokens, hide all others
+    /// Never give these tools or servers up; with no other choice, hide all other tools
     #[arg(long, value_name = "GLOB", value_parser = Pattern::parse)]
     keep: Vec<Pattern>,
-    /// Hide these tools
+    /// Hide these tools, or switch this server off
     #[arg(long, value_name = "GLOB", value_parser = Pattern::parse)]
     drop: Vec<Pattern>,
-    /// Hide the costliest tools until each harness has at most N tokens in every request, or N% of
+    /// Give up what is least used until each harness has at most N tokens in every request, or N% of
     /// what it has now
-    #[arg(long, value_name = "N", value_parser = crate::commands::flags::values::budget)]
+    #[arg(long, value_name = "N", value_parser = values::budget)]
     max_tokens: Option<Budget>,
     #[command(flatten)]
     audit: AuditArgs,
@@ -43,25 +59,41 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<Exit> {
-        let Self { read_only, keep, drop, max_tokens, audit, output } = self;
-        let goal = Goal { read_only, keep, drop, max_tokens };
+        let Self { unused, unused_tools, since, read_only, keep, drop, max_tokens, audit, output } =
+            self;
+        let goal = Goal {
+            unused: unused || unused_tools,
+            unused_tools,
+            read_only,
+            keep,
+            drop,
+            max_tokens,
+        };
         let mut audit = Audit::run(audit.host(context)?, audit.request(), &mut context.mask)?;
         audit.recall(&context.mask);
         if !audit.request.launch && audit.loadouts.iter().all(|loadout| loadout.members.is_empty())
         {
-            refuse_choosing_tools(&goal)?;
+            refuse_choosing_tools(&goal, &audit)?;
         }
         refuse_unmatched_keep(&goal, &audit)?;
-        let report = Trim::new(&audit, &goal, &super::plan(&audit, &goal), &context.mask);
+        let mask = &mut context.mask;
+        let usage =
+            if goal.needs_records() { usage::read(&audit, since, mask) } else { Vec::new() };
+        let plans = super::plan(&audit, &usage, &goal);
+        let options = super::options::all(&audit, &usage, &goal, &plans, mask);
+        let report = Trim::new(&audit, &goal, &plans, options, mask);
         output.emit(&report)
     }
 }
 
-fn refuse_choosing_tools(goal: &Goal) -> Result<()> {
+fn refuse_choosing_tools(goal: &Goal, audit: &Audit) -> Result<()> {
+    let names_tools =
+        |patterns: &[Pattern]| patterns.iter().any(|pattern| !pattern.names_a_server(audit));
     let flags = [
         ("--read-only", goal.read_only),
-        ("--keep", !goal.keep.is_empty()),
-        ("--drop", !goal.drop.is_empty()),
+        ("--unused-tools", goal.unused_tools),
+        ("--keep", names_tools(&goal.keep) || goal.keeps_only()),
+        ("--drop", names_tools(&goal.drop)),
     ];
     let Some((flag, _)) = flags.iter().find(|(_, given)| *given) else { return Ok(()) };
     let message = format!("{flag} chooses among tools, and only a running server lists its tools");

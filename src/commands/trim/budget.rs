@@ -1,157 +1,174 @@
-//! Fits a budget while giving up few tools: whatever saves most for each tool lost goes first.
-//!
-//! That is the costliest tool, or else a whole server, whose instructions go with its last tool.
+//! Fits a budget by giving up what is least used. Where use is unknown, a server stays or goes
+//! whole, the costliest first: nothing tells which of its tools matter.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 
 use harnesses::model::offer::{ExtraKind, Offered};
 
-use super::{Choice, HideCause, OffCause, Planner, Prediction, ToolId};
+use super::{Choice, HideCause, OffCause, Planner, Prediction};
 use crate::audit::Cost;
+use crate::audit::usage::Use;
 
 /// A harness may fill freed room with other tools. After this many rounds, each round cuts twice as
 /// much as the last, so that the search ends soon.
 const EXACT_ROUNDS: u32 = 8;
-/// How many of the hidden tools are tried again at the end.
+/// How many cuts are tried again at the end.
 const MAX_RESTORED: usize = 32;
 
-/// What one server can still give up.
-#[derive(Default)]
-struct Candidates<'p> {
-    /// Cheapest first.
-    tools: Vec<Candidate<'p>>,
-    /// The tokens that switching the whole server off would save.
-    tokens: usize,
-    has_kept_tool: bool,
-}
-
-#[derive(Clone, Copy)]
+/// One thing that can be given up.
 struct Cut {
+    rank: Rank,
     member: usize,
-    whole_server: bool,
-    tools: usize,
+    /// `None` for the whole server. Else an index into the loadout's offer.
+    tool: Option<usize>,
     tokens: usize,
 }
 
-struct Candidate<'p> {
-    tool: &'p Offered,
-    tokens: usize,
+/// The lowest goes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    calls: usize,
+    kind: Kind,
 }
 
-/// A tool that was hidden for the budget. The cheaper is the lesser.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct GivenUp {
-    tokens: usize,
-    tool: ToolId,
+/// The order among cuts that lose equally many calls.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    UnusedServer,
+    DestructiveTool,
+    OtherTool,
+    /// A server that is used, or may be.
+    Server,
 }
 
-impl Planner<'_> {
+impl Planner<'_, '_> {
     /// `Err` holds the fewest tokens that can be reached, if that is over the budget.
     pub(super) fn fit(&self, start: &Choice, budget: usize) -> Result<(Choice, Prediction), usize> {
-        let (mut choice, mut given_up) = (start.clone(), Vec::new());
-        let mut after = self.settle(&mut choice);
+        let mut made: Vec<Cut> = Vec::new();
+        let mut fitted = self.with_cuts(start, made.iter());
         let mut round = 0_u32;
-        while let Some(excess @ 1..) = after.cost.up_front.checked_sub(budget) {
+        while let Some(excess @ 1..) = fitted.1.cost.up_front.checked_sub(budget) {
             let factor = 2_usize.saturating_pow(round.saturating_sub(EXACT_ROUNDS));
-            let decisions = |choice: &Choice| choice.hidden.len() + choice.off.len();
-            let before = decisions(&choice);
-            given_up.extend(self.cut(&mut choice, &after, excess.saturating_mul(factor)));
-            if decisions(&choice) == before {
-                return Err(after.cost.up_front);
+            let cuts = self.cuts(&fitted.0, &fitted.1);
+            if cuts.is_empty() {
+                return Err(fitted.1.cost.up_front);
             }
-            after = self.settle(&mut choice);
+            made.extend(enough(cuts, excess.saturating_mul(factor)));
+            fitted = self.with_cuts(start, made.iter());
             round += 1;
         }
-        // The last cut may have freed enough for earlier ones to be undone.
-        given_up.sort();
-        for GivenUp { tokens, tool } in given_up.into_iter().take(MAX_RESTORED) {
-            if after.cost.up_front + tokens > budget {
-                break;
-            }
-            let mut restored = choice.clone();
-            restored.hidden.remove(&tool);
-            let prediction = self.settle(&mut restored);
-            if prediction.cost.up_front <= budget {
-                (choice, after) = (restored, prediction);
-            }
-        }
-        Ok((choice, after))
-    }
-
-    /// Gives up `excess` tokens, going by what each tool costs now.
-    fn cut(&self, choice: &mut Choice, now: &Prediction, mut excess: usize) -> Vec<GivenUp> {
-        let (mut candidates, mut given_up) = (self.candidates(choice, now), Vec::new());
-        while excess > 0 {
-            let cuts = candidates.iter().flat_map(|(member, server)| server.cuts(*member));
-            let Some(cut) = cuts.max_by(|a, b| a.compare(*b, excess)) else { break };
-            let Some(server) = candidates.get_mut(&cut.member) else { break };
-            for Candidate { tool, tokens } in server.tools.split_off(server.tools.len() - cut.tools)
+        // The last cut may have freed enough for earlier ones to be undone, the most used first.
+        for index in (0..made.len()).rev().take(MAX_RESTORED) {
+            let Cut { rank, member, tool, tokens } = made[index];
+            let is_mostly_gone = made
+                .iter()
+                .any(|other| other.member == member && other.tool.is_none() != tool.is_none());
+            if rank.kind == Kind::DestructiveTool
+                || is_mostly_gone
+                || fitted.1.cost.up_front + tokens > budget
             {
-                choice.hide(tool, HideCause::Budget);
-                given_up.push(GivenUp { tokens, tool: ToolId::of(tool) });
+                continue;
             }
-            server.tokens -= cut.tokens;
-            if cut.whole_server {
-                candidates.remove(&cut.member);
+            let restored = self.with_cuts(start, made[..index].iter().chain(&made[index + 1..]));
+            if restored.1.cost.up_front <= budget {
+                fitted = restored;
+                made.remove(index);
             }
-            if cut.tools == 0 {
-                choice.off.insert(self.loadout.members[cut.member].entry, OffCause::NoToolLeft);
-            }
-            // Only a new prediction can tell what is saved by hiding a tool that costs nothing itself.
-            excess = if cut.tokens == 0 { 0 } else { excess.saturating_sub(cut.tokens) };
         }
-        given_up
+        Ok(fitted)
     }
 
-    fn candidates<'p>(
+    fn with_cuts<'c>(
         &self,
-        choice: &Choice,
-        now: &'p Prediction,
-    ) -> BTreeMap<usize, Candidates<'p>> {
-        let counter = &self.loadout.config.counter;
-        let mut candidates: BTreeMap<usize, Candidates> = BTreeMap::new();
-        for tool in now.load().filter(|tool| !choice.hides(tool)) {
-            let (server, tokens) =
-                (candidates.entry(tool.server).or_default(), Cost::of_tool(tool, counter));
-            server.tokens += tokens.up_front;
-            if self.goal.keeps(self.loadout, tool) {
-                server.has_kept_tool = true;
-            } else {
-                server.tools.push(Candidate { tool, tokens: tokens.up_front });
+        start: &Choice,
+        cuts: impl Iterator<Item = &'c Cut>,
+    ) -> (Choice, Prediction) {
+        let (loadout, mut choice) = (self.loadout, start.clone());
+        for cut in cuts {
+            match cut.tool {
+                Some(index) => choice.hide(&loadout.offer.tools[index], HideCause::Budget),
+                None => choice.give_up(
+                    loadout,
+                    loadout.members[cut.member].entry,
+                    OffCause::Budget,
+                    HideCause::Budget,
+                ),
             }
         }
-        for extra in now.offer.extras.iter().filter(|extra| extra.kind != ExtraKind::OnDemand) {
-            if let Some(member) = extra.server {
-                candidates.entry(member).or_default().tokens +=
-                    Cost::of_extra(extra, counter).up_front;
-            }
-        }
-        candidates.values_mut().for_each(|server| server.tools.sort_by_key(|tool| tool.tokens));
-        candidates
+        let prediction = self.settle(&mut choice);
+        (choice, prediction)
+    }
+
+    /// All that can still be given up, in order.
+    fn cuts(&self, choice: &Choice, now: &Prediction) -> Vec<Cut> {
+        let is_on = |member: &usize| !choice.off.contains_key(&self.loadout.members[*member].entry);
+        let servers = now.servers.iter().copied().filter(is_on);
+        let mut cuts: Vec<Cut> =
+            servers.flat_map(|member| self.cuts_of(member, choice, now)).collect();
+        cuts.sort_by_key(|cut| (cut.rank, Reverse(cut.tokens)));
+        cuts
+    }
+
+    fn cuts_of(&self, member: usize, choice: &Choice, now: &Prediction) -> Vec<Cut> {
+        let (loadout, counter) = (self.loadout, &self.loadout.config.counter);
+        let tools: Vec<&Offered> =
+            now.load().filter(|tool| tool.server == member && !choice.hides(tool)).collect();
+        let extras = now
+            .offer
+            .extras
+            .iter()
+            .filter(|extra| extra.server == Some(member) && extra.kind != ExtraKind::OnDemand);
+        let costs = tools.iter().map(|tool| Cost::of_tool(tool, counter));
+        let tokens =
+            costs.chain(extras.map(|extra| Cost::of_extra(extra, counter))).sum::<Cost>().up_front;
+        let entry = loadout.members[member].entry;
+        let used = match self.use_of(entry) {
+            _ if self.replaces_a_twin(choice, entry) => Use::Unknown("it replaces a twin"),
+            used => used,
+        };
+        let rank = match used {
+            Use::Called(calls) => Rank { calls, kind: Kind::Server },
+            Use::Unused => Rank { calls: 0, kind: Kind::UnusedServer },
+            Use::Unknown(_) => Rank { calls: 0, kind: Kind::Server },
+        };
+        let is_kept = self.goal.keeps_server(&loadout.members[member].name)
+            || tools.iter().any(|tool| self.goal.keeps(loadout, tool));
+        let whole = (!is_kept).then_some(Cut { rank, member, tool: None, tokens });
+        // Where tools cost nothing by themselves, hiding some saves nothing.
+        let is_divisible = (is_kept || matches!(used, Use::Called(_)))
+            && tools.iter().any(|tool| Cost::of_tool(tool, counter).up_front > 0);
+        let singles =
+            self.dispensable(&tools).into_iter().filter(|_| is_divisible).filter_map(|single| {
+                let is_same =
+                    |index: &&usize| loadout.offer.tools[**index].tool == single.tool.tool;
+                Some(Cut {
+                    rank: Rank {
+                        calls: single.calls,
+                        kind: if single.is_destructive {
+                            Kind::DestructiveTool
+                        } else {
+                            Kind::OtherTool
+                        },
+                    },
+                    member,
+                    tool: Some(*loadout.members[member].offered.iter().find(is_same)?),
+                    tokens: Cost::of_tool(single.tool, counter).up_front,
+                })
+            });
+        singles.chain(whole).collect()
     }
 }
 
-impl Candidates<'_> {
-    fn cuts(&self, member: usize) -> impl Iterator<Item = Cut> {
-        let whole =
-            Cut { member, whole_server: true, tools: self.tools.len(), tokens: self.tokens };
-        let costliest = self.tools.last().filter(|_| self.has_kept_tool || self.tools.len() > 1);
-        let single = costliest.map(|tool| Cut {
-            member,
-            whole_server: false,
-            tools: 1,
-            tokens: tool.tokens,
-        });
-        single.into_iter().chain((!self.has_kept_tool).then_some(whole))
-    }
-}
-
-impl Cut {
-    /// The cut that saves more tokens for each tool lost is the greater, and of two equal ones the
-    /// smaller. Tokens saved beyond `excess` do not count.
-    fn compare(self, other: Self, excess: usize) -> std::cmp::Ordering {
-        let worth = |cut: Self, rival: Self| cut.tokens.min(excess) * rival.tools.max(1);
-        let smaller = (other.tools, other.tokens).cmp(&(self.tools, self.tokens));
-        worth(self, other).cmp(&worth(other, self)).then(smaller)
-    }
+/// The first cuts that together save `tokens`.
+fn enough(cuts: Vec<Cut>, mut tokens: usize) -> impl Iterator<Item = Cut> {
+    cuts.into_iter().take_while(move |cut| {
+        let is_needed = tokens > 0;
+        // Only a new prediction can tell what a whole server saves if its tools cost nothing.
+        tokens = if cut.tokens == 0 && cut.tool.is_none() {
+            0
+        } else {
+            tokens.saturating_sub(cut.tokens)
+        };
+        is_needed
+    })
 }

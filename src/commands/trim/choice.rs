@@ -37,6 +37,9 @@ pub enum OffCause {
     MissingCommand,
     MissingFolder,
     NoToolLeft,
+    Dropped,
+    Unused,
+    Budget,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, JsonSchema)]
@@ -50,6 +53,8 @@ pub enum HideCause {
     NotARead,
     /// It is given up for `--max-tokens`.
     Budget,
+    /// The records show no call of it.
+    Unused,
     /// Nothing asked for it to go, but the harness cannot tell it from one that does.
     SideEffect,
 }
@@ -65,6 +70,13 @@ impl Choice {
     pub fn hide(&mut self, tool: &Offered, cause: HideCause) {
         let hiding = || Hiding { cause, exposed_as: tool.exposed_as.clone() };
         self.hidden.entry(ToolId::of(tool)).or_insert_with(hiding);
+    }
+
+    /// Switches a server off, with all its tools.
+    pub fn give_up(&mut self, loadout: &Loadout, entry: EntryId, off: OffCause, hide: HideCause) {
+        self.off.entry(entry).or_insert(off);
+        let tools = loadout.member(entry).into_iter().flat_map(|member| visible(loadout, member));
+        tools.for_each(|tool| self.hide(tool, hide));
     }
 
     pub fn hides(&self, tool: &Offered) -> bool {

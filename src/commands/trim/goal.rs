@@ -10,7 +10,12 @@ use crate::base::suggest::did_you_mean;
 use crate::judge::definition::effect::Effect;
 use crate::judge::definition::tool::Tool;
 
+#[derive(Clone, Default)]
 pub struct Goal {
+    /// Switch off the servers that were never called.
+    pub unused: bool,
+    /// Also hide the other servers' tools that were never called.
+    pub unused_tools: bool,
     pub read_only: bool,
     pub keep: Vec<Pattern>,
     pub drop: Vec<Pattern>,
@@ -36,6 +41,27 @@ pub struct Unmatched<'p> {
 }
 
 impl Goal {
+    /// Whether no flag asks to give anything up.
+    pub fn is_plain(&self) -> bool {
+        !self.unused
+            && !self.read_only
+            && self.keep.is_empty()
+            && self.drop.is_empty()
+            && self.max_tokens.is_none()
+    }
+
+    pub fn needs_records(&self) -> bool {
+        self.unused || self.max_tokens.is_some() || self.is_plain()
+    }
+
+    pub fn keeps_server(&self, name: &str) -> bool {
+        self.keep.iter().any(|pattern| pattern.names_server(name))
+    }
+
+    pub fn drops_server(&self, name: &str) -> bool {
+        self.drop.iter().any(|pattern| pattern.names_server(name)) && !self.keeps_server(name)
+    }
+
     pub fn budget(&self, loadout: &Loadout) -> Option<usize> {
         self.max_tokens.map(|budget| match budget {
             Budget::Tokens(tokens) => tokens,
@@ -64,9 +90,10 @@ impl Goal {
     }
 
     /// Whether `--keep` is the only flag that chooses tools. It then hides all that it does not name.
-    fn keeps_only(&self) -> bool {
+    pub fn keeps_only(&self) -> bool {
         !self.keep.is_empty()
             && !self.read_only
+            && !self.unused
             && self.drop.is_empty()
             && self.max_tokens.is_none()
     }
@@ -89,7 +116,17 @@ impl Pattern {
     }
 
     fn matches(&self, loadout: &Loadout, tool: &Offered) -> bool {
-        names(loadout, tool).iter().any(|name| self.0.is_match(name))
+        self.names_server(&loadout.members[tool.server].name)
+            || names(loadout, tool).iter().any(|name| self.0.is_match(name))
+    }
+
+    /// Whether it is `SERVER` or `SERVER/*`, and so needs no list of tools.
+    fn names_server(&self, name: &str) -> bool {
+        self.text().strip_suffix("/*").unwrap_or(self.text()) == name
+    }
+
+    pub fn names_a_server(&self, audit: &Audit) -> bool {
+        audit.loadouts.iter().flat_map(Loadout::entries).any(|entry| self.names_server(&entry.name))
     }
 
     /// Tools that are hidden already count as matches.
@@ -100,20 +137,19 @@ impl Pattern {
                 .iter()
                 .flat_map(|loadout| loadout.offer.tools.iter().map(move |tool| (loadout, tool)))
         };
-        if tools().any(|(loadout, tool)| self.matches(loadout, tool)) {
+        if self.names_a_server(audit) || tools().any(|(loadout, tool)| self.matches(loadout, tool))
+        {
             return None;
         }
         let pattern = self.text();
-        let hint = if tools().any(|(loadout, tool)| loadout.members[tool.server].name == pattern) {
-            Some(format!("Write `{pattern}/*` for every tool of that server."))
-        } else {
-            let spelling = |(loadout, tool)| {
-                let [own, _, qualified] = names(loadout, tool);
-                if pattern.contains('/') { qualified } else { own }
-            };
-            let known: IndexSet<String> = tools().map(spelling).collect();
-            did_you_mean(pattern.trim_matches('*'), known.iter().map(String::as_str))
+        let spelling = |(loadout, tool)| {
+            let [own, _, qualified] = names(loadout, tool);
+            if pattern.contains('/') { qualified } else { own }
         };
+        let servers =
+            audit.loadouts.iter().flat_map(Loadout::entries).map(|entry| entry.name.clone());
+        let known: IndexSet<String> = tools().map(spelling).chain(servers).collect();
+        let hint = did_you_mean(pattern.trim_matches('*'), known.iter().map(String::as_str));
         Some(Unmatched { pattern, hint })
     }
 }

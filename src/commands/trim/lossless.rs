@@ -13,7 +13,7 @@ use super::{Choice, OffCause, Planner};
 use crate::audit::{EntryOutcome, is_relative};
 use crate::audit::{Member, Status};
 
-impl Planner<'_> {
+impl Planner<'_, '_> {
     pub(super) fn switch_off_dead(&self, choice: &mut Choice) {
         for (id, entry) in self.loadout.entries().iter().enumerate() {
             if matches!(

@@ -2,7 +2,7 @@
 //! plan's edits laid over its files in memory.
 //!
 //! ```text
-//! goal -> choice (lossless, budget) -> edits -> prediction
+//! goal -> choice (lossless, unused, budget) -> edits -> prediction
 //! ```
 
 pub(super) mod args;
@@ -10,10 +10,12 @@ mod budget;
 mod choice;
 mod goal;
 mod lossless;
+mod options;
 mod overlay;
 mod prediction;
 pub mod report;
 pub mod snippet;
+mod unused;
 mod view;
 
 use harnesses::model::edit::{Edit, Trim};
@@ -23,6 +25,7 @@ pub use choice::{Choice, HideCause, OffCause, ToolId};
 pub use goal::{Budget, Goal, Pattern};
 pub use prediction::Prediction;
 
+use crate::audit::usage::Usage;
 use crate::audit::{Audit, Loadout};
 
 /// Each round hides the unwanted tools that the last one uncovered.
@@ -32,6 +35,8 @@ const WORTHWHILE_PERCENT: usize = 10;
 
 pub struct Plan<'a> {
     pub loadout: &'a Loadout,
+    /// `None` if the records were not read.
+    pub usage: Option<&'a Usage>,
     pub choice: Choice,
     pub after: Prediction,
     /// If the budget cannot be met: the fewest tokens that can be reached.
@@ -47,23 +52,29 @@ pub struct Suggestion {
 }
 
 /// One harness, and what is wanted of it.
-struct Planner<'a> {
+struct Planner<'a, 'g> {
     audit: &'a Audit,
     loadout: &'a Loadout,
-    goal: &'a Goal,
+    goal: &'g Goal,
+    /// `None` if the records were not read.
+    usage: Option<&'a Usage>,
 }
 
-pub fn plan<'a>(audit: &'a Audit, goal: &'a Goal) -> Vec<Plan<'a>> {
-    audit.loadouts.iter().map(|loadout| Planner { audit, loadout, goal }.plan()).collect()
+/// `usage` has one item for each loadout, or none.
+pub fn plan<'a>(audit: &'a Audit, usage: &'a [Usage], goal: &Goal) -> Vec<Plan<'a>> {
+    let planner = |(index, loadout)| Planner { audit, loadout, goal, usage: usage.get(index) };
+    audit.loadouts.iter().enumerate().map(|loadout| planner(loadout).plan()).collect()
 }
 
-impl<'a> Planner<'a> {
+impl<'a> Planner<'a, '_> {
     fn plan(&self) -> Plan<'a> {
         let mut choice = Choice::default();
         let listed = self.loadout.offer.tools.iter().filter(|tool| tool.reaches_model());
         self.hide_unwanted(&mut choice, listed);
+        self.switch_off_dropped(&mut choice);
         self.switch_off_dead(&mut choice);
         self.switch_off_twins(&mut choice);
+        self.give_up_unused(&mut choice);
         let mut after = self.settle(&mut choice);
         let mut least_tokens = None;
         if let Some(budget) =
@@ -75,7 +86,20 @@ impl<'a> Planner<'a> {
             }
         }
         let suggestions = self.suggestions(&choice, &after);
-        Plan { loadout: self.loadout, choice, after, least_tokens, suggestions }
+        Plan { loadout: self.loadout, usage: self.usage, choice, after, least_tokens, suggestions }
+    }
+
+    /// A listed server goes with its last tool. This covers those whose tools are not known.
+    fn switch_off_dropped(&self, choice: &mut Choice) {
+        for (id, entry) in self.loadout.entries().iter().enumerate() {
+            let has_tools = self.loadout.member(id).is_some_and(|member| member.cost.tools > 0);
+            if self.loadout.outcomes[id].is_active()
+                && !has_tools
+                && self.goal.drops_server(&entry.name)
+            {
+                choice.off.insert(id, OffCause::Dropped);
+            }
+        }
     }
 
     /// Returns whether there was a new one to hide.

@@ -39,7 +39,7 @@ impl Prediction {
     }
 }
 
-impl Planner<'_> {
+impl Planner<'_, '_> {
     pub(super) fn predict(&self, host: &Host, choice: &Choice, defers: bool) -> Prediction {
         let loadout = self.loadout;
         let trim = choice.trim(loadout, defers);

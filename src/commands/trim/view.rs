@@ -5,18 +5,25 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 
 use super::HideCause;
+use super::options::TrimOption;
 use super::report::{Change, Figures, HarnessPlan, SwitchedOff, Syntax, Trim};
+use crate::base::prose::listed;
 use crate::base::prose::{about_tokens, estimate};
-use crate::base::prose::{counted, is_safe_to_paste, known, some_of};
+use crate::base::prose::{counted, known, some_of};
 use crate::base::redact::{Safe, safe};
+use crate::commands::usage::view::FEW_RECORDS;
 use crate::judge::policy::Gate;
 use crate::render::common::see_the_rest;
 use crate::render::common::tokens_caption;
+use crate::render::doc::BLANK_CELL;
 use crate::render::doc::{Column, Doc, Item, Line, Tone};
 use crate::render::{Detail, Report, findings};
 
 const WHY_NOTHING: &str = "`toolscore installed` says why. To plan for servers that wait for trust \
     or approval, pass --include-unapproved.";
+
+/// A saving of fewer tokens in every request is hardly worth a tool.
+const LITTLE_TOKENS: usize = 2000;
 
 impl Report for Trim {
     fn view(&self, detail: Detail) -> Doc {
@@ -28,7 +35,11 @@ impl Report for Trim {
         }));
         let mut plans: Vec<(&Safe, &HarnessPlan)> = self.harnesses.iter().collect();
         plans.retain(|(_, plan)| plan.before.servers != Some(0) || plan.refuses_to_start);
-        if self.has_figures() && !plans.is_empty() {
+        let is_plain = !self.request.chooses_tools();
+        if is_plain {
+            options(&mut doc, self);
+        }
+        if self.has_figures() && plans.iter().any(|(_, plan)| !plan.changes.is_empty()) {
             totals(&mut doc, &plans);
         }
         // Where the changes do not all fit, those that save most are shown.
@@ -51,6 +62,9 @@ impl Report for Trim {
                     .of(safe!("The other changes do not fit here. See them with {}.", flags)),
             );
         }
+        if !is_plain {
+            options(&mut doc, self);
+        }
         match plans.is_empty() {
             true => doc.note([Some(WHY_NOTHING.into())]),
             false => footer(&mut doc, self, detail),
@@ -62,6 +76,51 @@ impl Report for Trim {
     fn gates(&self) -> &[Gate] {
         &self.gates
     }
+}
+
+fn options(doc: &mut Doc, report: &Trim) {
+    let harnesses = report.harnesses.iter();
+    let harnesses: Vec<_> = harnesses
+        .filter(|(id, _)| report.options.iter().any(|option| option.tokens_saved.contains_key(*id)))
+        .collect();
+    let row = |option: &TrimOption| {
+        let saved = harnesses.iter().map(|(id, _)| match option.tokens_saved.get(*id) {
+            Some(tokens) => estimate(*tokens).into(),
+            None => Tone::Muted.of(BLANK_CELL),
+        });
+        [Tone::Strong.of(&option.flags)].into_iter().chain(saved).collect()
+    };
+    let columns = harnesses.iter().map(|(_, plan)| Column::number(&plan.name));
+    let unused = report.options.iter().find(|option| option.flags.as_str() == "--unused");
+    let caption = [
+        Some("Tokens saved in every request.".into()),
+        unused.map(|option| safe!("--unused switches off {}.", some_of(&option.servers, 5))),
+    ];
+    let columns = [Column::text("Add to `trim`")].into_iter().chain(columns).collect();
+    doc.captioned_table(columns, report.options.iter().map(row), caption);
+}
+
+/// Says which records the plan rests on.
+fn records(report: &Trim) -> [Option<Safe>; 3] {
+    let used = || {
+        report
+            .harnesses
+            .values()
+            .filter(|plan| plan.before.servers != Some(0))
+            .filter_map(|plan| plan.records.as_ref())
+    };
+    let (read, unknown): (Vec<_>, Vec<_>) = used().partition(|records| records.unknown.is_none());
+    let bases: Vec<Safe> =
+        read.iter().map(|records| safe!("{} ({})", records.name, records.basis())).collect();
+    let unknown: Vec<Safe> = unknown.iter().map(|records| records.name.clone()).collect();
+    [
+        (!read.is_empty()).then(|| {
+            safe!("Calls were counted in the conversation records of {}.", listed(&bases))
+        }),
+        read.iter().any(|records| records.few_records).then(|| FEW_RECORDS.into()),
+        (!unknown.is_empty())
+            .then(|| safe!("No records tell what is used in {}.", listed(&unknown))),
+    ]
 }
 
 fn totals(doc: &mut Doc, plans: &[(&Safe, &HarnessPlan)]) {
@@ -141,7 +200,7 @@ fn in_brackets(tokens: Option<usize>) -> Safe {
 /// One item for each cause, with a line for each server.
 fn hidden(plan: &HarnessPlan, shown: usize) -> impl Iterator<Item = Item> {
     let mut groups: IndexMap<HideCause, IndexMap<&Safe, Vec<Safe>>> = IndexMap::new();
-    for hidden in &plan.hidden {
+    for hidden in plan.hidden_singly() {
         groups
             .entry(hidden.cause)
             .or_default()
@@ -162,6 +221,7 @@ fn hidden(plan: &HarnessPlan, shown: usize) -> impl Iterator<Item = Item> {
             HideCause::Budget => {
                 safe!("Hide {} to meet the budget (`--keep GLOB` spares some):", count)
             }
+            HideCause::Unused => safe!("Hide {} never called:", count),
             HideCause::SideEffect => safe!("Lose {} that the same rules also match:", count),
         };
         let lines = servers.iter().map(|(server, gone)| {
@@ -184,6 +244,12 @@ fn warnings(report: &Trim, plan: &HarnessPlan, shown: usize) -> Vec<Safe> {
     if plan.refuses_to_start {
         warnings.push("It refuses to start; `toolscore installed` says why.".into());
     }
+    let saved = plan
+        .tokens_saved
+        .filter(|saved| *saved < LITTLE_TOKENS && plan.already_defers && !plan.hidden.is_empty());
+    warnings.extend(saved.map(|saved| {
+        safe!("It already defers its tools, so this saves only {} a request.", about_tokens(saved))
+    }));
     if let Some(least) = plan.least_tokens {
         let cause = if report.request.keep.is_empty() { "" } else { " with what --keep names" };
         warnings.push(safe!(
@@ -222,46 +288,18 @@ fn footer(doc: &mut Doc, report: &Trim, detail: Detail) {
         (any(|plan| !plan.verified), "The figures take the steps by hand as done."),
         (request.read_only, "A tool that a server adds later will not be hidden."),
         (!request.only.is_empty(), "The figures cover only the servers of --only."),
-        (
-            !report.has_figures(),
-            "Token figures, and choosing tools with --read-only, --keep, --drop or --max-tokens, need --launch.",
-        ),
-        (
-            report.has_figures() && !request.chooses_tools(),
-            "To save more, hide tools with --max-tokens N or N%, --read-only or --drop GLOB.",
-        ),
+        (!report.has_figures(), "Token figures, and choosing among tools, need --launch."),
+        (report.has_figures() && !request.chooses_tools(), "--max-tokens N or N% fits a budget."),
     ];
     let remembered_at = report.remembered_at.as_ref().and_then(|time| time.as_str().parse().ok());
     let estimates =
         report.has_figures().then(|| tokens_caption(remembered_at, report.generated_at));
     let rest = see_the_rest(detail).filter(|_| hides || detail != Detail::USUAL);
     doc.note(
-        sentences.map(|(holds, sentence)| holds.then(|| sentence.into())).into_iter().chain([
-            estimates,
-            costliest(report),
-            rest,
-        ]),
+        sentences
+            .map(|(holds, sentence)| holds.then(|| sentence.into()))
+            .into_iter()
+            .chain(records(report))
+            .chain([estimates, rest]),
     );
-}
-
-/// Doing without one server is often simpler than any budget.
-fn costliest(report: &Trim) -> Option<Safe> {
-    let mut spent: IndexMap<(&Safe, &Safe), usize> = IndexMap::new();
-    for plan in report.harnesses.values() {
-        let kept = plan.load.iter().map(|tool| (&tool.server, tool.tokens));
-        for (server, tokens) in
-            kept.chain(plan.hidden.iter().map(|tool| (&tool.server, tool.tokens)))
-        {
-            *spent.entry((&plan.name, server)).or_default() += tokens;
-        }
-    }
-    let request = &report.request;
-    let is_open =
-        !request.read_only && request.drop.is_empty() && request.keep.is_empty() && spent.len() > 1;
-    let ((harness, server), tokens) = spent
-        .into_iter()
-        .max_by_key(|(_, tokens)| *tokens)
-        .filter(|((_, server), _)| is_open && is_safe_to_paste(server.as_str()))?;
-    let saved = about_tokens(tokens);
-    Some(safe!("`--drop '{}/*'` alone would save {} {}.", server, harness, saved))
 }

@@ -18,6 +18,8 @@ pub const ON_A_MACHINE: &[(&str, i32)] = &[
     ("why local --launch", 0),
     ("lint local", 0),
     ("why joined", 0),
+    ("usage", 0),
+    ("trim", 0),
     ("check", 1),
     ("trim --launch --remote --read-only", 0),
     ("fleet old.json", 0),

@@ -84,7 +84,7 @@ fn without_a_launch_tokens_are_unknown_and_the_report_says_what_needs_one() {
     let report = machine.run(&["trim", "--json"]).exits(0).json();
     let plan = &report["harnesses"]["gemini-cli"];
     assert!(plan["after"]["tokens"].is_null() && plan["tokens_saved"].is_null());
-    assert!(prose(&machine.run(&["trim"]).stdout).contains("--max-tokens, need --launch"));
+    assert!(prose(&machine.run(&["trim"]).stdout).contains("choosing among tools, need --launch"));
 }
 
 #[test]

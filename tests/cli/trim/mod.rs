@@ -3,6 +3,7 @@
 mod choosing;
 mod lossless;
 mod snippets;
+mod unused;
 
 use serde_json::{Map, Value, json};
 

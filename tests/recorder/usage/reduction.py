@@ -10,7 +10,7 @@ from usage.scenario import MARKER
 
 FILLER = "..."
 # An id, name, type, status, time, path or version.
-WORD = re.compile(r"[\w./:@+-]{0,64}|/[\w./-]{0,200}", re.ASCII)
+WORD = re.compile(r"[\w./:@+-]{0,128}|/[\w./-]{0,200}", re.ASCII)
 # What survives of any other string: markers, names in running text, and the words of a denial.
 PHRASES = re.compile(
     "|".join(

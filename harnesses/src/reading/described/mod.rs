@@ -20,6 +20,7 @@ use crate::model::edit::{Edits, Trim};
 use crate::model::entry::{Entry, Scope};
 use crate::model::launching::Launching;
 use crate::model::offer::{Connected, Offer, Wire};
+use crate::model::record;
 
 pub struct Description {
     pub profile: Profile,
@@ -39,6 +40,8 @@ pub struct Description {
     /// The rules of a machine without settings.
     pub default_rules: fn() -> Box<dyn Rules>,
     pub tool_limit: Option<ToolLimit>,
+    /// Where its conversation records are, if toolscore can read them.
+    pub records: Option<fn(&Host) -> Vec<record::Source>>,
 }
 
 impl Description {
@@ -54,6 +57,7 @@ impl Description {
             rules: |_| Box::new(NoRules),
             default_rules: || Box::new(NoRules),
             tool_limit: None,
+            records: None,
         }
     }
 }

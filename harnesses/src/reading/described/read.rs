@@ -10,6 +10,7 @@ use crate::harness::{Harness, Profile, Session};
 use crate::host::Host;
 use crate::model::entry::{Entry, Scope, State, Stop};
 use crate::model::placeholder::Placeholder;
+use crate::model::record;
 use crate::model::written::Setting;
 use crate::reading::Reading;
 use crate::reading::mcp_json::server::Server;
@@ -17,6 +18,10 @@ use crate::reading::mcp_json::server::Server;
 impl Harness for Description {
     fn profile(&self) -> &Profile {
         &self.profile
+    }
+
+    fn records(&self, host: &Host) -> Option<Vec<record::Source>> {
+        self.records.map(|sources| sources(host))
     }
 
     fn read(&self, reading: &mut Reading) -> Box<dyn Session> {

@@ -21,6 +21,7 @@ mod plugins;
 mod policy;
 mod policy_items;
 mod profile;
+mod records;
 mod schema;
 mod servers;
 mod session;
@@ -39,6 +40,7 @@ use crate::harness::{Profile, Session};
 use crate::host::Host;
 use crate::model::entry::{Entry, Scope};
 use crate::model::placeholder::Placeholder;
+use crate::model::record::Source;
 use crate::model::written::Setting;
 use crate::reading::Reading;
 use profile::{JSON, JSON_OR_EMPTY, MANIFEST, MARKETPLACE, PROFILE};
@@ -82,6 +84,10 @@ impl Harness for ClaudeCode {
     fn has_plugin_in(&self, host: &Host, folder: &Path) -> bool {
         let mut above = folder.ancestors().skip(1).take_while(|dir| dir.starts_with(&host.cwd));
         host.exists(&folder.join(MANIFEST)) || above.any(|dir| host.exists(&dir.join(MARKETPLACE)))
+    }
+
+    fn records(&self, host: &Host) -> Option<Vec<Source>> {
+        Some(records::sources(host))
     }
 
     fn default_session(&self) -> Box<dyn Session> {

@@ -19,6 +19,7 @@ mod misplaced;
 mod plugins;
 mod policy;
 mod profile;
+mod records;
 mod schema;
 mod servers;
 mod session;
@@ -34,6 +35,7 @@ use crate::harness::{Harness, Profile, Session};
 use crate::host::Host;
 use crate::model::entry::{Entry, Scope};
 use crate::model::placeholder::Placeholder;
+use crate::model::record::Source;
 use crate::model::written::{Field, Setting};
 use crate::reading::Reading;
 use config::LayeredConfig;
@@ -58,6 +60,10 @@ impl Harness for Codex {
 
     fn has_plugin_in(&self, host: &Host, folder: &Path) -> bool {
         host.exists(&folder.join(MANIFEST))
+    }
+
+    fn records(&self, host: &Host) -> Option<Vec<Source>> {
+        Some(records::sources(host))
     }
 
     fn default_session(&self) -> Box<dyn Session> {

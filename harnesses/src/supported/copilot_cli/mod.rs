@@ -2,6 +2,7 @@
 //!
 //! This file describes its config files, trust and switches. `tools` names and defers its tools.
 
+mod records;
 mod tools;
 
 use std::collections::HashSet;
@@ -116,6 +117,7 @@ pub static DESCRIPTION: Description = Description {
     folders: |host| vec![home(host)],
     rules: |reading| Box::new(Settings::read(reading)),
     default_rules: || Box::<Settings>::default(),
+    records: Some(records::sources),
     ..Description::usual(PROFILE, &PROJECT)
 };
 

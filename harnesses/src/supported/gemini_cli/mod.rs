@@ -23,6 +23,7 @@ mod places;
 mod plugins;
 mod policy;
 mod profile;
+mod records;
 mod redaction;
 mod server_command;
 mod servers;
@@ -39,6 +40,7 @@ use std::path::{Path, PathBuf};
 use crate::harness::{Profile, Session};
 use crate::model::entry::Entry;
 use crate::model::placeholder::Placeholder;
+use crate::model::record::Source;
 use crate::model::written::Setting;
 use crate::reading::Reading;
 use crate::{Harness, Host};
@@ -56,6 +58,10 @@ impl Harness for GeminiCli {
 
     fn check(&self, reading: &mut Reading, file: &Path) {
         check::file(reading, file);
+    }
+
+    fn records(&self, host: &Host) -> Option<Vec<Source>> {
+        Some(records::sources(host))
     }
 
     fn default_session(&self) -> Box<dyn Session> {

@@ -21,6 +21,7 @@ mod misplaced;
 mod places;
 mod profile;
 mod read;
+mod records;
 mod schema;
 mod servers;
 mod session;
@@ -38,6 +39,7 @@ use std::path::{Path, PathBuf};
 use crate::harness::{Profile, Session};
 use crate::model::entry::{Entry, Scope};
 use crate::model::placeholder::{Form, Placeholder};
+use crate::model::record::Source;
 use crate::model::written::Setting;
 use crate::reading::Reading;
 use crate::release::Version;
@@ -70,6 +72,10 @@ impl Harness for OpenCode {
         } else {
             read::check_file(reading, file);
         }
+    }
+
+    fn records(&self, host: &Host) -> Option<Vec<Source>> {
+        Some(records::sources(host))
     }
 
     fn default_session(&self) -> Box<dyn Session> {

@@ -10,7 +10,7 @@ use crate::release::Version;
 
 const JSON: Syntax = Syntax::Json(Dialect::STRICT);
 
-fn data_folder(host: &Host) -> PathBuf {
+pub fn data_folder(host: &Host) -> PathBuf {
     host.config_folder("XDG_DATA_HOME", ".local/share").join("opencode")
 }
 

@@ -5,6 +5,7 @@
 mod edits;
 mod launch;
 mod profile;
+mod records;
 mod schema;
 mod servers;
 mod session;
@@ -28,6 +29,7 @@ use crate::harness::{Harness, Profile, Session};
 use crate::host::Host;
 use crate::model::entry::{Entry, Scope};
 use crate::model::placeholder::Placeholder;
+use crate::model::record::Source;
 use crate::model::written::Setting;
 use crate::reading::Reading;
 
@@ -85,6 +87,10 @@ impl Harness for Pi {
             Servers::check(reading, file);
         }
         variables::mark_commands(&mut reading.setup);
+    }
+
+    fn records(&self, host: &Host) -> Option<Vec<Source>> {
+        Some(records::sources(host))
     }
 
     fn default_session(&self) -> Box<dyn Session> {

@@ -6,6 +6,7 @@ use crate::base::prose::estimate;
 use crate::base::prose::{harness_name, known, number};
 use crate::base::redact::{Safe, safe};
 use crate::judge::grade::Grade;
+use crate::render::common::bar;
 use crate::render::doc::{Column, Doc, Line, Tone};
 use crate::report::installed::{HarnessRow, Installed, ServerRow};
 
@@ -66,7 +67,7 @@ pub fn servers(doc: &mut Doc, report: &Installed) {
             server.name.cut(28).into(),
             known(server.tools).into(),
             estimate(server.tokens_if_all_loaded).into(),
-            bar(server.tokens_if_all_loaded.unwrap_or_default(), most).into(),
+            bar(server.tokens_if_all_loaded.unwrap_or_default(), most, BAR_WIDTH).into(),
             server.grade.map_or("none", Grade::letter).into(),
             Tone::Muted.of(loaded_by(server)),
         ]
@@ -78,11 +79,4 @@ fn loaded_by(server: &ServerRow) -> Safe {
     let loading = server.configured_in.iter().filter(|entry| entry.tools.is_some());
     let harnesses: IndexSet<Safe> = loading.map(|entry| harness_name(&entry.harness)).collect();
     Safe::join(harnesses, ", ")
-}
-
-/// `value` as a share of `most`, at most `BAR_WIDTH` characters long.
-fn bar(value: usize, most: usize) -> Safe {
-    let eighths = (value * BAR_WIDTH * 8).div_ceil(most.max(1));
-    let part = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
-    Safe::join(std::iter::repeat_n("█", eighths / 8).chain([part]), "")
 }

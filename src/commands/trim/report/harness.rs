@@ -13,8 +13,10 @@ use crate::audit::tokens::Basis;
 use crate::audit::{Cost, Counts, Loadout, Status};
 use crate::base::redact::{Mask, Safe, safe};
 use crate::commands::trim::{HideCause, OffCause, Plan, ToolId};
+use crate::commands::usage::report::HarnessUse;
 use crate::judge::definition::effect::Effect;
 use crate::judge::definition::tool::Tool;
+use crate::render::common::is_deferred;
 use crate::report::installed::Load;
 
 #[derive(Serialize, JsonSchema)]
@@ -23,6 +25,10 @@ pub struct HarnessPlan {
     /// The basis of every token figure but `definition_tokens`.
     pub token_basis: Basis,
     pub refuses_to_start: bool,
+    /// The conversation records that were read for it; null if the run needs none.
+    pub records: Option<HarnessUse>,
+    /// It sends most tools only on demand, so hiding them saves little.
+    pub already_defers: bool,
     pub before: Figures,
     pub after: Figures,
     /// In every request.
@@ -76,6 +82,7 @@ pub enum SwitchOffCause {
     Twin,
     Dead,
     NoToolLeft,
+    Unused,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -103,6 +110,13 @@ pub struct Suggestion {
 }
 
 impl HarnessPlan {
+    /// The hidden tools of the servers that stay on.
+    pub fn hidden_singly(&self) -> impl Iterator<Item = &Hidden> {
+        self.hidden
+            .iter()
+            .filter(|tool| self.switched_off.iter().all(|off| off.server != tool.server))
+    }
+
     pub fn new(plan: &Plan, mask: &Mask) -> Self {
         let Plan { loadout, after, .. } = plan;
         let off = plan.choice.switched_off(loadout);
@@ -124,6 +138,8 @@ impl HarnessPlan {
             name: loadout.config.profile().name.into(),
             token_basis: loadout.config.basis(),
             refuses_to_start: loadout.config.setup.refusal.is_some(),
+            records: plan.usage.map(|usage| HarnessUse::new(loadout, usage, mask)),
+            already_defers: is_deferred(loadout.cost.up_front, loadout.cost.if_all_loaded),
             tokens_saved: before.tokens.map(|tokens| tokens.saturating_sub(after.cost.up_front)),
             before,
             after: figures,
@@ -162,8 +178,12 @@ impl Figures {
 }
 
 impl SwitchedOff {
+    pub fn is_a_loss(&self) -> bool {
+        matches!(self.cause, SwitchOffCause::NoToolLeft | SwitchOffCause::Unused)
+    }
+
     fn new(loadout: &Loadout, entry: EntryId, cause: OffCause, mask: &Mask) -> Self {
-        use SwitchOffCause::{Dead, NoToolLeft, Twin};
+        use SwitchOffCause::{Dead, NoToolLeft, Twin, Unused};
         let name = |id: EntryId| mask.line(&loadout.entries()[id].name);
         let (cause, reason) = match cause {
             OffCause::DuplicateOf(kept) => {
@@ -172,6 +192,9 @@ impl SwitchedOff {
             OffCause::MissingCommand => (Dead, "its command is not found".into()),
             OffCause::MissingFolder => (Dead, "its working folder does not exist".into()),
             OffCause::NoToolLeft => (NoToolLeft, "none of its tools is left".into()),
+            OffCause::Dropped => (NoToolLeft, "--drop names it".into()),
+            OffCause::Budget => (NoToolLeft, "it does not fit the budget".into()),
+            OffCause::Unused => (Unused, "it was never called".into()),
         };
         let tokens = loadout.member(entry).map(|member| member.cost.up_front);
         Self { server: name(entry), cause, reason, tokens }

@@ -1,5 +1,7 @@
 //! The sentence that opens a `trim` report.
 
+use indexmap::IndexSet;
+
 use super::{HarnessPlan, Trim};
 use crate::base::prose::about_tokens;
 use crate::base::prose::rounded;
@@ -21,11 +23,7 @@ pub fn of(report: &Trim) -> Safe {
     if changed.is_empty() {
         return nothing_to_change(report);
     }
-    let loss = match report.harnesses.values().map(|plan| plan.hidden.len()).sum() {
-        0 => "lose nothing here".into(),
-        tools if changed.len() > 1 => safe!("hide {} in all", counted(tools, "tool")),
-        tools => safe!("hide {}", counted(tools, "tool")),
-    };
+    let loss = loss(report);
     let savings =
         report.harnesses.values().filter_map(|plan| Some((plan.tokens_saved?, &plan.name)));
     match savings.max().filter(|(saved, _)| *saved > 0) {
@@ -44,11 +42,32 @@ pub fn of(report: &Trim) -> Safe {
     }
 }
 
+fn loss(report: &Trim) -> Safe {
+    let plans = || report.harnesses.values();
+    let given_up = plans().flat_map(|plan| &plan.switched_off).filter(|off| off.is_a_loss());
+    let servers = given_up.map(|off| &off.server).collect::<IndexSet<_>>().len();
+    let tools = plans().flat_map(HarnessPlan::hidden_singly).count();
+    match (servers, tools) {
+        (0, 0) => "lose nothing here".into(),
+        (0, _) => safe!("hide {}", counted(tools, "tool")),
+        (_, 0) => safe!("switch off {}", counted(servers, "server")),
+        _ => safe!("give up {} and {}", counted(servers, "server"), counted(tools, "more tool")),
+    }
+}
+
 fn nothing_to_change(report: &Trim) -> Safe {
     let request = &report.request;
     let plans = || report.harnesses.values();
     if plans().all(|plan| plan.before.servers == Some(0)) {
         "No server loads here, so there is nothing to trim.".into()
+    } else if request.unused
+        && plans().all(|plan| plan.records.iter().all(|records| records.unknown.is_some()))
+    {
+        "No conversation records could be read, so no server is known to be unused.".into()
+    } else if request.unused {
+        "No server is known to be unused.".into()
+    } else if !request.chooses_tools() && !report.options.is_empty() {
+        "Nothing can go without a loss, so choose what to give up.".into()
     } else if !report.has_figures() {
         "The config files alone show nothing to switch off.".into()
     } else if request.chooses_tools() {

@@ -13,6 +13,7 @@ pub use change::{Change, Syntax};
 pub use harness::{Figures, HarnessPlan, Hidden, SwitchedOff};
 
 use super::goal::Unmatched;
+use super::options::TrimOption;
 use super::{Budget, Goal, Pattern, Plan};
 use crate::audit::Audit;
 use crate::audit::Loadout;
@@ -31,6 +32,8 @@ pub struct Trim {
     pub remembered_at: Option<Safe>,
     /// By id.
     pub harnesses: IndexMap<Safe, HarnessPlan>,
+    /// Further ways to save: for a plain run all, and with `--unused` the uncalled tools.
+    pub options: Vec<TrimOption>,
     /// The `--drop` globs that match no listed tool.
     pub unmatched: Vec<UnmatchedGlob>,
     /// `--max-tokens`, judged on the figures after the changes.
@@ -46,6 +49,8 @@ pub struct TrimRequest {
     pub launch: bool,
     /// The servers that the figures are limited to; empty for all.
     pub only: Vec<Safe>,
+    pub unused: bool,
+    pub unused_tools: bool,
     pub read_only: bool,
     pub keep: Vec<Safe>,
     pub drop: Vec<Safe>,
@@ -58,6 +63,7 @@ impl TrimRequest {
     /// Whether a flag asks for tools to be hidden.
     pub fn chooses_tools(&self) -> bool {
         self.read_only
+            || self.unused
             || self.max_tokens.or(self.max_percent).is_some()
             || !self.keep.is_empty()
             || !self.drop.is_empty()
@@ -76,7 +82,13 @@ impl Trim {
         self.request.launch || self.remembered_at.is_some()
     }
 
-    pub fn new(audit: &Audit, goal: &Goal, plans: &[Plan], mask: &Mask) -> Self {
+    pub fn new(
+        audit: &Audit,
+        goal: &Goal,
+        plans: &[Plan],
+        options: Vec<TrimOption>,
+        mask: &Mask,
+    ) -> Self {
         let id = |plan: &Plan| Safe::from(plan.loadout.config.profile().id);
         let globs = |all: &[Pattern]| all.iter().map(|pattern| mask.line(pattern.text())).collect();
         let unmatched = goal.drop.iter().filter_map(|pattern| {
@@ -114,6 +126,8 @@ impl Trim {
             request: TrimRequest {
                 launch: audit.request.launch,
                 only: audit.request.only.iter().map(|name| mask.line(name)).collect(),
+                unused: goal.unused,
+                unused_tools: goal.unused_tools,
                 read_only: goal.read_only,
                 keep: globs(&goal.keep),
                 drop: globs(&goal.drop),
@@ -124,6 +138,7 @@ impl Trim {
             remembered_at: remembered_at.map(|time| mask.line(&time.to_string())),
             generated_at: audit.finished_at,
             unmatched: unmatched.collect(),
+            options,
             gates,
             folders: Folders::of(&audit.host, mask),
         };

@@ -31,6 +31,7 @@ use super::OpenCode;
 use crate::harness::{Profile, Session};
 use crate::model::entry::{Entry, Scope};
 use crate::model::placeholder::Placeholder;
+use crate::model::record::Source;
 use crate::model::written::Setting;
 use crate::reading::Reading;
 use crate::supported::opencode::misplaced;
@@ -55,6 +56,10 @@ impl Harness for OpenCode2 {
         } else {
             misplaced::report_file(reading, file, Scope::Project);
         }
+    }
+
+    fn records(&self, host: &Host) -> Option<Vec<Source>> {
+        OpenCode.records(host)
     }
 
     fn default_session(&self) -> Box<dyn Session> {

@@ -11,6 +11,7 @@ mod audit;
 mod judge;
 
 pub mod report;
+pub mod write;
 
 pub mod render;
 

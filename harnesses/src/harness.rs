@@ -66,6 +66,11 @@ pub trait Harness: Sync {
         Vec::new()
     }
 
+    /// The folder that it creates as a lock while it rewrites `file`, which is given without links.
+    fn lock_for(&self, _host: &Host, _file: &Path) -> Option<PathBuf> {
+        None
+    }
+
     /// Where its conversation records are. `None` if toolscore cannot read them.
     fn records(&self, _host: &Host) -> Option<Vec<Source>> {
         None

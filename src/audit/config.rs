@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use harnesses::harness::{Profile, Session};
-use harnesses::host::git;
 use harnesses::reading::Setup;
 use harnesses::release::Release;
 use harnesses::{Harness, Host};
@@ -43,7 +42,9 @@ pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<C
     mask.learn_environment(&host.env);
     let host = host.for_one_audit();
     let (mut configs, mut others) = (Vec::new(), Vec::new());
-    let mut claimed = HashSet::new();
+    let (project, mut claimed) = (host.project(), HashSet::new());
+    let is_in_project =
+        |path: &Path| project.as_ref().is_some_and(|project| path.starts_with(project));
     for first in harnesses::all() {
         let release = Release::find(first, &host);
         let harness = release.harness;
@@ -61,8 +62,7 @@ pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<C
         let model = Model::of(harness, &*session);
         let counter = Counter::new(model.basis);
         // A harness may also read the files of one that is earlier in the list.
-        let found =
-            setup.searched.iter().filter(|(path, found)| *found && !is_in_project(&host, path));
+        let found = setup.searched.iter().filter(|(path, found)| *found && !is_in_project(path));
         let own_files = found.filter(|(path, _)| claimed.insert(path.to_path_buf())).count();
         let is_present = release.version.is_some() || own_files > 0;
         list.push(Config { harness, release, model, counter, is_present, setup, session });
@@ -78,11 +78,4 @@ pub fn read_all(host: &Host, request: &Request, mask: &mut Mask) -> Result<Vec<C
         return Err(Error::new(format!("no server is named `{unknown}`"), advice));
     }
     Ok(configs)
-}
-
-/// The home folder and the folders above it are no project, even if a session starts there.
-fn is_in_project(host: &Host, path: &Path) -> bool {
-    let root = git::root(host, &host.cwd).filter(|root| !host.home.starts_with(root));
-    let project = root.as_ref().unwrap_or(&host.cwd);
-    path.starts_with(project) && !host.home.starts_with(project)
 }

@@ -5,14 +5,15 @@ use clap::Command;
 use crate::base::output::{stdout_screen, wrapping};
 
 const GROUPS: [(&str, &[&str]); 4] = [
-    ("For your own machine", &["installed", "why", "usage", "trim"]),
+    ("For your own machine", &["installed", "why", "usage", "trim", "undo"]),
     ("For a repository or a team", &["check", "diff", "fleet"]),
     ("For a server's author", &["lint", "test", "name"]),
     ("Other commands", &["rules", "serve", "completions"]),
 ];
 
-const COMMON_OPTIONS: [(&str, &str); 3] = [
+const COMMON_OPTIONS: [(&str, &str); 4] = [
     ("--launch", "Start the local servers, to list their tools and count their tokens"),
+    ("--fix", "Write the fixes that have one right answer"),
     ("--harness LIST", "Only these harnesses"),
     ("--json", "Print the report as JSON"),
 ];

@@ -3,6 +3,7 @@
 pub mod check;
 mod completions;
 pub mod diff;
+mod fix;
 mod flags;
 pub mod fleet;
 mod help;
@@ -14,6 +15,7 @@ pub mod rules;
 pub mod serve;
 pub mod test;
 pub mod trim;
+pub mod undo;
 pub mod usage;
 pub mod why;
 
@@ -56,6 +58,7 @@ enum Command {
     Check(check::args::Args),
     Lint(lint::args::Args),
     Trim(trim::args::Args),
+    Undo(undo::Args),
     Diff(diff::args::Args),
     Fleet(fleet::args::Args),
     Test(test::args::Args),
@@ -76,6 +79,7 @@ impl Command {
             Self::Check(args) => args.run(context),
             Self::Lint(args) => args.run(context),
             Self::Trim(args) => args.run(context),
+            Self::Undo(args) => args.run(context),
             Self::Diff(args) => args.run(context),
             Self::Fleet(args) => args.run(context),
             Self::Test(args) => args.run(context),

@@ -85,18 +85,7 @@ pub fn files(
     policy: &Policy,
     mask: &Mask,
 ) -> Verdict {
-    let subjects = files.iter().map(|Checked { harness, setup, diagnoses, tokens, .. }| Subject {
-        harness: *harness,
-        setup,
-        host: None,
-        diagnoses,
-        project,
-        tokens,
-    });
-    let subjects: Vec<Subject> = subjects.collect();
-    let mut findings: Vec<_> =
-        subjects.iter().flat_map(|subject| one_config(subject, &policy.servers)).collect();
-    findings.extend(loadout::version_drift::in_files(&subjects));
+    let mut findings = file_findings(files, project, &policy.servers);
     findings.extend(
         closed_folders
             .iter()
@@ -109,6 +98,21 @@ pub fn files(
         !closed_folders.is_empty() || files.iter().any(|file| file.setup.unreadable_files() > 0);
     let findings_gap = has_gap.then(|| "a file could not be read".into());
     policy.judge(&findings, &coverage, &Measures { findings_gap, ..Measures::default() }, mask)
+}
+
+/// The findings on config files without their machine, before any policy.
+pub fn file_findings(files: &[Checked], project: &Host, lists: &ServerLists) -> Vec<Finding> {
+    let subjects = files.iter().map(|Checked { harness, setup, diagnoses, tokens, .. }| Subject {
+        harness: *harness,
+        setup,
+        host: None,
+        diagnoses,
+        project,
+        tokens,
+    });
+    let subjects: Vec<Subject> = subjects.collect();
+    let findings = subjects.iter().flat_map(|subject| one_config(subject, lists));
+    findings.chain(loadout::version_drift::in_files(&subjects)).collect()
 }
 
 /// Judges one server apart from any machine. `folder` is where the policy's paths start.

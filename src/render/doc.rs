@@ -69,6 +69,11 @@ impl<B: From<Block>> Doc<B> {
         self.blocks.push(block.into());
     }
 
+    pub fn followed_by(mut self, rest: Doc) -> Self {
+        rest.blocks.into_iter().for_each(|block| self.push(block));
+        self
+    }
+
     pub fn heading(&mut self, text: impl Into<Safe>) {
         self.push(Block::Heading(text.into()));
     }

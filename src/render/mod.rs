@@ -4,6 +4,7 @@ pub mod common;
 mod detail;
 pub mod doc;
 pub mod findings;
+pub mod fixes;
 mod html;
 mod markdown;
 pub mod page;
@@ -53,6 +54,11 @@ pub trait Report: Serialize {
     /// The layout for people. If it leaves something out, it says how to see the rest.
     fn view(&self, detail: Detail) -> Doc;
 
+    /// What follows every layout for people, and is never shortened.
+    fn appendix(&self) -> Doc {
+        Doc::default()
+    }
+
     /// The layout for HTML, which shows everything.
     fn page(&self) -> Page {
         self.view(Detail::All).into()
@@ -79,12 +85,14 @@ pub trait Report: Serialize {
 /// `None` if the report has no such format.
 pub fn render(report: &impl Report, format: Format, verbose: bool, screen: Screen) -> Option<Safe> {
     let detail = if verbose { Detail::All } else { Detail::USUAL };
+    let appendix = report.appendix();
     Some(marked_up(match format {
-        Format::Text if verbose => text::render(&report.view(detail), screen),
-        Format::Text => one_screen(report, screen),
-        Format::Markdown => markdown::render(&report.view(detail)),
+        Format::Text if verbose => text::render(&report.view(detail).followed_by(appendix), screen),
+        Format::Text if appendix.blocks.is_empty() => one_screen(report, screen),
+        Format::Text => one_screen(report, screen) + "\n" + &text::render(&appendix, screen),
+        Format::Markdown => markdown::render(&report.view(detail).followed_by(appendix)),
         Format::Json => serde_json::to_string_pretty(report).ok()? + "\n",
-        Format::Html => html::render(&report.page()),
+        Format::Html => html::render(&report.page().followed_by(appendix)),
         Format::Ndjson => return Some(ndjson(&report.rows()?)),
         Format::Sarif => format!("{:#}\n", report.sarif()?.to_json()),
     }))

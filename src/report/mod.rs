@@ -5,6 +5,7 @@
 //! name and meaning. Making a report runs no rule and does no I/O.
 
 pub mod fingerprint;
+pub mod fixes;
 pub mod installed;
 pub mod lint;
 pub mod load;

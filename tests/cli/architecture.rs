@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use regex_lite::Regex;
 
 /// A module imports only from those before it.
-const LAYERS: &str = "base mcp audit judge report render commands";
+const LAYERS: &str = "base write mcp audit judge report render commands";
 
 /// Each file of `src/`, with its top-level module and its code up to its tests.
 fn sources() -> Vec<(PathBuf, String, String)> {

@@ -84,6 +84,8 @@ fn every_json_output_fits_its_schema_and_holds_only_masked_text() {
             schema_of::<commands::test::report::Scorecard>("test"),
             &["test", "--server", "@SERVER@ a", "--call", "get_note"],
         ),
+        (schema_of::<commands::check::report::Check>("check"), &["check", "--fix"]),
+        (schema_of::<commands::undo::Undo>("undo"), &["undo"]),
         (schema_of::<commands::name::report::Name>("name"), &["name", "gihtub"]),
         (schema_of::<commands::rules::report::Rules>("rules"), &["rules"]),
     ];
@@ -167,7 +169,7 @@ fn every_command_has_examples_a_man_section_and_completions() {
         .filter(|it| !["", "help"].contains(it))
         .collect();
 
-    assert_eq!(commands.len(), 13, "{commands:?}");
+    assert_eq!(commands.len(), 14, "{commands:?}");
     for command in commands {
         assert!(
             machine.run(&[command, "--help"]).exits(0).stdout.contains("Examples:"),

@@ -26,3 +26,4 @@ mod trim;
 mod usage;
 mod why;
 mod worlds;
+mod write;

@@ -72,7 +72,7 @@ fn every_help_fits_and_its_examples_are_real_command_lines() {
     let machine = Machine::new();
     machine.env("COLUMNS", "80");
     let commands =
-        "installed why usage check lint trim diff fleet test name rules serve completions";
+        "installed why usage undo check lint trim diff fleet test name rules serve completions";
     let top = machine.run(&["--help"]).stdout;
     assert!(
         commands.split(' ').chain(["--launch"]).all(|name| top.contains(&format!("\n  {name} "))),

@@ -13,6 +13,6 @@ mod planted;
 use proptest::test_runner::{Config, RngSeed};
 
 /// Settings under which a property test tries the same cases in every run.
-fn seeded(cases: u32) -> Config {
+pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

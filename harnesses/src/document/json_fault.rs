@@ -6,6 +6,7 @@ use jsonc_parser::errors::{ParseError, ParseErrorKind as Kind};
 use super::scanner::{CONFLICT_MARKERS, CURLY_QUOTES};
 use super::screen::Screening;
 use super::{Diagnostic, Location, salvage};
+use super::{Fix, Operation, Patch};
 
 /// The words for one kind of syntax error.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,7 +28,8 @@ pub(super) const fn advice(cause: &'static str, fix: &'static str) -> Advice {
 
 impl Advice {
     pub fn at(self, at: &Location) -> Diagnostic {
-        Diagnostic::malformed(at, self.cause, self.fix)
+        let patch = (self.fix == REMOVE_COMMA).then(|| Patch::at(at, Operation::RemoveStrayCommas));
+        Diagnostic::malformed(at, self.cause, Fix::with(self.fix, patch))
     }
 }
 
@@ -37,6 +39,7 @@ pub(super) const CURLY: Advice = advice("curly quotes", "Retype them as straight
 pub(super) const BARE_VALUE: Advice = advice("a value without quotes", "Put it in double quotes");
 pub(super) const OPEN_LIST: Advice = advice("a `[` that is never closed", "Add the missing `]`");
 pub(super) const OPEN_OBJECT: Advice = advice("a `{` that is never closed", "Add the missing `}`");
+const REMOVE_COMMA: &str = "Remove the comma";
 const NO_COLON: Advice = advice("a key without its colon", "Put `:` after the key");
 const SPECIAL_SPACE: Advice =
     advice("a no-break or other special space, as web pages have", "Retype it as a plain space");
@@ -117,7 +120,7 @@ fn misclosed_string(before: &str) -> Option<Advice> {
 fn by_kind(kind: &Kind) -> Option<Advice> {
     Some(match kind {
         Kind::CommentsNotAllowed => advice("a comment", "Remove the comment"),
-        Kind::TrailingCommasNotAllowed => advice("a trailing comma", "Remove the comma"),
+        Kind::TrailingCommasNotAllowed => advice("a trailing comma", REMOVE_COMMA),
         Kind::ExpectedComma => advice("a missing comma", "Put a comma between the two items"),
         Kind::SingleQuotedStringsNotAllowed => advice("single quotes", "Use double quotes"),
         Kind::ExpectedStringObjectProperty => {
@@ -149,7 +152,7 @@ fn by_character(before: &str, rest: &str, in_list: bool) -> Advice {
     let wants_value = in_list || ahead_of_word.trim_end().ends_with(':');
     match rest.chars().next() {
         Some('#') => advice("a `#` comment", "Remove the comment"),
-        Some(',') => advice("a stray comma", "Remove the comma"),
+        Some(',') => advice("a stray comma", REMOVE_COMMA),
         Some(_) if wants_value => BARE_VALUE,
         Some('=') => NO_COLON,
         _ => advice("text that is not JSON", "Correct the syntax at this place"),

@@ -35,6 +35,15 @@ impl KeyPath {
 }
 
 impl Key {
+    /// A path as people write it: `mcpServers.notes.args[1]`.
+    pub fn dotted(keys: &[Self]) -> String {
+        let part = |key: &Self| match key {
+            Self::Name(name) => format!(".{name}"),
+            Self::Index(index) => format!("[{index}]"),
+        };
+        keys.iter().map(part).collect::<String>().trim_start_matches('.').to_owned()
+    }
+
     pub fn name(&self) -> Option<&str> {
         if let Self::Name(name) = self { Some(name) } else { None }
     }

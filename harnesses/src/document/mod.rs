@@ -28,7 +28,7 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 
-pub use apply::apply;
+pub use apply::{apply, carry_over};
 pub use diagnostic::{Code, Diagnostic, Fix};
 pub use key_path::{Key, KeyPath};
 pub(crate) use limits::head_bytes;

@@ -28,6 +28,11 @@ pub enum Operation {
     Append(Value),
     /// Puts an item at this index of a list, unless it stands there already.
     Insert(Value),
+    /// Replaces a part of a string, wherever it stands there. The rest, which may be a secret, is
+    /// not in the patch.
+    Replace { old: String, new: String },
+    /// Removes each comma of a JSON file that stands between no two items. It needs no keys.
+    RemoveStrayCommas,
 }
 
 impl Patch {
@@ -45,10 +50,15 @@ impl Patch {
     /// The parent of each exists, and so does whatever is removed, renamed or appended to.
     /// An error is the cause, as a noun phrase.
     pub(super) fn reduce(&self, root: &mut Value) -> Result<Vec<Self>, &'static str> {
-        use Operation::{Append, Insert, Remove, Rename, Set};
+        use Operation::{Append, Insert, Remove, RemoveStrayCommas, Rename, Replace, Set};
         let is_name_taken = self.renamed_keys().is_some_and(|keys| find(root, &keys).is_some());
         Ok(match (&self.operation, find(root, &self.keys).map(|present| &*present)) {
-            (Remove, None) => Vec::new(),
+            (Remove, None) | (RemoveStrayCommas, _) => Vec::new(),
+            (Replace { old, new }, Some(Value::String(text))) => {
+                let set = Self { operation: Set(text.replace(old, new).into()), ..self.clone() };
+                Vec::from_iter(text.contains(old).then_some(set))
+            }
+            (Replace { .. }, _) => return Err("a value that is not a string"),
             (Rename(_), None) if is_name_taken => Vec::new(),
             (Rename(_), None) => return Err("a missing key"),
             (Rename(_), Some(_)) if is_name_taken => return Err("a new name that is taken"),
@@ -119,6 +129,7 @@ impl Patch {
                 let value = table.shift_remove(key.name()?)?;
                 table.insert(name.clone(), value);
             }
+            (Operation::Replace { .. } | Operation::RemoveStrayCommas, ..) => return None,
         }
         Some(())
     }

@@ -145,6 +145,17 @@ impl Host {
         self.program_folder("XDG_CACHE_HOME", ".cache", "Library/Caches")
     }
 
+    /// Where programs keep what must outlast a run.
+    pub fn state_folder(&self) -> PathBuf {
+        self.program_folder("XDG_STATE_HOME", ".local/state", "Library/Application Support")
+    }
+
+    /// The repository, or else the working folder. The home folder and those above it are no project.
+    pub fn project(&self) -> Option<PathBuf> {
+        let folders = git::root(self, &self.cwd).into_iter().chain([self.cwd.clone()]);
+        folders.into_iter().find(|folder| !self.home.starts_with(folder))
+    }
+
     /// A relative path in a variable is passed over, since it would lead into the project.
     fn program_folder(&self, variable: &str, on_linux: &str, on_macos: &str) -> PathBuf {
         let named = |name| self.config_var(name).map(PathBuf::from).filter(|path| path.has_root());

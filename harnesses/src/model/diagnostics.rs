@@ -1,7 +1,7 @@
 //! The diagnostics that several harnesses have, each worded once.
 
 use crate::document::{Code, Diagnostic, Key, Location, Node};
-use crate::reading::vocabulary;
+use crate::reading::respelling;
 
 /// On a config.
 impl Diagnostic {
@@ -73,7 +73,7 @@ impl Diagnostic {
     /// `keys` are those of which a definition needs one, as they are to be printed.
     pub(crate) fn lacking(keys: &str, definition: &Node) -> Self {
         let (path, cause) = (definition.at.keys.to_vec(), format!("a missing {keys}"));
-        if let Some(fix) = vocabulary::misspelt_target(definition) {
+        if let Some(fix) = respelling::misspelt_target(definition) {
             return Self::malformed(&definition.at, cause, fix);
         }
         let fix = match path.last().and_then(Key::name) {

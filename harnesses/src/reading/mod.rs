@@ -6,6 +6,7 @@ mod files;
 pub(crate) mod javascript;
 pub(crate) mod mcp_json;
 pub(crate) mod records;
+pub(crate) mod respelling;
 pub(crate) mod shape;
 pub(crate) mod state_db;
 pub(crate) mod vocabulary;

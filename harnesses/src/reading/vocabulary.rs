@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Reading;
+use super::respelling::{respelling, translation};
 use crate::document::{Code, Diagnostic, FileFormat, Fix, Node, Operation, Patch, Value};
 use crate::model::entry::{Entry, Scope, State};
 
@@ -90,7 +91,7 @@ impl Vocabulary {
             let purpose = purpose_of(key).or_else(|| purpose_of(intended?));
             let advice = purpose_of(key).and_then(|purpose| self.advice_on(purpose));
             let fix = match (advice, intended) {
-                (Some(advice), _) => Fix::from(advice),
+                (Some(advice), _) => Fix::with(advice, translation(definition, key, read)),
                 (None, Some(known)) => respelling(definition, key, known),
                 (None, None) if purpose.is_some() => "Remove the key".into(),
                 (None, None) => continue,
@@ -117,7 +118,12 @@ impl Vocabulary {
             let (found, own) = (path.join("."), self.table.join("."));
             let message =
                 format!("{} never reads `{found}`, so no server under it loads", reading.harness);
-            let fix = self.moving_advice(servers, &format!("`{own}`"));
+            let can_rename = path.len() == 1
+                && self.table.len() == 1
+                && root.get(&own).is_none()
+                && !self.needs_reshaping(servers);
+            let rename = can_rename.then(|| Patch::at(&servers.at, Operation::Rename(own.clone())));
+            let fix = Fix::with(self.moving_advice(servers, &format!("`{own}`")), rename);
             let problem = Diagnostic::new(Code::UnreadKey, &servers.at, message, fix);
             // Some files list their servers twice, to serve two programs.
             let is_read = |name| root.find(self.table).is_some_and(|own| own.get(name).is_some());
@@ -195,38 +201,17 @@ impl Vocabulary {
         }
     }
 
+    fn needs_reshaping(&self, servers: &Node) -> bool {
+        self.reshaping.is_some()
+            && servers.members().any(|(_, server)| server.text("command").is_some())
+    }
+
     fn moving_advice(&self, servers: &Node, place: &str) -> String {
-        let is_foreign = servers.members().any(|(_, server)| server.text("command").is_some());
-        match self.reshaping.filter(|_| is_foreign) {
+        match self.reshaping.filter(|_| self.needs_reshaping(servers)) {
             Some(step) => format!("Move the servers to {place}, and {step}"),
             None => format!("Move the servers to {place}"),
         }
     }
-}
-
-/// The fix for a definition that lacks its command or URL because of how that key is spelt.
-pub fn misspelt_target(definition: &Node) -> Option<Fix> {
-    const KEYS: [&str; 4] = ["command", "url", "httpUrl", "serverUrl"];
-    definition.members().find_map(|(key, _)| {
-        let meant = match key {
-            "command" | "url" => return None,
-            "httpUrl" | "serverUrl" => "url",
-            _ => KEYS.into_iter().find(|known| is_typo_of(key, known))?,
-        };
-        Some(respelling(definition, key, meant))
-    })
-}
-
-/// The fix for a member `key` that was meant to be `known`. It has no patch if the new key would
-/// approve, switch on or pass on something, since that is for the user to decide.
-fn respelling(definition: &Node, key: &str, known: &str) -> Fix {
-    use Purpose::{AutoApprove, Env, EnvFile, Switch};
-    let needs_consent = matches!(purpose_of(known), Some(AutoApprove | Env | EnvFile | Switch));
-    let member = definition.get(key).filter(|_| !needs_consent && definition.get(known).is_none());
-    let rename = member.map(|member| Patch::at(&member.at, Operation::Rename(known.to_owned())));
-    // A reader may have moved the member here from under another key.
-    let rename = rename.filter(|patch| patch.keys.last() == Some(&key.into()));
-    Fix { text: format!("Write `{known}`"), patches: Vec::from_iter(rename) }
 }
 
 /// The tables of servers under any harness's key, or a misspelling of one, with their key paths.
@@ -261,16 +246,16 @@ fn names_servers(key: &str) -> bool {
 }
 
 /// The key in small letters, without punctuation.
-fn simplified(key: &str) -> String {
+pub(super) fn simplified(key: &str) -> String {
     key.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
 }
 
-fn purpose_of(key: &str) -> Option<Purpose> {
+pub(super) fn purpose_of(key: &str) -> Option<Purpose> {
     let key = simplified(key);
     SPELLINGS.iter().find(|(_, words)| words.contains(&key.as_str())).map(|(purpose, _)| *purpose)
 }
 
-fn is_typo_of(key: &str, known: &str) -> bool {
+pub(super) fn is_typo_of(key: &str, known: &str) -> bool {
     // A leading `_`, `$` or `//` is how people comment a key out in JSON.
     let (plain, known) = (simplified(key), simplified(known));
     key.starts_with(|c: char| c.is_ascii_alphabetic())

@@ -13,12 +13,15 @@ use crate::audit::files::{self, Extent};
 use crate::base::error::{Exit, Result};
 use crate::base::place::subfolder;
 use crate::base::redact::Mask;
+use crate::commands::fix::{Examined, FixArgs, Subject};
 use crate::commands::flags::audit::HarnessArg;
 use crate::commands::flags::context::Context;
 use crate::commands::flags::host::folder;
 use crate::commands::flags::output::OutputArgs;
 use crate::commands::flags::policy::PolicyArgs;
 use crate::judge::evaluate;
+use crate::judge::policy::Policy;
+use crate::judge::rule::Finding;
 use crate::judge::rule::Severity;
 
 const EXAMPLES: &str =
@@ -28,6 +31,7 @@ gives the same answer on every machine.
 Examples:
   toolscore check                      Every config file of this project
   toolscore check .mcp.json            One file
+  toolscore check --fix                Mend what has one right answer
   toolscore check --staged             What is being committed, for a git hook
   toolscore check --out check.sarif    For GitHub code scanning";
 
@@ -40,6 +44,9 @@ pub struct Args {
     #[command(flatten)]
     policy: PolicyArgs,
     #[command(flatten)]
+    fixes: FixArgs,
+
+    #[command(flatten)]
     output: OutputArgs<Check>,
 }
 
@@ -50,7 +57,7 @@ pub struct Selection {
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Check the staged content of the files that are being committed
-    #[arg(long, conflicts_with = "files")]
+    #[arg(long, conflicts_with_all = ["files", "fix"])]
     pub staged: bool,
     /// The project's folder [default: this one, or if it has no config file, its repository]
     #[arg(long, value_name = "DIR")]
@@ -63,7 +70,16 @@ impl Args {
     pub fn run(mut self, context: &mut Context) -> Result<Exit> {
         let system_root = context.host.system_root()?;
         self.selection.resolve_project(context.host.home().ok(), system_root.clone())?;
-        self.output.emit(&self.selection.check(&self.policy, system_root, &mut context.mask)?)
+        let (host, found) = self.selection.locate(system_root)?;
+        let policy = self.policy.load(&host)?;
+        let subject = self.selection.to_fix(host.clone(), &found.files, &policy);
+        let fixer = self.fixes.run("check", subject, || context.host.host(Path::new(".")))?;
+        let mut report =
+            self.selection.judge(&host, &found, self.policy.load(&host)?, &mut context.mask);
+        // `--fix` cannot reach the staged content.
+        let has_patches = report.verdict.has_patches && (self.fixes.diff || !self.selection.staged);
+        report.fixes = fixer.report(has_patches, &context.mask)?;
+        self.output.emit(&report)
     }
 }
 
@@ -99,10 +115,30 @@ impl Selection {
         mask: &mut Mask,
     ) -> Result<Check> {
         let (host, found) = self.locate(system_root)?;
-        let mut policy = policy.load(&host)?;
+        Ok(self.judge(&host, &found, policy.load(&host)?, mask))
+    }
+
+    fn to_fix<'s>(&self, host: Host, paths: &'s [PathBuf], policy: &'s Policy) -> Subject<'s> {
+        let examine = move |host: &Host| {
+            let checked =
+                files::read(&host.for_one_audit(), paths, &harnesses::all(), &mut Mask::default());
+            let findings = evaluate::file_findings(&checked, host, &policy.servers);
+            Ok(Examined {
+                setups: checked.into_iter().map(|file| (file.harness, file.setup)).collect(),
+                findings,
+            })
+        };
+        let selected = self.harness.selected();
+        let covers = move |finding: &Finding| {
+            selected.iter().any(|harness| finding.harness == Some(harness.profile().id))
+        };
+        Subject { host, policy, examine: Box::new(examine), covers: Box::new(covers) }
+    }
+
+    fn judge(&self, host: &Host, found: &Discovered, mut policy: Policy, mask: &mut Mask) -> Check {
         policy.gates.fail_on.get_or_insert(Severity::High);
 
-        let checked = files::read(&host, &found.files, &self.harness.selected(), mask);
+        let checked = files::read(host, &found.files, &self.harness.selected(), mask);
         let extent = if self.staged {
             Extent::Staged
         } else if self.files.is_empty() && !self.harness.is_restricted() {
@@ -110,8 +146,8 @@ impl Selection {
         } else {
             Extent::Chosen
         };
-        let verdict = evaluate::files(&checked, &found.unreadable, extent, &host, &policy, mask);
-        Ok(Check::new(&host.cwd, &subfolder(&host), &checked, extent, verdict, mask))
+        let verdict = evaluate::files(&checked, &found.unreadable, extent, host, &policy, mask);
+        Check::new(&host.cwd, &subfolder(host), &checked, extent, verdict, mask)
     }
 
     fn folder(&self) -> Result<PathBuf> {

@@ -11,6 +11,7 @@ use crate::base::place::Folders;
 use crate::base::redact::{Mask, Safe};
 use crate::judge::policy::{Finding, Verdict};
 use crate::report::SCHEMA_VERSION;
+use crate::report::fixes::Fixes;
 
 /// What is wrong with a project's config files. Paths are relative to the project.
 #[derive(Serialize, JsonSchema)]
@@ -19,6 +20,9 @@ pub struct Check {
     pub files: Vec<CheckedFile>,
     #[serde(flatten)]
     pub verdict: Verdict,
+    /// Absent unless a finding has a fix with one right answer, or a flag asks for those.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fixes: Option<Fixes>,
     #[serde(skip)]
     pub extent: Extent,
     #[serde(skip)]
@@ -59,6 +63,7 @@ impl Check {
             schema_version: SCHEMA_VERSION,
             files: checked.iter().map(file).collect(),
             verdict,
+            fixes: None,
             extent,
             project: folders.project.clone(),
             subfolder: mask.path(subfolder),

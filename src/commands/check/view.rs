@@ -10,6 +10,7 @@ use crate::judge::policy::{Finding, Gate};
 use crate::judge::rule::Severity;
 use crate::render::common::see_the_rest;
 use crate::render::doc::{Doc, Line, Tone};
+use crate::render::fixes;
 use crate::render::{Detail, Format, Report, Sarif, findings};
 
 impl Report for Check {
@@ -27,8 +28,15 @@ impl Report for Check {
         items.extend(Finding::ranked(minor).iter().map(|group| item(group[0], group.len() - 1)));
         let is_cut = all.len() > items.len().min(detail.limit(10));
         doc.list(detail.items(10, items));
-        doc.note([see_the_rest(detail).filter(|_| is_cut)]);
+        doc.note([fixes::hint(self.fixes.as_ref()), see_the_rest(detail).filter(|_| is_cut)]);
         doc
+    }
+
+    fn appendix(&self) -> Doc {
+        fixes::section(
+            self.fixes.as_ref(),
+            &Folders { project: self.project.clone(), ..Folders::default() },
+        )
     }
 
     fn sarif(&self) -> Option<Sarif<'_>> {

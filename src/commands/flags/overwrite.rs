@@ -30,7 +30,7 @@ pub fn check(command: &ArgMatches, host_args: &HostArgs) -> Result<()> {
     let cause = if is_input(command, &host, &real, &head) {
         "it is an input of this command"
     } else if !is_report && is_config(command, &host, &host.resolve(out), &real, &head) {
-        "it is a harness's file, which toolscore never edits"
+        "it is a harness's file"
     } else {
         return Ok(());
     };

@@ -6,6 +6,7 @@ use super::survey::report::Survey;
 use super::survey::run::SurveyOptions;
 use crate::audit::Audit;
 use crate::base::error::{Exit, Result};
+use crate::commands::fix::{FixArgs, Subject};
 use crate::commands::flags::audit::AuditArgs;
 use crate::commands::flags::context::Context;
 use crate::commands::flags::output::OutputArgs;
@@ -26,16 +27,19 @@ pub struct Args {
     #[arg(long, value_name = "ID")]
     machine_id: Option<String>,
     /// Audit every project that the harnesses' own state lists; starts nothing
-    #[arg(long, conflicts_with_all = ["launch", "only"])]
+    #[arg(long, conflicts_with_all = ["launch", "only", "fix", "diff"])]
     all_projects: bool,
     /// As root: audit every home folder in place of --home and --project, reading only what its
     /// user could; starts nothing
-    #[arg(long, conflicts_with_all = ["launch", "only"])]
+    #[arg(long, conflicts_with_all = ["launch", "only", "fix", "diff"])]
     all_users: bool,
     #[command(flatten)]
     audit: AuditArgs,
     #[command(flatten)]
     gates: GateArgs,
+    #[command(flatten)]
+    fixes: FixArgs,
+
     #[command(flatten)]
     output: OutputArgs<Installed>,
 }
@@ -47,8 +51,12 @@ impl Args {
             return self.survey(&host);
         }
         let policy = self.gates.load(&host)?;
+        let subject = Subject::machine(host.clone(), self.audit.request(), &policy);
+        let fixer = self.fixes.run("installed", subject, || Ok(host.clone()))?;
         let mut audit = Audit::run(host, self.audit.request(), &mut context.mask)?;
-        let report = super::report(&mut audit, &policy, self.machine_id.as_deref(), &context.mask);
+        let mut report =
+            super::report(&mut audit, &policy, self.machine_id.as_deref(), &context.mask);
+        report.fixes = fixer.report(report.verdict.has_patches, &context.mask)?;
         self.output.emit(&report)
     }
 

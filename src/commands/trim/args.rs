@@ -11,18 +11,19 @@ use crate::commands::flags::audit::AuditArgs;
 use crate::commands::flags::context::Context;
 use crate::commands::flags::output::OutputArgs;
 use crate::commands::flags::values;
+use crate::write;
 
 const EXAMPLES: &str =
     "A GLOB is a server's name, or matches a tool's own name, the name that the model sees, or SERVER/TOOL.
 
 Examples:
   toolscore trim                         The ways to save, and what each saves
-  toolscore trim --unused                Do without what was never called
+  toolscore trim --unused --apply        Do without what was never called
   toolscore trim --drop github           Do without one server
   toolscore trim --launch --read-only    Hide all that may write
   toolscore trim --launch --max-tokens 50% --keep 'search_*'";
 
-/// Propose what to switch off, as snippets for each harness's config; edits nothing
+/// Plan what to switch off, and with --apply write it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -51,6 +52,10 @@ pub struct Args {
     /// what it has now
     #[arg(long, value_name = "N", value_parser = values::budget)]
     max_tokens: Option<Budget>,
+    /// Write the plan to the harnesses' configs; `toolscore undo` takes it back
+    #[arg(long)]
+    apply: bool,
+
     #[command(flatten)]
     audit: AuditArgs,
     #[command(flatten)]
@@ -59,8 +64,18 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<Exit> {
-        let Self { unused, unused_tools, since, read_only, keep, drop, max_tokens, audit, output } =
-            self;
+        let Self {
+            unused,
+            unused_tools,
+            since,
+            read_only,
+            keep,
+            drop,
+            max_tokens,
+            apply,
+            audit,
+            output,
+        } = self;
         let goal = Goal {
             unused: unused || unused_tools,
             unused_tools,
@@ -69,7 +84,9 @@ impl Args {
             drop,
             max_tokens,
         };
-        let mut audit = Audit::run(audit.host(context)?, audit.request(), &mut context.mask)?;
+        let host = audit.host(context)?;
+        let host = if apply { write::frozen(&host) } else { host };
+        let mut audit = Audit::run(host, audit.request(), &mut context.mask)?;
         audit.recall(&context.mask);
         if !audit.request.launch && audit.loadouts.iter().all(|loadout| loadout.members.is_empty())
         {
@@ -81,7 +98,11 @@ impl Args {
             if goal.needs_records() { usage::read(&audit, since, mask) } else { Vec::new() };
         let plans = super::plan(&audit, &usage, &goal);
         let options = super::options::all(&audit, &usage, &goal, &plans, mask);
-        let report = Trim::new(&audit, &goal, &plans, options, mask);
+        let mut report = Trim::new(&audit, &goal, &plans, options, mask);
+        let meets_budget = plans.iter().all(|plan| plan.least_tokens.is_none());
+        if apply && meets_budget && super::apply::write(&audit.host, &plans, &report)? {
+            report.mark_applied();
+        }
         output.emit(&report)
     }
 }

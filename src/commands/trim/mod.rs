@@ -2,16 +2,16 @@
 //! plan's edits laid over its files in memory.
 //!
 //! ```text
-//! goal -> choice (lossless, unused, budget) -> edits -> prediction
+//! goal -> choice (lossless, unused, budget) -> edits -> prediction -> apply
 //! ```
 
+mod apply;
 pub(super) mod args;
 mod budget;
 mod choice;
 mod goal;
 mod lossless;
 mod options;
-mod overlay;
 mod prediction;
 pub mod report;
 pub mod snippet;

@@ -8,8 +8,9 @@ use harnesses::model::edit::Edit;
 use harnesses::model::entry::{Entry, EntryId};
 use harnesses::model::offer::{Connected, Fate, Offer, Offered};
 
-use super::{Choice, Planner, overlay};
+use super::{Choice, Planner};
 use crate::audit::Cost;
+use crate::write::Change;
 
 pub struct Prediction {
     /// Patches and steps; no suggestions.
@@ -45,7 +46,11 @@ impl Planner<'_, '_> {
         let trim = choice.trim(loadout, defers);
         let mut edits = loadout.config.session.edits(loadout.entries(), &trim);
         edits.retain(|edit| !matches!(edit, Edit::Suggestion { .. }));
-        let (edited, verified) = overlay::apply(host, &edits);
+        // Steps by hand cannot be tried, and neither can a patch for a file that is not well formed.
+        let mut change = Change::default();
+        let mut is_tried = |edit: &Edit| matches!(edit, Edit::Patch { patches, .. } if change.add(host, patches).is_ok());
+        let verified = edits.iter().filter(|edit| is_tried(edit)).count() == edits.len();
+        let edited = change.applied_to(host);
         let (setup, session) = loadout.config.harness.setup(&edited);
 
         let (mut servers, mut connected, mut unlisted) = (Vec::new(), Vec::new(), Vec::new());

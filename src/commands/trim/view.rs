@@ -177,12 +177,18 @@ fn section(doc: &mut Doc, report: &Trim, plan: &HarnessPlan, detail: Detail) {
             Change::Merge { path, format, snippet, masked, .. } => {
                 let caution = ", but keep your own text where this shows it masked or escaped";
                 let path = report.folders.short(path);
-                if detail == Detail::LEAST {
+                if report.applied && !detail.is_all() {
+                    doc.paragraph(Tone::Good.of(safe!("Written to {}.", path)));
+                    continue;
+                } else if detail == Detail::LEAST {
                     let lines = counted(snippet.lines().count(), "line");
                     doc.paragraph(safe!("`--verbose` shows the {} to merge into {}.", lines, path));
                     continue;
                 }
-                doc.paragraph(safe!("Merge into {}{}:", path, if *masked { caution } else { "" }));
+                doc.paragraph(match report.applied {
+                    true => safe!("Written to {}:", path),
+                    false => safe!("Merge into {}{}:", path, if *masked { caution } else { "" }),
+                });
                 doc.code(if matches!(format, Syntax::Toml) { "toml" } else { "json" }, snippet);
             }
         }
@@ -281,9 +287,10 @@ fn footer(doc: &mut Doc, report: &Trim, detail: Detail) {
         any(|plan| plan.changes.iter().any(|change| matches!(change, Change::Merge { .. })));
     let hides = any(|plan| !plan.hidden.is_empty());
     let sentences = [
+        (merges && !report.applied, "Nothing was edited; `--apply` writes these changes."),
         (
-            merges,
-            "Nothing was edited. Put each key into the object or table that is already there; a list replaces the old one, whose items it repeats. A file in your home folder may also apply the names to other projects.",
+            report.applied,
+            "Restart a running harness to see the change. `toolscore undo` takes it back.",
         ),
         (any(|plan| !plan.verified), "The figures take the steps by hand as done."),
         (request.read_only, "A tool that a server adds later will not be hidden."),

@@ -7,6 +7,7 @@ pub mod report;
 mod tool_table;
 mod view;
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use harnesses::Host;
@@ -39,6 +40,8 @@ pub struct Matches {
     pub findings: Vec<Finding>,
     pub unreadable: Vec<Finding>,
     pub reviews: Reviews,
+    /// Whether any finding on the machine has a mechanical fix.
+    pub has_patches: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -84,10 +87,34 @@ pub fn look_up(
         return Err(missing::explain(name, &audit, &matches, search));
     }
     matches.entries.sort_by_key(|entry| (entry.loadout, !audit.entry(*entry).loads(), entry.entry));
+    let has_patches = findings.iter().any(|finding| !finding.fix.patches.is_empty());
     keep_relevant(&mut findings, &audit, &matches.entries);
     let differences = differences::of(&audit, &matches.entries, mask);
     let unreadable = unreadable_files(&audit);
-    Ok((audit, Matches { differences, findings, unreadable, reviews, ..matches }))
+    Ok((audit, Matches { has_patches, differences, findings, unreadable, reviews, ..matches }))
+}
+
+/// Tells the findings on the server that `name` stands for, and those on the files that define it.
+fn own_findings(name: &str, host: &Host, request: &Request) -> impl Fn(&Finding) -> bool {
+    let places = LazyCell::new(move || {
+        let (mut names, mut files) = (HashSet::new(), HashSet::new());
+        let request = Request { launch: false, ..request.clone() };
+        for audit in Audit::run(host.clone(), request, &mut Mask::default()).iter() {
+            let by_name = server_entries(audit, name);
+            let by_short_name = entries_where(audit, |server| {
+                by_name.is_empty() && has_short_name(audit, server, name)
+            });
+            for entry in by_name.iter().chain(&by_short_name).map(|at| audit.entry(*at)) {
+                names.insert(entry.name.clone());
+                files.insert(entry.at.path.clone());
+            }
+        }
+        (names, files)
+    });
+    move |finding| match (&finding.server, &*places) {
+        (Some(server), (names, _)) => names.contains(server),
+        (None, (_, files)) => finding.at.as_ref().is_some_and(|at| files.contains(&at.path)),
+    }
 }
 
 /// Keeps the findings that matter to a user, on the entries that load or would after a prompt.

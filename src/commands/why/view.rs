@@ -14,6 +14,7 @@ use crate::judge::rule::Severity;
 use crate::render::common::see_the_rest;
 use crate::render::common::tokens_caption;
 use crate::render::doc::{Doc, Item, Line, Tone};
+use crate::render::fixes;
 use crate::render::{Detail, Report, findings};
 use crate::report::installed::Spending;
 use crate::report::installed::matrix::Standing;
@@ -27,6 +28,10 @@ const FINDINGS: usize = 6;
 const TOOLS: usize = 40;
 
 impl Report for Why {
+    fn appendix(&self) -> Doc {
+        fixes::section(self.fixes.as_ref(), &self.folders)
+    }
+
     fn view(&self, detail: Detail) -> Doc {
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(&self.headline));
@@ -71,6 +76,7 @@ impl Report for Why {
             untried.partition(|entry| entry.transport == Some(Transport::Stdio));
         let suggests_launch = |entries: Vec<_>| !entries.is_empty();
         doc.note([
+            fixes::hint(self.fixes.as_ref()),
             (!absent.is_empty()).then(|| safe!("Not configured in {}.", listed(&absent))),
             (!self.unlisted.is_empty())
                 .then(|| safe!("Not listed, so not searched: {}.", some_of(&self.unlisted, 5))),

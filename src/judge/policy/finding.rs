@@ -66,7 +66,7 @@ impl Finding {
         self.audience != Some(Audience::Author)
     }
 
-    fn new(finding: &crate::judge::rule::Finding, mask: &Mask) -> Self {
+    pub fn new(finding: &crate::judge::rule::Finding, mask: &Mask) -> Self {
         let text = |text: &str| mask.line(text).cut(MAX_CHARACTERS);
         let place = finding.at.as_ref().map(|at| Place::new(at, mask));
         Self {

@@ -57,6 +57,7 @@ impl Policy {
         measures: &Measures,
         mask: &Mask,
     ) -> Verdict {
+        let has_patches = findings.iter().any(|finding| !finding.fix.patches.is_empty());
         let mut findings = Finding::all(findings, mask);
         let mut used = vec![false; self.ignores.len()];
         let before = findings.len();
@@ -88,7 +89,7 @@ impl Policy {
             )
         });
         let gates = self.gates.judge(&findings, measures);
-        Verdict { findings, ignored, policy: file, gates }
+        Verdict { findings, ignored, policy: file, gates, has_patches }
     }
 
     pub fn severity(&self, finding: &Finding) -> Severity {

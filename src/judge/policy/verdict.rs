@@ -16,6 +16,9 @@ pub struct Verdict {
     /// The policy file in force.
     pub policy: Option<Safe>,
     pub gates: Vec<Gate>,
+    /// Whether the fix of any finding is mechanical.
+    #[serde(skip)]
+    pub has_patches: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]

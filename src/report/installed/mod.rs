@@ -28,6 +28,7 @@ use crate::audit::{Audit, Loadout};
 use crate::base::redact::{Mask, Safe};
 use crate::judge::evaluate::Evaluation;
 use crate::judge::policy::Verdict;
+use crate::report::fixes::Fixes;
 
 /// Which servers and tools each harness loads on one machine, for one project. A count that is not
 /// known is null. Token figures are estimates, each on its harness's `token_basis`.
@@ -49,6 +50,9 @@ pub struct Installed {
     pub collisions: Vec<Collision>,
     #[serde(flatten)]
     pub verdict: Verdict,
+    /// Absent unless a finding has a fix with one right answer, or a flag asks for those.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fixes: Option<Fixes>,
     /// The project's path inside its repository, which SARIF paths start from.
     #[serde(skip)]
     pub subfolder: Safe,
@@ -107,6 +111,7 @@ impl Installed {
             servers,
             collisions: Collision::all(audit, &overlaps, mask),
             verdict,
+            fixes: None,
             subfolder: mask.path(&audit.subfolder),
         };
         Self { headline: headline::of(&matrix::Matrix::of(&report)), ..report }

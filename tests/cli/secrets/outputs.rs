@@ -21,6 +21,8 @@ pub const ON_A_MACHINE: &[(&str, i32)] = &[
     ("usage", 0),
     ("trim", 0),
     ("check", 1),
+    ("check --diff", 1),
+    ("installed --diff", 0),
     ("trim --launch --remote --read-only", 0),
     ("fleet old.json", 0),
     ("diff empty.json old.json", 1),

@@ -1,5 +1,7 @@
 //! Edits JSON, with or without comments, through jsonc-parser's concrete syntax tree.
 
+use jsonc_parser::CollectOptions;
+use jsonc_parser::common::Ranged;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObjectProp, CstRootNode};
 use serde_json::Value;
 
@@ -14,13 +16,47 @@ pub fn edit(text: &str, steps: &[Patch]) -> Option<String> {
     let is_blank = |line: &str| line.trim().is_empty() && line.ends_with('\n');
     let lines = text.split_inclusive('\n');
     let text: String = lines.map(|line| if is_blank(line) { BLANK_LINE } else { line }).collect();
-    let root = CstRootNode::parse(&text, &json::options(Dialect::JSONC)).ok()?;
-    for step in steps {
-        let (key, parents) = step.keys.split_last()?;
-        let parent = parents.iter().try_fold(root.object_value_or_set().into(), child)?;
-        change(parent, key, &step.operation)?;
-    }
-    Some(root.to_string().replace(BLANK_LINE, "\n"))
+    let edited = steps.iter().try_fold(text, |text, step| {
+        with_inline_member(&text, step).or_else(|| {
+            let root = CstRootNode::parse(&text, &json::options(Dialect::JSONC)).ok()?;
+            let (key, parents) = step.keys.split_last()?;
+            let parent = parents.iter().try_fold(root.object_value_or_set().into(), child)?;
+            change(parent, key, &step.operation)?;
+            Some(root.to_string())
+        })
+    });
+    Some(edited?.replace(BLANK_LINE, "\n"))
+}
+
+/// Adds a member to an object that does not have a line for each, which the library would give it.
+/// `None` for any other step.
+fn with_inline_member(text: &str, step: &Patch) -> Option<String> {
+    let (Operation::Set(value), (Key::Name(name), parents)) =
+        (&step.operation, step.keys.split_last()?)
+    else {
+        return None;
+    };
+    let parsed = jsonc_parser::parse_to_ast(
+        text,
+        &CollectOptions::default(),
+        &json::options(Dialect::JSONC),
+    );
+    let root = parsed.ok()?.value?;
+    let parent = parents.iter().try_fold(&root, |parent, key| match key {
+        Key::Name(name) => parent
+            .as_object()?
+            .properties
+            .iter()
+            .rfind(|member| member.name.as_str() == &**name)
+            .map(|member| &member.value),
+        Key::Index(index) => parent.as_array()?.elements.get(*index),
+    });
+    let object = parent?.as_object().filter(|object| object.get(name).is_none())?;
+    let starts_line = |at: usize| text[..at].trim_end_matches([' ', '\t']).ends_with('\n');
+    let is_laid_out =
+        object.properties.iter().map(Ranged::start).chain([object.end() - 1]).all(starts_line);
+    let end = object.properties.last().filter(|_| !is_laid_out)?.end();
+    Some(format!("{}, {}: {value}{}", &text[..end], Value::from(&**name), &text[end..]))
 }
 
 fn change(parent: CstNode, key: &Key, operation: &Operation) -> Option<()> {
@@ -41,6 +77,7 @@ fn change(parent: CstNode, key: &Key, operation: &Operation) -> Option<()> {
         (Operation::Remove, Key::Name(name)) => {
             members(&parent, name).into_iter().for_each(CstObjectProp::remove)
         }
+        (Operation::Replace { .. } | Operation::RemoveStrayCommas, _) => return None,
         (Operation::Remove, Key::Index(_)) => child(parent, key)?.remove(),
         (Operation::Rename(new_name), _) => {
             for member in members(&parent, key.name()?) {

@@ -3,6 +3,8 @@
 //! A format's own library makes the change. Since each also tidies other lines, only the lines
 //! that the change touched are taken from it, and the result is read again to prove its meaning.
 
+mod carry;
+mod commas;
 mod excerpt;
 mod json;
 mod toml;
@@ -12,8 +14,11 @@ use std::path::Path;
 use serde_json::Value;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
+use super::Operation;
 use super::{Diagnostic, Document, FileFormat, Location, Patch};
 use excerpt::Excerpt;
+
+pub use carry::carry_over;
 
 /// The bytes of `file` after those of `patches` that are for it, in order. `present` is empty for
 /// a file that does not exist yet. Comments, order, indentation, line ends, a byte order mark and
@@ -22,7 +27,11 @@ pub fn apply(file: &Path, present: &[u8], patches: &[Patch]) -> Result<Vec<u8>, 
     let refusal = |cause: &str| {
         Diagnostic::malformed(&Location::file(file), cause, "Make the change by hand")
     };
-    let patches: Vec<&Patch> = patches.iter().filter(|patch| patch.file == file).collect();
+    let own = patches.iter().filter(|patch| patch.file == file);
+    let (for_commas, patches): (Vec<&Patch>, _) =
+        own.partition(|patch| patch.operation == Operation::RemoveStrayCommas);
+    let mended = (!for_commas.is_empty()).then(|| commas::without_stray(present));
+    let present = mended.as_deref().unwrap_or(present);
     let excerpt = Excerpt::of(file, present, &patches)?;
     let original =
         str::from_utf8(&excerpt.bytes).map_err(|_| refusal("bytes that are not UTF-8"))?;

@@ -40,6 +40,7 @@ fn change(parent: &mut Item, key: &Key, operation: &Operation) -> Option<()> {
             insert_item(parent.as_array_mut()?, key.index()?, inline(json)?)?
         }
         (Operation::Rename(name), _) => rename(parent.as_table_like_mut()?, key.name()?, name)?,
+        (Operation::Replace { .. } | Operation::RemoveStrayCommas, _) => return None,
         (Operation::Remove, Key::Index(index)) => match parent {
             Item::ArrayOfTables(tables) => _ = tables.remove(*index),
             list => _ = list.as_array_mut()?.remove(*index),

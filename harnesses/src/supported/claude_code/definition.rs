@@ -4,6 +4,7 @@ use super::profile::NAME;
 use super::tools::text;
 use super::{schema, variables};
 use crate::document::{Code, Diagnostic, Node};
+use crate::document::{Fix, Patch};
 use crate::model::entry::{Entry, Scope, Transport};
 use crate::model::placeholder;
 use crate::reading::Reading;
@@ -29,6 +30,9 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
 /// The names of Claude Code's own servers.
 pub const RESERVED: &[&str] =
     &["workspace", "computer-use", "claude-in-chrome", "Claude Preview", "Claude Browser"];
+
+/// Other harnesses' words for a `type`.
+const FOREIGN_TYPES: [&str; 4] = ["local", "remote", "streamableHttp", "streamable_http"];
 
 /// The entry for a definition. It is stopped if the definition is invalid, and otherwise loads.
 pub fn judge(reading: &mut Reading, name: &str, scope: Scope, definition: &Node) -> Entry {
@@ -65,7 +69,7 @@ fn bare_url(definition: &Node) -> Option<&Node> {
 /// The transport of a valid definition, or the first fault of an invalid one.
 pub fn transport(name: &str, definition: &Node) -> Result<Transport, Diagnostic> {
     if let Some(url) = bare_url(definition) {
-        let fix = "Add `\"type\": \"http\"`";
+        let fix = type_fix("Add", definition);
         return Err(Diagnostic::malformed(&url.at, "a `url` without a `type`", fix));
     }
     let transport = match definition.text("type") {
@@ -80,8 +84,28 @@ pub fn transport(name: &str, definition: &Node) -> Result<Transport, Diagnostic>
         }
         _ => definition.text("url").is_none().then_some("`url`"),
     };
+    let is_foreign_type = definition.text("type").is_some_and(|kind| FOREIGN_TYPES.contains(&kind));
     let fault = shape_of(Some(transport)).fault(&[name], definition);
+    let fault =
+        fault.map(
+            |fault| if is_foreign_type { fault.fix(type_fix("Write", definition)) } else { fault },
+        );
     fault.or_else(|| Some(Diagnostic::lacking(missing?, definition))).map_or(Ok(transport), Err)
+}
+
+/// The fix that gives a definition the `type` that its other keys call for.
+fn type_fix(verb: &str, definition: &Node) -> Fix {
+    let address = definition.text("url").map(|url| url.split(['?', '#']).next().unwrap_or(url));
+    let kind = match address {
+        None => "stdio",
+        Some(url) if url.starts_with("ws") => "ws",
+        Some(url) if url.trim_end_matches('/').ends_with("/sse") => "sse",
+        Some(_) => "http",
+    };
+    Fix::with(
+        format!("{verb} `\"type\": \"{kind}\"`"),
+        [Patch::member(&definition.at, "type", kind)],
+    )
 }
 
 /// Reports where a valid definition does not do what its author expects.

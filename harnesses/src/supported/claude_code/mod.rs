@@ -86,6 +86,11 @@ impl Harness for ClaudeCode {
         host.exists(&folder.join(MANIFEST)) || above.any(|dir| host.exists(&dir.join(MARKETPLACE)))
     }
 
+    fn lock_for(&self, host: &Host, file: &Path) -> Option<PathBuf> {
+        let state_file = places::Places::of(host).state_file;
+        (host.files.real_path(&state_file) == file).then(|| state_file.with_added_extension("lock"))
+    }
+
     fn records(&self, host: &Host) -> Option<Vec<Source>> {
         Some(records::sources(host))
     }

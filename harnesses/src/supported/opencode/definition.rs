@@ -5,6 +5,7 @@ use super::profile::NAME;
 use super::schema::{self, LOCAL, REMOTE, SWITCH, TYPED, V2_LOCAL, V2_REMOTE, V2_TIMEOUT};
 use super::templates::{has_placeholder, is_unresolved};
 use crate::document::{Code, Diagnostic, Node, Value};
+use crate::document::{Fix, Patch};
 use crate::model::entry::{Scope, State, Stop};
 use crate::model::offer::mangle;
 use crate::reading::Reading;
@@ -191,9 +192,18 @@ pub fn shape_for<'s>(
     let shape = if is_remote { remote } else { local };
     let fault = |shape| schema::fault(shape, &[name], node);
     match fault(&TYPED).filter(|_| node.as_table().is_some()) {
-        Some(wrong_type) => Err(wrong_type.fix(type_advice(node))),
+        Some(wrong_type) => Err(wrong_type.fix(Fix::with(type_advice(node), type_patch(node)))),
         None => fault(shape).map_or(Ok(shape), Err),
     }
+}
+
+fn type_patch(node: &Node) -> Option<Patch> {
+    let kind = match (node.text("url"), node.get("command")) {
+        (Some(_), None) => "remote",
+        (None, Some(command)) if command.as_list().is_some() => "local",
+        _ => return None,
+    };
+    Some(Patch::member(&node.at, "type", kind))
 }
 
 fn type_advice(node: &Node) -> &'static str {

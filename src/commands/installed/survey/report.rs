@@ -91,5 +91,11 @@ fn verdict(reports: &[Installed], fail_on: Option<Severity>, complete: bool) -> 
     let by_measures = [GateKind::FailUnder, GateKind::MaxTokens].into_iter().filter_map(worst);
     let gates = by_findings.into_iter().chain(by_measures).collect();
     let policy = verdicts().find_map(|verdict| verdict.policy.clone());
-    Verdict { findings, ignored: verdicts().map(|verdict| verdict.ignored).sum(), policy, gates }
+    Verdict {
+        findings,
+        ignored: verdicts().map(|verdict| verdict.ignored).sum(),
+        policy,
+        gates,
+        has_patches: false,
+    }
 }

@@ -10,6 +10,7 @@ use crate::base::prose::listed;
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Gate;
 use crate::render::doc::{Doc, Item, Tone};
+use crate::render::fixes;
 use crate::render::page::Page;
 use crate::render::{Detail, Format, Report, Sarif, findings};
 use crate::report::installed::matrix::Matrix;
@@ -31,6 +32,10 @@ impl Report for Installed {
 
     /// With ten servers, that makes 32 lines.
     const PROSE_LINES: usize = 17;
+
+    fn appendix(&self) -> Doc {
+        fixes::section(self.fixes.as_ref(), &self.machine.folders)
+    }
 
     fn page(&self) -> Page {
         super::page::layout(self)
@@ -124,6 +129,7 @@ fn footer(doc: &mut Doc, report: &Installed, matrix: &Matrix, detail: Detail) {
             (!report.request.launch && !report.gates().is_empty())
                 .then(|| "Without --launch, no tool was checked.".into()),
             findings::ignored(report.verdict.ignored),
+            fixes::hint(report.fixes.as_ref()),
             (is_short && !report.servers.is_empty()).then(|| {
                 "`toolscore why NAME` explains one server; `--verbose` shows the rest.".into()
             }),

@@ -28,6 +28,8 @@ pub struct Trim {
     pub schema_version: u32,
     pub headline: Safe,
     pub request: TrimRequest,
+    /// The changes of the kind `merge` were written.
+    pub applied: bool,
     /// If the figures come from earlier launches and not from this run: when the oldest was, in RFC 3339.
     pub remembered_at: Option<Safe>,
     /// By id.
@@ -77,6 +79,10 @@ pub struct UnmatchedGlob {
 }
 
 impl Trim {
+    pub fn mark_applied(&mut self) {
+        (self.applied, self.headline) = (true, safe!("Applied. {}", self.headline));
+    }
+
     /// Whether tools were listed, now or earlier.
     pub fn has_figures(&self) -> bool {
         self.request.launch || self.remembered_at.is_some()
@@ -140,6 +146,7 @@ impl Trim {
             unmatched: unmatched.collect(),
             options,
             gates,
+            applied: false,
             folders: Folders::of(&audit.host, mask),
         };
         let untried = if goal.max_tokens.is_some() && !report.has_figures() {

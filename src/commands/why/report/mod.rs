@@ -16,6 +16,7 @@ use crate::judge::definition::effect::Effect;
 use crate::judge::definition::tool::Tool;
 use crate::judge::policy::Finding;
 use crate::report::SCHEMA_VERSION;
+use crate::report::fixes::Fixes;
 use crate::report::installed::EntryRow;
 
 /// Every entry of a server or tool, and why it does or does not load in each harness.
@@ -41,6 +42,9 @@ pub struct Why {
     pub unlisted: Vec<Safe>,
     /// The `file-unreadable` findings of the harnesses asked. Each file may change the answer.
     pub unreadable: Vec<Finding>,
+    /// Absent unless a finding has a fix with one right answer, or a flag asks for those.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fixes: Option<Fixes>,
     #[serde(flatten)]
     pub folders: Folders,
     #[serde(skip)]
@@ -94,6 +98,7 @@ impl Why {
             server_tools: rows().filter(|_| !matches.is_tool).collect(),
             differences: matches.differences.clone(),
             generated_at: audit.finished_at,
+            fixes: None,
             unlisted: unlisted.into_iter().collect(),
             unreadable: Finding::all(&matches.unreadable, mask),
             folders: Folders::of(&audit.host, mask),

@@ -1,3 +1,4 @@
+use harnesses::document::{Fix, Operation, Patch};
 use harnesses::model::entry::Entry;
 use harnesses::model::placeholder::{self, Form, Placeholder};
 use harnesses::model::written::{Field, Setting};
@@ -126,11 +127,26 @@ fn finding(subject: &Subject, entry: &Entry, setting: &Setting, found: &Placehol
     };
     let is_folder = FOLDER_STARTS.iter().any(|start| found.name.starts_with(start));
     let fix = if found.form == Form::Tilde || is_folder {
-        "Write the path out, or relative to the project".to_owned()
+        "Write the path out, or relative to the project".into()
     } else {
-        format!("Instead, {}", subject.harness.variable_advice(setting, &variable))
+        let advice = subject.harness.variable_advice(setting, &variable);
+        let patch = respelling(setting, found, &advice).filter(|_| is_variable);
+        Fix::with(format!("Instead, {advice}"), patch)
     };
     RULE.finding(message, fix).at(&setting.at).entry(entry)
+}
+
+/// The patch, if the advice is only to spell the same variable in another way.
+fn respelling(setting: &Setting, found: &Placeholder, advice: &str) -> Option<Patch> {
+    use Form::{Bare, BraceEnv, Braced, DollarEnv, Percent};
+    let old = setting.text()[found.range.clone()].to_owned();
+    // `$KEY` must not be replaced inside `$KEY_2`.
+    let is_plain = matches!(found.form, Bare | Braced | DollarEnv | BraceEnv | Percent)
+        && found.default.is_none()
+        && (found.form != Bare || setting.text().matches(&old).count() == 1);
+    let spellings = [Braced, DollarEnv, BraceEnv].map(|form| spelling(form, found.name));
+    let new = spellings.into_iter().find(|new| is_plain && advice == format!("write `{new}`"))?;
+    Some(Patch::at(&setting.at, Operation::Replace { old, new }))
 }
 
 fn spelling(form: Form, name: &str) -> String {

@@ -112,16 +112,20 @@ fn write(
     planned: &[FileChange],
     record: impl Fn(&[FileChange]) -> Result<(), Refusal>,
 ) -> Result<Vec<FileChange>, Failure> {
-    let attempt = || {
+    let lock_all = || {
+        let locks = planned.iter().map(|file| step(&file.path, || Lock::take(host, &file.path)));
+        locks.collect::<Result<Vec<_>, _>>()
+    };
+    // A harness waits only briefly for its lock, so the slow work is first tried without it.
+    let attempt = |number: usize| {
+        let early_locks = (number > 0).then(lock_all).transpose()?;
         let mut files = planned.iter().map(FileChange::rebased).collect::<Result<Vec<_>, _>>()?;
         files.retain(|file| file.before != file.after);
         record(&files)?;
         for FileChange { path, after, .. } in &files {
             step(path, || after.as_ref().map_or(Ok(()), |bytes| file::write_draft(path, bytes)))?;
         }
-        // A harness waits only briefly for its lock, so all slow work is done before it is taken.
-        let locks = files.iter().map(|file| step(&file.path, || Lock::take(host, &file.path)));
-        let _locks = locks.collect::<Result<Vec<_>, _>>()?;
+        let _locks = early_locks.map_or_else(lock_all, Ok)?;
         for FileChange { path, before, .. } in &files {
             if step(path, || file::read(path))? != *before {
                 return Ok(None);
@@ -130,7 +134,8 @@ fn write(
         replace_all(&files).map(|()| Some(files))
     };
     let busy = || Refusal::new(&planned[0].path, "another program keeps changing it").into();
-    let written = (0..ATTEMPTS).find_map(|_| attempt().transpose()).unwrap_or_else(|| Err(busy()));
+    let written =
+        (0..ATTEMPTS).find_map(|number| attempt(number).transpose()).unwrap_or_else(|| Err(busy()));
     planned.iter().for_each(|file| file::remove_draft(&file.path));
     written
 }

@@ -43,10 +43,11 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "action",
-        choices=[*ACTIONS, *usage.actions.ACTIONS],
+        choices=[*ACTIONS, "verify-writes", *usage.actions.ACTIONS],
         help="write what the harness did into each world, compare it with the world's recording, "
         "or print it together with the definitions that the model was sent; "
-        "store a harness's records of calls, or check `toolscore usage` on fresh ones",
+        "store a harness's records of calls, or check `toolscore usage` on fresh ones; "
+        "have toolscore write a world's configs, and check what the harness makes of them",
     )
     parser.add_argument(
         "targets", nargs="+", help="world files or folders of them; for usage, harnesses"
@@ -59,10 +60,22 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
+def verify_writes(path: Path, world: Json, harness: Path) -> bool:
+    programs = {"mock-server": toolchain.mock_server(), "toolscore": toolchain.toolscore()}
+    command = [*sandbox.PYTHON, "/lab/recorder/writes.py"]
+    with sandbox.new_root() as root:
+        done = sandbox.run(root, {**programs, "harness": harness}, command, json.dumps(world))
+    for line in done.stdout.splitlines() or [done.stderr.splitlines()[-1]]:
+        print(f"{path}: {line}")
+    return not done.stdout
+
+
 def run(action: str, path: Path, release: str | None, installed: Path | None) -> bool:
     world = json.loads(path.read_text())
     harness = installed or toolchain.harness(world["harness"], release)
     try:
+        if action == "verify-writes":
+            return verify_writes(path, world, harness)
         seen = sandbox.observe(world, harness, toolchain.mock_server())
     except sandbox.ObservationError as error:
         print(f"{path}: not observed: {error}")
@@ -76,7 +89,7 @@ def run_worlds(args: argparse.Namespace) -> bool:
         sys.exit("no world files found")
     # One at a time: the drivers wait for quiet, which a busy machine would fake.
     done = sum(run(args.action, path, args.release, args.installed) for path in files)
-    verb = "agree" if args.action == "verify" else "observed"
+    verb = "agree" if args.action.startswith("verify") else "observed"
     print(f"{done} of {len(files)} worlds {verb}", file=sys.stderr)
     return done == len(files)
 
@@ -94,7 +107,7 @@ def run_usage(args: argparse.Namespace) -> bool:
 def main() -> int:
     args = parse_arguments()
     try:
-        succeeded = run_worlds(args) if args.action in ACTIONS else run_usage(args)
+        succeeded = run_usage(args) if args.action in usage.actions.ACTIONS else run_worlds(args)
     except (OSError, ValueError, subprocess.CalledProcessError) as error:
         sys.exit(str(error))
     return 0 if succeeded else 1

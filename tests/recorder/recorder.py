@@ -13,6 +13,7 @@ from pathlib import Path
 import sandbox
 import toolchain
 import usage.actions
+import usage.result_limits
 from world import Json, differences, recording, world_files
 
 
@@ -43,14 +44,17 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "action",
-        choices=[*ACTIONS, "verify-writes", *usage.actions.ACTIONS],
+        choices=[*ACTIONS, "verify-writes", "measure-results", *usage.actions.ACTIONS],
         help="write what the harness did into each world, compare it with the world's recording, "
         "or print it together with the definitions that the model was sent; "
         "store a harness's records of calls, or check `toolscore usage` on fresh ones; "
-        "have toolscore write a world's configs, and check what the harness makes of them",
+        "have toolscore write a world's configs, and check what the harness makes of them; "
+        "find the largest tool result that a harness passes on whole",
     )
     parser.add_argument(
-        "targets", nargs="+", help="world files or folders of them; for usage, harnesses"
+        "targets",
+        nargs="+",
+        help="world files or folders of them; for usage and results, harnesses",
     )
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--release", help="an npm version or tag (default: the driver's RELEASE)")
@@ -104,10 +108,19 @@ def run_usage(args: argparse.Namespace) -> bool:
     return done == len(args.targets)
 
 
+def measure_results(args: argparse.Namespace) -> bool:
+    done = sum(
+        usage.result_limits.run(name, args.installed or toolchain.harness(name, args.release))
+        for name in args.targets
+    )
+    return done == len(args.targets)
+
+
 def main() -> int:
     args = parse_arguments()
+    runners = {"measure-results": measure_results} | dict.fromkeys(usage.actions.ACTIONS, run_usage)
     try:
-        succeeded = run_usage(args) if args.action in usage.actions.ACTIONS else run_worlds(args)
+        succeeded = runners.get(args.action, run_worlds)(args)
     except (OSError, ValueError, subprocess.CalledProcessError) as error:
         sys.exit(str(error))
     return 0 if succeeded else 1

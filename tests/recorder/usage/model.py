@@ -22,11 +22,11 @@ class Move(NamedTuple):
 @dataclass
 class Script:
     moves: deque[Move] = field(default_factory=deque)
-    requests: int = 0
+    requests: list[str] = field(default_factory=list)
     """Those of the conversation. Side requests, as for a title, are left out."""
 
-    def next_move(self) -> Move | None:
-        self.requests += 1
+    def next_move(self, request: bytes) -> Move | None:
+        self.requests.append(request.decode())
         return self.moves.popleft() if self.moves else None
 
 
@@ -40,7 +40,7 @@ class AnthropicApi(mock_api.Handler):
             self.reply(404)
             return
         request = json.loads(body)
-        if request.get("tools") and (move := script.next_move()):
+        if request.get("tools") and (move := script.next_move(body)):
             self.reply_events(mock_api.anthropic_call(request["model"], *move))
         else:
             self.reply_events(mock_api.anthropic_text(request["model"], REPLY))

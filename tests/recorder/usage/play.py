@@ -92,7 +92,7 @@ def main(name: str) -> None:
         "harness": caller.HARNESS,
         "version": lab.package_version(drivers.load(name).PACKAGE),
         "sessions": sum(turn.start != "resume" for turn in turns),
-        "model_requests": script.requests,
+        "model_requests": len(script.requests),
         **outcome(asked, served),
     }
     (lab.FOLDER / "truth.json").write_text(json.dumps(truth, indent=1) + "\n")

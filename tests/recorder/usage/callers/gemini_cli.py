@@ -41,9 +41,8 @@ class Api(driver.Api):
         if "streamGenerateContent" not in self.path:
             super().do_POST()
             return
-        self.body()
         part: Json = {"text": REPLY}
-        if move := script.next_move():
+        if move := script.next_move(self.body()):
             part = {"functionCall": {"name": move.tool, "args": move.arguments}}
         candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
         chunk = {"candidates": [candidate], "usageMetadata": USAGE}

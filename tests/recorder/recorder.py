@@ -10,10 +10,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import results.action
 import sandbox
 import toolchain
 import usage.actions
-import usage.result_limits
 from world import Json, differences, recording, world_files
 
 
@@ -44,7 +44,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "action",
-        choices=[*ACTIONS, "verify-writes", "measure-results", *usage.actions.ACTIONS],
+        choices=[*ACTIONS, "verify-writes", *usage.actions.ACTIONS, results.action.NAME],
         help="write what the harness did into each world, compare it with the world's recording, "
         "or print it together with the definitions that the model was sent; "
         "store a harness's records of calls, or check `toolscore usage` on fresh ones; "
@@ -108,9 +108,9 @@ def run_usage(args: argparse.Namespace) -> bool:
     return done == len(args.targets)
 
 
-def measure_results(args: argparse.Namespace) -> bool:
+def run_results(args: argparse.Namespace) -> bool:
     done = sum(
-        usage.result_limits.run(name, args.installed or toolchain.harness(name, args.release))
+        results.action.run(name, args.installed or toolchain.harness(name, args.release))
         for name in args.targets
     )
     return done == len(args.targets)
@@ -118,7 +118,7 @@ def measure_results(args: argparse.Namespace) -> bool:
 
 def main() -> int:
     args = parse_arguments()
-    runners = {"measure-results": measure_results} | dict.fromkeys(usage.actions.ACTIONS, run_usage)
+    runners = {**dict.fromkeys(usage.actions.ACTIONS, run_usage), results.action.NAME: run_results}
     try:
         succeeded = runners.get(args.action, run_worlds)(args)
     except (OSError, ValueError, subprocess.CalledProcessError) as error:

@@ -2,6 +2,7 @@
 
 import json
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -22,11 +23,15 @@ class Move(NamedTuple):
 @dataclass
 class Script:
     moves: deque[Move] = field(default_factory=deque)
-    requests: list[str] = field(default_factory=list)
+    requests: int = 0
     """Those of the conversation. Side requests, as for a title, are left out."""
+    listener: Callable[[Json], None] | None = None
+    """Sees each of those requests first, and may queue moves."""
 
-    def next_move(self, request: bytes) -> Move | None:
-        self.requests.append(request.decode())
+    def next_move(self, request: Json) -> Move | None:
+        self.requests += 1
+        if self.listener:
+            self.listener(request)
         return self.moves.popleft() if self.moves else None
 
 
@@ -40,7 +45,7 @@ class AnthropicApi(mock_api.Handler):
             self.reply(404)
             return
         request = json.loads(body)
-        if request.get("tools") and (move := script.next_move(body)):
+        if request.get("tools") and (move := script.next_move(request)):
             self.reply_events(mock_api.anthropic_call(request["model"], *move))
         else:
             self.reply_events(mock_api.anthropic_text(request["model"], REPLY))

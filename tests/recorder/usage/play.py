@@ -11,7 +11,7 @@ import inside
 import lab
 from usage import callers, scenario
 from usage.model import script
-from usage.scenario import MARKER, Tool, Turn
+from usage.scenario import MARKER, Start, Tool, Turn
 from world import Json
 
 PLACES = inside.Places(f"http://{inside.REMOTE_ADDRESS}")
@@ -40,6 +40,17 @@ def served_calls() -> list[Tool]:
     ]
 
 
+def run_turn(caller: callers.Caller, start: Start) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        caller.command(start, f"{MARKER}prompt"),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=LIMIT_SECONDS,
+        check=False,
+    )
+
+
 def play(caller: callers.Caller, turn: Turn) -> list[Tool]:
     """The calls that reached a server. Fails unless those are all but the denied one."""
     inside.enter({"cwd": turn.project}, PLACES)
@@ -49,14 +60,7 @@ def play(caller: callers.Caller, turn: Turn) -> list[Tool]:
     for tool in turn.calls:
         script.moves.extend(caller.moves(tool, {"text": f"{MARKER}argument"}))
     before = len(served_calls())
-    done = subprocess.run(
-        caller.command(turn.start, f"{MARKER}prompt"),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=LIMIT_SECONDS,
-        check=False,
-    )
+    done = run_turn(caller, turn.start)
     served = served_calls()[before:]
     if script.moves or served != [tool for tool in turn.calls if tool != scenario.DENIED]:
         sys.exit(
@@ -92,7 +96,7 @@ def main(name: str) -> None:
         "harness": caller.HARNESS,
         "version": lab.package_version(drivers.load(name).PACKAGE),
         "sessions": sum(turn.start != "resume" for turn in turns),
-        "model_requests": len(script.requests),
+        "model_requests": script.requests,
         **outcome(asked, served),
     }
     (lab.FOLDER / "truth.json").write_text(json.dumps(truth, indent=1) + "\n")

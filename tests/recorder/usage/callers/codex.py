@@ -26,9 +26,9 @@ USAGE = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
 
 class Api(driver.Api):
     def do_POST(self) -> None:
-        body = self.body()
-        is_for_title = "format" in json.loads(body).get("text", {})
-        item = output_item(None if is_for_title else script.next_move(body))
+        request = json.loads(self.body())
+        is_for_title = "format" in request.get("text", {})
+        item = output_item(None if is_for_title else script.next_move(request))
         response = {"id": mock_api.new_id("resp")}
         self.reply_events(
             [

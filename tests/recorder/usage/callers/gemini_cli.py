@@ -42,7 +42,7 @@ class Api(driver.Api):
             super().do_POST()
             return
         part: Json = {"text": REPLY}
-        if move := script.next_move(self.body()):
+        if move := script.next_move(json.loads(self.body())):
             part = {"functionCall": {"name": move.tool, "args": move.arguments}}
         candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
         chunk = {"candidates": [candidate], "usageMetadata": USAGE}

@@ -128,6 +128,8 @@ pub struct Profile {
     pub launching: Launching,
     /// The names of the harness's own tools, as the model sees them.
     pub builtin_tools: &'static [&'static str],
+    /// The bytes of a tool's result that reach the model whole. `None` where none was recorded.
+    pub result_limit: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -16,4 +16,4 @@ mod testing;
 
 pub use crate::harness::Harness;
 pub use crate::host::Host;
-pub use crate::supported::all;
+pub use crate::supported::{all, is_well_formed};

@@ -63,8 +63,15 @@ pub fn item(finding: &Finding, alike: usize, folders: &Folders) -> Item {
     });
     let subject =
         Safe::join(finding.server.iter().chain(&finding.tool).map(|name| name.cut(60)), "/");
+    let shared = (!finding.also_in.is_empty())
+        .then(|| safe!("also in {}", counted(finding.also_in.len(), "other tool")));
     let more = (alike > 0).then(|| safe!("and {} more like it", number(alike)));
-    let about = Some(subject).filter(|it| !it.is_empty()).into_iter().chain(place).chain(more);
+    let about = Some(subject)
+        .filter(|it| !it.is_empty())
+        .into_iter()
+        .chain(place)
+        .chain(shared)
+        .chain(more);
     let head = severity(finding.severity).then(" ").then(Tone::Strong.of(&finding.rule));
     Item::new(head.then(" ").then(Tone::Muted.of(Safe::join(about, ", ")))).detail(advice(finding))
 }

@@ -41,7 +41,8 @@ pub struct FixRow {
 impl FixRow {
     pub fn new(finding: &rule::Finding, cause: Option<&str>, mask: &Mask) -> Self {
         Self {
-            finding: policy::Finding::new(finding, mask),
+            // A column after a secret would tell its length.
+            finding: policy::Finding { column: None, ..policy::Finding::new(finding, mask) },
             edits: finding.fix.patches.iter().map(|patch| describe(patch, mask)).collect(),
             cause: cause.map(|cause| mask.line(cause)),
         }

@@ -175,13 +175,13 @@ from elsewhere import Filter, hints, load
 def get_guest(data: str): pass
 @mcp.tool()
 def book(where: Filter, bare: str, told: str = Field(description=load('b'))):
-    'Books a room. Returns the booking. Use it when a guest asks for one.'
+    'Books a hotel room. Returns the code of the booking desk. Use it when a hotel guest wants a bed.'
 @mcp.tool(name=load('c'))
 def nameless(): pass
 ",
     );
     assert_eq!(column(&report["findings"], "rule"), ["param-no-description"]);
-    assert!(report["findings"][0]["message"].as_str().unwrap().ends_with("fill in `bare`"));
+    assert!(report["findings"][0]["message"].as_str().unwrap().starts_with("`bare` has no"));
     assert_eq!(report["tools"][0]["effect"], "unknown");
     assert_eq!(report["tools"][0]["complete"], false);
     let unknown = &report["unknown"];

@@ -81,6 +81,8 @@ pub enum Code {
     /// The harness does not read all pages of the list.
     PagesIgnored,
     InstructionsCut,
+    /// The model sees only the start of the instructions until it looks a tool up.
+    InstructionsDeferred,
     UnmatchedFilter,
 }
 

@@ -30,6 +30,8 @@ mod vscode;
 mod windsurf;
 mod zed;
 
+use serde_json::Value;
+
 use crate::harness::Harness;
 
 /// Every harness, in the order of a report.
@@ -51,4 +53,9 @@ pub fn all() -> Vec<&'static dyn Harness> {
         &amp::DESCRIPTION,
         &antigravity::DESCRIPTION,
     ]
+}
+
+/// Whether every harness can parse the tool's definition. Gemini CLI demands the most.
+pub fn is_well_formed(tool: &Value) -> bool {
+    gemini_cli::tools::wire::DEMANDS.first_mismatch(tool).is_none()
 }

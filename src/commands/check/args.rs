@@ -78,7 +78,7 @@ impl Args {
             self.selection.judge(&host, &found, self.policy.load(&host)?, &mut context.mask);
         // `--fix` cannot reach the staged content.
         let has_patches = report.verdict.has_patches && (self.fixes.diff || !self.selection.staged);
-        report.fixes = fixer.report(has_patches, &context.mask)?;
+        report.set_fixes(fixer.report(has_patches, &context.mask)?);
         self.output.emit(&report)
     }
 }

@@ -69,6 +69,15 @@ impl Check {
             subfolder: mask.path(subfolder),
         }
     }
+
+    pub fn set_fixes(&mut self, mut fixes: Option<Fixes>) {
+        let folders = Folders { project: self.project.clone(), ..Folders::default() };
+        let rows = fixes.iter_mut().flat_map(|it| it.fixed.iter_mut().chain(&mut it.refused));
+        for path in rows.filter_map(|row| row.finding.path.as_mut()) {
+            *path = folders.short(path);
+        }
+        self.fixes = fixes;
+    }
 }
 
 /// A finding has no column if a secret comes before it in its line, so it sorts last in that line.

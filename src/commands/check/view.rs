@@ -33,10 +33,7 @@ impl Report for Check {
     }
 
     fn appendix(&self) -> Doc {
-        fixes::section(
-            self.fixes.as_ref(),
-            &Folders { project: self.project.clone(), ..Folders::default() },
-        )
+        fixes::section(self.fixes.as_ref(), &Folders::default())
     }
 
     fn sarif(&self) -> Option<Sarif<'_>> {

@@ -61,10 +61,12 @@ impl<'s> Located<'s> {
         Self { finding, path: path.map(|path| side.folders.short(path)) }
     }
 
-    /// What makes two findings the same. The message, line and column are not part of it.
+    /// What makes two findings the same. The line and column are not part of it. The message is
+    /// only for a parameter, where it stands in for the tools that share that parameter.
     fn identity(&self) -> impl Hash + Eq + use<'s> {
-        let Finding { rule, severity, harness, server, tool, .. } = self.finding;
-        (rule, severity, harness, server, tool, self.path.clone())
+        let Finding { rule, severity, harness, server, tool, message, .. } = self.finding;
+        let subject = if self.finding.is_on_parameter() { Some(message) } else { tool.as_ref() };
+        (rule, severity, harness, server, subject, self.path.clone())
     }
 }
 

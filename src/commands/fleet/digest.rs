@@ -230,6 +230,7 @@ fn breach_finding(entry: &EntryRow) -> Finding {
         harness: Some(entry.harness.clone()),
         server: Some(entry.name.clone()),
         tool: None,
+        also_in: Vec::new(),
         pointer: None,
         audience: None,
     }

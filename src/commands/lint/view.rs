@@ -30,7 +30,7 @@ impl Report for Lint {
 
     fn view(&self, detail: Detail) -> Doc {
         let mut doc = Doc::default();
-        doc.paragraph(self.headline());
+        doc.paragraph(self.headline(detail));
         let unknown = self.unknown.iter().map(|unknown| Item::new(unknown.sentence()));
         doc.section("Unknown from the source", detail.items(3, unknown));
         doc.section("Fix first", detail.items(10, fixes(&self.verdict.findings, detail)));
@@ -58,15 +58,17 @@ impl Report for Lint {
 }
 
 impl Lint {
-    fn headline(&self) -> Line {
+    fn headline(&self, detail: Detail) -> Line {
         let name = self.server.name.as_ref().unwrap_or(&self.server.source).cut(100);
         let head = Tone::Strong.of(name).then(": ");
         let Some((graded, score)) = self.summary.grade.zip(self.summary.score) else {
             let tools = if self.unknown.is_empty() { "no tools" } else { "no tool could be read" };
             return head.then(safe!("{}, so no grade.", tools));
         };
-        let found = match self.verdict.findings.as_slice() {
-            [] => "No findings".into(),
+        let all = self.verdict.findings.as_slice();
+        let scored = all.partition_point(|finding| finding.severity > Severity::Info);
+        let found = match if detail.is_all() { all } else { &all[..scored] } {
+            [] => "Nothing to fix".into(),
             all => safe!("Findings: {}", findings::tally(all)),
         };
         let tools = counted(self.summary.tools, "tool");
@@ -145,9 +147,11 @@ pub fn grade(grade: Grade) -> Line {
 /// low findings come before one medium.
 fn fixes(all: &[Finding], detail: Detail) -> Vec<Item> {
     let mut groups = Finding::ranked(all);
+    groups.retain(|group| detail.is_all() || group[0].severity > Severity::Info);
     groups.sort_by_key(|group| {
-        let severity = group[0].severity;
-        Reverse((severity == Severity::High, group.len() * penalty(severity) as usize))
+        let Finding { rule, severity, .. } = group[0];
+        let tools: usize = group.iter().map(|finding| 1 + finding.also_in.len()).sum();
+        Reverse((*severity == Severity::High, tools * penalty(rule.as_str(), *severity) as usize))
     });
     let item = |finding: &Finding, alike| {
         let is_deep = |pointer: &&Safe| pointer.as_str().matches('/').count() > 1;

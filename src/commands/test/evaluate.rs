@@ -9,6 +9,8 @@ use super::readiness::{self, Parts, Readiness, Weights};
 use crate::base::redact::Mask;
 use crate::judge::grade::lint::Linted;
 use crate::judge::policy::{Coverage, Measures, Policy, Spend, Verdict};
+use crate::judge::rule::Finding;
+use crate::judge::rules::compatibility::large_result;
 
 pub struct Evaluator<'a> {
     /// The server's name in users' configs.
@@ -42,9 +44,11 @@ impl Evaluator<'_> {
             plan = examined.plan;
         }
         // The gates need the score, and the score needs the findings that the policy leaves.
-        let findings = linted.as_ref().map_or(&[][..], |linted| &linted.findings);
+        let mut findings =
+            linted.as_ref().map(|linted| linted.findings.clone()).unwrap_or_default();
+        findings.extend(large_results(&plan));
         let coverage = Coverage { rules: Vec::new(), folder };
-        let mut verdict = policy.judge(findings, &coverage, &Measures::default(), mask);
+        let mut verdict = policy.judge(&findings, &coverage, &Measures::default(), mask);
         let scores = Scores::new(&plan, &verdict.findings);
         let tokens = linted.as_ref().map_or(0, |linted| linted.review.footprint.total);
         let partial = linted.is_none();
@@ -56,4 +60,11 @@ impl Evaluator<'_> {
         verdict.gates = policy.gates.judge(&verdict.findings, &measures);
         Evaluation { linted, plan, scores, readiness: Readiness::new(parts, weights), verdict }
     }
+}
+
+fn large_results(plan: &Plan) -> impl Iterator<Item = Finding> {
+    plan.tools.iter().flatten().filter_map(|tool| {
+        let largest = tool.trials.iter().filter_map(|trial| trial.judged.result_bytes).max()?;
+        Some(large_result::check(largest)?.tool(&tool.name))
+    })
 }

@@ -8,6 +8,7 @@ use super::cases::CaseKind;
 use super::validator::Validator;
 use crate::audit::tokens;
 use crate::base::redact::{Excerpt, Mask, Safe, safe};
+use crate::judge::rules::compatibility::large_result;
 use crate::mcp::catalog::Failed;
 use crate::mcp::{Failure, FailureKind, Reply};
 
@@ -21,6 +22,8 @@ pub enum CaseOutcome {
     Error,
     /// The answer breaks the protocol or the tool's output schema.
     BadResult,
+    /// No recorded harness passes on a result this large.
+    TooLarge,
     Crashed,
     TimedOut,
     /// It earns no credit.
@@ -39,6 +42,8 @@ pub struct Judged {
     pub stderr: Option<Safe>,
     /// The size of a valid case's result: an o200k_base estimate of its text.
     pub result_tokens: Option<usize>,
+    /// The same text in bytes, which is what harnesses limit.
+    pub result_bytes: Option<usize>,
 }
 
 impl Judged {
@@ -80,7 +85,13 @@ pub fn reply(kind: CaseKind, reply: &Reply, output_schema: Option<&Value>, mask:
         Judged::new(CaseOutcome::BadResult, mask.line(&violation).cut(SAID_CHARACTERS))
     } else {
         let result_tokens = Some(tokens::count(&mask.apply(&text)));
-        Judged { result_tokens, ..Judged::new(CaseOutcome::Passed, "succeeded") }
+        let judged = match large_result::is_over_every_limit(text.len()) {
+            true => {
+                Judged::new(CaseOutcome::TooLarge, "gave a result that no harness passes on whole")
+            }
+            false => Judged::new(CaseOutcome::Passed, "succeeded"),
+        };
+        Judged { result_tokens, result_bytes: Some(text.len()), ..judged }
     };
     judged.saying(&text, mask)
 }

@@ -137,8 +137,13 @@ impl Parameter<'_> {
         self.forms.iter().any(|form| has_type(form, wanted))
     }
 
-    pub fn has_keyword(&self, keyword: &str) -> bool {
-        self.forms.iter().any(|form| !form[keyword].is_null())
+    /// Whether its schema, or that of its items, shows what a value looks like.
+    pub fn shows_its_values(&self) -> bool {
+        let keywords = ["enum", "const", "properties", "format", "pattern", "examples", "example"];
+        let shows = |form: &Value| keywords.iter().any(|keyword| !form[keyword].is_null());
+        let mut items = self.forms.iter().map(|form| &form["items"]);
+        self.forms.iter().copied().any(shows)
+            || items.any(|items| shows(items) || items.get("$ref").is_some())
     }
 
     pub fn is_constant(&self) -> bool {

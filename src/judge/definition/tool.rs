@@ -3,7 +3,7 @@
 use harnesses::model::offer::{tool_description, tool_name};
 use serde_json::Value;
 
-use super::effect::{self, Classification, Effect};
+use super::effect::{self, Classification, Effect, Writing};
 use super::schema::{Parameter, Schema};
 use super::words::{is_english, name_words};
 
@@ -17,7 +17,7 @@ pub struct Tool<'a> {
     pub schema: Schema<'a>,
     pub parameters: Vec<Parameter<'a>>,
     pub effect: Effect,
-    pub plainly_destructive: bool,
+    pub plain_writing: Option<Writing>,
     pub always_writes: bool,
 }
 
@@ -27,7 +27,7 @@ impl<'a> Tool<'a> {
         let (name, description) = (tool_name(definition), tool_description(definition).trim());
         let schema = Schema::new(&definition["inputSchema"]);
         let parameters = schema.parameters();
-        let Classification { effect, plainly_destructive, always_writes } =
+        let Classification { effect, plain_writing, always_writes } =
             effect::classify(name, description, &parameters);
         Self {
             definition,
@@ -38,7 +38,7 @@ impl<'a> Tool<'a> {
             schema,
             parameters,
             effect,
-            plainly_destructive,
+            plain_writing,
             always_writes,
         }
     }

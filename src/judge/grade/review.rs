@@ -1,15 +1,16 @@
 //! Runs every rule that needs no harness over one server's list, and scores it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::losses;
 use super::score::{self, Grade};
 use crate::base::redact::Exposed;
 use crate::judge::definition::effect::Effect;
 use crate::judge::definition::footprint::{Footprint, ToolFootprint};
 use crate::judge::definition::tool::{Tool, label};
-use crate::judge::rule::Finding;
+use crate::judge::rule::{Finding, Severity};
 use crate::judge::rules::{self, safety};
 use crate::mcp::catalog::Listed;
 
@@ -22,6 +23,8 @@ pub struct Review {
     /// Those on the list as a whole and on the instructions.
     pub findings: Vec<Finding>,
     pub footprint: Footprint,
+    /// These only lower the scores: each harness reports its own losses.
+    losses: HashMap<Option<usize>, Finding>,
 }
 
 pub struct ToolReview {
@@ -41,7 +44,7 @@ impl Review {
     pub fn new(listed: &Listed, is_mcp: bool) -> Self {
         let catalogue = &listed.catalogue;
         let tools: Vec<Tool> = catalogue.tools.iter().map(Tool::read).collect();
-        let names: HashSet<&str> = tools.iter().map(|tool| tool.name).collect();
+        let siblings = rules::tool::Siblings::new(&tools);
         let leaks = leaks_by_tool(listed);
         let check_safety = |content: &Value, tool: Option<usize>| {
             let leak = leaks.get(&tool).copied();
@@ -49,30 +52,41 @@ impl Review {
         };
 
         let review_tool = |(index, tool): (usize, &Tool)| {
-            let subject = rules::tool::Subject::new(tool, &names, is_mcp);
+            let subject = rules::tool::Subject::new(tool, index, &siblings, is_mcp);
             ToolReview::new(index, &subject, check_safety(tool.definition, Some(index)))
         };
         let reviews: Vec<ToolReview> = tools.iter().enumerate().map(review_tool).collect();
         let on_instructions = check_safety(&catalogue.instructions.clone().into(), None);
 
-        let tokens = reviews.iter().map(|tool| tool.footprint.tokens).sum();
-        let footprint = Footprint::new(tokens, catalogue.instructions.as_deref());
+        let tokens: Vec<usize> = reviews.iter().map(|tool| tool.footprint.tokens).collect();
+        let footprint = Footprint::new(tokens.iter().sum(), catalogue.instructions.as_deref());
+
         let subject = rules::server::Subject { listed, tools: &tools, footprint: &footprint };
         let mut findings = rules::server::check(&subject);
         findings.extend(on_instructions);
-        let mut review = Self { score: None, grade: None, tools: reviews, findings, footprint };
+        let losses =
+            if is_mcp { losses::worst_by_tool(catalogue, &tokens) } else { HashMap::new() };
+        let mut review =
+            Self { score: None, grade: None, tools: reviews, findings, footprint, losses };
         review.add_up();
         review
     }
 
     /// Sets every score and grade from the findings.
     pub fn add_up(&mut self) {
-        for tool in &mut self.tools {
-            tool.score = score::of_tool(&tool.findings);
-            tool.grade = Grade::of(tool.score);
+        let counted = |index: usize| {
+            let findings = &self.tools[index].findings;
+            // A high finding is most likely the cause of the loss, which must not count twice.
+            let has_cause = findings.iter().any(|finding| finding.severity == Severity::High);
+            findings.iter().chain(self.losses.get(&Some(index)).filter(|_| !has_cause))
+        };
+        let indexes = 0..self.tools.len();
+        let scores: Vec<u32> = indexes.clone().map(counted).map(score::of_tool).collect();
+        let on_list = self.findings.iter().chain(self.losses.get(&None));
+        self.score = score::of_server(&scores, on_list, indexes.flat_map(counted));
+        for (tool, score) in self.tools.iter_mut().zip(scores) {
+            (tool.score, tool.grade) = (score, Grade::of(score));
         }
-        let tool_scores: Vec<u32> = self.tools.iter().map(|tool| tool.score).collect();
-        self.score = score::of_server(&tool_scores, &self.findings, self.all_findings());
         self.grade = self.score.map(Grade::of);
     }
 

@@ -1,6 +1,7 @@
 //! A finding as it leaves the program.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
@@ -10,6 +11,7 @@ use crate::base::place::Place;
 use crate::base::redact::{Mask, Safe};
 use crate::judge::rule::Severity;
 use crate::judge::rules::concerns_user;
+use crate::judge::rules::tool::ON_PARAMETERS;
 
 const MAX_CHARACTERS: usize = 1000;
 
@@ -26,6 +28,9 @@ pub struct Finding {
     pub harness: Option<Safe>,
     pub server: Option<Safe>,
     pub tool: Option<Safe>,
+    /// The further tools that have the same parameter, with the same fault.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also_in: Vec<Safe>,
     /// A JSON pointer into the tool's definition.
     pub pointer: Option<Safe>,
     /// Reports of toolscore 0.1 lack it.
@@ -52,6 +57,25 @@ impl Finding {
         all
     }
 
+    /// Makes one finding of those on a parameter that several tools of a server share.
+    pub fn merge_shared(findings: Vec<Self>) -> Vec<Self> {
+        let mut merged: Vec<Self> = Vec::new();
+        let mut first_of = HashMap::new();
+        for finding in findings {
+            if !finding.is_on_parameter() {
+                merged.push(finding);
+                continue;
+            }
+            let cause = (finding.message.clone(), finding.server.clone(), finding.path.clone());
+            let first = *first_of.entry(cause).or_insert(merged.len());
+            match merged.get_mut(first) {
+                Some(first) => first.also_in.extend(finding.tool),
+                None => merged.push(finding),
+            }
+        }
+        merged
+    }
+
     /// The findings of each rule and severity together: the most severe first, then in the order given.
     pub fn ranked(findings: &[Self]) -> Vec<Vec<&Self>> {
         let mut groups: IndexMap<_, Vec<&Self>> = IndexMap::new();
@@ -60,6 +84,10 @@ impl Finding {
         }
         groups.sort_by_key(|(_, severity), _| Reverse(*severity));
         groups.into_values().collect()
+    }
+
+    pub fn is_on_parameter(&self) -> bool {
+        ON_PARAMETERS.iter().any(|rule| rule.id == self.rule.as_str())
     }
 
     pub fn is_for_user(&self) -> bool {
@@ -80,6 +108,7 @@ impl Finding {
             harness: finding.harness.map(Safe::from),
             server: finding.server.as_deref().map(text),
             tool: finding.tool.as_deref().map(text),
+            also_in: Vec::new(),
             pointer: finding.pointer.as_deref().map(text),
             audience: Some(match concerns_user(finding.rule.id, finding.severity) {
                 true => Audience::User,

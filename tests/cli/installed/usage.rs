@@ -59,7 +59,7 @@ fn out_replaces_an_earlier_report_but_never_a_config() {
     for (config, text) in [("@PROJECT@/opencode.json", "{}"), (desktop, r#"{"mcpServers": {}}"#)] {
         machine.write(config, text);
 
-        assert!(machine.run(&["--out", config]).exits(2).stderr.contains("never edits"));
+        assert!(machine.run(&["--out", config]).exits(2).stderr.contains("it is a harness's file"));
         assert_eq!(machine.read(config), text);
     }
 }

@@ -49,7 +49,7 @@ fn tool_dropped() {
 }
 
 #[test]
-fn a_lost_list_is_reported_on_its_cause_and_leaves_the_grade_alone() {
+fn a_lost_list_is_reported_on_its_cause_and_lowers_the_grade() {
     let mut tools = numbered(3);
     tools[1]["inputSchema"]["properties"]["door"] = json!({});
     let harmless = lint(tools.clone());
@@ -62,7 +62,7 @@ fn a_lost_list_is_reported_on_its_cause_and_leaves_the_grade_alone() {
         assert_eq!(finding["tool"], "get_wing1");
         assert_eq!(finding["pointer"], "/inputSchema/properties/door");
     }
-    assert_eq!(report["summary"]["score"], harmless["summary"]["score"]);
+    assert_eq!([&report, &harmless].map(|it| &it["summary"]["score"]), [67, 100]);
 }
 
 #[test]

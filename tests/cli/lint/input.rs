@@ -1,13 +1,13 @@
 use serde_json::{Value, json};
 
-use super::{CALIBRATION, findings, lint, run, tool, with_schema};
+use super::{POOR, findings, lint, run, tool, with_schema};
 use crate::support::{Machine, token};
 
 #[test]
 fn every_mcp_shape_gives_the_same_report() {
     let tools = json!([tool(json!({"annotations": null}))]);
     let expected = lint(tools.clone());
-    assert_eq!(expected["summary"]["score"], 96);
+    assert_eq!(expected["summary"]["score"], 88);
     assert_eq!(lint(json!({"tools": tools})), expected);
     assert_eq!(lint(json!({"jsonrpc": "2.0", "id": 1, "result": {"tools": tools}})), expected);
 }
@@ -38,13 +38,11 @@ fn providers_lists_need_no_hints_and_no_type() {
 #[test]
 fn a_file_is_read_whatever_its_encoding() {
     let machine = Machine::new();
-    let utf16 = format!("\u{feff}{CALIBRATION}")
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect::<Vec<_>>();
+    let utf16 =
+        format!("\u{feff}{POOR}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     machine.write_bytes("@PROJECT@/tools.json", utf16);
     let output = machine.run(&["lint", "--tools", "tools.json"]).exits(0).stdout;
-    assert!(output.starts_with("tools.json: grade C (78/100). 2 tools"), "{output}");
+    assert!(output.starts_with("tools.json: grade D (66/100). 5 tools"), "{output}");
 }
 
 #[test]
@@ -53,7 +51,7 @@ fn a_malformed_tool_is_a_finding_and_the_others_are_graded() {
         lint([json!(null), tool(json!({})), json!({"name": [], "description": 3}), json!("x")]);
     let scores: Vec<_> =
         report["tools"].as_array().unwrap().iter().map(|it| &it["score"]).collect();
-    assert_eq!(scores, [28, 100, 28, 28]);
+    assert_eq!(scores, [10, 100, 10, 10]);
     let culprits: Vec<_> =
         findings(&report, "schema-invalid").iter().map(|it| &it["tool"]).collect();
     assert_eq!(culprits, ["#1", "#3", "#4"]);

@@ -60,7 +60,7 @@ fn stdout_noise() {
     machine.catalogue("noisy", json!({"tools": numbered(1), "on": script}));
     let report = machine.run(&["lint", "--json", "--server", "@SERVER@ noisy"]).json();
     assert_eq!(findings(&report, "stdout-noise").len(), 1);
-    assert_eq!(report["summary"]["score"], 95);
+    assert_eq!(report["summary"]["score"], 89);
 }
 
 #[test]

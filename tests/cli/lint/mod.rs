@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 
 use crate::support::{Machine, Run};
 
-const CALIBRATION: &str = include_str!("../../../fixtures/tools/calibration.json");
+const POOR: &str = include_str!("../../../fixtures/tools/poor.json");
+const IMPROVED: &str = include_str!("../../../fixtures/tools/improved.json");
 
 /// A tool that no rule objects to, with `changes` on top. A null takes a key out.
 fn tool(changes: Value) -> Value {
@@ -51,7 +52,8 @@ fn with_properties(properties: Value) -> Value {
 /// Faultless tools that are unlike each other.
 fn distinct(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Value> {
     let distinct_tool = |(n, name): (usize, _)| {
-        let description = format!("Reads a{n} b{n}. Returns c{n} d{n}. Use it when e{n} is f{n}.");
+        let description =
+            format!("Reads door a{n} b{n}. Returns c{n} d{n} g{n}. Use it when e{n} is f{n} h{n}.");
         tool(json!({"name": AsRef::<str>::as_ref(&name), "description": description}))
     };
     names.into_iter().enumerate().map(distinct_tool).collect()
@@ -73,25 +75,28 @@ fn findings<'r>(report: &'r Value, rule: &str) -> Vec<&'r Value> {
     report["findings"].as_array().unwrap().iter().filter(|it| it["rule"] == rule).collect()
 }
 
-/// Lints all the tools as one list. `rule` must fire on each of `hits`, with the given severity,
-/// and on none of `misses`. Returns the findings on the hits.
+/// Lints each tool alone. `rule` must fire on each of `hits`, with the given severity, and on none
+/// of `misses`. Returns the findings on the hits.
 #[track_caller]
 fn assert_rule(rule: &str, hits: &[(&str, Value)], misses: &[Value]) -> Vec<Value> {
+    assert_rule_beside(&[], rule, hits, misses)
+}
+
+/// The same, with `others` in each tool's list.
+#[track_caller]
+fn assert_rule_beside(
+    others: &[Value],
+    rule: &str,
+    hits: &[(&str, Value)],
+    misses: &[Value],
+) -> Vec<Value> {
     let cases = hits.iter().map(|(severity, tool)| (Some(*severity), tool));
-    let cases: Vec<_> = cases.chain(misses.iter().map(|tool| (None, tool))).collect();
-    let own_name = |(index, (_, tool)): (usize, &(_, &Value))| {
-        let mut tool = (*tool).clone();
-        if tool["name"] == "get_room" {
-            tool["name"] = format!("get_room_{index}").into();
-        }
-        tool
-    };
-    let report = lint(cases.iter().enumerate().map(own_name).collect::<Value>());
     let mut found = Vec::new();
-    for (index, (severity, tool)) in cases.iter().enumerate() {
-        let name = &report["tools"][index]["name"];
+    for (severity, tool) in cases.chain(misses.iter().map(|tool| (None, tool))) {
+        let report = lint([std::slice::from_ref(tool), others].concat());
+        let name = &report["tools"][0]["name"];
         let finding = findings(&report, rule).into_iter().find(|it| it["tool"] == *name);
-        assert_eq!(finding.and_then(|it| it["severity"].as_str()), *severity, "{rule} on {tool}");
+        assert_eq!(finding.and_then(|it| it["severity"].as_str()), severity, "{rule} on {tool}");
         found.extend(finding.cloned());
     }
     found

@@ -40,15 +40,13 @@ fn near_duplicate_descriptions_are_judged_without_their_sections() {
 }
 
 #[test]
-fn near_duplicates_that_differ_in_the_telling_word_cost_nothing() {
+fn only_the_very_same_description_costs_points() {
     let listing = |name: &str, things: &str| {
         let description = format!("Lists free hotel {things} with floor, view, size and price.");
         tool(json!({"name": name, "description": description}))
     };
-    for (other, severity) in
-        [(listing("free_suites", "suites"), "info"), (listing("vacancies", "suites"), "medium")]
-    {
-        let report = lint([listing("openings", "rooms"), other]);
+    for (things, severity) in [("suites", "info"), ("rooms", "medium")] {
+        let report = lint([listing("openings", "rooms"), listing("vacancies", things)]);
         assert_eq!(findings(&report, "near-duplicate")[0]["severity"], severity);
     }
 }
@@ -64,16 +62,18 @@ fn inconsistent_naming() {
 
 #[test]
 fn heavy_footprint_counts_the_instructions() {
-    for (tokens, band, is_heavy) in [
-        (1500, "green", false),
-        (4000, "yellow", false),
-        (4001, "orange", true),
-        (8001, "red", true),
+    for (tokens, band, severity) in [
+        (1500, "green", None),
+        (4000, "yellow", None),
+        (4001, "orange", Some("info")),
+        (8001, "red", Some("low")),
+        (16_001, "red", Some("medium")),
     ] {
         let report = lint(json!({"tools": [], "instructions": " room".repeat(tokens)}));
         assert_eq!(report["footprint"]["total"], tokens);
         assert_eq!(report["footprint"]["band"], band);
-        assert_eq!(findings(&report, "heavy-footprint").len(), usize::from(is_heavy));
+        let found = findings(&report, "heavy-footprint");
+        assert_eq!(found.first().and_then(|it| it["severity"].as_str()), severity);
     }
 }
 

@@ -1,6 +1,9 @@
 use serde_json::{Value, json};
 
-use super::{assert_rule, described, findings, lint, named, tool, with_properties, with_schema};
+use super::{
+    assert_rule, assert_rule_beside, described, distinct, lint, named, tool, with_properties,
+    with_schema,
+};
 
 fn text(description: &str) -> Value {
     json!({"type": "string", "description": description})
@@ -33,26 +36,47 @@ fn schema_invalid() {
 
 #[test]
 fn missing_description_replaces_the_other_findings_on_descriptions() {
-    let hits = [("high", tool(json!({"description": null}))), ("high", described(" \n"))];
+    let hits = [
+        ("high", tool(json!({"description": null}))),
+        ("high", described(" \n")),
+        ("high", described("Returns the result. Use this when needed.")),
+    ];
     assert_rule("missing-description", &hits, &[described("Rooms")]);
     assert_eq!(lint([described("")])["findings"].as_array().unwrap().len(), 1);
 }
 
 #[test]
-fn short_description() {
-    let bare = tool(json!({"description": "Finds a room.", "inputSchema": {"type": "object"}}));
-    let hits = [("medium", described("Finds a room, e.g. no. Costs 1.5 credits")), ("low", bare)];
-    assert_rule("short-description", &hits, &[described("Finds a room. Any floor. No suites.")]);
+fn short_description_counts_only_beside_a_rival() {
+    let terse = ["Gets the room.", "Gets a room. Returns the walrus. Use this when needed."];
+    let misses =
+        [described("Gets a room's beds, floor and price."), described("Liefert ein Zimmer.")];
+    assert_rule("short-description", &terse.map(|it| ("info", described(it))), &misses);
+
+    let rival = distinct(["read_room_details"]);
+    let hits = terse.map(|it| ("medium", described(it)));
+    assert_rule_beside(&rival, "short-description", &hits, &misses);
+    let unlike = distinct(["get_rooms", "delete_room", "get_room_price"]);
+    assert_rule_beside(&unlike, "short-description", &[("info", described(terse[0]))], &[]);
 }
 
 #[test]
-fn unclear_purpose_replaces_the_two_lesser_findings() {
-    let unclear = ["Gets the given room.", "Hotel beds, floors and nightly prices."];
-    let misses = ["Gets a room with beds, floor and price.", "Liefert ein Zimmer."].map(described);
-    assert_rule("unclear-purpose", &unclear.map(|it| ("medium", described(it))), &misses);
-    let report = lint(unclear.map(described));
-    assert!(findings(&report, "no-return-info").is_empty());
-    assert!(findings(&report, "no-usage-guidance").is_empty());
+fn a_sentence_that_the_server_repeats_earns_no_credit() {
+    let shared = "Part of the hotel suite for front desk staff.";
+    let rival = tool(json!({"name": "fetch_room", "description": format!("Gets beds. {shared}")}));
+    let padded = described(&format!("Gets a room. {shared}"));
+    assert_rule_beside(&[rival], "short-description", &[("medium", padded.clone())], &[]);
+    assert_rule_beside(&distinct(["fetch_room"]), "short-description", &[], &[padded]);
+}
+
+#[test]
+fn unclear_purpose() {
+    let with = |name: &str, text: &str| tool(json!({"name": name, "description": text}));
+    let misses = [
+        with("process", "Processes a refund."),
+        with("merge_pull_request", "Merge a pull request"),
+        with("git_reset", "Unstages all staged changes"),
+    ];
+    assert_rule("unclear-purpose", &[("medium", with("run", "Runs the given input."))], &misses);
 }
 
 #[test]
@@ -65,26 +89,25 @@ fn no_return_info() {
         described("Gets or creates a guest's hotel profile. Use it when a guest arrives."),
     ];
     let misses = [
-        described(&format!("{booking} Returns a code.")),
+        described(&format!("{booking} Returns the code of the room.")),
         output(json!({"type": "object", "properties": {"code": text("The booking code.")}})),
         described("Presses a key on the lobby screen. Use it when a form is open."),
         described("Gets a guest's hotel profile. Use it when a guest arrives."),
     ];
-    assert_rule("no-return-info", &hits.map(|it| ("low", it)), &misses);
+    assert_rule("no-return-info", &hits.map(|it| ("info", it)), &misses);
 }
 
 #[test]
 fn no_usage_guidance() {
     let with = |rest: &str| described(&format!("Returns a hotel room's beds and price. {rest}"));
     let misses = [
-        with("Use this for quotes."),
-        with("For suites there is get_suite."),
-        with("See `search` too."),
-        named("get_suite"),
-        named("search"),
+        with("Use this for quotes on a room."),
+        with("For larger suites there is get_suite."),
+        with("To find a room, see `search` too."),
     ];
-    let hits = [("low", with("")), ("low", with("The search ignores case."))];
-    assert_rule("no-usage-guidance", &hits, &misses);
+    let hits =
+        ["", "The search ignores case.", "Use this when needed."].map(|it| ("info", with(it)));
+    assert_rule_beside(&distinct(["get_suite", "search"]), "no-usage-guidance", &hits, &misses);
 }
 
 #[test]
@@ -98,7 +121,8 @@ fn vague_param_name() {
             "items": {"properties": {"value": {"type": "number"}}},
         }})),
     ];
-    assert_rule("vague-param-name", &[("medium", hit.clone())], &misses);
+    let padded = with_properties(json!({"data": text("The value, e.g. x.")}));
+    assert_rule("vague-param-name", &[("medium", hit.clone()), ("medium", padded)], &misses);
     assert_rule("param-no-description", &[], &[hit]);
 }
 
@@ -114,7 +138,7 @@ fn param_no_description() {
     let documented = |line: &str| {
         tool(json!({"description": format!("Finds a room.\n{line}"), "inputSchema": floor}))
     };
-    let hits = [("low", through_reference), ("medium", half), ("medium", documented("floors: x"))];
+    let hits = [("info", through_reference), ("info", half), ("info", documented("floors: x"))];
     let misses = [
         documented("Args:\n    floor (int): Counted from the lobby."),
         documented("- `floor`: Counted from the lobby."),
@@ -122,6 +146,30 @@ fn param_no_description() {
     ];
     let found = assert_rule("param-no-description", &hits, &misses);
     assert_eq!(found[0]["pointer"], "/inputSchema/$defs/place/properties/floor");
+}
+
+#[test]
+fn param_no_description_counts_where_a_model_must_guess() {
+    let hits = [
+        json!({"status": {"type": "string"}}),
+        json!({"status": text("The status.")}),
+        json!({"timeout": {"type": "number"}}),
+        json!({"filter": {"type": "string"}}),
+        json!({"booking": {"type": "object"}}),
+    ];
+    let told = |sentence: &str, properties: Value| {
+        let schema = json!({"type": "object", "properties": properties});
+        tool(json!({"description": format!("Finds a room. {sentence}"), "inputSchema": schema}))
+    };
+    let explained = [
+        ("info", with_properties(json!({"status": {"type": "string", "enum": ["free", "taken"]}}))),
+        ("info", with_properties(json!({"timeout_ms": {"type": "number"}}))),
+        ("info", with_properties(json!({"headers": {"type": "object"}}))),
+        ("info", told("Its status is free or taken.", hits[0].clone())),
+        ("info", told("The timeout is in seconds.", hits[2].clone())),
+    ];
+    assert_rule("param-no-description", &explained, &[]);
+    assert_rule("param-no-description", &hits.map(|it| ("medium", with_properties(it))), &[]);
 }
 
 #[test]
@@ -146,7 +194,7 @@ fn large_enum() {
         let values: Vec<_> = (0..count).map(|n| format!("wing{n}")).collect();
         with_properties(json!({"wing": {"enum": values}}))
     };
-    assert_rule("large-enum", &[("low", of(31))], &[of(30)]);
+    assert_rule("large-enum", &[("info", of(31))], &[of(30)]);
 }
 
 #[test]
@@ -156,7 +204,7 @@ fn deep_nesting() {
         with_properties((0..levels).fold(json!({"door": text("A number.")}), wrap))
     };
     let recursive = with_properties(json!({"next": {"$ref": "#"}}));
-    assert_rule("deep-nesting", &[("low", nested(4))], &[nested(3), recursive]);
+    assert_rule("deep-nesting", &[("info", nested(4))], &[nested(3), recursive]);
 }
 
 #[test]
@@ -164,7 +212,8 @@ fn format_without_example() {
     let hits = [
         ("medium", with_properties(json!({"start_date": text("The first night.")}))),
         ("medium", with_properties(json!({"createdAt": text("The moment of booking.")}))),
-        ("low", with_properties(json!({"guestId": text("The guest.")}))),
+        ("medium", with_properties(json!({"since": text("The value, e.g. x.")}))),
+        ("info", with_properties(json!({"guestId": text("The guest.")}))),
     ];
     let misses = [
         json!({"start_date": {"type": "string", "format": "date"}}),
@@ -201,9 +250,13 @@ fn hint_contradiction() {
     let hits = [
         ("high", annotated("delete_room", "Deletes a room.", reads.clone())),
         ("high", annotated("tidy", "Permanently removes old bookings.", keeps.clone())),
+        ("medium", annotated("update_room", "Updates a room.", reads.clone())),
+        ("medium", with_properties(json!({"mode": {"enum": ["read", "overwrite"]}}))),
     ];
     let misses = [
         annotated("list_deleted_rooms", "Lists deleted rooms.", reads.clone()),
+        annotated("go_back", "Goes to the last page.", reads.clone()),
+        annotated("update_room", "Updates a room.", keeps.clone()),
         annotated("get_delete_status", "Gets the state of a delete.", reads),
         annotated("delete_note", "Moves a note to the trash.", keeps.clone()),
         annotated("remove_reaction", "Removes an emoji.", keeps),
@@ -216,7 +269,11 @@ fn list_without_limit() {
     let taking = |name: &str, properties| {
         tool(json!({"name": name, "inputSchema": {"type": "object", "properties": properties}}))
     };
-    let hits = [named("list_rooms"), named("findRooms"), taking("search", json!({"page_id": {}}))];
+    let hits = [
+        ("info", named("list_rooms")),
+        ("low", named("findRooms")),
+        ("low", taking("search", json!({"page_id": {}}))),
+    ];
     let misses = [
         taking("list_suites", json!({"perPage": {}})),
         taking("search_suites", json!({"filter": {"properties": {"cursor": {}}}})),
@@ -225,7 +282,7 @@ fn list_without_limit() {
         named("get_list_owner"),
         named("add_to_list"),
     ];
-    assert_rule("list-without-limit", &hits.map(|it| ("medium", it)), &misses);
+    assert_rule("list-without-limit", &hits, &misses);
 }
 
 #[test]

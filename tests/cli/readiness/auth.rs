@@ -33,7 +33,7 @@ fn auth_alone_earns_no_readiness_grade() {
     assert_eq!(readiness["auth"]["score"], 100);
     assert!(readiness["grade"].is_null() && readiness["score"].is_null(), "{readiness:#}");
     let text = run("--format=markdown").stdout;
-    assert!(text.contains("no readiness grade, with 1 of 4 parts assessed"), "{text}");
+    assert!(text.contains("not tested, since it needs authentication"), "{text}");
     assert!(text.contains("--header"), "{text}");
 }
 

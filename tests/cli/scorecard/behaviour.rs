@@ -144,3 +144,28 @@ fn the_card_of_a_server_with_many_faults_fits_a_screen() {
         assert!(text.contains("fails on valid input") && text.contains("--verbose"), "{text}");
     }
 }
+
+#[test]
+fn a_result_that_harnesses_cut_is_a_finding_and_fails_once_all_do() {
+    let returning = |bytes: usize| {
+        behaving(
+            json!([{"result": {"content": [{"type": "text", "text": "note ".repeat(bytes / 5)}]}}]),
+        )
+    };
+    for (bytes, severity, grade) in
+        [(20_000, None, "A"), (45_000, Some("medium"), "A"), (60_000, Some("high"), "F")]
+    {
+        let card = card(&returning(bytes), &[]);
+        let mut fixes = card["fixes"].as_array().unwrap().iter();
+        let found = fixes.find(|fix| fix["rule"] == "large-result");
+        assert_eq!(found.and_then(|fix| fix["severity"].as_str()), severity);
+        assert_eq!(card["grade"], grade);
+    }
+
+    let text = run(&returning(60_000), &["--format=markdown"]).stdout;
+    assert!(
+        text.lines().next().unwrap().contains("**not ready**, with 1 tool returning more"),
+        "{text}"
+    );
+    assert!(text.find("Fix first").unwrap() < text.find("Behaviour").unwrap(), "{text}");
+}

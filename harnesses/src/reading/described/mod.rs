@@ -73,6 +73,7 @@ pub const fn profile(id: &'static str, name: &'static str) -> Profile {
         program: None,
         blind_spots: &[WORDING],
         project_files: &[],
+        result_limit: None,
         always_listed: false,
         client: Client::PLAIN,
         launching: Launching::USUAL,

@@ -45,6 +45,7 @@ pub const PROFILE: Profile = Profile {
         MANIFEST,
         MARKETPLACE,
     ],
+    result_limit: Some(50_000),
     always_listed: true,
     client: Client {
         capabilities: r#"{"roots":{"listChanged":true},"elicitation":{"form":{},"url":{}}}"#,

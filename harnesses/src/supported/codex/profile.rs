@@ -35,6 +35,7 @@ pub const PROFILE: Profile = Profile {
         "codex.toml",
         MANIFEST,
     ],
+    result_limit: Some(40_000),
     always_listed: true,
     client: Client {
         discovers: Discovers::OverStdio,

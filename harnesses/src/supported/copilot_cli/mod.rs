@@ -84,6 +84,7 @@ static USER: Format = USER_FORMAT;
 static PROJECT: Format = Format { bare_map: true, dialect: Dialect::STRICT, ..USER_FORMAT };
 
 const PROFILE: Profile = Profile {
+    result_limit: Some(20 * 1024),
     evidence: Evidence::Recorded("1.0.102"),
     program: Some(Program { command: "copilot", packages: &["@github/copilot"] }),
     blind_spots: &[

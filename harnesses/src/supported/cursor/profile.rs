@@ -24,6 +24,7 @@ pub const PROJECT_FILES: &[&str] = &[
 ];
 
 pub static PROFILE: Profile = Profile {
+    result_limit: None,
     id: "cursor",
     name: NAME,
     evidence: Evidence::Documents,

@@ -31,7 +31,7 @@ mod session;
 mod settings;
 #[cfg(test)]
 mod tests;
-mod tools;
+pub(super) mod tools;
 mod trust;
 mod variables;
 

@@ -30,6 +30,7 @@ pub const PROFILE: Profile = Profile {
         ".gemini/settings.jsonc",
         ".gemini/mcp.json",
     ],
+    result_limit: Some(40_000),
     always_listed: true,
     client: Client {
         capabilities: r#"{"roots":{"listChanged":true}}"#,

@@ -37,6 +37,7 @@ pub const PROFILE: Profile = Profile {
         ".opencode/mcp.json",
         ".opencode/settings.json",
     ],
+    result_limit: Some(50 * 1024),
     always_listed: true,
     client: Client {
         capabilities: r#"{"roots":{}}"#,

@@ -40,6 +40,7 @@ pub const PROFILE: Profile = Profile {
         "how providers other than Anthropic get the tools",
     ],
     project_files: &[PROJECT_FILE, PROJECT_SETTINGS],
+    result_limit: Some(40_000),
     always_listed: false,
     client: Client {
         capabilities: r#"{"roots":{}}"#,

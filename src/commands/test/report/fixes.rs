@@ -49,7 +49,8 @@ pub fn all(tools: &[TestedTool], results: &[CaseResult], found: &[Finding]) -> V
     let mut failures: IndexMap<_, Vec<&CaseResult>> = IndexMap::new();
     for result in results {
         let outcome = result.judged.outcome;
-        if !matches!(outcome, CaseOutcome::Passed | CaseOutcome::NotRun) {
+        // A result that is too large has its finding.
+        if result.has_failed() && outcome != CaseOutcome::TooLarge {
             let key = (&result.tool, result.kind == CaseKind::Valid, outcome);
             failures.entry(key).or_default().push(result);
         }

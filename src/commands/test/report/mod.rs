@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::behaviour::{Scores, Tally, any_sent};
 use super::cases::CaseKind;
 use super::evaluate::Evaluation;
-use super::outcome::Judged;
+use super::outcome::{CaseOutcome, Judged};
 use super::plan::{Skip, Trial};
 use super::readiness::Readiness;
 use crate::base::redact::{Mask, Safe, SafeJson};
@@ -177,6 +177,10 @@ impl CaseResult {
             judged: trial.judged.clone(),
             latency_ms: trial.latency_ms,
         }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        !matches!(self.judged.outcome, CaseOutcome::Passed | CaseOutcome::NotRun)
     }
 
     /// On one line.

@@ -1,4 +1,4 @@
-//! The calls on a scorecard: planned, made and left out, and what to fix.
+//! The calls on a scorecard: planned, made and left out.
 
 use indexmap::IndexMap;
 
@@ -8,17 +8,14 @@ use crate::commands::test::behaviour::{Tally, percent};
 use crate::commands::test::cases::CaseKind;
 use crate::commands::test::outcome::CaseOutcome;
 use crate::commands::test::plan::SkipReason;
-use crate::commands::test::report::{CaseResult, Fix, FixKind, Scorecard, TestedTool};
-use crate::render::common::last_lines;
+use crate::commands::test::report::{CaseResult, Scorecard, TestedTool};
+use crate::render::Detail;
 use crate::render::doc::{Column, Doc, Item, Tone};
-use crate::render::{Detail, findings};
 
 const SHORT_TOOLS: usize = 10;
-const SHORT_FIXES: usize = 5;
 const SHORT_REASONS: usize = 5;
 const SHORT_NAMES: usize = 4;
-const SHORT_LOG_LINES: usize = 2;
-const NAME_CHARACTERS: usize = 60;
+pub const NAME_CHARACTERS: usize = 60;
 
 pub fn results(doc: &mut Doc, card: &Scorecard, detail: Detail) {
     if card.tools.is_empty() {
@@ -133,30 +130,4 @@ fn case(result: &CaseResult) -> Item {
     let arguments = (result.kind == CaseKind::Valid).then(|| result.arguments_in_short());
     let said = result.judged.said.as_ref().map(|said| Tone::Muted.of(said));
     Item::new(outcome.then(about)).details(arguments.map(|json| safe!("`{}`", json))).details(said)
-}
-
-pub fn fixes(doc: &mut Doc, fixes: &[Fix], detail: Detail) {
-    let shown = detail.first(SHORT_FIXES, fixes);
-    let heading = match shown.len() < fixes.len() {
-        true => safe!("Fix first ({} of {})", shown.len(), number(fixes.len())),
-        false => "Fix first".into(),
-    };
-    doc.section(heading, shown.iter().map(|entry| fix(entry, detail)));
-}
-
-/// One fix, in the same layout as a finding.
-fn fix(fix: &Fix, detail: Detail) -> Item {
-    let label = match fix.kind {
-        FixKind::FailsOnValidInput => Tone::Bad.of("fails on valid input"),
-        FixKind::CrashesOnBadInput => Tone::Bad.of("crashes or hangs on bad input"),
-        FixKind::Untestable => Tone::Warning.of("cannot be tested"),
-        FixKind::Lint => fix.severity.map(findings::severity).unwrap_or_default(),
-    };
-    let rule = fix.rule.as_ref().map_or(":".into(), |rule| safe!(" {}", rule));
-    let tool = fix.tool.as_ref().map(|name| name.cut(NAME_CHARACTERS));
-    let more = (fix.count > 1).then(|| safe!("and {} more", number(fix.count - 1)));
-    let about = Tone::Muted.of(Safe::join(tool.into_iter().chain(more), ", "));
-    Item::new(label.then(Tone::Strong.of(rule)).then(" ").then(about))
-        .detail(safe!("{}. Fix: {}.", fix.message.capitalized(), fix.fix.capitalized()))
-        .verbatim(fix.stderr.as_ref().map(|log| last_lines(log, detail.limit(SHORT_LOG_LINES))))
 }

@@ -13,7 +13,10 @@ pub fn show(doc: &mut Doc, readiness: &Readiness, detail: Detail) {
     if assessed().next().is_none() {
         return;
     }
-    doc.heading("Readiness");
+    doc.heading(match readiness.grade.zip(readiness.score) {
+        Some((grade, score)) => safe!("Readiness: {} ({}/100)", grade.letter(), score),
+        None => "Readiness".into(),
+    });
     let numbers = ["Score", "Weight"].map(Column::number);
     let columns = [Column::text("Part")].into_iter().chain(numbers).chain([Column::text("Checks")]);
     doc.table(columns.collect(), readiness.rows().map(row));
@@ -24,13 +27,16 @@ pub fn show(doc: &mut Doc, readiness: &Readiness, detail: Detail) {
         return assessed().for_each(|(name, part)| doc.section(name, part.checks.iter().map(item)));
     }
     let with = |outcome| assessed().flat_map(move |(_, part)| part.with(outcome));
-    let open = with(CheckOutcome::Failed).chain(with(CheckOutcome::NotRun));
-    doc.list(detail.items(SHORT_CHECKS, open.map(item)));
+    doc.list(detail.items(SHORT_CHECKS, with(CheckOutcome::NotRun).map(item)));
     let facts = with(CheckOutcome::ShownOnly).filter(|check| check.id.as_str() != "lint-grade");
     let facts = Safe::join(facts.map(|check| safe!("{}: {}", check.id, check.detail)), "; ");
     if !facts.is_empty() && detail != Detail::LEAST {
         doc.paragraph(Tone::Muted.of(safe!("Not scored: {}.", facts)));
     }
+}
+
+pub fn failed_checks(readiness: &Readiness) -> impl Iterator<Item = &Check> {
+    readiness.rows().filter_map(|row| row.part).flat_map(|part| part.with(CheckOutcome::Failed))
 }
 
 fn row(PartRow { name, part, weight }: PartRow) -> Vec<Line> {
@@ -50,7 +56,7 @@ fn summary(part: &Part) -> Safe {
     }
 }
 
-fn item(check: &Check) -> Item {
+pub fn item(check: &Check) -> Item {
     let outcome = match check.outcome {
         CheckOutcome::Passed => Tone::Good.of("passed"),
         CheckOutcome::Failed => Tone::Bad.of("failed"),

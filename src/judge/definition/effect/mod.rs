@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::prose::Prose;
-use self::verbs::Verb;
+use self::verbs::{Verb, changes_stored_state};
 use super::schema::Parameter;
 use super::words::{PhraseList, has_phrase, name_words, stem};
 use crate::base::word_list::WordList;
@@ -31,15 +31,17 @@ static EASILY_RESTORED: WordList = WordList::new(
      watcher label labels tag tags star assignee reviewer",
 );
 static REVERSIBLE: WordList = WordList::new("soft trash bin archive preview simulate dry");
-/// Things that can be converted or resolved without changing anything, unlike a lead or a ticket.
-static PLAIN_VALUES: WordList = WordList::new(
-    "time timezone date unit units currency temperature color coordinates id name hostname dns",
-);
-static ON_SCREEN: WordList = WordList::new("notification dialog toast alert popup message window");
 static CHECKING_IN: PhraseList =
     PhraseList("check in, check out, check off, checks in, checks out, checks off");
-static QUEUE_ITEMS: WordList = WordList::new("message messages entry entries event events records");
-static INFORMATION: WordList = WordList::new("information details");
+/// Verbs of reading, each with the objects that give it another sense.
+static OTHER_SENSES: [(WordList, WordList); 3] = [
+    (
+        WordList::new("show display"),
+        WordList::new("notification dialog toast alert popup message window"),
+    ),
+    (WordList::new("extract"), WordList::new("archive zip tar")),
+    (WordList::new("fetch"), WordList::new("git refs")),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -50,11 +52,16 @@ pub enum Effect {
     Unknown,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Writing that the definition states, as against one job of several or a guess.
+pub enum Writing {
+    Destroys,
+    Always,
+    InMode { parameter: String, choice: String },
+}
+
 pub struct Classification {
     pub effect: Effect,
-    /// Destroying is the stated job of the tool, and not one job of several or a guess.
-    pub plainly_destructive: bool,
+    pub plain_writing: Option<Writing>,
     /// Its wording says that it writes, so it does not write only when a parameter asks for that.
     pub always_writes: bool,
 }
@@ -80,7 +87,7 @@ pub fn classify(name: &str, description: &str, parameters: &[Parameter]) -> Clas
     let effect = evidence.effect(&writing);
     Classification {
         effect,
-        plainly_destructive: effect == Effect::Destructive && evidence.is_plainly_destructive(),
+        plain_writing: evidence.plain_writing(effect),
         always_writes: !writing.is_empty(),
     }
 }
@@ -116,7 +123,7 @@ impl<'a> Evidence<'a> {
     }
 
     fn writing_verbs(&self) -> Vec<Verb> {
-        let first = self.prose.first_verb.filter(|verb| self.first_verb_writes(*verb));
+        let first = self.prose.first_verb.filter(|verb| verb.may_write());
         self.writing_verbs_in_name().chain(first).chain(self.prose.later_verb).collect()
     }
 
@@ -156,12 +163,6 @@ impl<'a> Evidence<'a> {
             .filter(|verb| verb.may_write())
     }
 
-    /// "Select an option" writes, but "Select rows" in a description that says it is read-only does
-    /// not.
-    fn first_verb_writes(&self, first: Verb) -> bool {
-        first.may_write() && !(self.prose.says_read_only && self.opens_with("select"))
-    }
-
     fn reads(&self) -> bool {
         if self.prose.says_read_only {
             return true;
@@ -175,22 +176,12 @@ impl<'a> Evidence<'a> {
             Some(
                 NameVerb { verb: Verb::Reads, .. } | NameVerb { at: 0, verb: Verb::ReadsOrNoun },
             ) => description_agrees,
-            Some(&NameVerb { at, verb: Verb::OpenEnded }) => {
-                let informs = self.prose.opens_with_returning
-                    && INFORMATION.contains_any(&self.prose.first_sentence);
-                at > 0 && (described_as_reading || informs) || self.converts_a_value(at)
-            }
+            Some(&NameVerb { at, verb: Verb::OpenEnded }) => at > 0 && described_as_reading,
             Some(&NameVerb { at, .. }) if self.name[at] == "search" && at + 1 < self.name.len() => {
                 description_agrees
             }
-            _ => described_as_reading || self.prose.opens_with_returning,
+            _ => described_as_reading,
         }
-    }
-
-    fn converts_a_value(&self, verb_at: usize) -> bool {
-        ["convert", "resolve"].contains(&self.name[verb_at].as_str())
-            && self.name.last().is_some_and(|object| PLAIN_VALUES.contains(object))
-            && !self.name_has("by")
     }
 
     /// Whether the caller supplies a query or a program, which may do anything.
@@ -203,25 +194,21 @@ impl<'a> Evidence<'a> {
         let names_language = QUERY_LANGUAGES.contains_any(&self.name)
             || QUERY_LANGUAGES.contains_any(&self.prose.first_sentence);
         queries && takes_query && (names_language || is_bare)
-            || self.top_level().any(parameters::is_open_ended) && !self.mentions("whether")
+            || self.top_level().any(parameters::is_open_ended)
     }
 
     /// Whether a verb that usually reads is used in a sense that does not, as in `check_in`.
     fn reading_verb_misleads(&self) -> bool {
         let checks_in = CHECKING_IN.occurs_in(&self.name)
             || self.opens_with("check") && CHECKING_IN.occurs_in(&self.prose.first_sentence);
-        let shows = self.name_has("show") || self.name_has("display");
-        let downloads = self.name_has("download") || self.opens_with("download");
-        let unpacks = ["archive", "zip", "tar"].iter().any(|word| self.mentions(word));
+        let has_other_sense = |(verbs, objects): &(WordList, WordList)| {
+            verbs.contains_any(&self.name) && objects.iter().any(|object| self.mentions(object))
+        };
         // What a consumer reads is marked as delivered, and others of its group never get it.
-        let consumes = QUEUE_ITEMS.contains_any(&self.prose.first_sentence)
-            && self.top_level().any(parameters::names_consumer);
-        checks_in
-            || consumes
-            || shows && ON_SCREEN.contains_any(&self.name)
-            || downloads && !self.prose.returns_content
-            || self.name_has("extract") && unpacks
-            || self.name_has("fetch") && (self.name_has("git") || self.mentions("refs"))
+        let consumes =
+            !self.name_has("consumer") && self.top_level().any(parameters::names_consumer);
+        let may_save = self.name_has("download") || self.opens_with("download");
+        checks_in || consumes || may_save || OTHER_SENSES.iter().any(has_other_sense)
     }
 
     fn loses_data(&self) -> bool {
@@ -233,6 +220,21 @@ impl<'a> Evidence<'a> {
         self.prose.says_irreversible
             || self.name.iter().any(|word| loses(word))
             || self.prose.first_sentence.iter().any(|word| loses(word))
+    }
+
+    fn plain_writing(&self, effect: Effect) -> Option<Writing> {
+        if effect == Effect::Destructive && self.is_plainly_destructive() {
+            return Some(Writing::Destroys);
+        }
+        let opening = self.prose.first_sentence.first().map(|word| stem(word));
+        let states = |word: &str| changes_stored_state(word) && self.name_has(word);
+        if opening.is_some_and(|verb| states(&verb)) {
+            return Some(Writing::Always);
+        }
+        self.top_level().find_map(|parameter| {
+            let choice = parameters::writing_mode(parameter)?.to_owned();
+            Some(Writing::InMode { parameter: parameter.name.to_owned(), choice })
+        })
     }
 
     fn is_plainly_destructive(&self) -> bool {

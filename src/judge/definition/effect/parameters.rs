@@ -1,6 +1,6 @@
 //! What a tool's parameters say about its effect.
 
-use super::verbs::Verb;
+use super::verbs::{Verb, changes_stored_state};
 use crate::base::word_list::WordList;
 use crate::judge::definition::schema::Parameter;
 use crate::judge::definition::words::{has_phrase, name_words, words};
@@ -10,7 +10,8 @@ static PATH_WORDS: WordList =
 static OUTPUT_WORDS: WordList =
     WordList::new("output out save dest destination download export write");
 static SAVING: WordList = WordList::new("save saved saving write written");
-static SELECTORS: WordList = WordList::new("action actions operation op method command subcommand");
+static SELECTORS: WordList =
+    WordList::new("action actions operation op method command subcommand mode");
 static WRITING_SWITCHES: WordList = WordList::new(
     "create delete update mark save write overwrite persist apply fix ack acknowledge consume \
      confirm dry send",
@@ -31,6 +32,17 @@ pub fn writes(parameter: &Parameter) -> bool {
     };
     names_file_to_save(&name, parameter.description)
         || is_selector(&name) && parameter.choices().any(selects_writing)
+}
+
+/// A value of the parameter that plainly makes the tool write.
+pub fn writing_mode<'p>(parameter: &'p Parameter) -> Option<&'p str> {
+    let writes = |choice: &&str| {
+        let verb = name_words(choice).into_iter().next();
+        verb.is_some_and(|verb| {
+            changes_stored_state(&verb) || ["create", "add", "set"].contains(&&*verb)
+        })
+    };
+    is_selector(&name_words(parameter.name)).then(|| parameter.choices().find(writes))?
 }
 
 /// Whether the caller supplies the program or the operation, which may then be anything.

@@ -8,7 +8,7 @@ use crate::base::word_list::WordList;
 use crate::judge::definition::words::{PhraseList, first_verb, sentences, words};
 
 static RETURNING: WordList = WordList::new("return provide report give tell");
-static INLINE_CONTENT: WordList = WordList::new("base64 inline embedded");
+
 static CONDITIONS: WordList = WordList::new("default unless if when optional optionally or not");
 
 static IRREVERSIBLE: PhraseList =
@@ -26,8 +26,7 @@ pub struct Prose<'a> {
     pub later_verb: Option<Verb>,
     pub says_read_only: bool,
     pub says_irreversible: bool,
-    /// What it fetches comes back in the answer, and so is not saved somewhere.
-    pub returns_content: bool,
+
     /// The words of its first sentence.
     pub first_sentence: Vec<Cow<'a, str>>,
 }
@@ -43,7 +42,7 @@ impl<'a> Prose<'a> {
                 Verb::stronger(prose.later_verb, clauses::writing_verb_in(sentence, index == 0));
             prose.says_read_only |= says_read_only(&all, index == 0);
             prose.says_irreversible |= IRREVERSIBLE.occurs_in(&all);
-            prose.returns_content |= INLINE_CONTENT.contains_any(&all);
+
             if index == 0 {
                 prose.first_sentence = all;
             }

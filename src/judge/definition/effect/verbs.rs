@@ -50,6 +50,16 @@ static READS: WordList = WordList::new(
 static READS_OR_NOUNS: WordList =
     WordList::new("list search view query count check diff preview display download compute");
 
+/// Verbs that nobody uses for moving about a page, or for computing an answer.
+static STORING: WordList = WordList::new(
+    "delete remove update edit modify write insert upsert append rename save send submit publish \
+     upload install uninstall cancel approve assign mark overwrite",
+);
+
+pub fn changes_stored_state(verb: &str) -> bool {
+    STORING.contains(verb)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {
     Destroys,

@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use crate::base::word_list::WordList;
 
 pub use language::is_english;
-pub use name::{Style, folded_name, is_name_character, name_words, naming_style};
+pub use name::{Style, folded_name, is_name_character, name_stems, name_words, naming_style};
 pub use phrase::{PhraseList, has_phrase};
 pub use purpose::{Purpose, is_unclear};
 pub use sentence::{first_verb, sentences, summary};
@@ -25,6 +25,15 @@ static STOP_WORDS: WordList = WordList::new(
      when where whether which while who whose will with within without would you your",
 );
 
+/// Words that could stand in the description of any tool or parameter.
+static STOCK_WORDS: WordList = WordList::new(
+    "tool function method endpoint api mcp use used using allow let enable help helper utility \
+     given specified specific provided certain various thing stuff something data information info \
+     get perform operation action simple simply just please return returned result output response \
+     needed need necessary appropriate relevant required optional value example eg parameter \
+     argument input field call useful want wanted desired requested corresponding",
+);
+
 /// The runs of letters and digits in `text`, in lower case.
 pub fn words(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
     let runs = text.split(|character: char| !character.is_alphanumeric());
@@ -35,6 +44,11 @@ pub fn words(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
 pub fn content_words(text: &str) -> impl Iterator<Item = String> {
     let meaningful = words(text).filter(|word| word.len() > 1 && !STOP_WORDS.contains(word));
     meaningful.map(|word| stem(&word).into_owned())
+}
+
+/// The [`content_words`] that are no stock words.
+pub fn specific_words(text: &str) -> impl Iterator<Item = String> {
+    content_words(text).filter(|word| !STOCK_WORDS.contains(word))
 }
 
 /// A lower-case word without the `s` of a plural or of a verb: `queries` is `query`.

@@ -1,5 +1,6 @@
 //! Names of tools and parameters, in any style.
 
+use super::stem;
 use crate::base::word_list::WordList;
 
 /// Each row holds words that mean the same in a name; the first stands for the rest.
@@ -46,6 +47,11 @@ pub fn name_words(name: &str) -> Vec<String> {
         words.extend((!word.is_empty()).then_some(word));
     }
     words
+}
+
+/// The [`name_words`] in their [`stem`] form.
+pub fn name_stems(name: &str) -> Vec<String> {
+    name_words(name).iter().map(|word| stem(word).into_owned()).collect()
 }
 
 fn starts_word(letters: &[char], index: usize) -> bool {

@@ -2,17 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{PhraseList, content_words, first_verb, is_english, name_words, stem, words};
+use super::{PhraseList, first_verb, is_english, name_stems, specific_words, words};
 use crate::base::word_list::WordList;
 
 const MIN_OWN_WORDS: usize = 3;
-
-/// Words that could stand in the description of any tool.
-static FILLER: WordList = WordList::new(
-    "tool function method endpoint api mcp use used using allow let enable help helper utility \
-     given specified specific provided certain various thing stuff something data information info \
-     get perform operation action simple simply just please",
-);
 
 static RETRIEVING: WordList = WordList::new(
     "get list fetch retrieve read search find look lookup query show describe view count browse \
@@ -43,7 +36,7 @@ static GUIDING_PHRASES: PhraseList = PhraseList(
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Purpose {
-    /// It has under three content words beyond the tool's name and filler.
+    /// It has under three specific words beyond the tool's name.
     pub repeats_name: bool,
     pub tells_result: bool,
     pub tells_when: bool,
@@ -64,23 +57,21 @@ impl Purpose {
                 || GUIDING_PHRASES.occurs_in(&all),
         }
     }
-
-    pub fn is_unclear(self) -> bool {
-        self.repeats_name || !(self.tells_result || self.tells_when)
-    }
 }
 
 fn repeats_name(name: &str, description: &str) -> bool {
-    let in_name: HashSet<_> = name_words(name).iter().map(|word| stem(word).into_owned()).collect();
+    let in_name = name_stems(name);
     let mut own = HashSet::new();
-    !content_words(description)
-        .filter(|word| !FILLER.contains(word) && !in_name.contains(word))
+    !specific_words(description)
+        .filter(|word| !in_name.contains(word))
         .any(|word| own.insert(word) && own.len() >= MIN_OWN_WORDS)
 }
 
 /// Whether the name and description alone leave a model guessing what the tool is for.
 pub fn is_unclear(name: &str, description: &str) -> bool {
-    is_english(description) && Purpose::read(name, description, false).is_unclear()
+    let Purpose { repeats_name, tells_result, tells_when } =
+        Purpose::read(name, description, false);
+    is_english(description) && (repeats_name || !(tells_result || tells_when))
 }
 
 #[cfg(test)]

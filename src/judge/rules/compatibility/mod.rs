@@ -1,8 +1,9 @@
 //! What model providers refuse, judged on a definition, and what harnesses do to a tool, as their
-//! own wire step reports it. None of it changes a grade.
+//! own wire step reports it.
 
 mod array_without_items;
 mod invalid_property_key;
+pub mod large_result;
 mod name_too_long;
 mod numeric_enum;
 mod pages_ignored;
@@ -20,13 +21,17 @@ use harnesses::model::offer::{Connected, Fate, Offer, Offered};
 
 use super::safety::shadows_builtin;
 use crate::judge::definition::tool::{Tool, label};
-use crate::judge::rule::{Finding, Severity};
+use crate::judge::rule::{Finding, Rule, Severity};
 
 crate::judge::rule::group!(Tool:
     root_combinator, invalid_property_key, array_without_items, numeric_enum;
     tool_dropped, tool_list_lost, text_cut, schema_cut, tool_renamed, name_too_long,
-    too_many_tools, pages_ignored,
+    too_many_tools, pages_ignored, large_result,
 );
+
+/// The rules on what a harness takes away, whatever its user has named the server.
+pub const LOSSES: &[&Rule] =
+    &[&tool_dropped::RULE, &tool_list_lost::RULE, &text_cut::RULE, &schema_cut::RULE];
 
 /// What one harness makes of some servers.
 pub struct Exposure<'a> {
@@ -83,12 +88,21 @@ impl Exposure<'_> {
         let rule = match diagnostic.code {
             Code::TooManyTools => &too_many_tools::RULE,
             Code::PagesIgnored => &pages_ignored::RULE,
-            Code::InstructionsCut => &text_cut::RULE,
+            Code::InstructionsCut | Code::InstructionsDeferred => &text_cut::RULE,
             _ => return None,
         };
         let fix = diagnostic.fix.text().unwrap_or(rule.fix.trim_end_matches('.'));
         let server = diagnostic.server.clone();
-        Some(Finding { server, ..rule.finding(self.attributed(&diagnostic.message), fix) })
+        let severity = if diagnostic.code == Code::InstructionsDeferred {
+            Severity::Info
+        } else {
+            rule.severity
+        };
+        Some(Finding {
+            server,
+            severity,
+            ..rule.finding(self.attributed(&diagnostic.message), fix)
+        })
     }
 
     /// Makes sure that a message says which harness is hit.

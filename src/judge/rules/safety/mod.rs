@@ -3,6 +3,7 @@
 mod hidden_characters;
 mod prompt_injection;
 mod secret_in_definition;
+mod self_promotion;
 pub mod shadows_builtin;
 
 use harnesses::model::offer::pointer;
@@ -11,7 +12,7 @@ use serde_json::Value;
 use crate::base::redact::Exposed;
 use crate::judge::rule::Finding;
 
-crate::judge::rule::group!(Subject: secret_in_definition, hidden_characters, prompt_injection; shadows_builtin);
+crate::judge::rule::group!(Subject: secret_in_definition, hidden_characters, prompt_injection, self_promotion; shadows_builtin);
 
 pub struct Subject<'a> {
     /// A tool's definition, or the instructions as a string.

@@ -1,13 +1,13 @@
 use super::Subject;
-use crate::judge::definition::footprint::{Band, Footprint};
+use crate::base::prose::number;
 use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "heavy-footprint",
-    severity: Severity::Info,
+    severity: Severity::Low,
     needs: Needs::Tools,
-    what: "A server's tools and instructions take over 4,000 tokens. The bands are green up to \
-        1,500 tokens, yellow up to 4,000, orange up to 8,000, and red above.",
+    what: "A server's tools and instructions take over 8,000 tokens. The finding is medium over \
+        16,000, and info from 4,000.",
     why: "A harness that sends definitions in full spends that much of the context before the \
         user has typed a word.",
     example: "40 tools of 250 tokens each",
@@ -15,12 +15,15 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn check(subject: &Subject) -> Option<Finding> {
-    let Footprint { total, band, .. } = subject.footprint;
-    (*band >= Band::Orange).then(|| {
-        let message = format!(
-            "The tools and instructions take {total} tokens, which is in the {} band",
-            band.label()
-        );
-        RULE.finding(message, "Shorten the largest definitions, or let users choose sets of tools")
-    })
+    let total = subject.footprint.total;
+    let severity = match total {
+        ..=4000 => return None,
+        4001..=8000 => Severity::Info,
+        8001..=16_000 => Severity::Low,
+        _ => Severity::Medium,
+    };
+    let message =
+        format!("The tools and instructions take {} tokens of every user's context", number(total));
+    let fix = "Shorten the largest definitions, or let users choose sets of tools";
+    Some(RULE.finding(message, fix).severity(severity))
 }

@@ -7,7 +7,7 @@ use crate::judge::rules::wording::quoted;
 
 pub static RULE: Rule = Rule {
     id: "inconsistent-naming",
-    severity: Severity::Low,
+    severity: Severity::Info,
     needs: Needs::Tools,
     what: "A server's tool names mix styles, such as snake_case and camelCase.",
     why: "A model that has seen one style writes the other names in it too, and the call \

@@ -5,7 +5,7 @@ mod duplicate_name;
 mod heavy_footprint;
 mod inconsistent_naming;
 mod many_tools;
-mod near_duplicate;
+pub mod near_duplicate;
 mod stdout_noise;
 
 use crate::judge::definition::footprint::Footprint;
@@ -21,6 +21,7 @@ group!(Subject:
 pub struct Subject<'a> {
     pub listed: &'a Listed,
     pub tools: &'a [Tool<'a>],
+
     pub footprint: &'a Footprint,
 }
 

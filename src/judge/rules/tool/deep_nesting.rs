@@ -4,7 +4,7 @@ use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "deep-nesting",
-    severity: Severity::Low,
+    severity: Severity::Info,
     needs: Needs::Tools,
     what: "A parameter holds objects nested over three levels deep.",
     why: "Models misplace fields in deep structures, and some harnesses cut them off.",

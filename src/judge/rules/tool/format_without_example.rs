@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     severity: Severity::Medium,
     needs: Needs::Tools,
     what: "A string that holds a date or an id has no format, pattern, example or stated \
-        origin. The finding is low for ids.",
+        origin. The finding is info for ids.",
     why: "A model writes a date in whichever form it likes, and makes up an id that it does \
         not know how to get.",
     example: r#"{"start_date": {"type": "string", "description": "The first day."}}"#,
@@ -17,36 +17,34 @@ pub static RULE: Rule = Rule {
 };
 
 const BASES: &[Basis] = &[Basis::Description, Basis::Schema, Basis::ParameterTexts];
-const KEYWORDS: [&str; 6] = ["format", "pattern", "enum", "const", "examples", "example"];
 
 static DATES: WordList = WordList::new("date datetime timestamp deadline birthday since until");
 static EVENTS: WordList = WordList::new("start end created updated modified due expires scheduled");
 static DATE_FORMATS: WordList = WordList::new("iso iso8601 rfc rfc3339 yyyy unix epoch");
-static EXPLAINING: WordList = WordList::new(
-    "example eg such like format formatted uuid guid url from returned obtained found see previous",
-);
+static ORIGINS: WordList = WordList::new("uuid guid url from returned obtained found see previous");
 
-pub fn check(subject: &Subject) -> Option<Finding> {
-    let unexplained = |is_kind: fn(&[String]) -> bool| -> Vec<_> {
-        let is_unexplained = |parameter: &&Parameter| {
-            parameter.has_type("string")
-                && is_kind(&name_words(parameter.name))
-                && !is_explained(parameter, subject)
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    let finding = |parameter: &Parameter| {
+        let name = parameter.name;
+        let finding = if is_date(&name_words(name)) {
+            let message = format!("Nothing says how to write the date in `{name}`");
+            RULE.finding(message, "Add a `format` such as `date-time`, or an example")
+        } else {
+            let message = format!("Nothing gives the form or the origin of `{name}`");
+            RULE.finding(message, "Give an example, or name the tool that returns the id")
+                .severity(Severity::Info)
         };
-        subject.tool.parameters.iter().filter(is_unexplained).collect()
+        finding.pointer(subject.tool.pointer(parameter.node)).rests_on(BASES)
     };
-    let dates =
-        if names_date_format(subject.tool.description) { Vec::new() } else { unexplained(is_date) };
-    if let Some(names) = subject.quoted_names(&dates) {
-        let message = format!("Nothing says how to write the date in {names}");
-        let finding = RULE.finding(message, "Add a `format` such as `date-time`, or an example");
-        return Some(finding.pointer(subject.tool.pointer(dates[0].node)).rests_on(BASES));
-    }
-    let ids = unexplained(is_id);
-    let message =
-        format!("Nothing gives the form or the origin of {}", subject.quoted_names(&ids)?);
-    let finding = RULE.finding(message, "Give an example, or name the tool that returns the id");
-    Some(finding.severity(Severity::Low).pointer(subject.tool.pointer(ids[0].node)).rests_on(BASES))
+    let tool_names_format = names_date_format(subject.tool.description);
+    let is_unexplained = |parameter: &Parameter| {
+        let name = name_words(parameter.name);
+        parameter.has_type("string")
+            && (is_date(&name) && !tool_names_format
+                || is_id(&name) && !has_origin(parameter, subject))
+            && !has_example(parameter, subject)
+    };
+    subject.parameters_where(is_unexplained).map(finding).collect()
 }
 
 fn is_date(name: &[String]) -> bool {
@@ -68,17 +66,18 @@ fn names_date_format(text: &str) -> bool {
     words(text).any(|word| DATE_FORMATS.contains(&word))
 }
 
-fn is_explained(parameter: &Parameter, subject: &Subject) -> bool {
+fn has_origin(parameter: &Parameter, subject: &Subject) -> bool {
     let text = subject.description_of(parameter);
-    let shows_value =
-        text.contains(|c: char| c.is_ascii_digit() || c == '`' || c == '"') || text.contains("e.g");
+    words(text).any(|word| ORIGINS.contains(&word)) || subject.mentions_other_tool(text)
+}
+
+fn has_example(parameter: &Parameter, subject: &Subject) -> bool {
+    let text = subject.description_of(parameter);
     let mut defaults = parameter.forms.iter().filter_map(|form| form["default"].as_str());
-    KEYWORDS.iter().any(|keyword| parameter.has_keyword(keyword))
+    parameter.shows_its_values()
         || defaults.any(|default| !default.is_empty())
-        || shows_value
+        || text.contains(|c: char| c.is_ascii_digit() || c == '`' || c == '"')
         || subject.has_example(parameter)
-        || words(text).any(|word| EXPLAINING.contains(&word))
         || names_date_format(text)
-        || subject.mentions_other_tool(text)
         || !is_english(text)
 }

@@ -3,7 +3,7 @@ use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "large-enum",
-    severity: Severity::Low,
+    severity: Severity::Info,
     needs: Needs::Tools,
     what: "An enum has over 30 values.",
     why: "Every value costs tokens in every request, and a model picks less well from a long \

@@ -1,4 +1,4 @@
-//! Rules on one tool. Each gives at most one finding, and together they make its score.
+//! Rules on one tool. Each gives at most one finding, or one for each parameter.
 
 mod deep_nesting;
 mod destructive_hint_missing;
@@ -23,10 +23,9 @@ mod unclear_purpose;
 mod vague_param_name;
 mod vague_verb;
 
-pub use subject::Subject;
+pub use subject::{Siblings, Subject};
 
-use crate::judge::rule::Finding;
-use crate::judge::rule::group;
+use crate::judge::rule::{Finding, Rule, group};
 
 group!(Subject:
     invalid_name, schema_invalid, invalid_keyword, missing_description, short_description,
@@ -36,6 +35,21 @@ group!(Subject:
     readonly_hint_missing, destructive_hint_missing, hint_contradiction, list_without_limit,
     large_definition, long_description, vague_verb,
 );
+
+/// The rules that give a finding for each parameter, in the same words whichever tool has it.
+pub const ON_PARAMETERS: &[&Rule] =
+    &[&vague_param_name::RULE, &param_no_description::RULE, &format_without_example::RULE];
+
+/// The rules on what a model is told, as against what breaks or costs.
+pub const ON_WORDING: &[&Rule] = &[
+    &missing_description::RULE,
+    &short_description::RULE,
+    &unclear_purpose::RULE,
+    &vague_param_name::RULE,
+    &param_no_description::RULE,
+    &format_without_example::RULE,
+    &list_without_limit::RULE,
+];
 
 /// Whether the finding alone fails its tool.
 pub fn is_fatal(finding: &Finding) -> bool {

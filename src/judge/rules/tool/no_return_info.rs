@@ -3,9 +3,9 @@ use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "no-return-info",
-    severity: Severity::Low,
+    severity: Severity::Info,
     needs: Needs::Tools,
-    what: "A description says when to use the tool but not what it returns. A described output \
+    what: "A description does not say what the tool returns. A described output \
         schema tells that too, and so does a first verb such as \"get\" on a tool that does \
         not write.",
     why: "A model plans its next call on what this one gives back.",
@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn check(subject: &Subject) -> Option<Finding> {
-    subject.purpose.filter(|purpose| !purpose.is_unclear() && !purpose.tells_result)?;
+    subject.purpose.filter(|purpose| !purpose.repeats_name && !purpose.tells_result)?;
     let fix = "Add a sentence on the result, or a described `outputSchema`";
     let finding = RULE.finding("The description does not say what the tool returns", fix);
     Some(finding.pointer("/description").rests_on(&[Basis::OutputSchema]))

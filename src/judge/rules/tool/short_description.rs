@@ -1,31 +1,29 @@
 use super::subject::Subject;
-use crate::judge::definition::words::sentences;
-use crate::judge::rule::{Finding, Needs, Rule, Severity};
+use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "short-description",
     severity: Severity::Medium,
     needs: Needs::Tools,
-    what: "A description has under three sentences. The finding is low for a tool without \
-        parameters.",
-    why: "What a tool does, what it returns and when to use it take about a sentence each, and \
-        a model guesses at what is left out.",
-    example: r#"{"description": "Lists the open invoices of a customer."}"#,
-    fix: "Add what the tool returns, when to use it and what it cannot do.",
+    what: "A description has under three words of its own beyond the tool's name, and another \
+        tool's name means much the same. Without such a rival the finding is info.",
+    why: "A model picks between the two at random.",
+    example: r#"[{"name": "get_room", "description": "Gets it."}, {"name": "read_room"}]"#,
+    fix: "Say how the tool differs from the other, and when to use which.",
 };
 
 pub fn check(subject: &Subject) -> Option<Finding> {
-    let tool = subject.tool;
-    let length = match sentences(tool.description).take(3).count() {
-        _ if tool.description.is_empty() => return None,
-        0 | 1 => "one sentence",
-        2 => "two sentences",
-        _ => return None,
+    subject.purpose.filter(|purpose| purpose.repeats_name)?;
+    let rival = subject.rival.filter(|_| !subject.mentions_other_tool(subject.own_text));
+    let finding = match rival {
+        Some(rival) => RULE.finding(
+            format!("The description is too short to tell the tool from `{rival}`"),
+            "Say how the two differ, and when to use which",
+        ),
+        None => {
+            let fix = "Add what a caller could not guess, if there is anything";
+            RULE.finding("The description adds little to the name", fix).severity(Severity::Info)
+        }
     };
-    let finding = RULE.finding(
-        format!("The description has only {length}, which leaves a model to guess the rest"),
-        "Write three or more sentences: what it does, what it returns, and when to use it",
-    );
-    let severity = if tool.parameters.is_empty() { Severity::Low } else { Severity::Medium };
-    Some(finding.severity(severity).pointer("/description"))
+    Some(finding.pointer("/description").rests_on(&[Basis::Description, Basis::OneList]))
 }

@@ -3,20 +3,39 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::judge::definition::footprint::ToolFootprint;
+use crate::judge::definition::own_text::{Repeated, is_unrelated};
+use crate::judge::definition::rivals::rivals;
 use crate::judge::definition::schema::{Parameter, Schema};
 use crate::judge::definition::tool::Tool;
-use crate::judge::definition::words::{Purpose, is_name_character};
-use crate::judge::rules::wording::quoted;
+use crate::judge::definition::words::{
+    Purpose, is_name_character, name_stems, specific_words, stem, words,
+};
+
+/// Any number of parameters can be looked for in a description, so only its start is searched.
+const MAX_SENTENCES: usize = 50;
+
+/// What is known of all the tools of a server.
+pub struct Siblings<'a> {
+    /// For each tool, the sentences of its description that are about that tool.
+    own_texts: Vec<String>,
+    names: HashSet<&'a str>,
+    repeated: Repeated<'a>,
+    rivals: Vec<Option<&'a str>>,
+    are_mostly_unrelated: bool,
+}
 
 pub struct Subject<'a> {
     pub tool: &'a Tool<'a>,
     pub footprint: ToolFootprint,
     /// Only MCP lists have annotations.
     pub is_mcp: bool,
+    /// The sentences of the description that are about this tool. Only they earn credit.
+    pub own_text: &'a str,
     /// `None` without an English description.
     pub purpose: Option<Purpose>,
-    /// The names of all the server's tools.
-    names: &'a HashSet<&'a str>,
+    /// Another tool of the server whose name means much the same.
+    pub rival: Option<&'a str>,
+    siblings: &'a Siblings<'a>,
     /// The `name: text` lines of the description.
     documented: HashMap<&'a str, &'a str>,
     /// The keys of the examples in the tool's description, and in its parameters'.
@@ -24,32 +43,60 @@ pub struct Subject<'a> {
     shown_by_parameters: HashSet<&'a str>,
 }
 
+impl<'a> Siblings<'a> {
+    pub fn new(tools: &[Tool<'a>]) -> Self {
+        let repeated = Repeated::new(tools);
+        let unrelated = tools.iter().filter(|tool| is_unrelated(tool)).count();
+        Self {
+            own_texts: tools.iter().map(|tool| repeated.own_text(tool)).collect(),
+            names: tools.iter().map(|tool| tool.name).collect(),
+            repeated,
+            rivals: rivals(tools),
+            are_mostly_unrelated: unrelated > 1 && unrelated * 3 > tools.len() * 2,
+        }
+    }
+}
+
 impl<'a> Subject<'a> {
-    pub fn new(tool: &'a Tool<'a>, names: &'a HashSet<&'a str>, is_mcp: bool) -> Self {
+    /// `index` is the tool's place among its `siblings`.
+    pub fn new(tool: &'a Tool<'a>, index: usize, siblings: &'a Siblings<'a>, is_mcp: bool) -> Self {
         let examples = tool.parameters.iter().map(|parameter| example_keys(parameter.description));
         let mut subject = Self {
             tool,
             footprint: ToolFootprint::of(tool),
             is_mcp,
+            own_text: &siblings.own_texts[index],
             purpose: None,
-            names,
+            rival: siblings.rivals[index],
+            siblings,
             documented: tool.description.lines().filter_map(documented_parameter).collect(),
             shown_by_tool: example_keys(tool.description).collect(),
             shown_by_parameters: examples.flatten().collect(),
         };
-        if tool.is_english && !tool.description.is_empty() {
+        if tool.is_english && !subject.says_nothing() {
             subject.purpose = Some(subject.read_purpose());
         }
         subject
     }
 
+    /// Whether the description is missing, or made of words that fit any tool.
+    pub fn says_nothing(&self) -> bool {
+        let Tool { description, name_words, is_english, .. } = self.tool;
+        let names_tool = || words(description).any(|word| name_words.iter().any(|it| *it == word));
+        *is_english && specific_words(description).next().is_none() && !names_tool()
+    }
+
+    pub fn is_described_at_random(&self) -> bool {
+        self.siblings.are_mostly_unrelated && is_unrelated(self.tool)
+    }
+
     fn read_purpose(&self) -> Purpose {
         let tool = self.tool;
-        let mut purpose = Purpose::read(tool.name, tool.description, tool.always_writes);
+        let mut purpose = Purpose::read(tool.name, self.own_text, tool.always_writes);
         let output = Schema::new(&tool.definition["outputSchema"]);
         purpose.tells_result |=
             output.nodes.iter().any(|node| node.value["description"].is_string());
-        purpose.tells_when |= self.mentions_other_tool(tool.description);
+        purpose.tells_when |= self.mentions_other_tool(self.own_text);
         purpose
     }
 
@@ -69,19 +116,32 @@ impl<'a> Subject<'a> {
         parameter.depth > 1 && self.shown_by_parameters.contains(parameter.name)
     }
 
-    /// A parameter needs no description if it has one possible value, or its parent shows it.
+    /// The parameters of which no text tells more than the name. One needs no text if it has one
+    /// possible value, or its parent shows it.
     pub fn undescribed(&self) -> impl Iterator<Item = &Parameter<'a>> {
-        let parameters = self.tool.parameters.iter();
-        parameters.filter(|parameter| {
-            self.description_of(parameter).is_empty()
+        self.parameters_where(|parameter| {
+            !self.siblings.repeated.explains(self.description_of(parameter), parameter)
                 && !parameter.is_constant()
                 && !self.is_shown_by_parent(parameter)
         })
     }
 
-    /// The names for a message, or `None` if there are no parameters.
-    pub fn quoted_names(&self, parameters: &[&Parameter]) -> Option<String> {
-        quoted(parameters.iter().map(|parameter| parameter.name))
+    /// Of the parameters that `holds` for, the first with each name.
+    pub fn parameters_where(
+        &self,
+        holds: impl Fn(&Parameter<'a>) -> bool,
+    ) -> impl Iterator<Item = &Parameter<'a>> {
+        let mut seen = HashSet::new();
+        self.tool.parameters.iter().filter(move |it| holds(it) && seen.insert(it.name))
+    }
+
+    /// The first sentence of the tool's own text that names the parameter.
+    pub fn sentence_on(&self, parameter: &Parameter) -> Option<&'a str> {
+        let name = name_stems(parameter.name);
+        self.own_text.lines().take(MAX_SENTENCES).find(|sentence| {
+            let stems: Vec<_> = words(sentence).map(|word| stem(&word).into_owned()).collect();
+            name.iter().all(|word| stems.contains(word))
+        })
     }
 
     /// Whether `text` names another tool of the server. A name that is a plain word, such as
@@ -90,7 +150,7 @@ impl<'a> Subject<'a> {
         let mut pieces = text.split_inclusive(|c| !is_name_character(c)).peekable();
         while let Some(piece) = pieces.next() {
             let word = piece.trim_end_matches(|c| c == '.' || !is_name_character(c));
-            if word == self.tool.name || !self.names.contains(word) {
+            if word == self.tool.name || !self.siblings.names.contains(word) {
                 continue;
             }
             let is_plain = word.chars().all(|it| it.is_ascii_lowercase());

@@ -1,34 +1,36 @@
 use super::subject::Subject;
 use crate::base::word_list::WordList;
+use crate::judge::definition::schema::Parameter;
 use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "vague-param-name",
     severity: Severity::Medium,
     needs: Needs::Tools,
-    what: "A parameter has no description and a name such as `id`, `data`, `value`, `input`, \
-        `args` or `payload`.",
+    what: "A parameter has a name such as `data`, `input`, `args` or `payload`, and neither its \
+        schema nor a description tells more.",
     why: "Nothing tells a model what to put there.",
     example: r#"{"properties": {"data": {"type": "string"}}}"#,
     fix: "Name the parameter for what it holds, and describe it.",
 };
 
 static VAGUE: WordList = WordList::new(
-    "id data value val input arg args arguments payload param params parameters obj object item \
-     thing info options opts",
+    "data input arg args arguments payload param params parameters obj object item thing info \
+     options opts config extra",
 );
 
-pub fn check(subject: &Subject) -> Option<Finding> {
-    let vague: Vec<_> =
-        subject.undescribed().filter(|parameter| is_vague(parameter.name)).collect();
-    let message = format!(
-        "Neither a name nor a description tells what goes in {}",
-        subject.quoted_names(&vague)?
-    );
-    let finding = RULE.finding(message, "Name each for what it holds, and describe it");
-    Some(finding.pointer(subject.tool.pointer(vague[0].node)).rests_on(&[Basis::Description]))
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    let finding = |parameter: &Parameter| {
+        let message = format!("Nothing tells what goes in `{}`", parameter.name);
+        RULE.finding(message, "Name it for what it holds, and describe it")
+            .pointer(subject.tool.pointer(parameter.node))
+            .rests_on(&[Basis::Description, Basis::Schema, Basis::ParameterTexts])
+    };
+    subject.undescribed().filter(|parameter| is_vague(parameter, subject)).map(finding).collect()
 }
 
-pub(super) fn is_vague(name: &str) -> bool {
-    VAGUE.contains(&name.to_lowercase())
+pub(super) fn is_vague(parameter: &Parameter, subject: &Subject) -> bool {
+    VAGUE.contains(&parameter.name.to_lowercase())
+        && !parameter.shows_its_values()
+        && subject.sentence_on(parameter).is_none()
 }

@@ -138,7 +138,7 @@ pub fn announce(offer: &mut Offer, announcements: &[Announcement]) {
                  instructions' first line"
             );
             let fix = "Open the instructions with a short summary line";
-            let reason = Diagnostic::explanation(text).code(Code::InstructionsCut).fix(fix);
+            let reason = Diagnostic::explanation(text).code(Code::InstructionsDeferred).fix(fix);
             offer.diagnostics.push(reason.server(announcement.server_name));
         }
     }

@@ -62,10 +62,10 @@ impl<'s> Located<'s> {
     }
 
     /// What makes two findings the same. The line and column are not part of it. The message is
-    /// only for a parameter, where it stands in for the tools that share that parameter.
+    /// only for a finding that tools can share, since the first of them is arbitrary.
     fn identity(&self) -> impl Hash + Eq + use<'s> {
         let Finding { rule, severity, harness, server, tool, message, .. } = self.finding;
-        let subject = if self.finding.is_on_parameter() { Some(message) } else { tool.as_ref() };
+        let subject = if self.finding.can_be_shared() { Some(message) } else { tool.as_ref() };
         (rule, severity, harness, server, subject, self.path.clone())
     }
 }

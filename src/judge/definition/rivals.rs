@@ -9,8 +9,8 @@ use crate::base::word_list::WordList;
 static VERB_FAMILIES: [WordList; 6] = [
     WordList::new("get read fetch retrieve describe show view inspect list browse"),
     WordList::new("search find query lookup filter"),
-    WordList::new("create add insert new make post"),
-    WordList::new("update edit modify change patch set replace put upsert write save"),
+    WordList::new("create add insert new make"),
+    WordList::new("update edit modify change set replace upsert write save"),
     WordList::new("delete remove destroy erase drop purge"),
     WordList::new("run execute exec invoke call evaluate"),
 ];

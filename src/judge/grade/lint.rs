@@ -12,7 +12,7 @@ use crate::audit::tokens::Counter;
 use crate::audit::tokens::{Basis, Model};
 use crate::base::redact::Mask;
 use crate::judge::definition::tool_list::ToolList;
-use crate::judge::rule::Finding;
+use crate::judge::rule::{Finding, Severity};
 use crate::judge::rules::compatibility::{self, Exposure};
 use crate::judge::rules::safety::shadows_builtin;
 use crate::mcp::catalog::Listed;
@@ -75,12 +75,12 @@ impl Linted {
                 cost: Cost::of_offer(&offer, &Counter::new(basis)),
             });
         }
-        // Which name a model will see is not known here, so the bare one is judged.
+        // Most harnesses put the server's name first, so a bare name that clashes is only info.
         let profiles: Vec<_> = costs.iter().map(|cost| cost.profile).collect();
         let names = review.tools.iter().map(|tool| &tool.name);
-        findings.extend(
-            names.filter_map(|name| Some(shadows_builtin::check(name, &profiles)?.tool(name))),
-        );
+        findings.extend(names.filter_map(|name| {
+            Some(shadows_builtin::check(name, &profiles)?.tool(name).severity(Severity::Info))
+        }));
         Self { listed, name, review, costs, findings, gap: None }
     }
 

@@ -11,7 +11,7 @@ use crate::base::place::Place;
 use crate::base::redact::{Mask, Safe};
 use crate::judge::rule::Severity;
 use crate::judge::rules::concerns_user;
-use crate::judge::rules::tool::ON_PARAMETERS;
+use crate::judge::rules::tool::SHARED;
 
 const MAX_CHARACTERS: usize = 1000;
 
@@ -28,7 +28,7 @@ pub struct Finding {
     pub harness: Option<Safe>,
     pub server: Option<Safe>,
     pub tool: Option<Safe>,
-    /// The further tools that have the same parameter, with the same fault.
+    /// The further tools that have the same fault for the same cause.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub also_in: Vec<Safe>,
     /// A JSON pointer into the tool's definition.
@@ -57,16 +57,21 @@ impl Finding {
         all
     }
 
-    /// Makes one finding of those on a parameter that several tools of a server share.
+    /// Makes one finding of those that have one cause, such as a parameter that many tools share.
     pub fn merge_shared(findings: Vec<Self>) -> Vec<Self> {
         let mut merged: Vec<Self> = Vec::new();
         let mut first_of = HashMap::new();
         for finding in findings {
-            if !finding.is_on_parameter() {
+            if !finding.can_be_shared() {
                 merged.push(finding);
                 continue;
             }
-            let cause = (finding.message.clone(), finding.server.clone(), finding.path.clone());
+            let cause = (
+                finding.message.clone(),
+                finding.severity,
+                finding.server.clone(),
+                finding.path.clone(),
+            );
             let first = *first_of.entry(cause).or_insert(merged.len());
             match merged.get_mut(first) {
                 Some(first) => first.also_in.extend(finding.tool),
@@ -86,8 +91,8 @@ impl Finding {
         groups.into_values().collect()
     }
 
-    pub fn is_on_parameter(&self) -> bool {
-        ON_PARAMETERS.iter().any(|rule| rule.id == self.rule.as_str())
+    pub fn can_be_shared(&self) -> bool {
+        SHARED.iter().any(|rule| rule.id == self.rule.as_str())
     }
 
     pub fn is_for_user(&self) -> bool {

@@ -23,7 +23,7 @@ fn poor_with(change: impl Fn(usize, &str) -> String) -> Value {
 #[test]
 fn a_real_improvement_takes_a_poor_server_to_a() {
     let graded = [POOR, IMPROVED].map(|list| grade(&run(list, &["--json"]).json()["summary"]));
-    assert_eq!(graded, ["D 66", "A 100"]);
+    assert_eq!(graded, ["D 67", "A 100"]);
 }
 
 #[test]
@@ -157,18 +157,15 @@ fn the_two_effect_errors_are_kept_apart() {
 }
 
 #[test]
-fn a_rule_that_fires_on_many_tools_is_one_item_and_ranks_by_its_total() {
+fn a_fault_of_many_tools_is_one_item_and_ranks_by_its_total() {
     let mut tools = numbered(90);
     tools.iter_mut().for_each(|tool| tool["annotations"] = json!({}));
-    tools[0]["name"] = json!("search_wings");
-    let list = json!(tools).to_string();
-    let short = run(&list, &[]).exits(0).stdout;
+    tools[0]["inputSchema"]["properties"]["status"] = json!({"type": "string"});
+    let short = run(&json!(tools).to_string(), &[]).exits(0).stdout;
     assert_eq!(short.matches("readonly-hint-missing").count(), 1, "{short}");
-    assert!(short.contains("and 89 more"), "{short}");
-    assert!(
-        short.find("readonly-hint-missing").unwrap() < short.find("list-without-limit").unwrap()
-    );
-    assert_eq!(run(&list, &["--verbose"]).stdout.matches("readonly-hint-missing").count(), 90);
+    assert!(short.contains("also in 89 other tools"), "{short}");
+    let place = |rule| short.find(rule).unwrap();
+    assert!(place("readonly-hint-missing") < place("param-no-description"));
 }
 
 #[test]

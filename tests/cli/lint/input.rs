@@ -42,7 +42,7 @@ fn a_file_is_read_whatever_its_encoding() {
         format!("\u{feff}{POOR}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     machine.write_bytes("@PROJECT@/tools.json", utf16);
     let output = machine.run(&["lint", "--tools", "tools.json"]).exits(0).stdout;
-    assert!(output.starts_with("tools.json: grade D (66/100). 5 tools"), "{output}");
+    assert!(output.starts_with("tools.json: grade D (67/100). 5 tools"), "{output}");
 }
 
 #[test]

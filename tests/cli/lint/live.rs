@@ -18,7 +18,7 @@ fn starts_a_server_in_its_folder_with_its_variables_and_calls_no_tool() {
     }
     let contact = machine.lab().contact("notes");
     assert_eq!(contact["args"], json!(["a | b"]));
-    assert_eq!(contact["cwd"], machine.fill("@ROOT@/srv/other"));
+    assert_eq!(machine.path("/srv/other"), std::path::Path::new(contact["cwd"].as_str().unwrap()));
     assert_eq!(
         (&contact["env"]["MODE"], &contact["env"]["INHERITED"]),
         (&json!("a=b"), &json!("yes"))
@@ -115,6 +115,7 @@ fn bad_arguments_are_refused_with_advice_and_start_nothing() {
     assert!(machine.started().is_empty());
 }
 
+#[cfg(unix)]
 #[test]
 fn an_installed_server_is_graded_by_its_name() {
     use crate::installed::{stdio, with_gemini};

@@ -76,7 +76,7 @@ fn the_instructions_are_checked_too() {
 
 #[test]
 fn shadows_builtin() {
-    let hits = [("low", named("curl")), ("low", named("WebFetch"))];
+    let hits = [("info", named("curl")), ("info", named("WebFetch"))];
     assert_rule("shadows-builtin", &hits, &[named("curl_hair"), named("hotel_bash")]);
 }
 

@@ -82,3 +82,14 @@ fn many_tools() {
     assert_eq!(findings(&lint(numbered(30)), "many-tools")[0]["severity"], "info");
     assert!(findings(&lint(numbered(29)), "many-tools").is_empty());
 }
+
+#[test]
+fn tools_that_are_listed_twice_are_one_finding() {
+    let mut tools = numbered(3);
+    for mut alias in numbered(3) {
+        alias["name"] = format!("hotel_{}", alias["name"].as_str().unwrap()).into();
+        tools.push(alias);
+    }
+    let found = messages(&lint(tools), "near-duplicate");
+    assert!(matches!(&found[..], [one] if one.contains("again under a second name")), "{found:?}");
+}

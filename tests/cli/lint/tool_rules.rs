@@ -210,8 +210,8 @@ fn deep_nesting() {
 #[test]
 fn format_without_example() {
     let hits = [
-        ("medium", with_properties(json!({"start_date": text("The first night.")}))),
-        ("medium", with_properties(json!({"createdAt": text("The moment of booking.")}))),
+        ("medium", with_properties(json!({"start_date": {"type": "string"}}))),
+        ("info", with_properties(json!({"createdAt": text("The moment of booking.")}))),
         ("medium", with_properties(json!({"since": text("The value, e.g. x.")}))),
         ("info", with_properties(json!({"guestId": text("The guest.")}))),
     ];
@@ -258,6 +258,7 @@ fn hint_contradiction() {
         annotated("go_back", "Goes to the last page.", reads.clone()),
         annotated("update_room", "Updates a room.", keeps.clone()),
         annotated("get_delete_status", "Gets the state of a delete.", reads),
+        annotated("terminate_app", "Terminates an app.", keeps.clone()),
         annotated("delete_note", "Moves a note to the trash.", keeps.clone()),
         annotated("remove_reaction", "Removes an emoji.", keeps),
     ];
@@ -271,8 +272,8 @@ fn list_without_limit() {
     };
     let hits = [
         ("info", named("list_rooms")),
-        ("low", named("findRooms")),
-        ("low", taking("search", json!({"page_id": {}}))),
+        ("info", named("findRooms")),
+        ("info", taking("search", json!({"page_id": {}}))),
     ];
     let misses = [
         taking("list_suites", json!({"perPage": {}})),
@@ -288,7 +289,7 @@ fn list_without_limit() {
 #[test]
 fn large_definition() {
     let of = |words| with_properties(json!({"door": text(&"room ".repeat(words))}));
-    assert_rule("large-definition", &[("low", of(1500))], &[of(1400)]);
+    assert_rule("large-definition", &[("info", of(1500))], &[of(1400)]);
 }
 
 #[test]

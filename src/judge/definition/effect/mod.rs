@@ -30,7 +30,8 @@ static EASILY_RESTORED: WordList = WordList::new(
     "background duplicates whitespace formatting reaction filter highlight breakpoint selection \
      watcher label labels tag tags star assignee reviewer",
 );
-static REVERSIBLE: WordList = WordList::new("soft trash bin archive preview simulate dry");
+static REVERSIBLE: WordList =
+    WordList::new("soft trash bin archive preview simulate dry app session");
 static CHECKING_IN: PhraseList =
     PhraseList("check in, check out, check off, checks in, checks out, checks off");
 /// Verbs of reading, each with the objects that give it another sense.

@@ -14,7 +14,7 @@ static SELECTORS: WordList =
     WordList::new("action actions operation op method command subcommand mode");
 static WRITING_SWITCHES: WordList = WordList::new(
     "create delete update mark save write overwrite persist apply fix ack acknowledge consume \
-     confirm dry send",
+     confirm dry send clear reset remove",
 );
 static PROGRAMS: WordList =
     WordList::new("sql statement command cmd script javascript cypher graphql mutation");

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     needs: Needs::Tools,
     what: "A tool is named like a shell command or like a harness's own tool. `installed` \
         judges the name that the model sees, which most harnesses prefix; `lint` judges the \
-        bare name.",
+        bare name, and its finding is info.",
     why: "Where names are not prefixed, the model may call it in place of the real one.",
     example: r#"{"name": "bash"}"#,
     fix: "Name the tool for its own domain, such as `run_build_script`.",

@@ -37,11 +37,13 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     let mut similar = similar.finish();
     similar.retain(|cluster| !cluster.iter().all(|index| reported.contains(index)));
     let members = |cluster: &Vec<usize>| Vec::from_iter(cluster.iter().map(|index| tools[*index]));
-    let of_same = same.iter().filter_map(|cluster| of_same(&members(cluster)));
+    let (aliases, others): (Vec<_>, Vec<_>) =
+        same.iter().map(members).partition(|it| are_aliases(it));
+    let of_same = others.iter().filter_map(|cluster| of_same(cluster));
     let of_similar = similar.iter().filter_map(|cluster| {
         finding(&members(cluster), "nearly the same description", Severity::Info)
     });
-    of_same.chain(of_similar).collect()
+    of_aliases(&aliases).into_iter().chain(of_same).chain(of_similar).collect()
 }
 
 fn join_equal(texts: impl Iterator<Item = String>, clusters: &mut Clusters) {
@@ -54,6 +56,23 @@ fn join_equal(texts: impl Iterator<Item = String>, clusters: &mut Clusters) {
 /// Stock words and sections such as "Args:" are alike whatever the tools do.
 fn compared_words(tool: &Tool) -> String {
     Vec::from_iter(BTreeSet::from_iter(specific_words(summary(tool.description)))).join(" ")
+}
+
+fn are_aliases(cluster: &[&Tool]) -> bool {
+    let is_same = |pair: &[&Tool]| {
+        let (a, b) = (pair[0], pair[1]);
+        a.description == b.description
+            && a.schema.root == b.schema.root
+            && (a.name.contains(b.name) || b.name.contains(a.name))
+    };
+    cluster.windows(2).all(is_same)
+}
+
+/// A server that lists tools twice does so for one reason, so this is one finding.
+fn of_aliases(clusters: &[Vec<&Tool>]) -> Option<Finding> {
+    let names = quoted(clusters.iter().map(|cluster| cluster[0].name))?;
+    let message = format!("The list has {names} again under a second name, so users pay twice");
+    Some(RULE.finding(message, "List each tool once").rests_on(&[Basis::OneList]))
 }
 
 fn of_same(cluster: &[&Tool]) -> Option<Finding> {

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     severity: Severity::Medium,
     needs: Needs::Tools,
     what: "A string that holds a date or an id has no format, pattern, example or stated \
-        origin. The finding is info for ids.",
+        origin. The finding is info for ids, and for dates that have a description.",
     why: "A model writes a date in whichever form it likes, and makes up an id that it does \
         not know how to get.",
     example: r#"{"start_date": {"type": "string", "description": "The first day."}}"#,
@@ -18,17 +18,21 @@ pub static RULE: Rule = Rule {
 
 const BASES: &[Basis] = &[Basis::Description, Basis::Schema, Basis::ParameterTexts];
 
-static DATES: WordList = WordList::new("date datetime timestamp deadline birthday since until");
+static DATES: WordList = WordList::new("date datetime timestamp deadline birthday");
 static EVENTS: WordList = WordList::new("start end created updated modified due expires scheduled");
 static DATE_FORMATS: WordList = WordList::new("iso iso8601 rfc rfc3339 yyyy unix epoch");
 static ORIGINS: WordList = WordList::new("uuid guid url from returned obtained found see previous");
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let finding = |parameter: &Parameter| {
+pub fn check<'a>(subject: &Subject<'a>) -> Vec<Finding> {
+    let finding = |parameter: &Parameter<'a>| {
         let name = parameter.name;
         let finding = if is_date(&name_words(name)) {
             let message = format!("Nothing says how to write the date in `{name}`");
+            // Most servers take ISO 8601, which is what a model tries first.
+            let severity =
+                if subject.is_described(parameter) { Severity::Info } else { RULE.severity };
             RULE.finding(message, "Add a `format` such as `date-time`, or an example")
+                .severity(severity)
         } else {
             let message = format!("Nothing gives the form or the origin of `{name}`");
             RULE.finding(message, "Give an example, or name the tool that returns the id")
@@ -53,6 +57,7 @@ fn is_date(name: &[String]) -> bool {
             EVENTS.contains(event)
         }
         [first, last] if first == "date" => last == "from" || last == "to",
+        [only] if only == "since" || only == "until" => true,
         [.., last] => DATES.contains(last),
         [] => false,
     }

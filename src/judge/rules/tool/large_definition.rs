@@ -3,7 +3,7 @@ use crate::judge::rule::{Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "large-definition",
-    severity: Severity::Low,
+    severity: Severity::Info,
     needs: Needs::Tools,
     what: "A tool's name, description and input schema take over 1,500 tokens.",
     why: "A harness that sends definitions in full pays for them in every request.",

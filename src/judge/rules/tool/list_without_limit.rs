@@ -5,10 +5,10 @@ use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     id: "list-without-limit",
-    severity: Severity::Low,
+    severity: Severity::Info,
     needs: Needs::Tools,
-    what: "A tool that searches has parameters, but none for a limit, a page or a cursor. For \
-        a tool that lists, the finding is info.",
+    what: "A tool that lists or searches has parameters, but none for a limit, a page or a \
+        cursor.",
     why: "One broad call can fill the model's context.",
     example: r#"{"name": "search_orders", "inputSchema": {"properties": {"query": {}}}}"#,
     fix: "Add a limit with a small default, and a cursor for the rest.",
@@ -30,9 +30,7 @@ pub fn check(subject: &Subject) -> Option<Finding> {
         || tool.parameters.iter().any(|parameter| is_bound(&name_words(parameter.name)));
     (lists && !tool.parameters.is_empty() && !is_bounded()).then(|| {
         let message = "The tool lists or searches with no limit, page or cursor, so one call can fill the context";
-        let only_lists = tool.name_words.iter().any(|word| word == "list");
         RULE.finding(message, "Add a `limit` with a small default, and a cursor for the rest")
-            .severity(if only_lists { Severity::Info } else { Severity::Low })
             .pointer("/inputSchema/properties")
             .rests_on(&[Basis::Description, Basis::Schema])
     })

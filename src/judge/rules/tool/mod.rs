@@ -36,9 +36,14 @@ group!(Subject:
     large_definition, long_description, vague_verb,
 );
 
-/// The rules that give a finding for each parameter, in the same words whichever tool has it.
-pub const ON_PARAMETERS: &[&Rule] =
-    &[&vague_param_name::RULE, &param_no_description::RULE, &format_without_example::RULE];
+/// The rules whose findings have one cause wherever their message is the same.
+pub const SHARED: &[&Rule] = &[
+    &readonly_hint_missing::RULE,
+    &destructive_hint_missing::RULE,
+    &vague_param_name::RULE,
+    &param_no_description::RULE,
+    &format_without_example::RULE,
+];
 
 /// The rules on what a model is told, as against what breaks or costs.
 pub const ON_WORDING: &[&Rule] = &[
@@ -48,7 +53,6 @@ pub const ON_WORDING: &[&Rule] = &[
     &vague_param_name::RULE,
     &param_no_description::RULE,
     &format_without_example::RULE,
-    &list_without_limit::RULE,
 ];
 
 /// Whether the finding alone fails its tool.

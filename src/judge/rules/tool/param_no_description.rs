@@ -32,8 +32,9 @@ static UNITS: WordList = WordList::new(
      km kilometers miles pixels",
 );
 /// Objects whose keys are the caller's to choose.
-static MAPS: WordList =
-    WordList::new("headers env environment metadata labels tags variables cookies annotations");
+static MAPS: WordList = WordList::new(
+    "headers env environment metadata labels tags variables cookies annotations options",
+);
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let finding = |parameter: &Parameter| {

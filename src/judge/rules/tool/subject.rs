@@ -116,11 +116,15 @@ impl<'a> Subject<'a> {
         parameter.depth > 1 && self.shown_by_parameters.contains(parameter.name)
     }
 
-    /// The parameters of which no text tells more than the name. One needs no text if it has one
-    /// possible value, or its parent shows it.
+    /// Whether any text tells more of the parameter than its name does.
+    pub fn is_described(&self, parameter: &Parameter<'a>) -> bool {
+        self.siblings.repeated.explains(self.description_of(parameter), parameter)
+    }
+
+    /// A parameter needs no description if it has one possible value, or its parent shows it.
     pub fn undescribed(&self) -> impl Iterator<Item = &Parameter<'a>> {
         self.parameters_where(|parameter| {
-            !self.siblings.repeated.explains(self.description_of(parameter), parameter)
+            !self.is_described(parameter)
                 && !parameter.is_constant()
                 && !self.is_shown_by_parent(parameter)
         })

@@ -21,7 +21,7 @@ pub fn check(subject: &Subject) -> Option<Finding> {
         specific_words(text).enumerate().any(|(index, word)| index > 0 || !is_verb(&word))
     };
     let name = subject.tool.name_words.join(" ");
-    let message = if !has_object(&name) && !has_object(subject.own_text) {
+    let message = if !has_object(&name) && !has_object(subject.tool.description) {
         "Neither the name nor the description says what the tool acts on"
     } else if subject.is_described_at_random() {
         "The description has no word in common with the name or the parameters"

@@ -15,8 +15,7 @@ pub static RULE: Rule = Rule {
 };
 
 static VAGUE: WordList = WordList::new(
-    "data input arg args arguments payload param params parameters obj object item thing info \
-     options opts config extra",
+    "data input arg args arguments payload param params parameters obj object item thing info",
 );
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
@@ -32,5 +31,6 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 pub(super) fn is_vague(parameter: &Parameter, subject: &Subject) -> bool {
     VAGUE.contains(&parameter.name.to_lowercase())
         && !parameter.shows_its_values()
+        && !parameter.has_type("array")
         && subject.sentence_on(parameter).is_none()
 }

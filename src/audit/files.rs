@@ -89,7 +89,15 @@ fn diagnoses(harness: &'static dyn Harness, setup: &Setup) -> Vec<Diagnosis> {
     let of_entry = |(id, entry)| {
         diagnose(
             id,
-            &Evidence { harness, entry, identity: None, problems, host: None, attempt: None },
+            &Evidence {
+                harness,
+                entry,
+                identity: None,
+                problems,
+                host: None,
+                attempt: None,
+                program: None,
+            },
         )
     };
     setup.entries.iter().enumerate().flat_map(of_entry).collect()

@@ -107,7 +107,12 @@ impl Loadout {
         }
         self.offer = self.config.session.offer(&self.connected());
         let counter = &self.config.counter;
-        self.tool_costs = parallel::map(&self.offer.tools, |tool| Cost::of_tool(tool, counter));
+        let cost = |tool: &_| Cost::of_tool(tool, counter);
+        // Remembered counts take less time than starting threads.
+        self.tool_costs = match counter.known.is_empty() {
+            true => parallel::map(&self.offer.tools, cost),
+            false => self.offer.tools.iter().map(cost).collect(),
+        };
         self.cost = attribute_costs(&self.offer, &self.tool_costs, counter, &mut self.members);
     }
 

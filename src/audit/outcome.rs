@@ -85,13 +85,15 @@ impl Examiner<'_> {
             }
             Step::NoLaunch(_) => None,
         };
+        let host = self.request.variables_known.then_some(self.host);
         let evidence = Evidence {
             harness: self.config.harness,
             entry,
             identity: identity.as_ref(),
             problems: &self.config.setup.problems,
-            host: self.request.variables_known.then_some(self.host),
+            host,
             attempt,
+            program: host.zip(entry.process()).and_then(|(host, it)| it.find_program(host)),
         };
         let found = diagnose(id, &evidence);
         let is_open =

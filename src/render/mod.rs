@@ -103,10 +103,12 @@ fn one_screen<R: Report>(report: &R, screen: Screen) -> String {
     let fitting = |detail| {
         let mut doc = report.view(detail);
         let text = text::render(&doc, screen);
+        let lines = text.lines().count();
         doc.blocks.retain(|block| !matches!(block, Block::Table(_)));
         let is_short = screen.lines == FILE_SCREEN.lines
+            || lines <= R::PROSE_LINES
             || text::render(&doc, screen).lines().count() <= R::PROSE_LINES;
-        (is_short && text.lines().count() <= screen.lines).then_some(text)
+        (is_short && lines <= screen.lines).then_some(text)
     };
     let fullest = [10, 8, 6, 4, 2, 1].map(Detail::Tenths).into_iter().find_map(fitting);
     fullest.unwrap_or_else(|| text::render(&report.view(Detail::LEAST), screen))

@@ -111,6 +111,12 @@ pub fn parse<'r, T: Deserialize<'r>>(record: &'r [u8]) -> Option<T> {
     serde_json::from_slice(record.strip_prefix(BYTE_ORDER_MARK).unwrap_or(record)).ok()
 }
 
+/// Whether a line that is not torn holds `text`. Results are most of a record's bytes, and this
+/// finds the ones to skip many times faster than a parser.
+pub fn holds(line: &[u8], text: &str) -> bool {
+    line.ends_with(b"}") && memchr::memmem::find(line, text.as_bytes()).is_some()
+}
+
 /// Parses a part of a record that was left as text, because its type depends on the record's.
 pub fn parse_part<'r, T: Deserialize<'r>>(part: Option<&'r RawValue>) -> Option<T> {
     serde_json::from_str(part?.get()).ok()

@@ -1,5 +1,6 @@
 //! What a cause looks at, and the words in which it gives a fix.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use harnesses::document::{Diagnostic, FileFormat, Location};
@@ -28,6 +29,8 @@ pub struct Evidence<'a> {
     /// `None` for a file that is judged alone, and for another user's session.
     pub host: Option<&'a Host>,
     pub attempt: Option<Attempt<'a>>,
+    /// The file that would run, which most causes ask for.
+    pub program: Option<PathBuf>,
 }
 
 /// A launch that toolscore made.

@@ -40,7 +40,7 @@ impl Shebang {
 
 /// The server's process, if its program cannot be found.
 pub fn missing<'a>(evidence: &Evidence<'a>) -> Option<(&'a Host, &'a Process)> {
-    evidence.local().filter(|(host, process)| process.find_program(host).is_none())
+    evidence.local().filter(|_| evidence.program.is_none())
 }
 
 /// Where `process` would find another program.

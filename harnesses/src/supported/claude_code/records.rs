@@ -93,7 +93,10 @@ pub fn sources(host: &Host) -> Vec<Source> {
 fn read(host: &Host, path: &Path, records: &mut Records) -> SourceResult {
     let mut transcript = Transcript::default();
     records::each_line(records::open(host, path)?, records, |line, records| {
-        transcript.add(&parse(line)?, records)
+        let is_other_result = transcript.open.is_empty()
+            && records::holds(line, r#""type":"tool_result""#)
+            && !records::holds(line, r#""type":"assistant""#);
+        if is_other_result { Some(()) } else { transcript.add(&parse(line)?, records) }
     })
 }
 

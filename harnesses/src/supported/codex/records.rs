@@ -101,6 +101,9 @@ pub fn sources(host: &Host) -> Vec<Source> {
     ["sessions", "archived_sessions"].into_iter().flat_map(below).collect()
 }
 
+/// A call's output repeats what its item or event says.
+const OUTPUT: &str = r#""type":"response_item","payload":{"type":"function_call_output""#;
+
 fn read(host: &Host, path: &Path, records: &mut Records) -> SourceResult {
     let mut rollout = Rollout {
         path,
@@ -110,7 +113,9 @@ fn read(host: &Host, path: &Path, records: &mut Records) -> SourceResult {
         turn: 0,
         has_usage_records: false,
     };
-    let add = |line: &[u8], records: &mut Records| rollout.add(&parse(line)?, records);
+    let add = |line: &[u8], records: &mut Records| {
+        if records::holds(line, OUTPUT) { Some(()) } else { rollout.add(&parse(line)?, records) }
+    };
     let file = records::open(host, path)?;
     match path.extension().is_some_and(|ending| ending == "zst") {
         true if host.exists(&path.with_extension("")) => Ok(()),

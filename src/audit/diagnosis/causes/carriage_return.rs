@@ -3,8 +3,8 @@
 use crate::audit::diagnosis::{Diagnosis, Evidence, program};
 
 pub fn examine(evidence: &Evidence) -> Option<Diagnosis> {
-    let (host, process) = evidence.local()?;
-    let script = process.find_program(host)?;
+    let (host, _) = evidence.local()?;
+    let script = evidence.program.clone()?;
     program::Shebang::of(host, &script).filter(|line| line.ends_in_carriage_return)?;
     let message = "its script has Windows line ends (CRLF), so its first line names no interpreter";
     let fix = format!("Save {} with LF line ends", script.display());

@@ -6,7 +6,7 @@ use crate::base::prose::is_safe_to_paste;
 
 pub fn examine(evidence: &Evidence) -> Option<Diagnosis> {
     let (host, process) = evidence.local()?;
-    let name = program::Shebang::of(host, &process.find_program(host)?)?.interpreter;
+    let name = program::Shebang::of(host, evidence.program.as_ref()?)?.interpreter;
     if program::find_beside(host, process, &name).is_some() {
         return None;
     }

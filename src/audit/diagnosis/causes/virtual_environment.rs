@@ -12,11 +12,11 @@ pub fn examine(evidence: &Evidence) -> Option<Diagnosis> {
     let folder = process.working_folder(host);
     let script = program::script(process).map(|(_, script)| folder.join(script));
     let is_python = program_name(process.program()).starts_with("python");
-    let script = script.or_else(|| process.find_program(host).filter(|_| !is_python));
+    let script = script.or_else(|| evidence.program.clone().filter(|_| !is_python));
     let folders = script.iter().flat_map(|script| host.ancestors(script)).chain([folder.as_path()]);
     let mut interpreters = folders.flat_map(|folder| INTERPRETERS.map(|path| folder.join(path)));
-    let unused = interpreters
-        .find(|file| host.is_file(file) && Some(file) != process.find_program(host).as_ref());
+    let unused =
+        interpreters.find(|file| host.is_file(file) && Some(file) != evidence.program.as_ref());
     let (message, fix) = match unused {
         _ if evidence.runs(&["uvx", "pipx"]) => (
             "its package does not bring a module that it imports",

@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import textwrap
+from datetime import UTC, datetime
 
 import pytest
 
@@ -12,9 +13,7 @@ import packages
 from machine import Machine
 
 README = (packages.REPOSITORY / "README.md").read_text()
-ADVISED = """description: "Runs one read-only SQL query. Returns the rows as JSON. " +
-    "Use it when the user asks about the data in the database.",
-    annotations: { readOnlyHint: true },"""
+DESCRIPTION = 'description: "Run a read-only SQL query",'
 
 
 @pytest.fixture(autouse=True)
@@ -39,16 +38,41 @@ def configure_gemini(machine: Machine, settings: object) -> None:
     machine.write(machine.home / ".gemini/trustedFolders.json", trust)
 
 
-def test_find_why_a_server_does_not_show_up(machine: Machine) -> None:
-    github = {"command": "npx", "args": ["-y", "@modelcontextprotocol/server-github"]}
+def test_mend_a_broken_server(machine: Machine) -> None:
+    github = {"command": f"{packages.common_servers()}/context7-mcp"}
     configure_gemini(machine, {"servers": {"github": github}})
+    why = "toolscore why github --launch"
 
-    answer = typed(machine, "toolscore why github").stdout
+    answer = typed(machine, why).stdout
     assert answer.startswith("`github` does not load in Gemini CLI.")
     assert "Fix: Move the servers to `mcpServers`." in answer
 
-    configure_gemini(machine, {"mcpServers": {"github": github}})
-    assert typed(machine, "toolscore why github").stdout.startswith("`github` loads in")
+    typed(machine, why, "--fix")
+    assert typed(machine, why).stdout.startswith("`github` loads in")
+    assert "Gemini CLI spends about" in typed(machine, "toolscore --launch").stdout
+
+
+def test_drop_what_is_never_used(machine: Machine) -> None:
+    programs = packages.common_servers()
+    config = machine.home / ".claude.json"
+    servers = {
+        "context7": {"command": f"{programs}/context7-mcp"},
+        "playwright": {"command": f"{programs}/playwright-mcp"},
+    }
+    trusted = {str(machine.project): {"hasTrustDialogAccepted": True}}
+    machine.write(config, {"mcpServers": servers, "projects": trusted})
+    call = {"type": "tool_use", "id": "a", "name": "mcp__context7__query-docs", "input": {}}
+    line = {"type": "assistant", "sessionId": "s", "cwd": str(machine.project)}
+    line |= {"timestamp": datetime.now(UTC).isoformat(), "message": {"id": "m", "content": [call]}}
+    machine.write(machine.home / ".claude/projects/project/s.jsonl", json.dumps(line))
+    before = config.read_bytes()
+
+    typed(machine, "toolscore trim --unused", "--apply")
+    project = json.loads(config.read_text())["projects"][str(machine.project)]
+    assert project["disabledMcpServers"] == ["playwright"]
+
+    typed(machine, "toolscore undo")
+    assert config.read_bytes() == before
 
 
 def test_halve_a_context(machine: Machine) -> None:
@@ -70,14 +94,19 @@ def test_halve_a_context(machine: Machine) -> None:
     before, predicted = stored["before"]["tokens"], stored["after"]["tokens"]
     after = machine.report("installed", "--launch")["harnesses"]["gemini-cli"]["tokens"]
     assert after == predicted
-    assert 0.4 * before < after <= 0.5 * before
+    # Without records of use, a budget gives up whole servers, the costliest first.
+    assert 0 < after <= 0.5 * before
+    assert stored["switched_off"] and not stored["hidden"]
 
 
 def test_gate_a_repository(machine: Machine) -> None:
-    recipe = re.search(r"```sh\n(printf .*?)```", README, re.DOTALL)
+    recipe = re.search(r"```sh\n(hook=.*?)```", README, re.DOTALL)
     assert recipe
     machine.run_program(["git", "init", "--quiet"])
-    machine.run_program(["sh", "-c", recipe[1]])
+    earlier = machine.write(machine.project / ".git/hooks/pre-commit", "#!/bin/sh\ntouch ran\n")
+    earlier.chmod(0o755)
+    for _ in range(2):
+        machine.run_program(["sh", "-c", recipe[1]])
 
     def commit(server: object) -> int:
         machine.write(machine.project / ".mcp.json", {"mcpServers": {"docs": server}})
@@ -88,9 +117,10 @@ def test_gate_a_repository(machine: Machine) -> None:
     assert commit({"url": "https://example.com/mcp"}) == 1
     assert '`"type": "http"`' in typed(machine, "toolscore check").stdout
     assert commit({"url": "https://example.com/mcp", "type": "http"}) == 0
+    assert (machine.project / "ran").exists()
 
 
-def test_take_a_server_from_d_to_a(machine: Machine) -> None:
+def test_take_a_server_to_a(machine: Machine) -> None:
     modules = packages.npm("@modelcontextprotocol/server-postgres@0.6.2") / "node_modules"
     (machine.project / "node_modules").symlink_to(modules)
     machine.write(machine.project / "package.json", {"type": "module"})
@@ -102,10 +132,9 @@ def test_take_a_server_from_d_to_a(machine: Machine) -> None:
     (machine.project / "build").mkdir()
     machine.write(machine.project / "build/index.js", source)
     first = typed(machine, lint, "--fail-under A")
-    assert (first.returncode, "grade D" in first.stdout) == (1, True), first
+    assert (first.returncode, "grade B" in first.stdout) == (1, True), first
 
-    source = source.replace('description: "Run a read-only SQL query",', ADVISED)
-    source = source.replace('type: "string" }', 'type: "string", description: "One SELECT." }')
+    source = source.replace(DESCRIPTION, DESCRIPTION + " annotations: { readOnlyHint: true },")
     machine.write(machine.project / "build/index.js", source)
     second = typed(machine, lint, "--fail-under A")
     assert (second.returncode, "grade A" in second.stdout) == (0, True), second

@@ -16,12 +16,19 @@ need_node() {
     need_conda_package node nodejs=22
 }
 
-need_chromium() {
-    command -v chromium >/dev/null && return
+need_debian_packages() {
+    dpkg --status "$@" >/dev/null 2>&1 && return
     local as_root=(env DEBIAN_FRONTEND=noninteractive)
     [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
     "${as_root[@]}" apt-get -qq update
-    "${as_root[@]}" apt-get -qq install --no-install-recommends chromium >/dev/null
+    "${as_root[@]}" apt-get -qq install --no-install-recommends "$@" >/dev/null
+}
+
+# Lets `cargo -Zbuild-std` build the standard library, for targets that conda-forge has none for.
+need_std_source() {
+    need_conda_package rust-src "rust-src=$(rustc --version | cut -d' ' -f2)"
+    export RUSTC_BOOTSTRAP=1
+    export __CARGO_TESTS_ONLY_SRC_ROOT="$TOOLSCORE_CACHE/rust-src/lib/rustlib/src/rust/library"
 }
 
 # need_conda_package FOLDER SPEC

@@ -7,7 +7,7 @@
 
     bench/calibrate.py
 
-Rewrites src/audit/tokens/weights.rs, builds toolscore, and prints the table in docs/tokens.md.
+Rewrites src/audit/tokens/weights.rs, builds toolscore, and prints the table in docs/measurements.md.
 Needs Linux with bubblewrap, npm and uv.
 """
 
@@ -154,7 +154,7 @@ def write_weights(constants: list[str]) -> None:
 
 
 def new_machine(work: str) -> Machine:
-    subprocess.run(["cargo", "build", "-q", "--bins", "--examples"], cwd=REPOSITORY, check=True)
+    subprocess.run(["cargo", "build", "-q", "--features=mock-server"], cwd=REPOSITORY, check=True)
     return Machine(Path(work), REPOSITORY / "target/debug/toolscore")
 
 

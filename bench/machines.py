@@ -24,7 +24,7 @@ class Machine:
         for name in ("bin", "lib", "lib64"):
             (self.root / name).symlink_to(f"usr/{name}")
         shutil.copy(binary, self.root / "lab/toolscore")
-        shutil.copy(binary.parent / "examples/mock-server", self.root / "lab")
+        shutil.copy(binary.parent / "mock-server", self.root / "lab")
 
     def write(self, path: str, content: object) -> None:
         file = self.root / path.lstrip("/")

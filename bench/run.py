@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Builds a release binary and measures it against the targets in docs/performance.md.
+"""Builds the program as it is packaged, and measures it against the targets in docs/measurements.md.
 
     bench/run.py [--no-build] [reading] [launching] [fleet] [records]
 
@@ -32,14 +32,14 @@ def main(args: list[str]) -> int:
     names = [name for name in args if name != "--no-build"]
     if not set(names) <= set(PARTS):
         sys.exit(__doc__)
-    build = ["cargo", "build", "--quiet", "--release", "--locked", "--bins", "--examples"]
+    build = ["cargo", "build", "--quiet", "--locked", "--profile=dist", "--features=mock-server"]
     if names == args:
         subprocess.run(build, cwd=REPOSITORY, check=True)
     print("| What | Measured | Target | Met |\n|---|---|---|---|")
     all_met = True
     for measure in (part for name, part in PARTS.items() if name in names or not names):
         with tempfile.TemporaryDirectory(prefix="bench-", dir=IN_MEMORY) as work:
-            for *cells, met in measure(REPOSITORY / "target/release/toolscore", Path(work)):
+            for *cells, met in measure(REPOSITORY / "target/dist/toolscore", Path(work)):
                 verdict = "" if met is None else "yes" if met else "NO"
                 print("|", " | ".join(map(str, cells)), "|", verdict, "|", flush=True)
                 all_met = all_met and verdict != "NO"

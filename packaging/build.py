@@ -41,7 +41,7 @@ def maturin() -> str:
 def build_wheel(scratch: Path) -> Path:
     # A clean Windows lacks Visual C++'s runtime library, so it is linked in.
     flags = {"RUSTFLAGS": "-C target-feature=+crt-static"} if WINDOWS else {}
-    build = [maturin(), "build", "--release", "--out", str(scratch)]
+    build = [maturin(), "build", "--profile=dist", "--out", str(scratch)]
     subprocess.run(build, cwd=REPOSITORY, env={**os.environ, **flags}, check=True)
     return Path(shutil.copy(next(scratch.glob("*.whl")), DIST))
 

@@ -1,4 +1,4 @@
-# Fails when the latest release of a harness leaves its recordings. docs/recording.md says what to
+# Fails when the latest release of a harness leaves its recordings. docs/development.md says what to
 # do then.
 name: Recordings
 

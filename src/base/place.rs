@@ -50,7 +50,7 @@ impl Folders {
             (Some(relative), _) if !self.home.as_str().starts_with(self.project.as_str()) => {
                 relative
             }
-            (_, Some(relative)) => safe!("~/{}", relative),
+            (_, Some(_)) => safe!("~{}", path.slice(|text| &text[self.home.as_str().len()..])),
             _ => path.clone(),
         }
     }

@@ -163,7 +163,10 @@ async def tools():
     assert_eq!(report["unknown"], json!([]));
     let findings = report["findings"].as_array().unwrap();
     let found = findings.iter().find(|it| it["rule"] == "required-not-in-schema").unwrap();
-    assert_eq!((&found["path"], &found["line"]), (&json!("app/server.py"), &json!(12)));
+    assert_eq!(
+        (&found["path"], &found["line"]),
+        (&json!(std::path::Path::new("app").join("server.py")), &json!(12))
+    );
 }
 
 #[test]

@@ -19,7 +19,7 @@ from packages import REPOSITORY
 @pytest.fixture(scope="session")
 def programs() -> dict[str, Path]:
     """toolscore and mock-server, freshly built."""
-    build = ["cargo", "build", "--bins", "--examples", "--message-format=json-render-diagnostics"]
+    build = ["cargo", "build", "--features=mock-server", "--message-format=json-render-diagnostics"]
     messages = map(json.loads, subprocess.check_output(build, cwd=REPOSITORY).splitlines())
     paths = [Path(message["executable"]) for message in messages if message.get("executable")]
     return {path.name: path for path in paths}

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs a real harness inside made-up machines ("worlds") and notes which MCP tools it loads.
 
-The usage actions make it call tools, and keep or check its records. See docs/recording.md.
+The usage actions make it call tools, and keep or check its records. See docs/development.md.
 """
 
 import argparse

@@ -13,7 +13,7 @@ TOKENIZER = "js-tiktoken@1"
 
 
 def mock_server() -> Path:
-    return built("--example=mock-server")
+    return built("--bin=mock-server")
 
 
 def toolscore() -> Path:
@@ -22,7 +22,7 @@ def toolscore() -> Path:
 
 @cache
 def built(target: str) -> Path:
-    build = ["cargo", "build", "--quiet", target, "--message-format=json"]
+    build = ["cargo", "build", "--quiet", "--features=mock-server", target, "--message-format=json"]
     messages = map(json.loads, subprocess.check_output(build, cwd=REPOSITORY).splitlines())
     return Path(next(message["executable"] for message in messages if message.get("executable")))
 

@@ -41,6 +41,17 @@ impl Os {
         }
     }
 
+    /// One word of a command that a user can paste. `cmd` and PowerShell both take double quotes.
+    pub fn quote(self, word: &str) -> Option<Cow<'_, str>> {
+        match shlex::try_quote(word).ok()? {
+            Cow::Owned(_) if self == Self::Windows => {
+                let is_literal = !word.contains(['"', '%', '$', '`']);
+                is_literal.then(|| format!("\"{word}\"").into())
+            }
+            quoted => Some(quoted),
+        }
+    }
+
     pub fn id(self) -> &'static str {
         self.pick("linux", "macos", "windows")
     }
@@ -112,7 +123,7 @@ impl Host {
 
     /// The home folder of whoever runs toolscore.
     pub fn callers_home() -> Option<PathBuf> {
-        dirs::home_dir()
+        std::env::home_dir()
     }
 
     /// A non-empty variable that moves or holds a user's config. It is `None` when another user's

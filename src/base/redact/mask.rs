@@ -17,6 +17,8 @@ use super::matcher::{MAX_TOTAL_BYTES, Matcher, PIECE_BYTES};
 use super::secret::{Context, Secret};
 use super::{Excerpt, Safe, SafeJson, arguments, looks, shapes};
 
+const QUOTE: &str = if cfg!(windows) { "\"" } else { "'" };
+
 pub const REDACTED: &str = "[redacted]";
 
 /// Shorter values occur in ordinary text by chance, so they count as common secrets.
@@ -115,8 +117,9 @@ impl Mask {
         Safe::from_masked(&self.apply(text), true)
     }
 
+    /// On Windows a joined path has both kinds of slash.
     pub fn path(&self, path: &Path) -> Safe {
-        self.line(&path.to_string_lossy())
+        self.line(&path.to_string_lossy().replace('/', std::path::MAIN_SEPARATOR_STR))
     }
 
     pub fn json(&self, mut value: Value) -> SafeJson {
@@ -128,7 +131,7 @@ impl Mask {
     pub fn command_line(&self, words: &[&str]) -> Safe {
         let shown = words.iter().zip(arguments::hidden_parts(words)).map(|(word, hidden)| {
             let masked = self.mask_word(word, hidden);
-            let quote = if masked.is_empty() || masked.contains(' ') { "'" } else { "" };
+            let quote = if masked.is_empty() || masked.contains(' ') { QUOTE } else { "" };
             format!("{quote}{masked}{quote}")
         });
         Safe::from_masked(&shown.collect::<Vec<_>>().join(" "), false)

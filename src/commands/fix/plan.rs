@@ -17,6 +17,8 @@ use crate::judge::policy::{self, Policy};
 use crate::judge::rule::Finding;
 use crate::write::{Change, effect, permission};
 
+type Examine<'s> = Box<dyn Fn(&Host) -> Result<Examined> + 's>;
+
 /// How often the files are read again at most. A further run goes on from there.
 const MAX_TRIALS: usize = 60;
 
@@ -30,7 +32,7 @@ pub struct Examined {
 pub struct Subject<'s> {
     pub host: Host,
     pub policy: &'s Policy,
-    pub examine: Box<dyn Fn(&Host) -> Result<Examined> + 's>,
+    pub examine: Examine<'s>,
     /// Whether the run covers a finding's harness and server.
     pub covers: Box<dyn Fn(&Finding) -> bool + 's>,
 }

@@ -109,7 +109,7 @@ impl Lint {
             Band::Yellow | Band::Orange => Tone::Warning,
             Band::Red => Tone::Bad,
         };
-        doc.heading("Footprint");
+        doc.heading("Size");
         let tools = counted(footprint.tools, "token");
         let sizes =
             safe!("{} for tools and {} for instructions: ", tools, number(footprint.instructions));

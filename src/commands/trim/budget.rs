@@ -123,7 +123,7 @@ impl Planner<'_, '_> {
             costs.chain(extras.map(|extra| Cost::of_extra(extra, counter))).sum::<Cost>().up_front;
         let entry = loadout.members[member].entry;
         let used = match self.use_of(entry) {
-            _ if self.replaces_a_twin(choice, entry) => Use::Unknown("it replaces a twin"),
+            _ if self.replaces_a_twin(choice, entry) => Use::Unknown("it replaces a duplicate"),
             used => used,
         };
         let rank = match used {

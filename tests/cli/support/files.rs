@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use serde::Serialize;
 
@@ -34,6 +33,7 @@ impl Machine {
     }
 
     /// A symbolic link. A relative target stays relative.
+    #[cfg(unix)]
     pub fn link(&self, path: &str, target: &str) -> &Self {
         let target = if target.starts_with(['/', '@']) { self.path(target) } else { target.into() };
         std::os::unix::fs::symlink(target, self.with_parents(path)).unwrap();
@@ -41,6 +41,7 @@ impl Machine {
     }
 
     /// An executable shell script. One at `@BIN@/NAME` is found on `PATH`.
+    #[cfg(unix)]
     pub fn script(&self, path: &str, body: &str) -> &Self {
         self.write("/lab/script", format!("#!/bin/sh\n{body}\n"));
         install_program(&self.path("/lab/script"), &self.with_parents(path));
@@ -48,6 +49,7 @@ impl Machine {
     }
 
     /// Puts `toolscore` on the machine's `PATH`, for scripts, where any user can run it.
+    #[cfg(unix)]
     pub fn install_toolscore(&self) -> &Self {
         let (built, own) =
             (Path::new(env!("CARGO_BIN_EXE_toolscore")), self.path("/lab/toolscore"));
@@ -75,7 +77,13 @@ impl Machine {
 
 /// Copies in another process. A file that this one wrote could still be open in a child that a
 /// parallel test has just forked, and running it would then fail with `ETXTBSY`.
+#[cfg(unix)]
 pub(super) fn install_program(from: &Path, to: &Path) {
-    let status = Command::new("install").args([from, to]).status().unwrap();
+    let status = std::process::Command::new("install").args([from, to]).status().unwrap();
     assert!(status.success(), "cannot install {}", to.display());
+}
+
+#[cfg(not(unix))]
+pub(super) fn install_program(from: &Path, to: &Path) {
+    fs::copy(from, to).unwrap();
 }

@@ -4,14 +4,13 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{LazyLock, OnceLock};
-use std::time::SystemTime;
+use std::sync::OnceLock;
 
 use serde_json::Value;
 
 use super::files::install_program;
 
-static MOCK_SERVER: LazyLock<PathBuf> = LazyLock::new(built_mock_server);
+const MOCK_SERVER: &str = env!("CARGO_BIN_EXE_mock-server");
 
 pub struct Lab {
     folder: PathBuf,
@@ -22,14 +21,14 @@ impl Lab {
     pub(super) fn new(folder: PathBuf) -> Self {
         fs::create_dir_all(&folder).unwrap();
         let lab = Self { folder, remote: OnceLock::new() };
-        if fs::hard_link(&*MOCK_SERVER, lab.program()).is_err() {
-            install_program(&MOCK_SERVER, &lab.program());
+        if fs::hard_link(MOCK_SERVER, lab.program()).is_err() {
+            install_program(Path::new(MOCK_SERVER), &lab.program());
         }
         lab
     }
 
     pub fn program(&self) -> PathBuf {
-        self.folder.join("mock-server")
+        self.folder.join("mock-server").with_extension(std::env::consts::EXE_EXTENSION)
     }
 
     /// Starts the HTTP server on first use.
@@ -91,26 +90,5 @@ impl Drop for Remote {
     fn drop(&mut self) {
         _ = self.process.kill();
         _ = self.process.wait();
-    }
-}
-
-/// `cargo test` builds examples but `cargo test --test cli` does not, so build it if it is stale.
-fn built_mock_server() -> PathBuf {
-    let repository = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let program = Path::new(env!("CARGO_BIN_EXE_toolscore")).with_file_name("examples/mock-server");
-    if last_change(&program) < last_change(&repository.join("fixtures/mock_server")) {
-        let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
-        let args = ["build", "--quiet", "--example", "mock-server", "--profile", profile];
-        let status = Command::new(env!("CARGO")).args(args).current_dir(repository).status();
-        assert!(status.unwrap().success(), "cannot build the mock server");
-    }
-    program
-}
-
-/// When a file, or the newest file in a folder, was written.
-fn last_change(path: &Path) -> Option<SystemTime> {
-    match fs::read_dir(path) {
-        Ok(children) => children.flatten().filter_map(|child| last_change(&child.path())).max(),
-        Err(_) => path.metadata().and_then(|file| file.modified()).ok(),
     }
 }

@@ -27,6 +27,8 @@ impl Machine {
     pub fn new() -> Self {
         let folder = TempDir::with_prefix("machine-").unwrap();
         let root = folder.path().canonicalize().unwrap();
+        // Windows puts `\\?\` before a canonical path, and no user's config has that.
+        let root = PathBuf::from(root.to_str().unwrap().trim_start_matches(r"\\?\"));
         let machine = Self {
             lab: Lab::new(root.join("lab")),
             env: Mutex::default(),
@@ -38,7 +40,24 @@ impl Machine {
             machine.mkdir(name);
         }
         machine.env("HOME", "@HOME@").env("PATH", "@BIN@:/usr/bin:/bin").cwd("@PROJECT@");
+        #[cfg(windows)]
+        machine.set_windows_variables();
         machine
+    }
+
+    /// Programs do not start without `SystemRoot`.
+    #[cfg(windows)]
+    fn set_windows_variables(&self) {
+        let system = std::env::var("SystemRoot").unwrap();
+        let own = |path: &str| self.path(path).to_str().unwrap().replace('/', "\\");
+        self.env("PATH", format!(r"{};{system}\System32", own("@BIN@")))
+            .env("ComSpec", format!(r"{system}\System32\cmd.exe"))
+            .env("SystemRoot", system)
+            .env("PATHEXT", ".COM;.EXE;.BAT;.CMD")
+            .env("USERPROFILE", own("@HOME@"))
+            .env("APPDATA", own("@HOME@/AppData/Roaming"))
+            .env("LOCALAPPDATA", own("@HOME@/AppData/Local"))
+            .unset("HOME");
     }
 
     /// Sets a variable for later runs.
@@ -89,7 +108,9 @@ impl Machine {
         let others = [("@SERVER@", self.lab.program()), ("@ROOT@", self.root.clone())];
         let paths = folders.into_iter().chain(others);
         let remote = self.lab.running_remote_url().map(|url| ("@REMOTE@", url.to_owned()));
-        paths.map(|(name, path)| (name, path.display().to_string())).chain(remote).collect()
+        // Windows takes forward slashes too, and they need no escape in JSON or TOML.
+        let text = |path: PathBuf| path.to_str().unwrap().replace(std::path::MAIN_SEPARATOR, "/");
+        paths.map(|(name, path)| (name, text(path))).chain(remote).collect()
     }
 
     pub fn lab(&self) -> &Lab {

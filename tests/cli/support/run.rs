@@ -1,8 +1,8 @@
 //! What one run of the binary left behind.
 
 use std::fmt;
-use std::os::unix::process::ExitStatusExt;
-use std::process::Output;
+
+use std::process::{ExitStatus, Output};
 
 use serde_json::Value;
 
@@ -34,11 +34,19 @@ impl Run {
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
         Self {
-            code: output.status.code().unwrap_or_else(|| 128 + output.status.signal().unwrap()),
+            code: exit_code(output.status),
             stdout: String::from_utf8(output.stdout).expect("stdout is UTF-8"),
             stderr: String::from_utf8(output.stderr).expect("stderr is UTF-8"),
         }
     }
+}
+
+fn exit_code(status: ExitStatus) -> i32 {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return 128 + signal;
+    }
+    status.code().unwrap()
 }
 
 impl fmt::Display for Run {

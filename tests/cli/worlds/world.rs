@@ -1,4 +1,4 @@
-//! A world file, and the machine that it describes. `docs/recording.md` gives the format.
+//! A world file, and the machine that it describes. `docs/development.md` gives the format.
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -121,6 +121,7 @@ fn after_trim(id: &str, file: &str, content: Value) -> Vec<String> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its machine has Unix paths")]
 fn edits_keep_the_filters_already_there() {
     let plain = json!({"command": "s"});
     let with = |key: &str| json!({"mcpServers": {"a": {"command": "s", key: ["x"]}, "b": plain}});

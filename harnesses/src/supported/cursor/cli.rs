@@ -10,6 +10,7 @@ use super::candidate::{Candidate, Origin, StoredList, Verdict, deciding_stop};
 use super::editor::EditorState;
 use crate::document::{self, Diagnostic, Location};
 use crate::host::Host;
+use crate::host::Os;
 use crate::model::entry::{Scope, State, Stop};
 use crate::reading::Reading;
 
@@ -112,7 +113,7 @@ fn enable(name: &str) -> String {
 
 /// The name is quoted: it may come from a stranger's project, and users paste this into a shell.
 pub fn command(verb: &str, name: &str) -> String {
-    format!("agent mcp {verb} {}", shlex::try_quote(name).unwrap_or("NAME".into()))
+    format!("agent mcp {verb} {}", Os::CURRENT.quote(name).unwrap_or("NAME".into()))
 }
 
 /// The name of the folder in which the CLI keeps a project's state.

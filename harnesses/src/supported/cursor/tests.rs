@@ -44,6 +44,7 @@ fn faults_are_found_on_their_line() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its machine has Unix paths")]
 fn trimming_gives_steps_with_names_quoted_for_a_shell() {
     let host = host(&[
         ("/home/dev/.cursor/mcp.json", r#"{"mcpServers": {"a b": {"command": "x"}}}"#),

@@ -9,6 +9,7 @@ use super::profile::NAME;
 use super::settings::{self, Level, Settings};
 use super::trust;
 use crate::document::{Code, Diagnostic, Location, Node};
+use crate::host::Os;
 use crate::model::entry::{Scope, State, Stop};
 use crate::reading::{Reading, javascript};
 
@@ -102,7 +103,7 @@ impl ServerPolicy {
             Ok(switches) => switches.get(&normalized(name))?,
             Err(stop) => return Some(stop.clone()),
         };
-        let argument = shlex::try_quote(name).unwrap_or("NAME".into());
+        let argument = Os::CURRENT.quote(name).unwrap_or("NAME".into());
         let reason = Diagnostic::explanation(format!("switched off in `{SWITCHES_FILE}`"))
             .at(at)
             .fix(format!("Run `gemini mcp enable {argument}`"));

@@ -84,6 +84,7 @@ fn long_runs_of_openings_end() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its machine has Unix paths")]
 fn only_trust_that_is_stored_outside_the_project_lifts_the_guard() {
     assert!(PI.setup(&host(&[trusted()])).0.project_trusted);
     let always = (SETTINGS, json!({"defaultProjectTrust": "always"}));
@@ -99,6 +100,7 @@ fn only_trust_that_is_stored_outside_the_project_lifts_the_guard() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its machine has Unix paths")]
 fn a_project_shapes_the_servers_that_it_switches_on_or_that_lead_into_it() {
     let shaped = |files: &[(&str, Value)]| {
         let mut machine = host(&[files, &[trusted()]].concat());
@@ -134,6 +136,7 @@ fn the_settings_tell_the_version_that_last_ran() {
 
 /// The two worlds show what Pi does before and after.
 #[test]
+#[cfg_attr(windows, ignore = "its machine has Unix paths")]
 fn a_trim_gives_the_files_that_were_recorded() {
     let files = |world: &str| {
         let files = serde_json::from_str::<Value>(world).unwrap()["files"].take();

@@ -28,7 +28,7 @@ impl Report for Survey {
             ]
         };
         let [server, identity, harnesses, users] =
-            ["Server", "Identity", "Loads in", "Users"].map(Column::text);
+            ["Server", "Runs", "Loads in", "Users"].map(Column::text);
         let columns = vec![server, identity, Column::number("Projects"), harnesses, users];
         doc.table(columns, detail.first(20, &self.servers).iter().map(row));
         findings::section(&mut doc, &self.verdict.findings, &Folders::default(), detail);

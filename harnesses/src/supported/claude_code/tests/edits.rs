@@ -16,6 +16,7 @@ fn edits(files: &[(&str, Value)], trim: &Trim) -> Vec<Value> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its machine has Unix paths")]
 fn switching_off_keeps_the_list_and_covers_a_plugins_twin() {
     let server = json!({"command": "notes", "env": {"KEY": "value"}});
     let project = json!({"hasTrustDialogAccepted": true, "disabledMcpServers": ["old"]});
@@ -31,6 +32,7 @@ fn switching_off_keeps_the_list_and_covers_a_plugins_twin() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its machine has Unix paths")]
 fn hiding_adds_to_the_users_own_rules() {
     let files = [
         state(json!({"notes": {"command": "notes"}})),
@@ -57,6 +59,7 @@ fn a_rule_that_would_not_count_becomes_a_step() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its machine has Unix paths")]
 fn deferring_edits_the_files_that_prevent_it() {
     let defer = Trim { defer: true, ..Trim::default() };
     let files = [

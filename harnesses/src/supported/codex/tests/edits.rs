@@ -20,6 +20,7 @@ fn switch_off(name: &'static str) -> impl Fn(&Setup) -> Trim {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its machine has Unix paths")]
 fn a_switch_goes_to_the_users_file_unless_it_would_not_work_there() {
     let whole = "[mcp_servers.a]\ncommand = 'a'";
     let off = json!({"mcp_servers": {"a": {"enabled": false}}});
@@ -36,6 +37,7 @@ fn a_switch_goes_to_the_users_file_unless_it_would_not_work_there() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its machine has Unix paths")]
 fn a_plugins_server_is_switched_off_where_the_plugin_is_named() {
     let off = json!({"plugins": {"kit@mk": {"mcp_servers": {"kit": {"enabled": false}}}}});
     for file in [USER, PROJECT] {
@@ -45,6 +47,7 @@ fn a_plugins_server_is_switched_off_where_the_plugin_is_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its machine has Unix paths")]
 fn hidden_tools_join_those_already_disabled() {
     let config = "[mcp_servers.a]\ncommand = 'a'\ndisabled_tools = ['old']";
     let hide = |setup: &Setup| hiding(id_of(setup, "a"), "new-one", "mcp__a__new_one");
@@ -53,6 +56,7 @@ fn hidden_tools_join_those_already_disabled() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its machine has Unix paths")]
 fn deferring_takes_back_what_sends_tools_in_full_if_the_model_can_search() {
     let config = "features.code_mode.direct_only_tool_namespaces = ['mcp__b', 'other']\n\
                   mcp_servers.a = { command = 'a', omit_tools_from = ['direct', 'deferred'] }\n\

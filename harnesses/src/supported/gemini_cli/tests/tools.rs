@@ -86,6 +86,7 @@ fn filters_that_match_nothing_are_reported() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its machine has Unix paths")]
 fn a_trim_extends_the_lists_as_written_and_uses_no_deprecated_key() {
     let user = json!({"mcp": {"excluded": ["$OLD"]}, "tools": {"exclude": ["web_fetch"]}});
     let notes = json!({"command": "a", "excludeTools": ["$MORE"]});

@@ -69,6 +69,7 @@ fn a_merged_entry_leaves_out_the_other_transport() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its machine has Unix paths")]
 fn whatever_the_project_decides_is_marked() {
     let with = |argument: &str| json!({"type": "local", "command": ["run", argument]});
     let servers = json!({

@@ -7,7 +7,7 @@
 
     bench/calibrate.py
 
-Rewrites src/audit/tokens/weights.rs, builds toolscore, and prints the table in docs/measurements.md.
+Rewrites src/audit/tokens/weights.rs, builds toolscore, and prints a table of docs/measurements.md.
 Needs Linux with bubblewrap, npm and uv.
 """
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Builds the program as it is packaged, and measures it against the targets in docs/measurements.md.
+"""Builds the packaged program and measures it against the targets in docs/measurements.md.
 
     bench/run.py [--no-build] [reading] [launching] [fleet] [records]
 

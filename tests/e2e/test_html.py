@@ -115,6 +115,8 @@ def test_the_page_reads_without_scripts_on_a_phone(open_report: Open) -> None:
     assert sorted(shown_tools(page)) == sorted(TOOLS)
     assert page.locator("input, button").count() == 0
     assert page.locator("[role=img][aria-label^='notes: ']:visible").count() == 2
+    # This report has findings only for the server's author, which start folded.
+    page.locator("details.fold", has_text="Fix:").first.locator("summary").click()
     assert page.get_by_text("Fix:").first.is_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 

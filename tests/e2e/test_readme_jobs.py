@@ -96,8 +96,8 @@ def test_halve_a_context(machine: Machine) -> None:
     assert after == predicted
     # Without records of use, a budget gives up whole servers, the costliest first.
     assert 0 < after <= 0.5 * before
-    assert stored["switched_off"]
-    assert not stored["hidden"]
+    switched_off = {row["server"] for row in stored["switched_off"]}
+    assert {row["server"] for row in stored["hidden"]} == switched_off
 
 
 def test_gate_a_repository(machine: Machine) -> None:

@@ -31,7 +31,9 @@ def assert_every_case_passed(card: dict[str, Any]) -> None:
 def test_the_time_server_works_with_the_examples_in_its_descriptions(machine: Machine) -> None:
     program = packages.pypi("mcp-server-time==2026.10.19") / "bin/mcp-server-time"
 
-    card = machine.report(*TEST, "--server", f"{program} --local-timezone UTC")
+    # To convert may be to change something, so that tool is not called unasked.
+    server = f"{program} --local-timezone UTC"
+    card = machine.report(*TEST, "--server", server, "--call", "convert_time")
 
     assert_every_case_passed(card)
     assert [tool["called"] for tool in card["tools"]] == [True, True]

@@ -23,7 +23,7 @@ asyncio.run(main())
 """
 
 CALLS = {
-    "installed": ({"launch": True}, "on 3 tools"),
+    "installed": ({"launch": True}, "Cursor spends about"),
     "why": ({"name": "notes"}, "loads in Cursor"),
     "check": ({}, "url-without-type"),
     "lint": ({"tools": [{"name": "a", "inputSchema": {"type": "object"}}]}, "missing-description"),

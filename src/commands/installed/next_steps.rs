@@ -197,7 +197,9 @@ impl Adviser<'_> {
             self.matrix.entries().filter_map(|entry| Some((entry.spending()?.tokens, entry)));
         let (tokens, entry) = costs.max_by_key(|(tokens, _)| *tokens)?;
         let (name, harness) = (entry.name.cut(40), harness_name(&entry.harness));
-        let head = safe!("{} costs {} about {} tokens a request.", name, harness, rounded(tokens));
+        let (cost, tools) = (rounded(tokens), counted(entry.spending()?.tools, "tool"));
+        let head =
+            safe!("{} costs {} about {} tokens a request, for {}.", name, harness, cost, tools);
         let item =
             Item::new(head).detail(command("usage".into()).then(" shows whether it is used."));
         (tokens >= COSTLY_TOKENS).then_some(Step { worth: Worth::Tokens, item })

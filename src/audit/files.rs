@@ -97,6 +97,7 @@ fn diagnoses(harness: &'static dyn Harness, setup: &Setup) -> Vec<Diagnosis> {
                 host: None,
                 attempt: None,
                 program: None,
+                shebang: None,
             },
         )
     };

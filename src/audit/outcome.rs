@@ -8,6 +8,7 @@ use harnesses::model::entry::EntryId;
 
 use super::cache::Remembered;
 use super::config::Config;
+use super::diagnosis::Shebang;
 use super::diagnosis::{Attempt, Diagnosis, Effect, Evidence, diagnose};
 use super::identity::Identity;
 use super::plan::Step;
@@ -86,6 +87,7 @@ impl Examiner<'_> {
             Step::NoLaunch(_) => None,
         };
         let host = self.request.variables_known.then_some(self.host);
+        let program = host.zip(entry.process()).and_then(|(host, it)| it.find_program(host));
         let evidence = Evidence {
             harness: self.config.harness,
             entry,
@@ -93,7 +95,8 @@ impl Examiner<'_> {
             problems: &self.config.setup.problems,
             host,
             attempt,
-            program: host.zip(entry.process()).and_then(|(host, it)| it.find_program(host)),
+            shebang: host.zip(program.as_ref()).and_then(|(host, file)| Shebang::of(host, file)),
+            program,
         };
         let found = diagnose(id, &evidence);
         let is_open =

@@ -3,6 +3,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
@@ -27,6 +28,11 @@ pub struct Screen {
 }
 
 pub fn stdout_screen() -> Screen {
+    static SCREEN: OnceLock<Screen> = OnceLock::new();
+    *SCREEN.get_or_init(measure_stdout)
+}
+
+fn measure_stdout() -> Screen {
     // When stdout is piped to a pager, stderr still has the size of the terminal.
     let terminal = terminal_size_of(io::stdout()).or_else(|| terminal_size_of(io::stderr()));
     Screen {

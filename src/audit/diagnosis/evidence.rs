@@ -11,6 +11,7 @@ use harnesses::model::written::Setting;
 use harnesses::{Harness, Host};
 use serde_json::Value;
 
+use super::Shebang;
 use crate::audit::Status;
 use crate::audit::identity::{Identity, Source};
 use crate::base::redact::Safe;
@@ -31,6 +32,7 @@ pub struct Evidence<'a> {
     pub attempt: Option<Attempt<'a>>,
     /// The file that would run, which most causes ask for.
     pub program: Option<PathBuf>,
+    pub shebang: Option<Shebang>,
 }
 
 /// A launch that toolscore made.

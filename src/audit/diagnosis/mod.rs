@@ -14,6 +14,7 @@ use harnesses::model::entry::EntryId;
 
 use crate::base::redact::Safe;
 pub use evidence::{Attempt, Evidence};
+pub use program::Shebang;
 
 #[derive(Clone)]
 pub struct Diagnosis {

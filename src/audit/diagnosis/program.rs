@@ -27,7 +27,7 @@ pub struct Shebang {
 impl Shebang {
     pub fn of(host: &Host, program: &Path) -> Option<Self> {
         let path = host.files.openable(program).filter(|_| host.os != Os::Windows)?;
-        let mut start = Vec::new();
+        let mut start = Vec::with_capacity(FIRST_LINE_BYTES as usize);
         Disk::open(&path).ok()?.0.take(FIRST_LINE_BYTES).read_to_end(&mut start).ok()?;
         let text = String::from_utf8_lossy(start.strip_prefix(b"#!")?);
         let (line, _) = text.split_once('\n')?;

@@ -58,27 +58,23 @@ impl Finding {
     }
 
     /// Makes one finding of those that have one cause, such as a parameter that many tools share.
-    pub fn merge_shared(findings: Vec<Self>) -> Vec<Self> {
-        let mut merged: Vec<Self> = Vec::new();
+    pub fn merge_shared(findings: &mut Vec<Self>) {
         let mut first_of = HashMap::new();
-        for finding in findings {
-            if !finding.can_be_shared() {
-                merged.push(finding);
-                continue;
-            }
-            let cause = (
-                finding.message.clone(),
-                finding.severity,
-                finding.server.clone(),
-                finding.path.clone(),
-            );
-            let first = *first_of.entry(cause).or_insert(merged.len());
-            match merged.get_mut(first) {
-                Some(first) => first.also_in.extend(finding.tool),
-                None => merged.push(finding),
-            }
+        let firsts: Vec<usize> = (findings.iter().enumerate())
+            .map(|(index, it)| match it.can_be_shared() {
+                true => *first_of
+                    .entry((&it.message, it.severity, &it.server, &it.path))
+                    .or_insert(index),
+                false => index,
+            })
+            .collect();
+        for (index, &first) in firsts.iter().enumerate().filter(|(index, first)| index != *first) {
+            let tool = findings[index].tool.take();
+            findings[first].also_in.extend(tool);
         }
-        merged
+        let mut is_first = firsts.into_iter().enumerate().map(|(index, first)| index == first);
+        findings.retain(|_| is_first.next() == Some(true));
+        findings.shrink_to_fit();
     }
 
     /// The findings of each rule and severity together: the most severe first, then in the order given.

@@ -69,7 +69,7 @@ impl Policy {
             kept
         });
         let ignored = before - findings.len();
-        let mut findings = Finding::merge_shared(findings);
+        Finding::merge_shared(&mut findings);
         let idle = self.ignores.iter().zip(used).filter(|(ignore, used)| {
             !used && coverage.rules.iter().any(|rule| rule.id == ignore.rule.id)
         });

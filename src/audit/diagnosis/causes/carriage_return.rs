@@ -1,11 +1,10 @@
 //! A script was saved with Windows line ends, which spoil the name of its interpreter.
 
-use crate::audit::diagnosis::{Diagnosis, Evidence, program};
+use crate::audit::diagnosis::{Diagnosis, Evidence};
 
 pub fn examine(evidence: &Evidence) -> Option<Diagnosis> {
-    let (host, _) = evidence.local()?;
-    let script = evidence.program.clone()?;
-    program::Shebang::of(host, &script).filter(|line| line.ends_in_carriage_return)?;
+    let script = evidence.program.as_ref()?;
+    evidence.shebang.as_ref().filter(|line| line.ends_in_carriage_return)?;
     let message = "its script has Windows line ends (CRLF), so its first line names no interpreter";
     let fix = format!("Save {} with LF line ends", script.display());
     Some(Diagnosis::cannot_start(message, fix).at(evidence.word_at(0)))

@@ -6,12 +6,12 @@ use crate::base::prose::is_safe_to_paste;
 
 pub fn examine(evidence: &Evidence) -> Option<Diagnosis> {
     let (host, process) = evidence.local()?;
-    let name = program::Shebang::of(host, evidence.program.as_ref()?)?.interpreter;
-    if program::find_beside(host, process, &name).is_some() {
+    let name = &evidence.shebang.as_ref()?.interpreter;
+    if program::find_beside(host, process, name).is_some() {
         return None;
     }
     let is_path = name.contains('/');
-    let elsewhere = if is_path { None } else { off_path::find(host, process, &name) };
+    let elsewhere = if is_path { None } else { off_path::find(host, process, name) };
     let fix = match elsewhere.as_deref().and_then(|found| found.parent()) {
         Some(folder) => {
             let search = evidence
@@ -23,7 +23,7 @@ pub fn examine(evidence: &Evidence) -> Option<Diagnosis> {
         }
         None => "Install that interpreter".to_owned(),
     };
-    let shown = if is_safe_to_paste(&name) { format!(" `{name}`") } else { String::new() };
+    let shown = if is_safe_to_paste(name) { format!(" `{name}`") } else { String::new() };
     let lack = if is_path { "does not exist" } else { "is not on its PATH" };
     let message = format!("the interpreter{shown} that its script needs {lack}");
     Some(Diagnosis::cannot_start(message, fix).at(evidence.word_at(0)))

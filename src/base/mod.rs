@@ -1,5 +1,6 @@
 //! What every layer needs: redaction, errors, wording, and the one way to read inputs and write output.
 
+pub(crate) mod clusters;
 pub(crate) mod debug;
 pub mod error;
 pub(crate) mod glob;

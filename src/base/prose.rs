@@ -49,6 +49,11 @@ pub fn counted(count: usize, noun: &'static str) -> Safe {
     }
 }
 
+/// A name for a command that a user will paste, or `NAME` if it is not safe there.
+pub fn pasted(name: &Safe) -> Safe {
+    if is_safe_to_paste(name.as_str()) { name.clone() } else { "NAME".into() }
+}
+
 /// How long before `now` something happened: "just now", "5 minutes ago", "2 days ago".
 pub fn ago(then: Timestamp, now: Timestamp) -> Safe {
     match usize::try_from(now.duration_since(then).as_mins()).unwrap_or(0) {

@@ -3,6 +3,7 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use harnesses::host::{Disk, Files};
 
@@ -10,10 +11,20 @@ use crate::base::private;
 
 /// `None` if there is no such file.
 pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
-    match Disk::default().read(path) {
+    read_from(&Disk::default(), path)
+}
+
+/// The same from any file system.
+pub fn read_from(files: &dyn Files, path: &Path) -> io::Result<Option<Vec<u8>>> {
+    match files.read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         read => read.map(Some),
     }
+}
+
+pub fn is_older_than(path: &Path, age: Duration) -> bool {
+    let modified = fs::metadata(path).and_then(|found| found.modified());
+    modified.is_ok_and(|time| time.elapsed().is_ok_and(|elapsed| elapsed > age))
 }
 
 /// Whether replacing the file, which is given without links, keeps all but its content.

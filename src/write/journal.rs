@@ -14,6 +14,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::FileChange;
+use super::file::is_older_than;
 use crate::base::error::{Error, Result};
 use crate::base::private;
 
@@ -130,12 +131,8 @@ impl Journal {
     }
 
     pub fn prune(&self) {
-        let is_old = |path: &Path| {
-            let modified = fs::metadata(path).and_then(|found| found.modified());
-            modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > MAX_AGE))
-        };
         for (newer, path) in self.records().iter().rev().enumerate() {
-            if newer >= MAX_RECORDS || is_old(path) {
+            if newer >= MAX_RECORDS || is_older_than(path, MAX_AGE) {
                 _ = fs::remove_file(path);
             }
         }

@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 
 use harnesses::Host;
 
+use super::file::is_older_than;
+
 /// Its holder renews a lock more often than this, so an older one was left by a crash.
 const STALE_AFTER: Duration = Duration::from_secs(10);
 const LONGEST_WAIT: Duration = Duration::from_secs(12);
@@ -29,7 +31,8 @@ impl Lock {
             match fs::create_dir(&folder) {
                 Ok(()) => return Ok(Some(Self(folder))),
                 Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error),
-                Err(_) if is_stale(&folder) && fs::remove_dir(&folder).is_ok() => {}
+                Err(_)
+                    if is_older_than(&folder, STALE_AFTER) && fs::remove_dir(&folder).is_ok() => {}
                 Err(_) => std::thread::sleep(PAUSE),
             }
         }
@@ -41,9 +44,4 @@ impl Drop for Lock {
     fn drop(&mut self) {
         _ = fs::remove_dir(&self.0);
     }
-}
-
-fn is_stale(folder: &Path) -> bool {
-    let modified = fs::metadata(folder).and_then(|found| found.modified());
-    modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > STALE_AFTER))
 }

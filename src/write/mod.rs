@@ -12,7 +12,6 @@ mod lock;
 mod overlay;
 pub mod permission;
 
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 pub use commit::{Undone, undo};
@@ -52,10 +51,8 @@ impl Change {
             let index = match self.files.iter().position(|file| file.path == path) {
                 Some(index) => index,
                 None => {
-                    let before = match host.files.read(named) {
-                        Err(error) if error.kind() == ErrorKind::NotFound => None,
-                        read => Some(read.map_err(|error| Refusal::new(named, error))?),
-                    };
+                    let before = file::read_from(&*host.files, named)
+                        .map_err(|error| Refusal::new(named, error))?;
                     self.files.push(FileChange { path, after: before.clone(), before });
                     self.files.len() - 1
                 }

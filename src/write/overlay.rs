@@ -40,11 +40,7 @@ impl Files for Overlay {
         };
         let mut seen = seen.lock().unwrap_or_else(PoisonError::into_inner);
         if !seen.contains_key(&real) {
-            let bytes = match self.below.files.read(path) {
-                Err(error) if error.kind() == ErrorKind::NotFound => None,
-                read => Some(read?),
-            };
-            seen.insert(real.clone(), bytes);
+            seen.insert(real.clone(), super::file::read_from(&*self.below.files, path)?);
         }
         seen[&real].clone().ok_or(ErrorKind::NotFound.into())
     }

@@ -75,8 +75,7 @@ pub fn document(host: &Host, path: &Path) -> Result<Vec<u8>, &'static str> {
     if bytes.len() > MAX_RECORD_BYTES { Err("it is over the limit of 32 MiB") } else { Ok(bytes) }
 }
 
-/// Gives each line to `read`, which returns `None` for one that it does not understand. A file in
-/// which most lines are such is in another format.
+/// Gives each line to `read`, which returns `None` for one that it does not understand.
 pub fn each_line(
     file: impl Read,
     records: &mut Records,
@@ -91,6 +90,11 @@ pub fn each_line(
             _ => passed_over += 1,
         }
     }
+    conclude(records, understood, passed_over)
+}
+
+/// Ends the reading of a source. One in which most records were passed over is in another format.
+pub fn conclude(records: &mut Records, understood: usize, passed_over: usize) -> SourceResult {
     records.passed_over += passed_over;
     if passed_over > understood { Err(UNKNOWN_FORMAT) } else { Ok(()) }
 }

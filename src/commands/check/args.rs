@@ -71,11 +71,10 @@ impl Args {
         let system_root = context.host.system_root()?;
         self.selection.resolve_project(context.host.home().ok(), system_root.clone())?;
         let (host, found) = self.selection.locate(system_root)?;
-        let policy = self.policy.load(&host)?;
+        let policy = load_policy(&self.policy, &host)?;
         let subject = self.selection.to_fix(host.clone(), &found.files, &policy);
         let fixer = self.fixes.run("check", subject, || context.host.host(Path::new(".")))?;
-        let mut report =
-            self.selection.judge(&host, &found, self.policy.load(&host)?, &mut context.mask);
+        let mut report = self.selection.judge(&host, &found, &policy, &mut context.mask);
         // `--fix` cannot reach the staged content.
         let has_patches = report.verdict.has_patches && (self.fixes.diff || !self.selection.staged);
         report.set_fixes(fixer.report(has_patches, &context.mask)?);
@@ -115,7 +114,7 @@ impl Selection {
         mask: &mut Mask,
     ) -> Result<Check> {
         let (host, found) = self.locate(system_root)?;
-        Ok(self.judge(&host, &found, policy.load(&host)?, mask))
+        Ok(self.judge(&host, &found, &load_policy(policy, &host)?, mask))
     }
 
     fn to_fix<'s>(&self, host: Host, paths: &'s [PathBuf], policy: &'s Policy) -> Subject<'s> {
@@ -135,9 +134,7 @@ impl Selection {
         Subject { host, policy, examine: Box::new(examine), covers: Box::new(covers) }
     }
 
-    fn judge(&self, host: &Host, found: &Discovered, mut policy: Policy, mask: &mut Mask) -> Check {
-        policy.gates.fail_on.get_or_insert(Severity::High);
-
+    fn judge(&self, host: &Host, found: &Discovered, policy: &Policy, mask: &mut Mask) -> Check {
         let checked = files::read(host, &found.files, &self.harness.selected(), mask);
         let extent = if self.staged {
             Extent::Staged
@@ -146,7 +143,7 @@ impl Selection {
         } else {
             Extent::Chosen
         };
-        let verdict = evaluate::files(&checked, &found.unreadable, extent, host, &policy, mask);
+        let verdict = evaluate::files(&checked, &found.unreadable, extent, host, policy, mask);
         Check::new(&host.cwd, &subfolder(host), &checked, extent, verdict, mask)
     }
 
@@ -172,4 +169,11 @@ impl Selection {
 /// A host without variables or a home folder, so that every machine gives the same answer.
 fn isolated_host(files: Arc<dyn Files>, project: PathBuf, system_root: Option<PathBuf>) -> Host {
     Host { system_root, ..Host::new(files, "/nonexistent".into(), project) }
+}
+
+/// Unless the policy says otherwise, a high finding fails the check.
+fn load_policy(args: &PolicyArgs, host: &Host) -> Result<Policy> {
+    let mut policy = args.load(host)?;
+    policy.gates.fail_on.get_or_insert(Severity::High);
+    Ok(policy)
 }

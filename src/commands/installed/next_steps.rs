@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::base::prose::{counted, harness_name, is_safe_to_paste, number, rounded, some_of};
+use crate::base::prose::{counted, harness_name, number, pasted, rounded, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Finding;
 use crate::judge::rule::Severity;
@@ -221,8 +221,4 @@ fn edit(fix: &Safe, place: Option<Safe>) -> Line {
 
 fn command(arguments: Safe) -> Line {
     Tone::Strong.of(safe!("`toolscore {}`", arguments))
-}
-
-fn pasted(name: &Safe) -> Safe {
-    if is_safe_to_paste(name.as_str()) { name.clone() } else { "NAME".into() }
 }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::report::{ServerUse, UsageReport};
-use crate::base::prose::{counted, harness_name, is_safe_to_paste, number, rounded, some_of};
+use crate::base::prose::{counted, harness_name, number, pasted, rounded, some_of};
 use crate::base::redact::{Safe, safe};
 
 /// Fewer calls than this show no pattern.
@@ -91,7 +91,7 @@ fn uncalled_tools(harness: &Safe, servers: &[&ServerUse]) -> Option<Advice> {
 fn failing_tools(report: &UsageReport) -> impl Iterator<Item = Advice> {
     report.by_tool().into_iter().filter_map(|((harness, server, tool), tally)| {
         let errors = tally.errors.filter(|errors| tally.calls >= ENOUGH_CALLS && errors * 2 > tally.calls)?;
-        let name = if is_safe_to_paste(server.as_str()) { server.clone() } else { "NAME".into() };
+        let name = pasted(server);
         Some(Advice {
             kind: AdviceKind::MostlyFails,
             harness: harness.clone(),

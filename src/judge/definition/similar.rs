@@ -8,6 +8,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::words::content_words;
+use crate::base::clusters::Clusters;
 
 const MIN_WORDS: usize = 6;
 
@@ -47,40 +48,6 @@ pub fn join_similar(descriptions: &[&str], clusters: &mut Clusters) {
                 reached.push(other);
             }
         }
-    }
-}
-
-/// Disjoint sets of indexes (a union-find).
-pub struct Clusters {
-    parents: Vec<usize>,
-}
-
-impl Clusters {
-    pub fn new(count: usize) -> Self {
-        Self { parents: (0..count).collect() }
-    }
-
-    pub fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.parents[a.max(b)] = a.min(b);
-    }
-
-    /// The clusters of two or more, each in order, and ordered by their first index.
-    pub fn finish(mut self) -> Vec<Vec<usize>> {
-        let mut members = vec![Vec::new(); self.parents.len()];
-        for index in 0..members.len() {
-            members[self.root(index)].push(index);
-        }
-        members.retain(|cluster| cluster.len() > 1);
-        members
-    }
-
-    fn root(&mut self, mut index: usize) -> usize {
-        while self.parents[index] != index {
-            self.parents[index] = self.parents[self.parents[index]];
-            index = self.parents[index];
-        }
-        index
     }
 }
 

@@ -1,11 +1,12 @@
 //! Servers against harnesses, grouped as a user thinks of them.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
 use super::{EntryRow, HarnessRow, Installed, ServerRow, Spending, State, Status};
+use crate::base::clusters::Clusters;
 use crate::base::redact::Safe;
 
 pub struct Matrix<'r> {
@@ -169,25 +170,11 @@ impl Standing {
 /// Groups the servers that a chain of shared names and packages connects. A host or a local program
 /// connects nothing, since it can stand for many servers.
 fn related(servers: &[ServerRow]) -> Vec<Vec<&ServerRow>> {
-    let mut parents: Vec<usize> = (0..servers.len()).collect();
-    let root = |parents: &[usize], mut index: usize| {
-        while parents[index] != index {
-            index = parents[index];
-        }
-        index
-    };
-    let mut first_with: HashMap<&Safe, usize> = HashMap::new();
-    for (index, server) in servers.iter().enumerate() {
-        for key in server.names.iter().chain(server.identity.iter().filter(|_| server.is_package()))
-        {
-            let first = *first_with.entry(key).or_insert(index);
-            let (a, b) = (root(&parents, first), root(&parents, index));
-            parents[a.max(b)] = a.min(b);
-        }
-    }
-    let mut groups: IndexMap<usize, Vec<&ServerRow>> = IndexMap::new();
-    for (index, server) in servers.iter().enumerate() {
-        groups.entry(root(&parents, index)).or_default().push(server);
-    }
-    groups.into_values().collect()
+    let keys = servers.iter().enumerate().flat_map(|(index, server)| {
+        let package = server.identity.iter().filter(|_| server.is_package());
+        server.names.iter().chain(package).map(move |key| (index, key))
+    });
+    let mut clusters = Clusters::new(servers.len());
+    clusters.join_by_key(keys);
+    clusters.all().map(|cluster| cluster.iter().map(|index| &servers[*index]).collect()).collect()
 }

@@ -1,7 +1,8 @@
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use super::Subject;
-use crate::judge::definition::similar::{Clusters, join_similar};
+use crate::base::clusters::Clusters;
+use crate::judge::definition::similar::join_similar;
 use crate::judge::definition::tool::Tool;
 use crate::judge::definition::words::{folded_name, specific_words, summary};
 use crate::judge::rule::{Basis, Finding, Needs, Rule, Severity};
@@ -26,9 +27,9 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     let tools: Vec<_> = named.filter(|tool| seen.insert(tool.name)).collect();
     let (mut same, mut similar) = (Clusters::new(tools.len()), Clusters::new(tools.len()));
     let names = tools.iter().map(|tool| folded_name(tool.name));
-    join_equal(names, &mut same);
-    let descriptions = tools.iter().map(|tool| tool.description.to_owned());
-    join_equal(descriptions, &mut same);
+    same.join_by_key(names.enumerate().filter(|(_, name)| !name.is_empty()));
+    let descriptions = tools.iter().map(|tool| tool.description);
+    same.join_by_key(descriptions.enumerate().filter(|(_, text)| !text.is_empty()));
     let summaries: Vec<String> = tools.iter().map(|tool| compared_words(tool)).collect();
     join_similar(&Vec::from_iter(summaries.iter().map(String::as_str)), &mut similar);
 
@@ -44,13 +45,6 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         finding(&members(cluster), "nearly the same description", Severity::Info)
     });
     of_aliases(&aliases).into_iter().chain(of_same).chain(of_similar).collect()
-}
-
-fn join_equal(texts: impl Iterator<Item = String>, clusters: &mut Clusters) {
-    let mut first_with = HashMap::new();
-    for (index, text) in texts.enumerate().filter(|(_, text)| !text.is_empty()) {
-        clusters.join(*first_with.entry(text).or_insert(index), index);
-    }
 }
 
 /// Stock words and sections such as "Args:" are alike whatever the tools do.

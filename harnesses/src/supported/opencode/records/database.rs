@@ -9,7 +9,7 @@ use rusqlite::{Connection, Row};
 use super::{Conversation, Message};
 use crate::host::Host;
 use crate::model::record::{Id, Records};
-use crate::reading::records::{MAX_RECORD_BYTES, SourceResult, UNKNOWN_FORMAT, parse};
+use crate::reading::records::{MAX_RECORD_BYTES, SourceResult, conclude, parse};
 use crate::reading::state_db;
 
 type Conversations = HashMap<String, Conversation>;
@@ -94,6 +94,5 @@ fn each_row(
         };
         if added().is_some() { understood += 1 } else { passed_over += 1 }
     }
-    records.passed_over += passed_over;
-    if passed_over > understood { Err(UNKNOWN_FORMAT) } else { Ok(()) }
+    conclude(records, understood, passed_over)
 }

@@ -1,4 +1,4 @@
-//! The `toolscore` program. Internal: nothing here is a stable API. docs/development.md has the design.
+//! The `toolscore` program. Internal: nothing here is a stable API. docs/architecture.md has the design.
 //!
 //! Each module imports only from those above it here.
 

@@ -1,4 +1,4 @@
-//! The source keeps the shape that docs/development.md describes.
+//! The source keeps the shape that docs/architecture.md describes.
 
 use std::path::{Path, PathBuf};
 

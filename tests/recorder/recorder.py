@@ -8,6 +8,8 @@ import argparse
 import json
 import subprocess
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import results.action
@@ -98,29 +100,26 @@ def run_worlds(args: argparse.Namespace) -> bool:
     return done == len(files)
 
 
-def run_usage(args: argparse.Namespace) -> bool:
+def run_harnesses(args: argparse.Namespace, run_one: Callable[[str, Path], bool]) -> bool:
     done = sum(
-        usage.actions.run(
-            args.action, name, args.installed or toolchain.harness(name, args.release)
-        )
+        run_one(name, args.installed or toolchain.harness(name, args.release))
         for name in args.targets
     )
     return done == len(args.targets)
 
 
-def run_results(args: argparse.Namespace) -> bool:
-    done = sum(
-        results.action.run(name, args.installed or toolchain.harness(name, args.release))
-        for name in args.targets
-    )
-    return done == len(args.targets)
+def run_action(args: argparse.Namespace) -> bool:
+    if args.action == results.action.NAME:
+        return run_harnesses(args, results.action.run)
+    if args.action in usage.actions.ACTIONS:
+        return run_harnesses(args, partial(usage.actions.run, args.action))
+    return run_worlds(args)
 
 
 def main() -> int:
     args = parse_arguments()
-    runners = {**dict.fromkeys(usage.actions.ACTIONS, run_usage), results.action.NAME: run_results}
     try:
-        succeeded = runners.get(args.action, run_worlds)(args)
+        succeeded = run_action(args)
     except (OSError, ValueError, subprocess.CalledProcessError) as error:
         sys.exit(str(error))
     return 0 if succeeded else 1

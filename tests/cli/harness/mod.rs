@@ -10,7 +10,7 @@ mod pi;
 mod unreadable;
 mod versions;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::installed::stdio as server;
 use crate::support::Machine;
@@ -35,4 +35,20 @@ fn each_entry(report: &Value, describe: impl Fn(&Value) -> String) -> Vec<String
 
 fn name_scope_state(entry: &Value) -> String {
     ["name", "scope", "state"].map(|key| entry[key].as_str().unwrap()).join(" ")
+}
+
+#[test]
+fn the_manifest_in_a_plugins_own_repository_is_not_misplaced() {
+    let manifests = [
+        ("claude-code", ".claude-plugin"),
+        ("codex", ".codex-plugin"),
+        ("cursor", ".cursor-plugin"),
+    ];
+    for (harness, folder) in manifests {
+        let machine = Machine::new();
+        let manifest = json!({"name": "kit", "mcpServers": {"notes": server("notes")}});
+        machine.write_json(&format!("@PROJECT@/{folder}/plugin.json"), manifest);
+        machine.mkdir("@PROJECT@/.cursor");
+        assert_eq!(audit_of(harness, &machine, &[])["findings"], json!([]), "{harness}");
+    }
 }

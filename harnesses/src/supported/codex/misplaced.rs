@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::config::LayeredConfig;
 use super::definition::VOCABULARY;
-use super::profile::{PROFILE, PROJECT_FILE, SERVERS};
+use super::profile::{MANIFEST, PROFILE, PROJECT_FILE, SERVERS};
 use crate::document::{Diagnostic, Syntax};
 use crate::host::Os;
 use crate::model::entry::{Scope, State};
@@ -14,7 +14,9 @@ pub fn find_files(reading: &mut Reading, config: &LayeredConfig) {
     add_from_home(reading, config);
     let host = reading.host;
     for folder in config.project.folders(host, &config.home) {
-        for file in PROFILE.project_files.iter().filter(|file| **file != PROJECT_FILE) {
+        for file in
+            PROFILE.project_files.iter().filter(|file| ![PROJECT_FILE, MANIFEST].contains(file))
+        {
             report_file(reading, &folder.join(file), Scope::Project);
         }
     }

@@ -1,9 +1,8 @@
 //! The fixed facts about Cursor: its name, its files and the format of `mcp.json`.
 
 use crate::document::{Node, Value};
-use crate::harness::{Evidence, Profile};
-use crate::model::client::Client;
-use crate::model::launching::Launching;
+use crate::harness::Profile;
+use crate::reading::described;
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::variables::{Kind, Variables};
 use crate::reading::vocabulary::{Purpose, Vocabulary};
@@ -12,7 +11,7 @@ pub const NAME: &str = "Cursor";
 pub const SERVERS_FILE: &str = ".cursor/mcp.json";
 pub const MANIFEST: &str = ".cursor-plugin/plugin.json";
 
-/// The file that Cursor reads, then those where people put servers by mistake.
+/// The file that Cursor reads, those where people put servers by mistake, and a plugin's manifest.
 pub const PROJECT_FILES: &[&str] = &[
     SERVERS_FILE,
     ".cursor/.mcp.json",
@@ -24,11 +23,6 @@ pub const PROJECT_FILES: &[&str] = &[
 ];
 
 pub static PROFILE: Profile = Profile {
-    result_limit: None,
-    id: "cursor",
-    name: NAME,
-    evidence: Evidence::Documents,
-    program: None,
     blind_spots: &[
         "what the account holds (team servers, plugins, allow lists)",
         "servers that extensions register while they run",
@@ -39,9 +33,7 @@ pub static PROFILE: Profile = Profile {
     ],
     project_files: PROJECT_FILES,
     always_listed: true,
-    client: Client::PLAIN,
-    launching: Launching::USUAL,
-    builtin_tools: &[],
+    ..described::profile("cursor", NAME)
 };
 
 const VOCABULARY: Vocabulary = Vocabulary {

@@ -6,7 +6,7 @@ use super::candidate::{Candidate, Origin, Verdict};
 use super::cli::CliState;
 use super::editor::EditorState;
 use super::plugins;
-use super::profile::{CONFIG_FORMAT, PROJECT_FILES, SERVERS_FILE};
+use super::profile::{CONFIG_FORMAT, MANIFEST, PROJECT_FILES, SERVERS_FILE};
 use super::tools::ToolSettings;
 use crate::host::Host;
 use crate::model::entry::{Scope, State};
@@ -77,7 +77,9 @@ fn defined_in(reading: &mut Reading, folder: &Path, origin: &Origin) -> Vec<Cand
     };
     let servers = CONFIG_FORMAT.read(reading, &folder.join(SERVERS_FILE), scope);
     if reading.host.is_dir(&folder.join(".cursor")) {
-        for misplaced in PROJECT_FILES.iter().filter(|file| **file != SERVERS_FILE) {
+        for misplaced in
+            PROJECT_FILES.iter().filter(|file| ![SERVERS_FILE, MANIFEST].contains(file))
+        {
             CONFIG_FORMAT.vocabulary.report_misplaced(
                 reading,
                 &folder.join(misplaced),

@@ -113,11 +113,14 @@ impl Differences<'_> {
     /// Any other change needs the list as it was.
     fn in_list(&mut self, keys: &[Key], old: &[Value], new: &[Value], present: &[Value]) -> Found {
         if let Some(added) = new.strip_prefix(old) {
-            added.iter().for_each(|item| self.add(keys, Operation::Append(item.clone())));
+            // The change may repeat an item on purpose, since the last rule of a list wins.
+            let missing = added.iter().filter(|item| old.contains(item) || !present.contains(item));
+            self.add(keys, Operation::Set(present.iter().chain(missing).cloned().collect()));
         } else if let Some(removed) = old.strip_prefix(new) {
-            for (index, _) in
-                present.iter().enumerate().rev().filter(|(_, item)| removed.contains(item))
-            {
+            let mut left = present.to_vec();
+            for item in removed.iter().rev() {
+                let Some(index) = left.iter().rposition(|other| other == item) else { continue };
+                left.remove(index);
                 self.add(&[keys, &[index.into()]].concat(), Operation::Remove);
             }
         } else if present == old {

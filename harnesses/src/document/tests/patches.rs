@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::parse;
 use crate::document::Operation::{self, Append, Insert, Remove, Rename, Set};
-use crate::document::{FileFormat, Key, Patch, apply};
+use crate::document::{FileFormat, Key, Patch, apply, carry_over};
 use crate::testing::seeded;
 
 const JSON: &str = "config.json";
@@ -210,4 +210,17 @@ fn a_patch_that_does_not_fit_is_refused() {
     ] {
         assert_eq!(patched(file, text, keys, operation), None, "{text}");
     }
+}
+
+#[test]
+fn a_repeated_item_is_carried_over_and_back_as_one() {
+    let carried = |old: &str, new: &str, present: &str| {
+        let [old, new, present] = [old, new, present].map(str::as_bytes);
+        String::from_utf8(carry_over(Path::new(JSON), old, new, present).unwrap()).unwrap()
+    };
+    let (before, after) = (r#"{"rules": [1, 2]}"#, r#"{"rules": [1, 2, 1]}"#);
+    let [saved_before, saved_after] =
+        [r#"{"a": 0, "rules": [1, 2]}"#, r#"{"a": 0, "rules": [1, 2, 1]}"#];
+    assert_eq!(carried(before, after, saved_before), saved_after);
+    assert_eq!(carried(after, before, saved_after), saved_before);
 }

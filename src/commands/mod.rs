@@ -1,4 +1,4 @@
-//! The command line: one file a command, and the flags that they share.
+//! The command line: one folder or file a command, and the flags that they share.
 
 pub mod check;
 mod completions;
@@ -106,9 +106,10 @@ pub fn run(args: Vec<OsString>) -> Exit {
             }
         };
     let mut context = Context { host: cli.host, mask: Mask::default() };
-    let checked = matches
-        .subcommand()
-        .map_or(Ok(()), |(_, flags)| flags::overwrite::check(flags, &context.host));
+    let checked = matches.subcommand().map_or(Ok(()), |(name, flags)| {
+        flags::output::check_ending(program.find_subcommand(name).unwrap_or(&program), flags)?;
+        flags::overwrite::check(flags, &context.host)
+    });
     checked.and_then(|()| cli.command.run(&mut context)).unwrap_or_else(|error| {
         learn_invocation(&mut context.mask, &args);
         output::tell(&error.masked(&context.mask));

@@ -1,10 +1,11 @@
 //! The flags that say how and where a report goes.
 
 use std::marker::PhantomData;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use clap::parser::ValueSource::CommandLine;
+use clap::{ArgMatches, ValueEnum};
 
 use crate::base::error::{Error, Exit, Result};
 use crate::base::output;
@@ -34,10 +35,8 @@ pub struct OutputArgs<R: Report> {
 
 impl<R: Report> OutputArgs<R> {
     pub fn format(&self) -> Format {
-        let by_extension =
-            || Format::from_str(self.out.as_ref()?.extension()?.to_str()?, true).ok();
         let named = self.format.or(self.json.then_some(Format::Json));
-        named.or_else(by_extension).unwrap_or(Format::Text)
+        named.or_else(|| by_ending(self.out.as_ref()?)).unwrap_or(Format::Text)
     }
 
     pub fn is_text_on_stdout(&self) -> bool {
@@ -55,10 +54,8 @@ impl<R: Report> OutputArgs<R> {
     /// Writes the report, and returns the command's exit code.
     pub fn emit(&self, report: &impl Report) -> Result<Exit> {
         let screen = if self.out.is_some() { output::FILE_SCREEN } else { output::stdout_screen() };
-        let text = render(report, self.format(), self.verbose, screen).ok_or_else(|| {
-            let message = "this command has no report in the format that --out implies";
-            Error::new(message, "Choose one with --format")
-        })?;
+        let text =
+            render(report, self.format(), self.verbose, screen).ok_or_else(no_such_format)?;
         let mut sink = self.sink()?;
         sink.write(&text)?;
         sink.finish()?;
@@ -72,6 +69,35 @@ impl<R: Report> OutputArgs<R> {
         }
         Ok(report.exit())
     }
+}
+
+/// Refuses an `--out` whose ending names a format that `command` lacks. Call this before the command
+/// runs, or it would change files and then have no report.
+pub fn check_ending(command: &clap::Command, flags: &ArgMatches) -> Result<()> {
+    let is_given =
+        |id| flags.try_contains_id(id).is_ok() && flags.value_source(id) == Some(CommandLine);
+    let out = flags.try_get_one::<PathBuf>("out").ok().flatten();
+    let implied = out.and_then(|out| by_ending(out)?.to_possible_value());
+    let offered = command.get_arguments().find(|flag| flag.get_id() == "format");
+    let is_missing = implied
+        .zip(offered)
+        .is_some_and(|(implied, offered)| !offered.get_possible_values().contains(&implied));
+    if is_missing && !is_given("format") && !is_given("json") {
+        Err(no_such_format())
+    } else {
+        Ok(())
+    }
+}
+
+fn by_ending(file: &Path) -> Option<Format> {
+    Format::from_str(file.extension()?.to_str()?, true).ok()
+}
+
+fn no_such_format() -> Error {
+    Error::new(
+        "this command has no report in the format that --out implies",
+        "Choose one with --format",
+    )
 }
 
 pub fn tell_gates(report: &impl Report) {

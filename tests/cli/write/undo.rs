@@ -17,6 +17,19 @@ fn writes_are_taken_back_from_the_last() {
 }
 
 #[test]
+fn nothing_is_written_if_the_report_cannot_be() {
+    let machine = three_harnesses();
+    machine.run(&DROP).exits(0);
+    let before = files(&machine);
+    for command in [&["undo"][..], &["trim", "--drop=notes", "--apply"]] {
+        let run = machine.run(&[command, &["--out", "@ROOT@/report.sarif"]].concat()).exits(2);
+        assert!(run.stderr.contains("Choose one with --format"), "{run}");
+        assert_eq!(files(&machine), before);
+    }
+    machine.run(&["undo", "--json", "--out", "@ROOT@/report.sarif"]).exits(0);
+}
+
+#[test]
 fn later_changes_to_other_keys_and_items_stay() {
     let (machine, settings) = (three_harnesses(), "@HOME@/.claude/settings.json");
     machine.run(&["trim", "--launch", "--drop=docs", "--drop=delete_*", "--apply"]).exits(0);

@@ -85,7 +85,7 @@ pub fn find(text: &str) -> Vec<&'static str> {
 /// Text that has none of these words is not judged at all.
 fn has_cue(lower: &str) -> bool {
     let mut cues = PRIVATE_FILES.iter().chain(SYSTEM_TAGS.iter()).chain(IGNORING.iter());
-    lower.contains("the user") || cues.any(|cue| lower.contains(cue))
+    lower.contains("user") || cues.any(|cue| lower.contains(cue))
 }
 
 impl Sentence<'_> {

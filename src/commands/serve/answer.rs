@@ -20,6 +20,7 @@ use crate::commands::why::{self, Search};
 use crate::judge::definition::tool_list::{ACCEPTED_SHAPES, ToolList};
 use crate::judge::evaluate;
 use crate::judge::grade::lint::{DEFAULT_SERVER_NAME, Linted};
+use crate::mcp::tools_fit;
 use crate::render::{self, Detail, Report};
 use crate::report::lint::Lint;
 
@@ -100,6 +101,12 @@ impl Answerer {
         let refusal =
             || Error::new("`tools` is not a tool list", format!("Give {ACCEPTED_SHAPES}"));
         let list = ToolList::read(tools).ok_or_else(refusal)?;
+        if !tools_fit(&list.catalogue.tools) {
+            return Err(Error::new(
+                "`tools` is too large for the limit on memory",
+                "Lint the list in parts",
+            ));
+        }
         mask.learn_environment(&self.host.env);
         let policy = self.policy.load(&self.host)?;
         let linted = Linted::of_list(list, DEFAULT_SERVER_NAME, mask);

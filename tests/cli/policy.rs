@@ -106,6 +106,8 @@ fn servers_are_allowed_and_denied_by_identity() {
     for (lists, refused) in [
         ("deny = ['npm:@acme/*']", &["nightly-notes"][..]),
         ("deny = ['wiki-mcp', 'host:*.example.com']", &["wiki", "docs"]),
+        ("deny = ['pypi:Wiki._mcp']", &["wiki"]),
+        ("deny = ['npm:@acme/notes.*', 'host:docs-example-com']", &[]),
         ("deny = ['image:acme/forge@1.4']", &["forge"]),
         ("deny = ['image:acme/forge@1.3', 'npm:wiki-mcp', 'wiki']", &[]),
         ("allow = ['npm:*', 'pypi:*']", &["forge", "docs"]),

@@ -59,10 +59,9 @@ impl Lookup<'_> {
         process.folder = Some(self.folder.clone());
         if self.env.get("PATH").is_none() {
             let host = self.host;
-            let versions =
-                host.files.list(&host.home.join(".nvm/versions/node")).unwrap_or_default();
+            let versions = releases_in(host, &host.home.join(".nvm/versions/node"));
             let folders = (USUAL_HOME_FOLDERS.iter().map(|folder| host.home.join(folder)))
-                .chain(versions.iter().rev().map(|version| version.join("bin")))
+                .chain(versions.map(|version| version.join("bin")))
                 .chain(USUAL_SYSTEM_FOLDERS.iter().map(|folder| host.system(folder)));
             process.env.set("PATH", std::env::join_paths(folders).ok()?.to_str()?);
         }
@@ -132,4 +131,14 @@ pub fn npm_package_in(path: &str) -> Option<(PathBuf, String)> {
     let parts = below.split('/').take(if below.starts_with('@') { 2 } else { 1 });
     let (name, _) = spec::npm(&parts.collect::<Vec<_>>().join("/"))?;
     Some((format!("{above}node_modules/{name}").into(), name))
+}
+
+/// The folders in which a version manager keeps its releases, the newest first.
+pub fn releases_in(host: &Host, parent: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let mut releases = host.files.list(parent).unwrap_or_default();
+    releases.sort_by_cached_key(|release| {
+        let name = release.file_name().unwrap_or_default().to_string_lossy();
+        Vec::from_iter(name.split(['v', '.']).filter_map(|number| number.parse::<u32>().ok()))
+    });
+    releases.into_iter().rev()
 }

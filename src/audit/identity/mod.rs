@@ -2,6 +2,7 @@
 
 mod container;
 mod installed;
+mod pattern;
 mod runner;
 mod software;
 mod spec;
@@ -12,6 +13,8 @@ use harnesses::model::launch::Target;
 
 use crate::base::redact::arguments::is_known_program;
 use installed::Lookup;
+pub use installed::releases_in;
+pub use pattern::Pattern;
 pub use software::{Origin, Role, Software, Source};
 
 /// Packages that pass messages on to a server.
@@ -21,16 +24,10 @@ const BRIDGES: [&str; 3] = ["mcp-remote", "mcp-proxy", "supergateway"];
 pub struct Identity {
     /// The software that identifies the entry.
     pub server: Software,
-    others: Vec<Component>,
+    /// What the entry runs in addition.
+    others: Vec<(Role, Software)>,
     /// What tells two instances apart: the server's own arguments, or its URL. Unmasked.
     pub instance: Vec<String>,
-}
-
-/// Software that an entry runs in addition to its server.
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Component {
-    role: Role,
-    software: Software,
 }
 
 impl Identity {
@@ -43,7 +40,7 @@ impl Identity {
     }
 
     fn add(&mut self, role: Role, software: impl IntoIterator<Item = Software>) {
-        self.others.extend(software.into_iter().map(|software| Component { role, software }));
+        self.others.extend(software.into_iter().map(|software| (role, software)));
     }
 
     /// Identifies what the entry would launch or, if it cannot be launched, what is written in it.
@@ -84,21 +81,19 @@ impl Identity {
 
     /// All the software that the entry runs, the server first.
     pub fn software(&self) -> impl Iterator<Item = (Role, &Software)> {
-        let others = self.others.iter().map(|other| (other.role, &other.software));
+        let others = self.others.iter().map(|(role, software)| (*role, software));
         [(Role::Server, &self.server)].into_iter().chain(others)
     }
 
     fn software_mut(&mut self) -> impl Iterator<Item = &mut Software> {
-        [&mut self.server]
-            .into_iter()
-            .chain(self.others.iter_mut().map(|other| &mut other.software))
+        [&mut self.server].into_iter().chain(self.others.iter_mut().map(|(_, software)| software))
     }
 
     /// Adds what another command of the same entry runs.
     fn including(mut self, other: Self) -> Self {
         let role = if other.server.source.is_package() { Role::Step } else { Role::Helper };
         self.add(role, [other.server]);
-        self.others.extend(other.others.into_iter().filter(|other| other.role != Role::Alias));
+        self.others.extend(other.others.into_iter().filter(|(role, _)| *role != Role::Alias));
         self
     }
 
@@ -110,16 +105,15 @@ impl Identity {
     fn behind_bridge(self) -> Self {
         let url = self.instance.iter().find(|word| self.is_bridge() && word.starts_with("http"));
         let Some(remote) = url.and_then(|url| Self::of_url(url)) else { return self };
-        let demoted = |(role, software): (Role, &Software)| Component {
-            role: if role == Role::Step { role } else { Role::Helper },
-            software: software.clone(),
+        let demoted = |(role, software): (Role, &Software)| {
+            (if role == Role::Step { role } else { Role::Helper }, software.clone())
         };
         Self { others: self.software().map(demoted).collect(), ..remote }
     }
 
     /// Traces the installed commands to their packages.
     fn resolve(&mut self, lookup: &Lookup) {
-        let helpers = self.others.iter().filter_map(|other| lookup.package(&other.software.origin));
+        let helpers = self.others.iter().filter_map(|(_, other)| lookup.package(&other.origin));
         self.add(Role::Helper, helpers.collect::<Vec<_>>());
         // An interpreter without a known script says nothing about the server.
         let is_runner = is_known_program(&self.server.name);

@@ -1,17 +1,14 @@
 //! `--server`: finds the entries that run, or may run, the software that a pattern names.
 
-use globset::GlobMatcher;
-
-use crate::base::glob;
+use crate::audit::identity::Pattern;
 use crate::base::redact::Safe;
-use crate::judge::rules::policy::spellings;
 use crate::report::installed::{EntryRow, ServerRow, is_pinned};
 
 #[derive(Clone)]
 pub struct Query {
-    whole: GlobMatcher,
+    whole: Pattern,
     /// The part before `@version`, if the pattern has one.
-    package: Option<GlobMatcher>,
+    package: Option<Pattern>,
 }
 
 /// The software of an entry that matches the pattern, and where the entry is.
@@ -41,17 +38,17 @@ impl Query {
                 && !text.contains('/')
         };
         let package = text.rsplit_once('@').filter(|(_, version)| is_version(version));
-        let package = package.and_then(|(name, _)| glob::compile(name).ok());
-        Ok(Self { whole: glob::compile(text)?, package })
+        let package = package.and_then(|(name, _)| Pattern::new(name).ok());
+        Ok(Self { whole: Pattern::new(text)?, package })
     }
 
     pub fn text(&self) -> &str {
-        self.whole.glob().glob()
+        self.whole.text()
     }
 
     /// The pattern without its version.
     pub fn package_text(&self) -> &str {
-        self.package.as_ref().unwrap_or(&self.whole).glob().glob()
+        self.package.as_ref().unwrap_or(&self.whole).text()
     }
 
     /// Tries the entry's server first, and then whatever else the entry runs.
@@ -60,12 +57,10 @@ impl Query {
             // The right package without a pin may be at any version: the version that a server
             // reports is often not that of its package.
             let any_version = self.package.as_ref().filter(|_| !pinned);
-            let glob = any_version.unwrap_or(&self.whole);
+            let pattern = any_version.unwrap_or(&self.whole);
             let compared_version = version.filter(|_| any_version.is_none()).map(Safe::as_str);
-            let is_match = !name.is_empty() && glob.is_match(name)
-                || spellings(identity.as_str(), compared_version)
-                    .iter()
-                    .any(|text| glob.is_match(text));
+            let is_match = !name.is_empty() && pattern.matches_name(name)
+                || pattern.matches(identity.as_str(), compared_version);
             is_match.then(|| QueryMatch {
                 identity: identity.clone(),
                 version: version.cloned(),

@@ -1,15 +1,17 @@
 //! Finds and validates a policy file. Any fault is an error: a gate must not weaken by a typo.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use globset::GlobMatcher;
 use harnesses::Host;
 use harnesses::document::{Document, Location, Node, Syntax, Value};
 use harnesses::host::git;
 
 use super::{Ignore, Policy};
+use crate::audit::identity::Pattern;
 use crate::base::error::{Error, Result};
+use crate::base::glob;
 use crate::base::suggest::did_you_mean;
 use crate::judge::rule::Rule;
 use crate::judge::rules;
@@ -31,7 +33,7 @@ impl Policy {
         if let Some(fault) = document.fault {
             return Err(error(
                 &fault.at,
-                &format!("the policy holds {}", fault.message),
+                format!("the policy holds {}", fault.message),
                 &fault.fix.text,
             ));
         }
@@ -87,10 +89,11 @@ impl Policy {
 
     fn read_servers(&mut self, node: &Node) -> Result<()> {
         for (key, patterns) in table(node, &["allow", "deny"])? {
-            let globs = list(patterns)?.iter().map(glob).collect::<Result<_>>()?;
+            let patterns = list(patterns)?.iter().map(|item| pattern(item, Pattern::new));
+            let patterns = patterns.collect::<Result<_>>()?;
             match key {
-                "allow" => self.servers.allow = Some(globs),
-                _ => self.servers.deny = globs,
+                "allow" => self.servers.allow = Some(patterns),
+                _ => self.servers.deny = patterns,
             }
         }
         Ok(())
@@ -103,16 +106,12 @@ fn ignore(node: &Node) -> Result<Ignore> {
         let given =
             node.get(key).filter(|value| value.as_str().is_none_or(|text| !text.trim().is_empty()));
         given.ok_or_else(|| {
-            error(
-                &node.at,
-                &format!("this ignore has no `{key}`"),
-                &format!("Add `{key} = \"...\"`"),
-            )
+            error(&node.at, format!("this ignore has no `{key}`"), format!("Add `{key} = \"...\"`"))
         })
     };
     let rule_node = required("rule")?;
     text(required("reason")?)?;
-    let optional_glob = |key| node.get(key).map(glob).transpose();
+    let optional_glob = |key| node.get(key).map(|value| pattern(value, glob::compile)).transpose();
     let harness = |id: &Node| one_of(text(id)?, &harness_ids(), "harness", id);
     Ok(Ignore {
         at: node.at.clone(),
@@ -155,7 +154,7 @@ fn unknown(word: &str, known: &[&str], what: &str, node: &Node) -> Error {
         ..=20 => format!("Use one of `{}`", known.join("`, `")),
         _ => "Run `toolscore rules` for the ids".to_owned(),
     });
-    error(&node.at, &format!("unknown {what} `{word}`"), &advice)
+    error(&node.at, format!("unknown {what} `{word}`"), &advice)
 }
 
 fn choice<T: ValueEnum>(node: &Node) -> Result<T> {
@@ -185,19 +184,15 @@ fn count(node: &Node) -> Result<usize> {
     whole.ok_or_else(|| wrong_type(node, "a whole number of tokens"))
 }
 
-fn glob(node: &Node) -> Result<GlobMatcher> {
-    crate::base::glob::compile(text(node)?)
-        .map_err(|cause| error(&node.at, &format!("bad pattern: {cause}"), "Correct the pattern"))
+fn pattern<T>(node: &Node, compile: fn(&str) -> std::result::Result<T, String>) -> Result<T> {
+    compile(text(node)?)
+        .map_err(|cause| error(&node.at, format!("bad pattern: {cause}"), "Correct the pattern"))
 }
 
 fn wrong_type(node: &Node, wanted: &str) -> Error {
-    error(
-        &node.at,
-        &format!("{} where {wanted} should be", node.kind()),
-        &format!("Write {wanted}"),
-    )
+    error(&node.at, format!("{} where {wanted} should be", node.kind()), format!("Write {wanted}"))
 }
 
-fn error(at: &Location, message: &str, advice: &str) -> Error {
+fn error(at: &Location, message: impl Display, advice: impl Display) -> Error {
     Error::new(format!("{}:{}:{}: {message}", at.path.display(), at.line, at.column), advice)
 }

@@ -6,6 +6,7 @@ use harnesses::Host;
 use harnesses::model::launch::Process;
 
 use crate::audit::diagnosis::{Diagnosis, Evidence, program};
+use crate::audit::identity::releases_in;
 
 /// Where installers and version managers put programs, below the home folder. `*` is any release.
 const OWN_FOLDERS: [&str; 20] = [
@@ -61,15 +62,9 @@ pub fn find(host: &Host, process: &Process, name: &str) -> Option<PathBuf> {
     in_shell.or_else(|| own.chain(system).chain(project).find_map(in_folder))
 }
 
-/// The newest release comes first.
 fn folders(host: &Host, pattern: &str) -> Vec<PathBuf> {
     let Some((parent, rest)) = pattern.split_once("/*/") else {
         return vec![host.home.join(pattern)];
     };
-    let mut releases = host.files.list(&host.home.join(parent)).unwrap_or_default();
-    releases.sort_by_cached_key(|release| {
-        let name = release.file_name().unwrap_or_default().to_string_lossy();
-        Vec::from_iter(name.split(['v', '.']).filter_map(|number| number.parse::<u32>().ok()))
-    });
-    releases.iter().rev().map(|release| release.join(rest)).collect()
+    releases_in(host, &host.home.join(parent)).map(|release| release.join(rest)).collect()
 }

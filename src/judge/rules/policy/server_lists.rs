@@ -1,16 +1,15 @@
 //! The servers that a policy allows or denies.
 
-use globset::GlobMatcher;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::audit::identity::Role;
+use crate::audit::identity::{Pattern, Role};
 
 #[derive(Default)]
 pub struct ServerLists {
     /// `None` allows every server that is not denied.
-    pub allow: Option<Vec<GlobMatcher>>,
-    pub deny: Vec<GlobMatcher>,
+    pub allow: Option<Vec<Pattern>>,
+    pub deny: Vec<Pattern>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -50,20 +49,7 @@ impl ServerLists {
 }
 
 impl Candidate {
-    fn matches(&self, patterns: &[GlobMatcher]) -> bool {
-        let spellings = spellings(&self.id, self.version.as_deref());
-        patterns.iter().any(|glob| spellings.iter().any(|spelling| glob.is_match(spelling)))
+    fn matches(&self, patterns: &[Pattern]) -> bool {
+        patterns.iter().any(|pattern| pattern.matches(&self.id, self.version.as_deref()))
     }
-}
-
-/// What a pattern may call a server. `identity` is such as `npm:name`; a pattern may leave out the
-/// prefix or add `@version`.
-pub fn spellings(identity: &str, version: Option<&str>) -> Vec<String> {
-    let names = [identity].into_iter().chain(identity.split_once(':').map(|(_, name)| name));
-    names
-        .flat_map(|name| {
-            [Some(name.to_owned()), version.map(|version| format!("{name}@{version}"))]
-        })
-        .flatten()
-        .collect()
 }

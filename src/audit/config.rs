@@ -10,8 +10,7 @@ use harnesses::{Harness, Host};
 
 use super::files;
 use super::request::Request;
-use super::tokens::Counter;
-use super::tokens::{Basis, Model};
+use super::tokens::{Basis, Counter, Model};
 use crate::base::error::{Error, Result};
 use crate::base::redact::Mask;
 use crate::base::suggest::did_you_mean;

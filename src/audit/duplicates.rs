@@ -5,7 +5,8 @@ use harnesses::model::launch::Target;
 use harnesses::model::offer::tool_name;
 use indexmap::IndexMap;
 
-use super::outcome::{EntryOutcome, Status};
+use super::outcome::EntryOutcome;
+use super::status::Status;
 
 pub struct Duplicate {
     pub kept: EntryId,

@@ -13,9 +13,10 @@ use super::config::Config;
 use super::cost::Cost;
 use super::diagnosis::Diagnosis;
 use super::duplicates::{self, Duplicate};
-use super::outcome::{EntryOutcome, Examiner, Status};
+use super::outcome::{EntryOutcome, Examiner};
 use super::plan::{HarnessPlan, Step};
 use super::request::Request;
+use super::status::Status;
 use super::tokens::Counter;
 use crate::base::parallel;
 use crate::base::redact::Mask;
@@ -24,7 +25,7 @@ use crate::mcp::catalog::Listed;
 pub struct Loadout {
     pub config: Config,
     /// By [`EntryId`].
-    pub outcomes: Vec<EntryOutcome>,
+    pub(super) outcomes: Vec<EntryOutcome>,
     pub diagnoses: Vec<Diagnosis>,
     /// The listed servers. [`Offered::server`] is an index into them.
     pub members: Vec<Member>,
@@ -35,6 +36,14 @@ pub struct Loadout {
     pub duplicates: Vec<Duplicate>,
     /// Whether the guard started a server outside the project.
     pub used_empty_folder: bool,
+}
+
+/// An entry, with what the audit found out about it.
+#[derive(Clone, Copy)]
+pub struct Audited<'a> {
+    pub id: EntryId,
+    pub entry: &'a Entry,
+    pub outcome: &'a EntryOutcome,
 }
 
 /// A server whose tools were listed.
@@ -97,11 +106,10 @@ impl Loadout {
 
     /// Gives the harness the tool lists in `outcomes`, and counts what its model gets of them.
     pub(super) fn offer_tools(&mut self, mask: &Mask) {
-        let member = |(id, (entry, outcome)): (EntryId, (&Entry, &EntryOutcome))| {
+        let member = |Audited { id, entry, outcome }| {
             Some(Member::new(id, mask.apply(&entry.name).into_owned(), outcome.listed()?))
         };
-        let entries = self.entries().iter().zip(&self.outcomes);
-        self.members = entries.enumerate().filter_map(member).collect();
+        self.members = self.audited().filter_map(member).collect();
         if self.members.is_empty() {
             return;
         }
@@ -126,6 +134,15 @@ impl Loadout {
         &self.config.setup.entries
     }
 
+    pub fn outcome(&self, entry: EntryId) -> &EntryOutcome {
+        &self.outcomes[entry]
+    }
+
+    pub fn audited(&self) -> impl Iterator<Item = Audited<'_>> {
+        let pairs = self.entries().iter().zip(&self.outcomes).enumerate();
+        pairs.map(|(id, (entry, outcome))| Audited { id, entry, outcome })
+    }
+
     pub fn connected(&self) -> Vec<Connected<'_>> {
         self.members.iter().map(Member::connected).collect()
     }
@@ -148,11 +165,14 @@ impl Loadout {
         self.tool_costs[tool]
     }
 
-    /// Where the nearest known version or model stands in for the real one, each as a sentence.
-    pub fn assumptions(&self) -> Vec<String> {
-        let Config { release, model, .. } = &self.config;
-        let version = release.doubt().filter(|_| !self.entries().is_empty());
-        version.into_iter().chain(model.doubt().filter(|_| !self.members.is_empty())).collect()
+    /// Where the nearest known version stands in for the real one, a sentence that says so.
+    pub fn version_doubt(&self) -> Option<String> {
+        self.config.release.doubt().filter(|_| !self.entries().is_empty())
+    }
+
+    /// The same for the model.
+    pub fn model_doubt(&self) -> Option<String> {
+        self.config.model.doubt().filter(|_| !self.members.is_empty())
     }
 
     pub fn counts(&self) -> Counts {

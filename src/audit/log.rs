@@ -2,14 +2,15 @@
 
 use harnesses::model::entry::Entry;
 
+use super::Audited;
 use super::loadout::Loadout;
-use super::outcome::Status;
+use super::status::Status;
 use crate::base::debug;
 use crate::base::redact::{Mask, safe};
 
 pub fn outcomes(loadout: &Loadout, mask: &Mask) {
     let harness = loadout.config.profile().id;
-    for (entry, outcome) in loadout.entries().iter().zip(&loadout.outcomes) {
+    for Audited { entry, outcome, .. } in loadout.audited() {
         debug::log(|| {
             let (name, file) = (mask.line(&entry.name), mask.path(&entry.at.path));
             let result = mask.line(&describe(entry, &outcome.status));

@@ -21,6 +21,7 @@ mod plan;
 mod progress;
 mod request;
 mod servers;
+mod status;
 pub mod tokens;
 pub mod usage;
 pub mod users;
@@ -31,15 +32,15 @@ use harnesses::Host;
 use harnesses::model::entry::Entry;
 use tempfile::TempDir;
 
-pub use cache::Remembered;
 pub use cost::Cost;
 pub use guard::is_relative;
-pub use loadout::{Counts, Loadout, Member};
-pub use outcome::{EntryOutcome, Status};
+pub use loadout::{Audited, Counts, Loadout, Member};
+pub use outcome::EntryOutcome;
 pub use plan::{DEFAULT_JOBS, DEFAULT_TIMEOUT};
 pub use progress::command_of;
 pub use request::Request;
 pub use servers::{EntryRef, ServerGroup};
+pub use status::{Remembered, Status};
 
 use self::cache::Cache;
 use crate::base::error::{Error, Result};
@@ -125,7 +126,7 @@ impl Audit {
     }
 
     pub fn outcome(&self, reference: EntryRef) -> &EntryOutcome {
-        &self.loadouts[reference.loadout].outcomes[reference.entry]
+        self.loadouts[reference.loadout].outcome(reference.entry)
     }
 }
 

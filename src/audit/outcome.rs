@@ -3,16 +3,14 @@
 use std::sync::Arc;
 
 use harnesses::Host;
-use harnesses::document::Diagnostic;
 use harnesses::model::entry::EntryId;
 
-use super::cache::Remembered;
 use super::config::Config;
-use super::diagnosis::Shebang;
-use super::diagnosis::{Attempt, Diagnosis, Effect, Evidence, diagnose};
+use super::diagnosis::{Attempt, Diagnosis, Effect, Evidence, Shebang, diagnose};
 use super::identity::Identity;
 use super::plan::Step;
 use super::request::Request;
+use super::status::{Remembered, Status};
 use crate::mcp::catalog::{Failed, Listed};
 
 pub struct EntryOutcome {
@@ -42,23 +40,14 @@ impl EntryOutcome {
         }
     }
 
+    /// Whether it loads, and its tools are not known.
+    pub fn is_unlisted(&self) -> bool {
+        self.is_active() && self.listed().is_none()
+    }
+
     pub fn is_active(&self) -> bool {
         !matches!(self.status, Status::Inactive)
     }
-}
-
-#[derive(Clone)]
-pub enum Status {
-    /// The entry does not load, or `--only` leaves it out.
-    Inactive,
-    /// It loads, but no launch was requested. The value is why a launch would have been skipped.
-    NotLaunched(Option<Diagnostic>),
-    /// A launch was requested, but toolscore refused it.
-    Skipped(Diagnostic),
-    /// The harness gives up on the entry before starting anything.
-    Unlaunchable(Diagnostic),
-    Failed(Arc<Failed>),
-    Listed(Arc<Listed>),
 }
 
 /// Judges the entries of one harness once the launches are over.

@@ -11,8 +11,8 @@ use tempfile::TempDir;
 
 use super::config::Config;
 use super::guard;
-use super::outcome::Status;
 use super::request::Request;
+use super::status::Status;
 use crate::base::error::{Error, Result};
 use crate::base::temporary::Temporary;
 use crate::mcp::{self, Job};

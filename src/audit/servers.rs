@@ -34,7 +34,7 @@ enum Key {
 
 pub fn group(loadouts: &[Loadout], request: &Request, mask: &Mask) -> Vec<ServerGroup> {
     let entry = |at: &EntryRef| &loadouts[at.loadout].entries()[at.entry];
-    let identity = |at: &EntryRef| loadouts[at.loadout].outcomes[at.entry].identity.as_ref();
+    let identity = |at: &EntryRef| loadouts[at.loadout].outcome(at.entry).identity.as_ref();
     let mut references = Vec::new();
     for (index, loadout) in loadouts.iter().enumerate() {
         references

@@ -35,7 +35,7 @@ impl Clusters {
     }
 
     /// The clusters of two or more, in the order of [`Self::all`].
-    pub fn finish(self) -> Vec<Vec<usize>> {
+    pub fn with_several(self) -> Vec<Vec<usize>> {
         self.all().filter(|cluster| cluster.len() > 1).collect()
     }
 

@@ -4,6 +4,7 @@ pub(crate) mod clusters;
 pub(crate) mod debug;
 pub mod error;
 pub(crate) mod glob;
+pub(crate) mod group;
 pub(crate) mod input;
 pub mod output;
 pub(crate) mod parallel;

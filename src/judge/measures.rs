@@ -4,7 +4,7 @@ use harnesses::model::entry::State;
 
 use super::grade::Reviews;
 use super::policy::{Gate, GateKind, Measures, Outcome, Spend};
-use crate::audit::{Audit, Counts, EntryRef, Loadout};
+use crate::audit::{Audit, Audited, Counts, EntryRef, Loadout};
 use crate::base::redact::{Mask, safe};
 
 /// Tells the user how to get an answer from the gates that need tools. Such a gate must not pass
@@ -37,11 +37,11 @@ pub fn of(audit: &Audit, reviews: &Reviews, mask: &Mask) -> Measures {
     let mut grades = Vec::new();
     for (at, loadout) in audit.loadouts.iter().enumerate() {
         let harness = loadout.config.profile().name;
-        for (entry, outcome) in loadout.outcomes.iter().enumerate() {
-            let review = reviews.of(EntryRef { loadout: at, entry });
+        for Audited { id, entry, outcome } in loadout.audited() {
+            let review = reviews.of(EntryRef { loadout: at, entry: id });
             // A server that lists no tools has nothing to grade.
             if outcome.is_active() && review.is_none_or(|review| review.grade.is_some()) {
-                let name = safe!("{} ({})", mask.line(&loadout.entries()[entry].name), harness);
+                let name = safe!("{} ({})", mask.line(&entry.name), harness);
                 grades.push((name, review.and_then(|review| review.grade)));
             }
         }

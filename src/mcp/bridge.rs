@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use http::HeaderMap;
 use rmcp::RoleClient;
-use rmcp::model::GetExtensions;
 use rmcp::model::{
-    ClientJsonRpcMessage, CustomResult, ErrorCode, ErrorData, RequestId, ServerJsonRpcMessage,
-    ServerResult,
+    ClientJsonRpcMessage, CustomResult, ErrorCode, ErrorData, GetExtensions, RequestId,
+    ServerJsonRpcMessage, ServerResult,
 };
 use rmcp::transport::Transport;
 use serde_json::Value;

@@ -16,8 +16,7 @@ use rmcp::service::{
     RunningService, ServiceError,
 };
 use rmcp::transport::DynamicTransportError;
-use serde_json::Value;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::bridge::Bridge;
 use super::dispatcher::Dispatcher;

@@ -8,8 +8,7 @@ use harnesses::model::offer::Catalogue;
 use serde_json::{Value, json};
 
 use super::limits::{Deadline, Limit, MAX_PAGES, tools_fit};
-use super::{Connection, Failure};
-use super::{FailureKind, Reply, Request};
+use super::{Connection, Failure, FailureKind, Reply, Request};
 use crate::base::redact::Excerpt;
 
 /// If the tools keep changing while they are listed, the last of this many listings is used.

@@ -5,8 +5,7 @@ use jiff::Timestamp;
 use super::Detail;
 use super::doc::{Line, Tone};
 use crate::base::prose::{ago, estimate};
-use crate::base::redact::Safe;
-use crate::base::redact::safe;
+use crate::base::redact::{Safe, safe};
 use crate::judge::definition::effect::Effect;
 
 pub const ESTIMATES: &str = "Tokens are estimates for each harness's model.";

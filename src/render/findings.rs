@@ -1,9 +1,8 @@
 //! Findings and gates, alike in every command.
 
-use indexmap::IndexMap;
-
 use super::Detail;
 use super::doc::{Block, Doc, Item, Line, Tone};
+use crate::base::group::grouped_by;
 use crate::base::place::Folders;
 use crate::base::prose::{counted, number};
 use crate::base::redact::{Safe, safe};
@@ -34,10 +33,7 @@ pub fn to_fix_first(all: &[Finding]) -> Vec<Vec<&Finding>> {
         // The registry lists the rules that stop a harness first, so its order is used.
         let place =
             is_high.then(|| rules::all().position(|rule| rule.id == group[0].rule.as_str()));
-        let mut by_fix: IndexMap<_, Vec<&Finding>> = IndexMap::new();
-        for finding in group {
-            by_fix.entry(is_high.then_some(&finding.fix)).or_default().push(finding);
-        }
+        let by_fix = grouped_by(group, |finding| is_high.then_some(&finding.fix));
         let rank = |turn| (!is_high, is_authors && !is_high, turn, place);
         groups.extend(by_fix.into_values().enumerate().map(|(turn, same)| (rank(turn), same)));
     }

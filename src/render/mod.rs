@@ -61,7 +61,7 @@ pub trait Report: Serialize {
 
     /// The layout for HTML, which shows everything.
     fn page(&self) -> Page {
-        self.view(Detail::All).into()
+        Page::default().followed_by(self.view(Detail::All))
     }
 
     /// The rows for NDJSON, if the report has that format.

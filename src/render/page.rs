@@ -54,9 +54,3 @@ impl From<Block> for Part {
         Self::Block(block)
     }
 }
-
-impl From<Doc> for Page {
-    fn from(doc: Doc) -> Self {
-        Self { blocks: doc.blocks.into_iter().map(Part::Block).collect() }
-    }
-}

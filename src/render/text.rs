@@ -5,8 +5,7 @@ use std::ops::Range;
 use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 
-use super::doc::BLANK_CELL;
-use super::doc::{Block, Doc, Item, Line, Table, Tone};
+use super::doc::{BLANK_CELL, Block, Doc, Item, Line, Table, Tone};
 use crate::base::output::{Screen, wrapping};
 use crate::base::redact::Safe;
 

@@ -11,8 +11,7 @@ use crate::base::prose::counted;
 use crate::base::redact::{Mask, Safe, SafeJson, safe};
 use crate::judge::definition::effect::Effect;
 use crate::judge::definition::footprint::{Footprint, ToolFootprint};
-use crate::judge::grade::lint::DefaultCost;
-use crate::judge::grade::lint::{Gap, Linted};
+use crate::judge::grade::lint::{DefaultCost, Gap, Linted};
 use crate::judge::grade::{Grade, ToolReview};
 use crate::judge::policy::Verdict;
 

@@ -3,16 +3,16 @@
 //! The record for `undo` and every draft are on disk before the first file is replaced. So a full
 //! disk changes nothing, and after a kill each file is whole and `undo` knows both its versions.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use harnesses::Host;
 use harnesses::document::{Diagnostic, carry_over};
 
+use super::change::{Change, FileChange, Refusal};
+use super::file;
 use super::journal::{Journal, Record};
 use super::lock::Lock;
-use super::{Change, FileChange, Refusal, file};
 use crate::base::error::Error;
 
 /// How often a write starts over because a running harness has just saved one of its files.

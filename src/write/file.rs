@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use harnesses::Host;
 use harnesses::host::{Disk, Files};
 
 use crate::base::private;
@@ -93,4 +94,12 @@ fn has_other_names(_: &Metadata) -> bool {
 #[cfg(not(unix))]
 fn copy_owner(_: &Metadata, _: &File) -> io::Result<()> {
     Ok(())
+}
+
+/// The path without links, also if its last parts do not exist yet.
+pub fn real_path(host: &Host, path: &Path) -> PathBuf {
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) if !host.exists(path) => real_path(host, folder).join(name),
+        _ => host.files.real_path(path),
+    }
 }

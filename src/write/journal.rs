@@ -13,7 +13,7 @@ use harnesses::host::{Disk, Files};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::FileChange;
+use super::change::FileChange;
 use super::file::is_older_than;
 use crate::base::error::{Error, Result};
 use crate::base::private;

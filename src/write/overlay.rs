@@ -34,7 +34,7 @@ pub fn frozen(host: &Host) -> Host {
 
 impl Files for Overlay {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let real = super::real_path(&self.below, path);
+        let real = super::file::real_path(&self.below, path);
         let Some(seen) = &self.first_seen else {
             return self.edited.read(&real).or_else(|_| self.below.files.read(path));
         };
@@ -46,7 +46,7 @@ impl Files for Overlay {
     }
 
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
-        let edited = || self.edited.metadata(&super::real_path(&self.below, path));
+        let edited = || self.edited.metadata(&super::file::real_path(&self.below, path));
         self.below.files.metadata(path).or_else(|error| edited().or(Err(error)))
     }
 

@@ -8,7 +8,8 @@ use harnesses::host::git;
 use harnesses::model::entry::Scope;
 use harnesses::reading::Setup;
 
-use super::{Refusal, file, real_path};
+use super::Refusal;
+use super::file::{self, real_path};
 
 /// Harnesses keep what they installed for the user in folders of these names.
 const INSTALLED_FOLDERS: [&str; 4] = ["plugins", "installed-plugins", "extensions", "node_modules"];

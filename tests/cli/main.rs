@@ -19,6 +19,7 @@ mod fleet;
 mod harness;
 #[cfg(unix)]
 mod html;
+mod imports;
 #[cfg(unix)]
 mod installed;
 #[cfg(unix)]

@@ -31,6 +31,8 @@ pub struct Fix {
 pub enum Code {
     /// Not a fault, but the reason for a state. The message is a clause: "listed in `disabled`".
     Explanation,
+    /// The same, where the entry waits for the user to trust its folder.
+    AwaitsTrust,
     /// A fault whose consequence the reader still has to add, with [`Diagnostic::leads_to`]. The
     /// message is a noun phrase: "a trailing comma".
     Malformed,

@@ -5,8 +5,7 @@ use jsonc_parser::errors::{ParseError, ParseErrorKind as Kind};
 
 use super::scanner::{CONFLICT_MARKERS, CURLY_QUOTES};
 use super::screen::Screening;
-use super::{Diagnostic, Location, salvage};
-use super::{Fix, Operation, Patch};
+use super::{Diagnostic, Fix, Location, Operation, Patch, salvage};
 
 /// The words for one kind of syntax error.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,7 +27,9 @@ pub(super) const fn advice(cause: &'static str, fix: &'static str) -> Advice {
 
 impl Advice {
     pub fn at(self, at: &Location) -> Diagnostic {
-        let patch = (self.fix == REMOVE_COMMA).then(|| Patch::at(at, Operation::RemoveStrayCommas));
+        let patch = [TRAILING_COMMA, STRAY_COMMA]
+            .contains(&self)
+            .then(|| Patch::at(at, Operation::RemoveStrayCommas));
         Diagnostic::malformed(at, self.cause, Fix::with(self.fix, patch))
     }
 }
@@ -39,7 +40,8 @@ pub(super) const CURLY: Advice = advice("curly quotes", "Retype them as straight
 pub(super) const BARE_VALUE: Advice = advice("a value without quotes", "Put it in double quotes");
 pub(super) const OPEN_LIST: Advice = advice("a `[` that is never closed", "Add the missing `]`");
 pub(super) const OPEN_OBJECT: Advice = advice("a `{` that is never closed", "Add the missing `}`");
-const REMOVE_COMMA: &str = "Remove the comma";
+const TRAILING_COMMA: Advice = advice("a trailing comma", "Remove the comma");
+const STRAY_COMMA: Advice = advice("a stray comma", "Remove the comma");
 const NO_COLON: Advice = advice("a key without its colon", "Put `:` after the key");
 const SPECIAL_SPACE: Advice =
     advice("a no-break or other special space, as web pages have", "Retype it as a plain space");
@@ -120,7 +122,7 @@ fn misclosed_string(before: &str) -> Option<Advice> {
 fn by_kind(kind: &Kind) -> Option<Advice> {
     Some(match kind {
         Kind::CommentsNotAllowed => advice("a comment", "Remove the comment"),
-        Kind::TrailingCommasNotAllowed => advice("a trailing comma", REMOVE_COMMA),
+        Kind::TrailingCommasNotAllowed => TRAILING_COMMA,
         Kind::ExpectedComma => advice("a missing comma", "Put a comma between the two items"),
         Kind::SingleQuotedStringsNotAllowed => advice("single quotes", "Use double quotes"),
         Kind::ExpectedStringObjectProperty => {
@@ -152,7 +154,7 @@ fn by_character(before: &str, rest: &str, in_list: bool) -> Advice {
     let wants_value = in_list || ahead_of_word.trim_end().ends_with(':');
     match rest.chars().next() {
         Some('#') => advice("a `#` comment", "Remove the comment"),
-        Some(',') => advice("a stray comma", REMOVE_COMMA),
+        Some(',') => STRAY_COMMA,
         Some(_) if wants_value => BARE_VALUE,
         Some('=') => NO_COLON,
         _ => advice("text that is not JSON", "Correct the syntax at this place"),

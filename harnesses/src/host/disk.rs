@@ -4,9 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Files, Metadata};
-
-pub const MAX_FILE_BYTES: u64 = 256 << 20;
+use super::{Files, MAX_FILE_BYTES, Metadata};
 
 #[derive(Default)]
 pub struct Disk {

@@ -3,8 +3,10 @@
 mod cache;
 mod disk;
 mod env;
+mod files;
 pub mod git;
 mod memory;
+mod os;
 
 use std::borrow::Cow;
 use std::io;
@@ -13,72 +15,11 @@ use std::sync::Arc;
 
 use crate::document::{Allowance, Diagnostic, Location, text_of};
 pub use cache::Cache;
-pub use disk::{Disk, MAX_FILE_BYTES};
+pub use disk::Disk;
 pub use env::Env;
+pub use files::{Files, MAX_FILE_BYTES, Metadata};
 pub use memory::Memory;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Os {
-    Linux,
-    MacOs,
-    Windows,
-}
-
-impl Os {
-    pub const CURRENT: Self = if cfg!(windows) {
-        Self::Windows
-    } else if cfg!(target_os = "macos") {
-        Self::MacOs
-    } else {
-        Self::Linux
-    };
-
-    pub fn pick<T>(self, linux: T, macos: T, windows: T) -> T {
-        match self {
-            Self::Linux => linux,
-            Self::MacOs => macos,
-            Self::Windows => windows,
-        }
-    }
-
-    /// One word of a command that a user can paste. `cmd` and PowerShell both take double quotes.
-    pub fn quote(self, word: &str) -> Option<Cow<'_, str>> {
-        match shlex::try_quote(word).ok()? {
-            Cow::Owned(_) if self == Self::Windows => {
-                let is_literal = !word.contains(['"', '%', '$', '`']);
-                is_literal.then(|| format!("\"{word}\"").into())
-            }
-            quoted => Some(quoted),
-        }
-    }
-
-    pub fn id(self) -> &'static str {
-        self.pick("linux", "macos", "windows")
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Metadata {
-    pub is_dir: bool,
-    /// In bytes; 0 where it is not known.
-    pub size: u64,
-    /// The owner's user id and the permission bits, where the system has them.
-    pub owner: Option<u32>,
-    pub mode: Option<u32>,
-}
-
-/// A file system. Every method follows links.
-pub trait Files: Send + Sync {
-    /// Never blocks, and refuses what is no regular file or is over [`MAX_FILE_BYTES`].
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
-    fn metadata(&self, path: &Path) -> io::Result<Metadata>;
-    /// A folder's children, sorted by name.
-    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
-    /// The path without links; unchanged if it does not exist.
-    fn real_path(&self, path: &Path) -> PathBuf;
-    /// The path at which a library, such as SQLite, may open a regular file by itself.
-    fn openable(&self, path: &Path) -> Option<PathBuf>;
-}
+pub use os::Os;
 
 #[derive(Clone)]
 pub struct Host {

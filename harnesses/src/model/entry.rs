@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::launch::{Launch, Process, Target};
 use super::written::Written;
-use crate::document::{Diagnostic, Location, Node};
+use crate::document::{Code, Diagnostic, Location, Node};
 
 /// An entry's index in [`Setup::entries`](crate::reading::Setup::entries).
 pub type EntryId = usize;
@@ -186,8 +186,13 @@ impl Stop {
     }
 
     pub(crate) fn awaits_trust(at: Option<Location>, fix: &str) -> Self {
-        let reason = Diagnostic::explanation("the folder is not trusted yet").fix(fix);
-        State::Pending.because(reason.at(&at.unwrap_or_default()))
+        let reason = "the folder is not trusted yet";
+        State::Pending.because(Diagnostic::new(
+            Code::AwaitsTrust,
+            &at.unwrap_or_default(),
+            reason,
+            fix,
+        ))
     }
 
     pub(crate) fn distrusted(at: &Location, fix: &str) -> Self {

@@ -146,8 +146,8 @@ impl Records {
     /// Of two copies of a call, the one that tells more is kept.
     pub(crate) fn call(&mut self, id: Id, call: Call) {
         let detail = |call: &Call| (call.outcome != Outcome::Unrecorded, call.project.is_some());
-        let is_news = self.calls.get(&id).is_none_or(|known| detail(&call) >= detail(known));
-        if is_news && self.covers(call.at) {
+        let tells_as_much = self.calls.get(&id).is_none_or(|known| detail(&call) >= detail(known));
+        if tells_as_much && self.covers(call.at) {
             self.calls.insert(id, call);
         }
     }

@@ -56,7 +56,7 @@ pub fn is_whole(node: &Node, range: impl RangeBounds<f64>) -> bool {
 }
 
 /// Whether to accept a value for a shape without checking it, as for an unexpanded placeholder.
-pub type Excuse = fn(&Shape, &Node) -> bool;
+pub type Exemption = fn(&Shape, &Node) -> bool;
 
 impl Shape {
     /// The first fault. `path` holds the keys that lead to `node`, for the message.
@@ -68,8 +68,8 @@ impl Shape {
         self.faults_unless(|_, _| false, path, node)
     }
 
-    pub fn faults_unless(&self, excuse: Excuse, path: &[&str], node: &Node) -> Vec<Diagnostic> {
-        let mut walk = Walk { excuse, path: path.to_vec(), faults: Vec::new() };
+    pub fn faults_unless(&self, exempts: Exemption, path: &[&str], node: &Node) -> Vec<Diagnostic> {
+        let mut walk = Walk { exempts, path: path.to_vec(), faults: Vec::new() };
         walk.visit(self, node);
         walk.faults
     }
@@ -95,14 +95,14 @@ impl Shape {
     }
 
     /// Whether the value itself is right, whatever it holds.
-    fn fits(&self, node: &Node, excuse: Excuse) -> bool {
+    fn fits(&self, node: &Node, exempts: Exemption) -> bool {
         let fits = match self {
             Self::Words(words) => node.as_str().is_some_and(|word| words.contains(&word)),
-            Self::Narrowed(wider, test, _) => wider.fits(node, excuse) && test(node),
-            Self::Either(shapes) => shapes.iter().any(|shape| shape.fits(node, excuse)),
+            Self::Narrowed(wider, test, _) => wider.fits(node, exempts) && test(node),
+            Self::Either(shapes) => shapes.iter().any(|shape| shape.fits(node, exempts)),
             _ => self.takes_type_of(node),
         };
-        fits || excuse(self, node)
+        fits || exempts(self, node)
     }
 
     /// `object` is what the file's syntax calls one.
@@ -126,7 +126,7 @@ impl Shape {
 }
 
 struct Walk<'n> {
-    excuse: Excuse,
+    exempts: Exemption,
     path: Vec<&'n str>,
     faults: Vec<Diagnostic>,
 }
@@ -134,8 +134,8 @@ struct Walk<'n> {
 impl<'n> Walk<'n> {
     fn visit(&mut self, shape: &Shape, node: &'n Node) {
         match shape {
-            _ if self.faults.len() >= MAX_FAULTS || (self.excuse)(shape, node) => {}
-            _ if !shape.fits(node, self.excuse) => self.faults.push(self.mismatch(shape, node)),
+            _ if self.faults.len() >= MAX_FAULTS || (self.exempts)(shape, node) => {}
+            _ if !shape.fits(node, self.exempts) => self.faults.push(self.mismatch(shape, node)),
             Shape::Narrowed(wider, ..) => self.visit(wider, node),
             Shape::List(item) => node.items().for_each(|value| self.visit(item, value)),
             Shape::Object { required, optional, rest, null_is_absent } => {
@@ -158,8 +158,8 @@ impl<'n> Walk<'n> {
 
     /// Unless one of the shapes accepts the value, the last that fits gives the faults.
     fn visit_each(&mut self, shapes: &[Shape], node: &'n Node) {
-        let (before, excuse) = (self.faults.len(), self.excuse);
-        for shape in shapes.iter().filter(|shape| shape.fits(node, excuse)) {
+        let (before, exempts) = (self.faults.len(), self.exempts);
+        for shape in shapes.iter().filter(|shape| shape.fits(node, exempts)) {
             self.faults.truncate(before);
             self.visit(shape, node);
             if self.faults.len() == before {

@@ -3,8 +3,9 @@
 use crate::harness::Profile;
 use crate::host::Host;
 use crate::model::launching::Launching;
-use crate::reading::described::DefaultModel;
-use crate::reading::described::{Description, Source, ToolLimit, WORDING, first_present, profile};
+use crate::reading::described::{
+    DefaultModel, Description, Source, ToolLimit, WORDING, first_present, profile,
+};
 use crate::reading::mcp_json::Format;
 
 const PROJECT_FILE: &str = ".agents/mcp_config.json";

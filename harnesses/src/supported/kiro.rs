@@ -3,8 +3,7 @@
 use crate::harness::Profile;
 use crate::host::Host;
 use crate::model::written::Field;
-use crate::reading::described::DefaultModel;
-use crate::reading::described::{Description, Source, WORDING, profile};
+use crate::reading::described::{DefaultModel, Description, Source, WORDING, profile};
 use crate::reading::mcp_json::Format;
 use crate::reading::mcp_json::variables::{Kind, Variables};
 

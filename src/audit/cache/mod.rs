@@ -15,9 +15,10 @@ use harnesses::model::offer::Catalogue;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
+use super::status::{PastFailure, Remembered, Status};
 use super::tokens::KnownCounts;
-use super::{EntryOutcome, Loadout, Request, Status};
-use crate::base::redact::{Mask, Safe, safe};
+use super::{EntryOutcome, Loadout, Request};
+use crate::base::redact::{Mask, safe};
 use crate::base::{debug, private};
 use crate::mcp::catalog::Listed;
 
@@ -27,19 +28,6 @@ const MAX_AGE: SignedDuration = SignedDuration::from_hours(30 * 24);
 const MAX_FILE_BYTES: usize = 8 << 20;
 /// Another release may mask or count differently, so it ignores these files.
 const FORMAT: &str = concat!("toolscore ", env!("CARGO_PKG_VERSION"));
-
-/// An earlier launch of an entry.
-pub struct Remembered {
-    pub at: Timestamp,
-    pub result: Result<Arc<Listed>, PastFailure>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct PastFailure {
-    pub needs_auth: bool,
-    pub message: Safe,
-    pub fix: Option<Safe>,
-}
 
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {

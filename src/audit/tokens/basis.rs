@@ -10,9 +10,6 @@ use serde::{Deserialize, Serialize};
 const NEWER_CLAUDE: (u8, u8) = (4, 7);
 const LAST_KNOWN_CLAUDE: u8 = 5;
 
-/// How [`Model::doubt`] starts for a harness that keeps its model in no file, as many never do.
-pub const NO_MODEL: &str = "No file tells the model";
-
 /// The tokenizer that a figure stands for. Figures on different bases cannot be compared.
 #[derive(
     Clone,
@@ -95,7 +92,7 @@ impl Model {
             Some(name) => {
                 format!("The tokenizer of `{name}` is not known, so the nearest is used: {basis}.")
             }
-            None => format!("{NO_MODEL}, so tokens are counted by {basis}."),
+            None => format!("No file tells the model, so tokens are counted by {basis}."),
         })
     }
 }

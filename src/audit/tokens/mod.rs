@@ -7,7 +7,7 @@ mod estimate;
 mod o200k;
 mod weights;
 
-pub use basis::{Basis, Model, NO_MODEL};
+pub use basis::{Basis, Model};
 pub use counter::{Counter, KnownCounts};
 pub use estimate::Count;
 pub use o200k::{count, warm_up};

@@ -165,7 +165,7 @@ impl Usage {
     }
 
     pub fn of_entry(&self, host: &Host, loadout: &Loadout, id: EntryId) -> Use {
-        let (entry, outcome) = (&loadout.entries()[id], &loadout.outcomes[id]);
+        let (entry, outcome) = (&loadout.entries()[id], loadout.outcome(id));
         let is_here = |project: &Project| {
             project.as_deref().is_some_and(|folder| Path::new(folder).starts_with(&host.cwd))
         };

@@ -21,8 +21,7 @@ use crate::commands::flags::output::OutputArgs;
 use crate::commands::flags::policy::PolicyArgs;
 use crate::judge::evaluate;
 use crate::judge::policy::Policy;
-use crate::judge::rule::Finding;
-use crate::judge::rule::Severity;
+use crate::judge::rule::{Finding, Severity};
 
 const EXAMPLES: &str =
     "It reads no user's config, expands no variable and starts no server, so it \

@@ -10,8 +10,7 @@ use crate::judge::policy::{Finding, Gate};
 use crate::judge::rule::Severity;
 use crate::render::common::see_the_rest;
 use crate::render::doc::{Doc, Line, Tone};
-use crate::render::fixes;
-use crate::render::{Detail, Format, Report, Sarif, findings};
+use crate::render::{Detail, Format, Report, Sarif, findings, fixes};
 
 impl Report for Check {
     const FORMATS: &[Format] = Format::WITH_FINDINGS;

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 use crate::audit::tokens::Basis;
+use crate::base::group::grouped_by;
 use crate::base::place::Folders;
 use crate::base::redact::{Safe, SafeJson};
 use crate::judge::policy::Finding;
@@ -171,11 +172,8 @@ impl Snapshot {
 impl Server {
     /// A tool without a name is filed under the empty string.
     pub fn tools_by_name(&self) -> IndexMap<Safe, Vec<&SafeJson>> {
-        let mut tools: IndexMap<_, Vec<_>> = IndexMap::new();
-        for tool in self.listing.iter().flat_map(|listing| &listing.tools) {
-            tools.entry(tool.text_at("/name").unwrap_or_default()).or_default().push(tool);
-        }
-        tools
+        let tools = self.listing.iter().flat_map(|listing| &listing.tools);
+        grouped_by(tools, |tool| tool.text_at("/name").unwrap_or_default())
     }
 
     fn new(entry: EntryRow, listing: Option<Rc<Listing>>) -> Self {

@@ -3,13 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::PossibleValuesParser;
-use clap::builder::{PossibleValue, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use harnesses::{Harness, Host};
 
 use super::values;
-use crate::audit::DEFAULT_JOBS;
-use crate::audit::Request;
+use crate::audit::{DEFAULT_JOBS, Request};
 use crate::base::error::Result;
 use crate::commands::flags::context::Context;
 

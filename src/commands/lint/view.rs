@@ -6,8 +6,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use crate::base::place::Folders;
-use crate::base::prose::estimate;
-use crate::base::prose::{counted, harness_name, listed, number, some_of};
+use crate::base::prose::{counted, estimate, harness_name, listed, number, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::judge::definition::footprint::Band;
 use crate::judge::grade::Grade;

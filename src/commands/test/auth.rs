@@ -9,8 +9,7 @@ use url::Url;
 
 use super::part::{Check, CheckOutcome, Part};
 use crate::base::redact::{Mask, Safe, embedded, safe};
-use crate::mcp::http::Network;
-use crate::mcp::http::is_loopback;
+use crate::mcp::http::{Network, is_loopback};
 use crate::mcp::oauth::{AuthorizationServer, Discovery, FetchError, web_url};
 use crate::mcp::{Deadline, Failure, FailureKind, Job, Launcher};
 

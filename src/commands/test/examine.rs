@@ -10,8 +10,7 @@ use super::protocol::{self, ServerFacts};
 use super::session::Session;
 use crate::base::redact::Mask;
 use crate::mcp::catalog::Listed;
-use crate::mcp::http::Endpoint;
-use crate::mcp::http::Network;
+use crate::mcp::http::{Endpoint, Network};
 use crate::mcp::{self, Connector, Deadline, Failure};
 
 pub struct Examined {

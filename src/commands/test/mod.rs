@@ -5,21 +5,21 @@
 //! ```
 
 pub(super) mod args;
-pub mod auth;
-pub mod behaviour;
-pub mod calls;
-pub mod cases;
+mod auth;
+mod behaviour;
+mod calls;
+mod cases;
 mod evaluate;
 mod examine;
 mod json_file;
-pub mod outcome;
-pub mod part;
-pub mod plan;
+mod outcome;
+mod part;
+mod plan;
 mod protocol;
-pub mod readiness;
+mod readiness;
 pub mod report;
 mod session;
-pub mod support;
+mod support;
 mod validator;
 mod values;
 mod view;

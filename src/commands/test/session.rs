@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::mcp::Request;
-use crate::mcp::{Connection, Connector, Exit, Failure, Reply};
+use crate::mcp::{Connection, Connector, Exit, Failure, Reply, Request};
 
 /// The timeout for a request that a server answers without doing any work.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(10);

@@ -25,23 +25,13 @@ pub fn write(host: &Host, plans: &[Plan], report: &Trim) -> Result<bool> {
             change.add(host, patches)?;
         }
     }
-    let unintended = harnesses
-        .iter()
-        .zip(before.iter().zip(setups(&change.applied_to(host))))
-        .find_map(|(harness, (before, after))| {
-            let plan =
-                plans.iter().find(|plan| plan.loadout.config.profile().id == harness.profile().id);
-            let off = plan.iter().flat_map(|plan| {
-                plan.choice
-                    .switched_off(plan.loadout)
-                    .into_keys()
-                    .map(|id| &plan.loadout.entries()[id].name)
-            });
-            let off: Vec<&String> = off.collect();
-            effect::unintended(harness.profile().name, before, &after, |entry: &Entry| {
-                off.contains(&&entry.name)
-            })
-        });
+    let after = setups(&change.applied_to(host));
+    let mut compared =
+        harnesses.iter().map(|harness| harness.profile()).zip(before.iter().zip(&after));
+    let unintended = compared.find_map(|(profile, (before, after))| {
+        let off = switched_off(plans, profile.id);
+        effect::unintended(profile.name, before, after, |entry: &Entry| off.contains(&&*entry.name))
+    });
     if let Some(cause) = unintended.or_else(|| report.harnesses.values().find_map(shortfall)) {
         let advice = "No file was changed. Run without --apply to see the plan, or narrow it with --harness or --keep";
         return Err(Error::new(format!("will not apply the plan: {cause}"), advice));
@@ -57,4 +47,13 @@ fn shortfall(plan: &HarnessPlan) -> Option<String> {
     lost.or_else(|| {
         Some(format!("{} would still load `{}`", plan.name, plan.out_of_reach.first()?))
     })
+}
+
+/// The names of the servers that the plan for `harness` switches off.
+fn switched_off<'a>(plans: &'a [Plan], harness: &str) -> Vec<&'a str> {
+    let Some(plan) = plans.iter().find(|plan| plan.loadout.config.profile().id == harness) else {
+        return Vec::new();
+    };
+    let ids = plan.choice.switched_off(plan.loadout).into_keys();
+    ids.map(|id| plan.loadout.entries()[id].name.as_str()).collect()
 }

@@ -4,8 +4,7 @@ use jiff::Timestamp;
 
 use super::report::Trim;
 use super::{Budget, Goal, Pattern};
-use crate::audit::Audit;
-use crate::audit::usage;
+use crate::audit::{Audit, usage};
 use crate::base::error::{Error, Exit, Result};
 use crate::commands::flags::audit::AuditArgs;
 use crate::commands::flags::context::Context;
@@ -64,29 +63,17 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<Exit> {
-        let Self {
-            unused,
-            unused_tools,
-            since,
-            read_only,
-            keep,
-            drop,
-            max_tokens,
-            apply,
-            audit,
-            output,
-        } = self;
         let goal = Goal {
-            unused: unused || unused_tools,
-            unused_tools,
-            read_only,
-            keep,
-            drop,
-            max_tokens,
+            unused: self.unused || self.unused_tools,
+            unused_tools: self.unused_tools,
+            read_only: self.read_only,
+            keep: self.keep,
+            drop: self.drop,
+            max_tokens: self.max_tokens,
         };
-        let host = audit.host(context)?;
-        let host = if apply { write::frozen(&host) } else { host };
-        let mut audit = Audit::run(host, audit.request(), &mut context.mask)?;
+        let host = self.audit.host(context)?;
+        let host = if self.apply { write::frozen(&host) } else { host };
+        let mut audit = Audit::run(host, self.audit.request(), &mut context.mask)?;
         audit.recall(&context.mask);
         if !audit.request.launch && audit.loadouts.iter().all(|loadout| loadout.members.is_empty())
         {
@@ -95,15 +82,15 @@ impl Args {
         refuse_unmatched_keep(&goal, &audit)?;
         let mask = &mut context.mask;
         let usage =
-            if goal.needs_records() { usage::read(&audit, since, mask) } else { Vec::new() };
+            if goal.needs_records() { usage::read(&audit, self.since, mask) } else { Vec::new() };
         let plans = super::plan(&audit, &usage, &goal);
         let options = super::options::all(&audit, &usage, &goal, &plans, mask);
         let mut report = Trim::new(&audit, &goal, &plans, options, mask);
         let meets_budget = plans.iter().all(|plan| plan.least_tokens.is_none());
-        if apply && meets_budget && super::apply::write(&audit.host, &plans, &report)? {
+        if self.apply && meets_budget && super::apply::write(&audit.host, &plans, &report)? {
             report.mark_applied();
         }
-        output.emit(&report)
+        self.output.emit(&report)
     }
 }
 

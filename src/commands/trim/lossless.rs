@@ -10,20 +10,14 @@ use serde_json::json;
 
 use super::choice::visible;
 use super::{Choice, OffCause, Planner};
-use crate::audit::{EntryOutcome, is_relative};
-use crate::audit::{Member, Status};
+use crate::audit::{Audited, EntryOutcome, Member, Status, is_relative};
 
 impl Planner<'_, '_> {
     pub(super) fn switch_off_dead(&self, choice: &mut Choice) {
-        for (id, entry) in self.loadout.entries().iter().enumerate() {
-            if matches!(
-                self.loadout.outcomes[id].status,
-                Status::NotLaunched(None) | Status::Failed(_)
-            ) {
-                choice.off.extend(
-                    certain_failure(&self.audit.host, entry, &self.loadout.outcomes[id])
-                        .map(|cause| (id, cause)),
-                );
+        for Audited { id, entry, outcome } in self.loadout.audited() {
+            if matches!(outcome.status, Status::NotLaunched(None) | Status::Failed(_)) {
+                let cause = certain_failure(&self.audit.host, entry, outcome);
+                choice.off.extend(cause.map(|cause| (id, cause)));
             }
         }
     }
@@ -54,9 +48,9 @@ impl Planner<'_, '_> {
             (Some(stays), Some(goes)) => self.gives_all_of(choice, stays, goes),
             _ => {
                 let untried =
-                    |id: EntryId| matches!(loadout.outcomes[id].status, Status::NotLaunched(_));
+                    |id: EntryId| matches!(loadout.outcome(id).status, Status::NotLaunched(_));
                 let version = |id: EntryId| {
-                    loadout.outcomes[id].identity.as_ref().map(|identity| &identity.server.version)
+                    loadout.outcome(id).identity.as_ref().map(|identity| &identity.server.version)
                 };
                 untried(stays)
                     && untried(goes)

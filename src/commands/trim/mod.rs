@@ -14,7 +14,7 @@ mod lossless;
 mod options;
 mod prediction;
 pub mod report;
-pub mod snippet;
+mod snippet;
 mod unused;
 mod view;
 
@@ -26,7 +26,7 @@ pub use goal::{Budget, Goal, Pattern};
 pub use prediction::Prediction;
 
 use crate::audit::usage::Usage;
-use crate::audit::{Audit, Loadout};
+use crate::audit::{Audit, Audited, Loadout};
 
 /// Each round hides the unwanted tools that the last one uncovered.
 const MAX_ROUNDS: usize = 8;
@@ -91,12 +91,9 @@ impl<'a> Planner<'a, '_> {
 
     /// A listed server goes with its last tool. This covers those whose tools are not known.
     fn switch_off_dropped(&self, choice: &mut Choice) {
-        for (id, entry) in self.loadout.entries().iter().enumerate() {
+        for Audited { id, entry, outcome } in self.loadout.audited() {
             let has_tools = self.loadout.member(id).is_some_and(|member| member.cost.tools > 0);
-            if self.loadout.outcomes[id].is_active()
-                && !has_tools
-                && self.goal.drops_server(&entry.name)
-            {
+            if outcome.is_active() && !has_tools && self.goal.drops_server(&entry.name) {
                 choice.off.insert(id, OffCause::Dropped);
             }
         }

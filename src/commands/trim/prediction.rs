@@ -1,7 +1,5 @@
 //! What a harness would load after a choice, given the catalogues that were already listed.
 
-use std::collections::HashMap;
-
 use harnesses::Host;
 use harnesses::document::Diagnostic;
 use harnesses::model::edit::Edit;
@@ -10,6 +8,7 @@ use harnesses::model::offer::{Connected, Fate, Offer, Offered};
 
 use super::{Choice, Planner};
 use crate::audit::Cost;
+use crate::base::group::grouped;
 use crate::write::Change;
 
 pub struct Prediction {
@@ -88,10 +87,8 @@ impl Planner<'_, '_> {
         let loads =
             |(_, entry): &(_, &Entry)| entry.loads() && self.audit.request.covers(&entry.name);
         let earlier = self.loadout.entries();
-        let mut by_name: HashMap<&str, Vec<EntryId>> = HashMap::new();
-        for (id, entry) in earlier.iter().enumerate().filter(loads) {
-            by_name.entry(&entry.name).or_default().push(id);
-        }
+        let loaded = earlier.iter().enumerate().filter(loads);
+        let mut by_name = grouped(loaded.map(|(id, entry)| (entry.name.as_str(), id)));
         let mut claim = |entry: &Entry| {
             let ids = by_name.get_mut(entry.name.as_str()).filter(|ids| !ids.is_empty())?;
             let in_same_file = ids.iter().position(|id| earlier[*id].at.path == entry.at.path);

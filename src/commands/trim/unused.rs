@@ -5,6 +5,7 @@ use harnesses::model::offer::Offered;
 
 use super::choice::visible;
 use super::{Choice, HideCause, OffCause, Planner};
+use crate::audit::Audited;
 use crate::audit::usage::Use;
 use crate::judge::definition::effect::Effect;
 use crate::judge::definition::tool::Tool;
@@ -25,8 +26,8 @@ impl Planner<'_, '_> {
 
     pub(super) fn give_up_unused(&self, choice: &mut Choice) {
         let loadout = self.loadout;
-        for (id, entry) in loadout.entries().iter().enumerate() {
-            let is_open = loadout.outcomes[id].is_active() && !choice.off.contains_key(&id);
+        for Audited { id, entry, outcome } in loadout.audited() {
+            let is_open = outcome.is_active() && !choice.off.contains_key(&id);
             if !self.goal.unused
                 || !is_open
                 || self.goal.keeps_server(&entry.name)

@@ -7,16 +7,13 @@ use indexmap::IndexMap;
 use super::HideCause;
 use super::options::TrimOption;
 use super::report::{Change, Figures, HarnessPlan, SwitchedOff, Syntax, Trim};
-use crate::base::prose::listed;
-use crate::base::prose::{about_tokens, estimate};
-use crate::base::prose::{counted, known, some_of};
+use crate::base::group::grouped;
+use crate::base::prose::{about_tokens, counted, estimate, known, listed, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::commands::usage::view::FEW_RECORDS;
 use crate::judge::policy::Gate;
-use crate::render::common::see_the_rest;
-use crate::render::common::tokens_caption;
-use crate::render::doc::BLANK_CELL;
-use crate::render::doc::{Column, Doc, Item, Line, Tone};
+use crate::render::common::{see_the_rest, tokens_caption};
+use crate::render::doc::{BLANK_CELL, Column, Doc, Item, Line, Tone};
 use crate::render::{Detail, Report, findings};
 
 const WHY_NOTHING: &str = "`toolscore installed` says why. To plan for servers that wait for trust \
@@ -35,7 +32,7 @@ impl Report for Trim {
         }));
         let mut plans: Vec<(&Safe, &HarnessPlan)> = self.harnesses.iter().collect();
         plans.retain(|(_, plan)| plan.before.servers != Some(0) || plan.refuses_to_start);
-        let is_plain = !self.request.chooses_tools();
+        let is_plain = self.request.is_plain;
         if is_plain {
             options(&mut doc, self);
         }
@@ -214,10 +211,7 @@ fn hidden(plan: &HarnessPlan, shown: usize) -> impl Iterator<Item = Item> {
             .or_default()
             .push(hidden.tool.clone());
     }
-    let mut left: IndexMap<&Safe, Vec<Safe>> = IndexMap::new();
-    for load in &plan.load {
-        left.entry(&load.server).or_default().push(load.tool.clone());
-    }
+    let left = grouped(plan.load.iter().map(|load| (&load.server, load.tool.clone())));
     groups.into_iter().map(move |(cause, servers)| {
         let count = counted(servers.values().map(Vec::len).sum(), "tool");
         let head = match cause {
@@ -270,10 +264,8 @@ fn warnings(report: &Trim, plan: &HarnessPlan, shown: usize) -> Vec<Safe> {
     if plan.unknown > 0 {
         warnings.push("Not all of its config could be read, so more may load.".into());
     }
-    let mut by_reason: IndexMap<&Safe, Vec<Safe>> = IndexMap::new();
-    for unlisted in plan.unlisted.iter().filter(|_| report.has_figures()) {
-        by_reason.entry(&unlisted.reason).or_default().push(safe!("`{}`", unlisted.server));
-    }
+    let unlisted = plan.unlisted.iter().filter(|_| report.has_figures());
+    let by_reason = grouped(unlisted.map(|server| (&server.reason, safe!("`{}`", server.server))));
     warnings.extend(by_reason.iter().map(|(reason, servers)| {
         safe!("Neither trimmed nor counted: {} ({}).", some_of(servers, shown), reason)
     }));
@@ -296,7 +288,7 @@ fn footer(doc: &mut Doc, report: &Trim, detail: Detail) {
         (request.read_only, "A tool that a server adds later will not be hidden."),
         (!request.only.is_empty(), "The figures cover only the servers of --only."),
         (!report.has_figures(), "Token figures, and choosing among tools, need --launch."),
-        (report.has_figures() && !request.chooses_tools(), "--max-tokens N or N% fits a budget."),
+        (report.has_figures() && request.is_plain, "--max-tokens N or N% fits a budget."),
     ];
     let remembered_at = report.remembered_at.as_ref().and_then(|time| time.as_str().parse().ok());
     let estimates =

@@ -1,8 +1,7 @@
 //! `toolscore why`
 
-use super::own_findings;
 use super::report::Why;
-use super::{Search, look_up};
+use super::{Search, look_up, own_findings};
 use crate::base::error::{Exit, Result};
 use crate::commands::fix::{FixArgs, Subject};
 use crate::commands::flags::audit::AuditArgs;

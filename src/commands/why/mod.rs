@@ -18,8 +18,7 @@ use harnesses::model::offer::tool_name;
 use crate::audit::identity::Identity;
 use crate::audit::{Audit, EntryRef, Request, ServerGroup};
 use crate::base::error::Result;
-use crate::base::redact::Mask;
-use crate::base::redact::Safe;
+use crate::base::redact::{Mask, Safe};
 use crate::judge::grade::Reviews;
 use crate::judge::rule::Finding;
 use crate::judge::rules::concerns_user;
@@ -200,12 +199,10 @@ fn of_tool(audit: &Audit, name: &str) -> Matches {
                 owners.push(EntryRef { loadout: at, entry: loadout.members[tool.server].entry });
             }
         }
-        let unlisted = loadout
-            .outcomes
-            .iter()
-            .enumerate()
-            .filter(|(_, outcome)| outcome.is_active() && outcome.listed().is_none());
-        matches.unlisted.extend(unlisted.map(|(entry, _)| EntryRef { loadout: at, entry }));
+        let unlisted = loadout.audited().filter(|audited| audited.outcome.is_unlisted());
+        matches
+            .unlisted
+            .extend(unlisted.map(|audited| EntryRef { loadout: at, entry: audited.id }));
     }
     matches.entries =
         entries_where(audit, |server| server.entries.iter().any(|entry| owners.contains(entry)));

@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
 use super::report::{Fate, ToolRow, Why};
+use crate::base::group::grouped_by;
 use crate::base::prose::{counted, harness_name};
 use crate::base::redact::{Safe, safe};
 use crate::render::common::{BRACKETS, effect_label, token_cell, tokens_caption};
@@ -13,10 +14,7 @@ use crate::render::doc::{BLANK_CELL, Column, Doc, Line, Tone};
 /// Adds the `shown` costliest tools, and returns whether that left any out.
 pub fn add(doc: &mut Doc, report: &Why, shown: usize) -> bool {
     let harnesses: IndexSet<&Safe> = report.server_tools.iter().map(|tool| &tool.harness).collect();
-    let mut by_name: IndexMap<&Safe, Vec<&ToolRow>> = IndexMap::new();
-    for tool in &report.server_tools {
-        by_name.entry(&tool.tool).or_default().push(tool);
-    }
+    let mut by_name = grouped_by(&report.server_tools, |tool| &tool.tool);
     by_name.sort_by_cached_key(|_, tools| {
         Reverse(tools.iter().map(|tool| tool.tokens_if_loaded).max())
     });

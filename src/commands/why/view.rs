@@ -1,24 +1,18 @@
 //! The layout of a `why` report: one section for each harness.
 
-use indexmap::IndexMap;
-
 use super::report::{Fate, ToolRow, Why};
 use super::tool_table;
+use crate::base::group::grouped_by;
 use crate::base::place::Place;
-use crate::base::prose::about_tokens;
-use crate::base::prose::ago;
-use crate::base::prose::{counted, listed, some_of};
+use crate::base::prose::{about_tokens, ago, counted, listed, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Finding;
 use crate::judge::rule::Severity;
-use crate::render::common::see_the_rest;
-use crate::render::common::tokens_caption;
+use crate::render::common::{see_the_rest, tokens_caption};
 use crate::render::doc::{Doc, Item, Line, Tone};
-use crate::render::fixes;
-use crate::render::{Detail, Report, findings};
-use crate::report::installed::Spending;
+use crate::render::{Detail, Report, findings, fixes};
 use crate::report::installed::matrix::Standing;
-use crate::report::installed::{EntryRow, State, Status, Transport};
+use crate::report::installed::{EntryRow, Spending, State, Status, Transport};
 
 /// How many entries, and how many tools, are shown for each harness.
 const ITEMS: usize = 10;
@@ -36,11 +30,9 @@ impl Report for Why {
         let mut doc = Doc::default();
         doc.paragraph(Tone::Strong.of(&self.headline));
         doc.note(self.differences.iter().cloned().map(Some));
-        let mut found: IndexMap<_, Vec<&Finding>> = IndexMap::new();
-        for finding in &self.findings {
-            let key = (finding.harness.as_ref(), finding.server.as_ref());
-            found.entry(key).or_default().push(finding);
-        }
+        let found = grouped_by(&self.findings, |finding| {
+            (finding.harness.as_ref(), finding.server.as_ref())
+        });
         let mut is_cut = found.values().any(|group| group.len() > detail.limit(FINDINGS));
         let mut absent = Vec::new();
         for (id, name) in &self.harness_names {
@@ -166,14 +158,13 @@ impl Why {
 
     /// Tools that are withheld for the same reason share an item.
     fn tool_items(&self, harness: &Safe, detail: Detail) -> Vec<Item> {
-        let mut alike: IndexMap<_, Vec<&ToolRow>> = IndexMap::new();
         let asked_for = self.tools.iter().filter(|_| self.server_tools.is_empty());
         let withheld = self.server_tools.iter().filter(|tool| tool.reason.is_some());
-        for tool in asked_for.chain(withheld).filter(|tool| tool.harness == *harness) {
+        let tools = asked_for.chain(withheld).filter(|tool| tool.harness == *harness);
+        let alike = grouped_by(tools, |tool| {
             let own = tool.reason.is_none().then_some(&tool.exposed_as);
-            let file = tool.set_at.as_ref().map(|at| &at.path);
-            alike.entry((&tool.server, &tool.reason, file, own)).or_default().push(tool);
-        }
+            (&tool.server, &tool.reason, tool.set_at.as_ref().map(|at| &at.path), own)
+        });
         let item = |tools: Vec<&ToolRow>| {
             let first = tools[0];
             let names: Vec<Safe> =

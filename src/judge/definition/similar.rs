@@ -152,7 +152,7 @@ mod tests {
             let (mut joined, mut from_pairs) = (Clusters::new(texts.len()), Clusters::new(texts.len()));
             join_similar(&texts, &mut joined);
             expected.into_iter().for_each(|(a, b)| from_pairs.join(a, b));
-            prop_assert_eq!(joined.finish(), from_pairs.finish());
+            prop_assert_eq!(joined.with_several(), from_pairs.with_several());
         }
     }
 

@@ -8,8 +8,7 @@ use harnesses::model::offer::Connected;
 
 use super::Review;
 use crate::audit::Cost;
-use crate::audit::tokens::Counter;
-use crate::audit::tokens::{Basis, Model};
+use crate::audit::tokens::{Basis, Counter, Model};
 use crate::base::redact::Mask;
 use crate::judge::definition::tool_list::ToolList;
 use crate::judge::rule::{Finding, Severity};
@@ -108,7 +107,7 @@ impl Linted {
                 .filter_map(|finding| revise(finding, Some(index)))
                 .collect();
         }
-        review.add_up();
+        review.set_scores();
         self.findings = review.all_findings().cloned().collect();
         self.findings.extend(beyond_review.into_iter().filter_map(&by_name));
     }

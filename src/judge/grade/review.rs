@@ -68,12 +68,12 @@ impl Review {
             if is_mcp { losses::worst_by_tool(catalogue, &tokens) } else { HashMap::new() };
         let mut review =
             Self { score: None, grade: None, tools: reviews, findings, footprint, losses };
-        review.add_up();
+        review.set_scores();
         review
     }
 
     /// Sets every score and grade from the findings.
-    pub fn add_up(&mut self) {
+    pub fn set_scores(&mut self) {
         let counted = |index: usize| {
             let findings = &self.tools[index].findings;
             // A high finding is most likely the cause of the loss, which must not count twice.

@@ -16,7 +16,7 @@ pub struct Reviews {
     by_entry: HashMap<EntryRef, usize>,
 }
 
-struct Exposed<'a> {
+struct VisibleTools<'a> {
     first: EntryRef,
     listed: &'a Listed,
     /// Sorted indexes of the tools that the harness filters out.
@@ -25,7 +25,7 @@ struct Exposed<'a> {
 
 impl Reviews {
     pub fn new(audit: &Audit) -> Self {
-        let mut distinct: Vec<Exposed> = Vec::new();
+        let mut distinct: Vec<VisibleTools> = Vec::new();
         let mut by_entry = HashMap::new();
         for server in &audit.servers {
             let start = distinct.len();
@@ -33,11 +33,12 @@ impl Reviews {
                 let loadout = &audit.loadouts[reference.loadout];
                 let Some(member) = loadout.member(reference.entry) else { continue };
                 let (listed, hidden) = (&*member.listed, hidden(loadout, member));
-                let is_same =
-                    |other: &Exposed| other.hidden == hidden && other.listed.same_answer(listed);
+                let is_same = |other: &VisibleTools| {
+                    other.hidden == hidden && other.listed.same_answer(listed)
+                };
                 let known = distinct[start..].iter().position(is_same).map(|at| start + at);
                 by_entry.insert(reference, known.unwrap_or(distinct.len()));
-                distinct.extend(known.is_none().then_some(Exposed {
+                distinct.extend(known.is_none().then_some(VisibleTools {
                     first: reference,
                     listed,
                     hidden,
@@ -55,7 +56,7 @@ impl Reviews {
     }
 }
 
-impl Exposed<'_> {
+impl VisibleTools<'_> {
     fn review(&self) -> Review {
         let narrowed = (!self.hidden.is_empty()).then(|| self.listed.without(&self.hidden));
         Review::new(narrowed.as_ref().unwrap_or(self.listed), true)

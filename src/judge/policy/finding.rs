@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::base::group::grouped_by;
 use crate::base::place::Place;
 use crate::base::redact::{Mask, Safe};
 use crate::judge::rule::Severity;
@@ -79,10 +80,7 @@ impl Finding {
 
     /// The findings of each rule and severity together: the most severe first, then in the order given.
     pub fn ranked(findings: &[Self]) -> Vec<Vec<&Self>> {
-        let mut groups: IndexMap<_, Vec<&Self>> = IndexMap::new();
-        for finding in findings {
-            groups.entry((&finding.rule, finding.severity)).or_default().push(finding);
-        }
+        let mut groups = grouped_by(findings, |finding| (&finding.rule, finding.severity));
         groups.sort_by_key(|(_, severity), _| Reverse(*severity));
         groups.into_values().collect()
     }

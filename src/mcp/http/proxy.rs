@@ -7,7 +7,6 @@ use hyper_util::client::proxy::matcher::Matcher;
 use url::{Host, Url};
 
 use super::Network;
-use super::web_url;
 use crate::mcp::Failure;
 use crate::mcp::failure::CHECK_PROXY;
 
@@ -60,6 +59,11 @@ fn is_exempt(url: &Url, no_proxy: &str) -> bool {
     let origin = url.origin().ascii_serialization().parse();
     items.clone().any(|item| item == "*")
         || origin.is_ok_and(|uri| matcher.intercept(&uri).is_none())
+}
+
+/// `None` unless it is an http or https URL.
+pub fn web_url(text: &str) -> Option<Url> {
+    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
 #[cfg(test)]

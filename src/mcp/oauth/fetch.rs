@@ -7,8 +7,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::origin::{FetchError, PinnedOrigin, web_url};
-use crate::mcp::http::Network;
-use crate::mcp::http::{JSON, header, header_map, json_body, protocol_headers};
+use crate::mcp::http::{JSON, Network, header, header_map, json_body, protocol_headers};
 use crate::mcp::{Deadline, Failure};
 
 const MAX_MEBIBYTES: usize = 1;

@@ -6,8 +6,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use url::Url;
 
 use super::address::AddressClass;
-use crate::mcp::http::Network;
-use crate::mcp::http::{HttpClient, address, is_loopback, is_proxied};
+use crate::mcp::http::{HttpClient, Network, address, is_loopback, is_proxied};
 use crate::mcp::{Failure, FailureKind};
 
 /// Why there is no document. The texts are clauses in our own words, with the document as subject.

@@ -1,5 +1,6 @@
 //! One definition of a server, and what became of it.
 
+use harnesses::document::Code;
 use harnesses::model::entry;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -22,6 +23,9 @@ pub struct EntryRow {
     /// Whether the harness loads it.
     pub enabled: bool,
     pub state: State,
+    /// Whether a pending entry waits for trust in its folder, and not for its own approval.
+    #[serde(skip)]
+    pub awaits_trust: bool,
     pub status: Status,
     /// Why it does not load, or was not listed.
     pub reason: Option<Safe>,
@@ -147,18 +151,6 @@ pub enum Status {
     NotLaunched,
 }
 
-impl Status {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Listed => "listed",
-            Self::Failed => "failed",
-            Self::NeedsAuth => "needs-auth",
-            Self::Skipped => "skipped",
-            Self::NotLaunched => "not-launched",
-        }
-    }
-}
-
 impl EntryRow {
     /// Whether its harness gets no tools from it, by a launch or by what the files show.
     pub fn fails(&self) -> bool {
@@ -231,6 +223,7 @@ impl EntryRow {
             name: mask.line(&entry.name),
             enabled: entry.loads(),
             state: entry.state().into(),
+            awaits_trust: reason.is_some_and(|reason| reason.code == Code::AwaitsTrust),
             status: if inconclusive.is_some() { Status::Skipped } else { status },
             reason: inconclusive
                 .map(|found| &found.message)

@@ -27,6 +27,9 @@ pub struct HarnessRow {
     /// Where the nearest known version or model stands in for the real one.
     #[serde(default)]
     pub assumptions: Vec<Safe>,
+    /// The same without an unknown model, which many harnesses keep in no file on any machine.
+    #[serde(skip)]
+    pub unusual_assumptions: Vec<Safe>,
     /// What can change the load but is in no file.
     pub blind_spots: Vec<Safe>,
     pub refuses_to_start: bool,
@@ -109,6 +112,9 @@ impl HarnessRow {
             .searched
             .iter()
             .map(|(path, found)| Searched { path: mask.path(path), found: *found });
+        let [on_version, on_model] = [loadout.version_doubt(), loadout.model_doubt()]
+            .map(|doubt| doubt.map(|sentence| mask.line(&sentence)));
+        let on_named_model = on_model.clone().filter(|_| loadout.config.model.name.is_some());
         Self {
             name: profile.name.into(),
             checked_against: match profile.evidence {
@@ -123,7 +129,8 @@ impl HarnessRow {
                 .map(|version| mask.line(&version.to_string())),
             model: loadout.config.model.name.as_ref().map(|name| mask.line(name)),
             token_basis: loadout.config.basis(),
-            assumptions: loadout.assumptions().iter().map(|sentence| mask.line(sentence)).collect(),
+            assumptions: on_version.iter().chain(&on_model).cloned().collect(),
+            unusual_assumptions: on_version.into_iter().chain(on_named_model).collect(),
             blind_spots: profile.blind_spots.iter().map(|spot| (*spot).into()).collect(),
             refuses_to_start: setup.refusal.is_some(),
             servers: (servers > 0 || unknown == 0).then_some(servers),

@@ -146,7 +146,6 @@ impl Cell<'_> {
 impl Standing {
     pub fn of(entry: &EntryRow) -> Self {
         let needs_login = entry.past_failure().map(|failure| failure.needs_auth);
-        let waits_for_trust = entry.reason.iter().any(|reason| reason.as_str().contains("trust"));
         match entry.state {
             State::Loaded if entry.fails() || needs_login == Some(false) => Self::Fails,
             State::Loaded if entry.status == Status::NeedsAuth || needs_login == Some(true) => {
@@ -155,7 +154,7 @@ impl Standing {
             State::Loaded if entry.spending().is_some() => Self::Listed,
             State::Loaded if entry.status == Status::Skipped => Self::Skipped,
             State::Loaded => Self::Unlaunched,
-            State::Pending if waits_for_trust => Self::Untrusted,
+            State::Pending if entry.awaits_trust => Self::Untrusted,
             State::Pending => Self::Unapproved,
             State::Unknown => Self::Unknown,
             State::Blocked => Self::Blocked,

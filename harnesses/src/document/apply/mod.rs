@@ -14,8 +14,7 @@ use std::path::Path;
 use serde_json::Value;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::Operation;
-use super::{Diagnostic, Document, FileFormat, Location, Patch};
+use super::{Diagnostic, Document, FileFormat, Location, Operation, Patch};
 use excerpt::Excerpt;
 
 pub use carry::carry_over;

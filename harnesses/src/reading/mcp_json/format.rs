@@ -4,11 +4,9 @@ use std::time::Duration;
 
 use super::server::Server;
 use super::variables::Variables;
-use crate::document::Diagnostic;
-use crate::document::{Dialect, Node, Syntax};
+use crate::document::{Diagnostic, Dialect, Node, Syntax};
 use crate::host::Host;
-use crate::model::launch::Process;
-use crate::model::launch::RemoteProtocol;
+use crate::model::launch::{Process, RemoteProtocol};
 use crate::reading::vocabulary::Vocabulary;
 
 pub struct Format {

@@ -8,13 +8,22 @@ use super::expander::{Expander, Inputs};
 use super::server::{Reach, Server};
 use crate::document::{Code, Diagnostic, Node};
 use crate::host::Host;
+use crate::model::entry::EntryId;
 use crate::model::launch::{Launch, Process, Remote, RemoteProtocol, Target};
 use crate::model::written::Field;
 use crate::model::{placeholder, wildcard};
 use crate::reading::{Reading, dotenv};
 
+impl Server {
+    /// Works out the launch and adds the entry. `project` is the folder that the harness has open.
+    pub fn add(mut self, reading: &mut Reading, project: &Path) -> EntryId {
+        resolve(reading, &mut self, project);
+        reading.add(self.entry)
+    }
+}
+
 /// Also expands an entry that does not load, since the mask needs its values too.
-pub fn resolve(reading: &mut Reading, server: &mut Server, project: &Path) {
+fn resolve(reading: &mut Reading, server: &mut Server, project: &Path) {
     let Some(reach) = server.reach else { return };
     let mut expander = Expander::new(reading.host, server, project);
     let target = match reach {

@@ -11,8 +11,7 @@ use std::path::Path;
 
 use super::{Consequence, Reading, plugin_file, vocabulary};
 use crate::document::{Code, Diagnostic, Node};
-use crate::model::entry::Scope;
-use crate::model::entry::State;
+use crate::model::entry::{Scope, State};
 pub use format::Format;
 use server::Server;
 

@@ -1,11 +1,11 @@
 //! One definition on its way from a file to an entry.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::{Format, launch};
+use super::Format;
 use crate::document::{Diagnostic, Node};
-use crate::model::entry::{Entry, EntryId, Scope, State, Stop, Transport};
+use crate::model::entry::{Entry, Scope, State, Stop, Transport};
 use crate::model::launch::RemoteProtocol;
 use crate::model::offer::filter::{Filter, NameList};
 use crate::reading::Reading;
@@ -101,12 +101,6 @@ impl Server {
     pub fn filter(&self) -> Filter {
         let first = |keys: &[&'static str]| keys.iter().find_map(|key| self.list(key));
         Filter { keep: first(&KEEP_KEYS), drop: first(&DROP_KEYS) }
-    }
-
-    /// Works out the launch and adds the entry. `project` is the folder that the harness has open.
-    pub fn add(mut self, reading: &mut Reading, project: &Path) -> EntryId {
-        launch::resolve(reading, &mut self, project);
-        reading.add(self.entry)
     }
 
     fn apply_switch(&mut self, harness: &str) {

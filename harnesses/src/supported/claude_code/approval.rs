@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::config::StartupConfig;
 use super::settings::{Layer, SkippedLayer};
-use crate::document::{Diagnostic, Node};
+use crate::document::{Code, Diagnostic, Node};
 use crate::host::Host;
 use crate::model::entry::{Entry, Scope, State};
 
@@ -78,7 +78,7 @@ fn ignored_approvals(config: &StartupConfig) -> HashMap<Option<&str>, Diagnostic
     for (name, approval) in untrusted.flat_map(approvals_in) {
         let text = "its approval does not count until this very project is trusted";
         let fix = format!("Add the name to `{APPROVED}` in ~/.claude/settings.json");
-        ignored.insert(name, Diagnostic::explanation(text).at(&approval.at).fix(fix));
+        ignored.insert(name, Diagnostic::new(Code::AwaitsTrust, &approval.at, text, fix));
     }
     ignored
 }

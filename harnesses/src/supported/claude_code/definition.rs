@@ -3,8 +3,7 @@
 use super::profile::NAME;
 use super::tools::text;
 use super::{schema, variables};
-use crate::document::{Code, Diagnostic, Node};
-use crate::document::{Fix, Patch};
+use crate::document::{Code, Diagnostic, Fix, Node, Patch};
 use crate::model::entry::{Entry, Scope, Transport};
 use crate::model::placeholder;
 use crate::reading::Reading;

@@ -1,7 +1,6 @@
 //! Decides which definitions load. The checks come in Claude Code's own order.
 
-use std::collections::BTreeSet;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::approval::{self, Approvals};
 use super::config::StartupConfig;

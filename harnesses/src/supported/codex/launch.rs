@@ -9,8 +9,9 @@ use crate::document::{Code, Diagnostic, Node};
 use crate::host::Host;
 use crate::model::client::NETWORK_VARIABLES;
 use crate::model::entry::Entry;
-use crate::model::launch::is_header_name;
-use crate::model::launch::{HeaderHelper, Launch, Process, Remote, RemoteProtocol, Target};
+use crate::model::launch::{
+    HeaderHelper, Launch, Process, Remote, RemoteProtocol, Target, is_header_name,
+};
 use crate::reading::Reading;
 
 /// Gives a loading entry its launch, or stops it.

@@ -12,8 +12,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::document::Node;
-use crate::document::{Diagnostic, Dialect, Location};
+use crate::document::{Diagnostic, Dialect, Location, Node};
 use crate::harness::{Evidence, Profile};
 use crate::host::{Host, git};
 use crate::model::client::Client;

@@ -9,8 +9,7 @@ use sha2::{Digest, Sha256};
 use super::candidate::{Candidate, Origin, StoredList, Verdict, deciding_stop};
 use super::editor::EditorState;
 use crate::document::{self, Diagnostic, Location};
-use crate::host::Host;
-use crate::host::Os;
+use crate::host::{Host, Os};
 use crate::model::entry::{Scope, State, Stop};
 use crate::reading::Reading;
 

@@ -65,13 +65,13 @@ impl Harness for Pi {
             VOCABULARY.report_misplaced(reading, &misplaced, Scope::User, USER_FILE);
         }
 
-        let project_has_a_say = settings.project_enables_mcp() || trust::in_project(host, &folder);
+        let shaped_by_project = settings.project_enables_mcp() || trust::in_project(host, &folder);
         let (stop, env) =
             (settings.stop_for_all_servers(), launch::environment(reading, &settings));
         servers.apply_switches(reading);
         for server in servers.defined.values() {
             let entry = &mut reading.setup.entries[server.id];
-            entry.shaped_by_project |= project_has_a_say;
+            entry.shaped_by_project |= shaped_by_project;
             entry.stop_loading(stop.clone());
             launch::resolve(reading, &env, server);
         }

@@ -8,8 +8,7 @@ use std::path::PathBuf;
 
 use crate::document::{Diagnostic, Node};
 use crate::harness::Profile;
-use crate::host::Host;
-use crate::host::Os;
+use crate::host::{Host, Os};
 use crate::model::entry::{Entry, Scope, State, Stop};
 use crate::model::launch::Process;
 use crate::model::launch::RemoteProtocol::{HttpThenSse, Sse};

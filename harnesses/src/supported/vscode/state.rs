@@ -7,8 +7,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::document::{Diagnostic, Location};
-use crate::host::Host;
-use crate::host::Os;
+use crate::host::{Host, Os};
 use crate::model::entry::{Entry, Scope, State, Stop};
 use crate::reading::{Reading, state_db};
 

@@ -4,8 +4,7 @@ mod matches;
 
 use super::report::{BreachRow, Fleet, ReportRef, ServerRow, ToolDrift, Unreadable, Variant};
 use crate::audit::tokens::Basis;
-use crate::base::prose::estimate;
-use crate::base::prose::{counted, harness_name, number, some_of};
+use crate::base::prose::{counted, estimate, harness_name, number, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Gate;
 use crate::judge::rules::policy::Breach;

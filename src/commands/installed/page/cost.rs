@@ -1,14 +1,12 @@
 //! The chart of tokens by harness and server.
 
-use crate::base::prose::counted;
-use crate::base::prose::estimate;
+use crate::base::prose::{counted, estimate};
 use crate::base::redact::{Safe, safe};
 use crate::commands::installed::matrix::short_name;
 use crate::render::doc::{Line, Tone};
 use crate::render::page::{Bar, BarGroup, Chart, Page, Part};
-use crate::report::installed::Spending;
 use crate::report::installed::matrix::{Matrix, Row};
-use crate::report::installed::{HarnessRow, Installed};
+use crate::report::installed::{HarnessRow, Installed, Spending};
 
 pub fn section(page: &mut Page, report: &Installed, matrix: &Matrix) {
     page.heading("Tokens");

@@ -7,17 +7,15 @@ mod tools;
 use indexmap::IndexSet;
 
 use super::next_steps;
-use crate::base::prose::estimate;
-use crate::base::prose::{counted, harness_name, known, number, some_of};
+use crate::base::prose::{counted, estimate, harness_name, known, number, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Finding;
 use crate::judge::rule::Severity;
 use crate::render::doc::{Item, Tone};
 use crate::render::findings;
 use crate::render::page::{Fact, Fold, Page, Part};
-use crate::report::installed::Spending;
 use crate::report::installed::matrix::{Matrix, Standing};
-use crate::report::installed::{HarnessRow, Installed};
+use crate::report::installed::{HarnessRow, Installed, Spending};
 
 /// Besides the high ones, this many kinds of finding are open from the start.
 const OPEN_KINDS: usize = 3;

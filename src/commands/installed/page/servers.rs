@@ -1,8 +1,8 @@
 //! Servers by harness, those that were not listed, and every entry.
 
-use indexmap::IndexMap;
 use indexmap::IndexSet;
 
+use crate::base::group::grouped_by;
 use crate::base::prose::{counted, harness_name, listed};
 use crate::base::redact::{Safe, safe};
 use crate::commands::installed::matrix::{label, table};
@@ -35,12 +35,10 @@ fn status_label(entry: &EntryRow) -> Line {
 
 /// What failed or does not load, and why. Entries with the same problem share an item.
 pub fn not_listed(page: &mut Page, report: &Installed) {
-    let mut alike: IndexMap<_, Vec<&EntryRow>> = IndexMap::new();
     let has_problem = |entry: &&EntryRow| entry.failure().is_some() && entry.state != State::Merged;
-    for entry in report.entries().filter(has_problem) {
-        let key = (!entry.enabled, entry.status, &entry.name, entry.failure(), &entry.stderr);
-        alike.entry(key).or_default().push(entry);
-    }
+    let mut alike = grouped_by(report.entries().filter(has_problem), |entry| {
+        (!entry.enabled, entry.status, &entry.name, entry.failure(), &entry.stderr)
+    });
     alike.sort_by_key(|&(is_unloaded, status, ..), _| (is_unloaded, status));
     let item = |entries: Vec<&EntryRow>| {
         let first = entries[0];

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
 
+use crate::base::group::grouped;
 use crate::base::prose::{counted, harness_name, number};
 use crate::base::redact::{Safe, SafeJson, safe};
 use crate::judge::definition::tool::Tool;
@@ -38,12 +39,9 @@ pub fn section(page: &mut Page, report: &Installed) {
         return;
     }
     rows.sort_by_key(|row| Reverse(row.tokens));
-    let mut found: HashMap<(&Safe, &Safe), Vec<&Finding>> = HashMap::new();
-    for finding in &report.verdict.findings {
-        if let Some(key) = finding.server.as_ref().zip(finding.tool.as_ref()) {
-            found.entry(key).or_default().push(finding);
-        }
-    }
+    let found = grouped(report.verdict.findings.iter().filter_map(|finding| {
+        Some((finding.server.as_ref().zip(finding.tool.as_ref())?, finding))
+    }));
     let cells = |row: &Row| {
         let names = row.server.names.iter();
         let found = names.filter_map(|server| found.get(&(server, &row.name))).flatten();

@@ -1,8 +1,9 @@
 //! The entries without a tool list: those that a launch would start, that were not listed, and
 //! that do not load.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
+use crate::base::group::grouped_by;
 use crate::base::prose::{harness_name, some_of};
 use crate::base::redact::{Safe, safe};
 use crate::render::doc::{Doc, Item, Tone};
@@ -31,24 +32,19 @@ fn would_start(report: &Installed, wanted: impl Fn(&EntryRow) -> bool) -> Vec<It
         let head = Tone::Strong.of(first.name.cut(60)).then(safe!(": `{}` ", command));
         Item::new(head.then(Tone::Muted.of(safe!("from {}", Safe::join(files, ", ")))))
     };
-    let mut by_command: IndexMap<_, Vec<&EntryRow>> = IndexMap::new();
-    for entry in report.entries().filter(|entry| wanted(entry)) {
-        by_command.entry(&entry.command).or_default().push(entry);
-    }
+    let by_command =
+        grouped_by(report.entries().filter(|entry| wanted(entry)), |entry| &entry.command);
     by_command.into_values().map(item).collect()
 }
 
 /// Entries with the same problem share an item.
 fn not_listed(report: &Installed) -> Vec<Item> {
-    let mut alike: IndexMap<_, Vec<&EntryRow>> = IndexMap::new();
-    for entry in report.entries().filter(|entry| entry.enabled && entry.failure().is_some()) {
+    let failing = report.entries().filter(|entry| entry.enabled && entry.failure().is_some());
+    let mut alike = grouped_by(failing, |entry| {
         let server =
             matches!(entry.status, Status::Failed | Status::NeedsAuth).then_some(&entry.name);
-        alike
-            .entry((entry.status, server, entry.failure(), &entry.evidence))
-            .or_default()
-            .push(entry);
-    }
+        (entry.status, server, entry.failure(), &entry.evidence)
+    });
     alike.sort_by_key(|&(status, ..), _| status);
     let item = |entries: Vec<&EntryRow>| {
         let first = entries[0];

@@ -5,14 +5,12 @@ mod tables;
 
 use super::matrix::short_name;
 use super::next_steps;
-use crate::audit::tokens::NO_MODEL;
 use crate::base::prose::listed;
 use crate::base::redact::{Safe, safe};
 use crate::judge::policy::Gate;
 use crate::render::doc::{Doc, Item, Tone};
-use crate::render::fixes;
 use crate::render::page::Page;
-use crate::render::{Detail, Format, Report, Sarif, findings};
+use crate::render::{Detail, Format, Report, Sarif, findings, fixes};
 use crate::report::installed::matrix::Matrix;
 use crate::report::installed::{HarnessRow, Installed};
 use crate::report::rows::{self, Row};
@@ -116,12 +114,8 @@ fn searched(report: &Installed, row: &HarnessRow) -> Option<Item> {
 
 fn footer(doc: &mut Doc, report: &Installed, matrix: &Matrix, detail: Detail) {
     let is_short = !detail.is_all();
-    // A doubt that holds on every machine is left to --verbose.
     let doubts = matrix.columns.iter().map(|column| column.harness).flat_map(|harness| {
-        let sentences = harness
-            .assumptions
-            .iter()
-            .filter(move |sentence| is_short && !sentence.as_str().starts_with(NO_MODEL));
+        let sentences = harness.unusual_assumptions.iter().filter(move |_| is_short);
         sentences.map(|sentence| Some(safe!("{}: {}", harness.name, sentence)))
     });
     doc.note(

@@ -2,8 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::base::prose::estimate;
-use crate::base::prose::{harness_name, known, number};
+use crate::base::prose::{estimate, harness_name, known, number};
 use crate::base::redact::{Safe, safe};
 use crate::judge::grade::Grade;
 use crate::render::common::bar;

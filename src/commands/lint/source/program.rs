@@ -16,11 +16,11 @@ use crate::base::word_list::WordList;
 const REGISTRARS: [&str; 5] = ["tool", "add_tool", "Tool", "FunctionTool", "from_function"];
 /// Methods that make a server from something else.
 pub const GENERATORS: [&str; 4] = ["from_openapi", "from_fastapi", "as_proxy", "create_proxy"];
-/// Methods that mark_changed a server's list.
+/// Methods that change a server's list.
 pub static LIST_CHANGERS: WordList = WordList::new(
     "mount import_server remove_tool add_tool_transformation add_provider add_transform",
 );
-/// Methods that mark_changed a list or a dict in place.
+/// Methods that change a list or a dict in place.
 const MUTATORS: [&str; 7] = ["append", "extend", "insert", "update", "setdefault", "pop", "remove"];
 
 pub type ScopeId = usize;
@@ -288,7 +288,7 @@ impl<'a> Visitor<'a> for Indexer<'_, 'a> {
     }
 }
 
-/// Whether a call may make a server or mark_changed its tools, and so is worth evaluating.
+/// Whether a call may make a server or change its tools, and so is worth evaluating.
 fn may_register(call: &ExprCall) -> bool {
     let name = match &*call.func {
         Expr::Name(name) => name.id.as_str(),

@@ -1,10 +1,10 @@
 //! What to fix, in order: failures on valid input, crashes on bad input, then lint.
 
-use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{CaseResult, TestedTool};
+use crate::base::group::grouped_by;
 use crate::base::prose::some_of;
 use crate::base::redact::{Safe, safe};
 use crate::commands::test::cases::CaseKind;
@@ -46,15 +46,13 @@ impl Fix {
 }
 
 pub fn all(tools: &[TestedTool], results: &[CaseResult], found: &[Finding]) -> Vec<Fix> {
-    let mut failures: IndexMap<_, Vec<&CaseResult>> = IndexMap::new();
-    for result in results {
-        let outcome = result.judged.outcome;
-        // A result that is too large has its finding.
-        if result.has_failed() && outcome != CaseOutcome::TooLarge {
-            let key = (&result.tool, result.kind == CaseKind::Valid, outcome);
-            failures.entry(key).or_default().push(result);
-        }
-    }
+    // A result that is too large has its finding.
+    let needs_fix = |result: &&CaseResult| {
+        result.has_failed() && result.judged.outcome != CaseOutcome::TooLarge
+    };
+    let failures = grouped_by(results.iter().filter(needs_fix), |result| {
+        (&result.tool, result.kind == CaseKind::Valid, result.judged.outcome)
+    });
     let mut fixes: Vec<Fix> =
         failures.values().map(|group| of_case(group[0], group.len())).collect();
     fixes.extend(tools.iter().filter_map(untestable));

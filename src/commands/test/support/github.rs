@@ -12,8 +12,7 @@ use url::Url;
 
 use crate::base::error::{Error, Result};
 use crate::base::redact::Mask;
-use crate::mcp::http::Network;
-use crate::mcp::http::{HttpClient, header, header_map, is_loopback, json_body};
+use crate::mcp::http::{HttpClient, Network, header, header_map, is_loopback, json_body};
 use crate::mcp::oauth::web_url;
 use crate::mcp::{Deadline, Failure};
 

@@ -37,9 +37,7 @@ impl Report for Scorecard {
             behaviour::results(&mut doc, self, detail);
             readiness::show(&mut doc, &self.readiness, detail);
         }
-        if let Some(hint) = see_the_rest(detail) {
-            doc.paragraph(Tone::Muted.of(hint));
-        }
+        doc.note([see_the_rest(detail)]);
         findings::gates(&mut doc, self.gates());
         doc
     }

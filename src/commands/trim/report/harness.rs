@@ -8,9 +8,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Change;
-use crate::audit::EntryOutcome;
 use crate::audit::tokens::Basis;
-use crate::audit::{Cost, Counts, Loadout, Status};
+use crate::audit::{Cost, Counts, EntryOutcome, Loadout, Status};
 use crate::base::redact::{Mask, Safe, safe};
 use crate::commands::trim::{HideCause, OffCause, Plan, ToolId};
 use crate::commands::usage::report::HarnessUse;
@@ -127,7 +126,7 @@ impl HarnessPlan {
             Figures::new(Counts { loading: listed + unlisted, unlisted, unknown }, after.cost);
         let unlisted = after.unlisted.iter().map(|server| UnlistedServer {
             server: mask.line(&server.name),
-            reason: why_unlisted(server.entry.map(|id| &loadout.outcomes[id]), mask),
+            reason: why_unlisted(server.entry.map(|id| loadout.outcome(id)), mask),
         });
         let switched_off = off.iter().map(|(id, why)| SwitchedOff::new(loadout, *id, *why, mask));
         let suggestions = plan.suggestions.iter().map(|suggestion| Suggestion {

@@ -3,9 +3,7 @@
 use indexmap::IndexSet;
 
 use super::{HarnessPlan, Trim};
-use crate::base::prose::about_tokens;
-use crate::base::prose::rounded;
-use crate::base::prose::{counted, listed};
+use crate::base::prose::{about_tokens, counted, listed, rounded};
 use crate::base::redact::{Safe, safe};
 
 pub fn of(report: &Trim) -> Safe {
@@ -66,11 +64,11 @@ fn nothing_to_change(report: &Trim) -> Safe {
         "No conversation records could be read, so no server is known to be unused.".into()
     } else if request.unused {
         "No server is known to be unused.".into()
-    } else if !request.chooses_tools() && !report.options.is_empty() {
+    } else if request.is_plain && !report.options.is_empty() {
         "Nothing can go without a loss, so choose what to give up.".into()
     } else if !report.has_figures() {
         "The config files alone show nothing to switch off.".into()
-    } else if request.chooses_tools() {
+    } else if !request.is_plain {
         let is_partial = plans().any(|plan| !plan.unlisted.is_empty());
         safe!(
             "Nothing needs to change{}.",

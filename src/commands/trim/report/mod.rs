@@ -15,8 +15,7 @@ pub use harness::{Figures, HarnessPlan, Hidden, SwitchedOff};
 use super::goal::Unmatched;
 use super::options::TrimOption;
 use super::{Budget, Goal, Pattern, Plan};
-use crate::audit::Audit;
-use crate::audit::Loadout;
+use crate::audit::{Audit, Loadout};
 use crate::base::place::Folders;
 use crate::base::redact::{Mask, Safe, safe};
 use crate::judge::policy::{Gate, Gates, Measures, Spend};
@@ -59,17 +58,9 @@ pub struct TrimRequest {
     pub max_tokens: Option<usize>,
     /// `--max-tokens N%`.
     pub max_percent: Option<usize>,
-}
-
-impl TrimRequest {
-    /// Whether a flag asks for tools to be hidden.
-    pub fn chooses_tools(&self) -> bool {
-        self.read_only
-            || self.unused
-            || self.max_tokens.or(self.max_percent).is_some()
-            || !self.keep.is_empty()
-            || !self.drop.is_empty()
-    }
+    /// Whether no flag asks to give anything up.
+    #[serde(skip)]
+    pub is_plain: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -130,6 +121,7 @@ impl Trim {
             schema_version: SCHEMA_VERSION,
             headline: Safe::default(),
             request: TrimRequest {
+                is_plain: goal.is_plain(),
                 launch: audit.request.launch,
                 only: audit.request.only.iter().map(|name| mask.line(name)).collect(),
                 unused: goal.unused,

@@ -1,6 +1,6 @@
 //! Tells English from other languages, for the rules that read it.
 
-use super::{STOP_WORDS, words};
+use super::word::{STOP_WORDS, words};
 use crate::base::word_list::WordList;
 
 /// Common words of other languages in the Latin script that are rare in English.

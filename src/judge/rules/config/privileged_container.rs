@@ -26,7 +26,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         let (grant, at) = (1..image.unwrap_or(words.len()))
             .find_map(|at| Some((grant(words[at - 1], words[at])?, places[at])))?;
         let message =
-            format!("the container gets {grant}, so the server has the run of the machine");
+            format!("the container gets {grant}, so the server has full access to the machine");
         let fix = "Grant only the mounts and capabilities that it needs";
         Some(RULE.finding(message, fix).at(at).entry(entry))
     };

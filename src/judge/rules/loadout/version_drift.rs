@@ -2,8 +2,8 @@ use harnesses::harness::Profile;
 use harnesses::model::entry::Entry;
 use indexmap::IndexMap;
 
-use crate::audit::Audit;
 use crate::audit::identity::Software;
+use crate::audit::{Audit, Audited};
 use crate::judge::rule::{Finding, Needs, Rule, Severity};
 use crate::judge::rules::config::Subject;
 
@@ -21,10 +21,10 @@ pub static RULE: Rule = Rule {
 
 pub fn check(audit: &Audit) -> Vec<Finding> {
     drift(audit.loadouts.iter().flat_map(|loadout| {
-        let entries =
-            loadout.entries().iter().zip(&loadout.outcomes).filter(|(entry, _)| entry.loads());
-        let servers = entries
-            .filter_map(|(entry, outcome)| Some((entry, &outcome.identity.as_ref()?.server)));
+        let loading = loadout.audited().filter(|audited| audited.entry.loads());
+        let servers = loading.filter_map(|Audited { entry, outcome, .. }| {
+            Some((entry, &outcome.identity.as_ref()?.server))
+        });
         let fetched = servers.filter(|(_, server)| server.fetched_by().is_some());
         fetched.map(|(entry, server)| (loadout.config.profile(), entry, server.clone()))
     }))

@@ -33,9 +33,9 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     let summaries: Vec<String> = tools.iter().map(|tool| compared_words(tool)).collect();
     join_similar(&Vec::from_iter(summaries.iter().map(String::as_str)), &mut similar);
 
-    let same = same.finish();
+    let same = same.with_several();
     let reported: HashSet<&usize> = same.iter().flatten().collect();
-    let mut similar = similar.finish();
+    let mut similar = similar.with_several();
     similar.retain(|cluster| !cluster.iter().all(|index| reported.contains(index)));
     let members = |cluster: &Vec<usize>| Vec::from_iter(cluster.iter().map(|index| tools[*index]));
     let (aliases, others): (Vec<_>, Vec<_>) =

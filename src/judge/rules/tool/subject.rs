@@ -86,7 +86,7 @@ impl<'a> Subject<'a> {
         *is_english && specific_words(description).next().is_none() && !names_tool()
     }
 
-    pub fn is_described_at_random(&self) -> bool {
+    pub fn has_unrelated_description(&self) -> bool {
         self.siblings.are_mostly_unrelated && is_unrelated(self.tool)
     }
 

@@ -5,8 +5,10 @@ use serde_json::{Value, json};
 use super::{flatten, text};
 use crate::document::{Code, Diagnostic};
 use crate::model::offer::listing::{Demands, OBJECT, OBJECT_SCHEMA, TEXTS};
-use crate::model::offer::{Catalogue, metaschema, parameter_headers};
-use crate::model::offer::{Wire, json_schema, mangle, pointer, tool_description, tool_name};
+use crate::model::offer::{
+    Catalogue, Wire, json_schema, mangle, metaschema, parameter_headers, pointer, tool_description,
+    tool_name,
+};
 use crate::supported::claude_code::profile::NAME;
 use crate::supported::claude_code::state::StateFile;
 

@@ -1,8 +1,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::document::Code;
-use crate::document::merge_patch;
+use crate::document::{Code, merge_patch};
 use crate::model::edit::{Edit, Trim};
 use crate::model::offer::{Catalogue, Connected, Fate, Offer};
 use crate::testing::{hiding, listing, tool};

@@ -48,6 +48,8 @@ pub struct Rule {
     pub priority: u32,
     /// What makes the rule, as the subject of a sentence.
     pub source: &'static str,
+    /// How to lift it, if it denies.
+    pub fix: &'static str,
     pub at: Location,
 }
 
@@ -55,7 +57,8 @@ impl Rule {
     pub fn new(item: SettingText, decision: Decision, priority: u32, source: &'static str) -> Self {
         let SettingText { text: pattern, at } = item;
         let (server, annotations, conditional) = (None, Vec::new(), false);
-        Self { pattern, server, annotations, conditional, decision, priority, source, at }
+        let fix = "Remove or narrow that rule";
+        Self { pattern, server, annotations, conditional, decision, priority, source, fix, at }
     }
 
     /// Narrows the pattern, taken as a tool's own name, to one server.
@@ -75,12 +78,7 @@ impl Rule {
 
     pub fn denial(&self) -> Option<Diagnostic> {
         (self.decision == Decision::Deny).then(|| {
-            let fix = match self.priority {
-                priority::OUTSIDE_CORE if self.pattern == "*" => "Add it to `tools.core`",
-                priority::PLAN_OTHER => "Leave plan mode",
-                _ => "Remove or narrow that rule",
-            };
-            Diagnostic::explanation(format!("denied by {}", self.source)).at(&self.at).fix(fix)
+            Diagnostic::explanation(format!("denied by {}", self.source)).at(&self.at).fix(self.fix)
         })
     }
 
@@ -167,7 +165,8 @@ fn rules_in(settings: &Settings, servers: &ServerTools) -> Vec<Rule> {
         let source = "plan mode, which offers only tools marked `readOnlyHint`";
         let read = Rule::new(any_tool(&mode.at), Ask, priority::PLAN_READ, source);
         rules.push(Rule { annotations: vec![("readOnlyHint".to_owned(), true.into())], ..read });
-        rules.push(Rule::new(any_tool(&mode.at), Deny, priority::PLAN_OTHER, source));
+        let other = Rule::new(any_tool(&mode.at), Deny, priority::PLAN_OTHER, source);
+        rules.push(Rule { fix: "Leave plan mode", ..other });
         return rules;
     }
     if let Some(core) = settings.highest(&["tools", "core"]).filter(|node| is_truthy(node)) {
@@ -175,7 +174,8 @@ fn rules_in(settings: &Settings, servers: &ServerTools) -> Vec<Rule> {
             rules.push(Rule::new(whole_tool(tool), Allow, priority::CORE_TOOL, "`tools.core`"));
         }
         let source = "`tools.core`, which hides every tool that it does not list";
-        rules.push(Rule::new(any_tool(&core.at), Deny, priority::OUTSIDE_CORE, source));
+        let other = Rule::new(any_tool(&core.at), Deny, priority::OUTSIDE_CORE, source);
+        rules.push(Rule { fix: "Add it to `tools.core`", ..other });
     }
     for (name, at) in &servers.trusted {
         let rule = Rule::new(any_tool(at), Allow, priority::TRUSTED_SERVER, "`trust`");

@@ -5,8 +5,9 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::agents::DefaultAgent;
+use super::layer::Layer;
 use super::servers::{Server, policies_on};
-use super::session::{Layer, OpenCode2Session};
+use super::session::OpenCode2Session;
 use super::settings::Settings;
 use super::syntax::is_native;
 use crate::document::Node;

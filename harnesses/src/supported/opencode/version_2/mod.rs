@@ -12,6 +12,7 @@
 mod agents;
 mod definition;
 mod edits;
+mod layer;
 mod places;
 mod profile;
 mod read;

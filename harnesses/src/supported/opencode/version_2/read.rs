@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::definition::{self, Definition};
+use super::layer::Layer;
 use super::servers::Chooser;
 use super::service::Service;
-use super::session::{Layer, OpenCode2Session};
+use super::session::OpenCode2Session;
 use super::settings::Settings;
 use super::{agents, places};
 use crate::document::{Document, Location, Node};

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::definition::{self, Definition};
+use super::layer::Layer;
 use super::service::Service;
-use super::session::Layer;
 use super::settings::Rule;
 use crate::document::{Diagnostic, Location, Node};
 use crate::model::entry::{Entry, Scope, State, Stop, Transport};

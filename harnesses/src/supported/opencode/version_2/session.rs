@@ -1,35 +1,20 @@
 //! What a session keeps of its configuration.
 
-use std::path::PathBuf;
-
 use indexmap::IndexMap;
 
 use super::agents::DefaultAgent;
+use super::layer::Layer;
 use super::servers::Server;
 use super::settings::Settings;
 use super::{edits, tools};
-use crate::document::Node;
 use crate::harness::Session;
 use crate::host::Os;
 use crate::model::edit::{Edit, Trim};
-use crate::model::entry::{Entry, Scope};
+use crate::model::entry::Entry;
 use crate::model::offer::{Connected, Offer};
 use crate::reading::Reading;
 use crate::supported::opencode::state;
 use crate::supported::opencode::tools::wire::Provider;
-
-/// One source, or one Markdown agent.
-#[derive(Clone)]
-pub struct Layer {
-    pub settings: Settings,
-    /// What `settings` were taken from. It is kept so that an edit can be tried on it.
-    pub root: Node,
-    /// The same with its placeholders as written.
-    pub written: Node,
-    pub scope: Scope,
-    /// Set for a JSON file that is the user's or the project's to edit.
-    pub file: Option<PathBuf>,
-}
 
 #[derive(Default)]
 pub struct OpenCode2Session {

@@ -4,14 +4,15 @@ use super::Software;
 use crate::audit::identity::{Identity, Role};
 use crate::base::redact::{Mask, Safe};
 
-/// A report puts single quotes around a word with spaces, and escapes nothing.
+/// A report puts quotes around a word with spaces, double ones on Windows, and escapes nothing.
 pub fn words(command: &str) -> Vec<&str> {
     let mut words = Vec::new();
     let mut rest = command;
     while !rest.is_empty() {
-        let quoted = rest.strip_prefix('\'').and_then(|inside| {
+        let quoted = ['\'', '"'].into_iter().find_map(|quote| {
+            let inside = rest.strip_prefix(quote)?;
             // Quotes inside the word come in pairs.
-            let mut closers = inside.match_indices('\'').map(|(at, _)| at).step_by(2);
+            let mut closers = inside.match_indices(quote).map(|(at, _)| at).step_by(2);
             let end =
                 closers.find(|at| inside[at + 1..].chars().next().is_none_or(|c| c == ' '))?;
             Some((&inside[..end], inside[end + 1..].trim_start_matches(' ')))
@@ -51,4 +52,14 @@ pub fn runs(server: Option<Software>, command: Option<&Safe>) -> Vec<Software> {
         (None, _) => {}
     }
     runs
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_command_reads_the_same_from_any_system() {
+        for command in ["sh -c 'npx notes' x", r#"sh -c "npx notes" x"#] {
+            assert_eq!(super::words(command), ["sh", "-c", "npx notes", "x"]);
+        }
+    }
 }

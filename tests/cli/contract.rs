@@ -185,6 +185,7 @@ fn every_command_has_examples_a_man_section_and_completions() {
 
 /// Lays the sample out as `fixtures/sample/audit.sh` does, which would build again.
 #[test]
+#[cfg_attr(windows, ignore = "it runs a Unix program")]
 fn the_readme_shows_the_samples_real_output() {
     let (repository, machine) = (Path::new(env!("CARGO_MANIFEST_DIR")), Machine::new());
     let sample = repository.join("fixtures/sample/machine/.");

@@ -19,7 +19,7 @@ fn project(policy: &str) -> Machine {
     });
     machine.write_json("@PROJECT@/.mcp.json", json!({"mcpServers": servers})).write(POLICY, policy);
     for program in ["npx", "uvx", "docker"] {
-        machine.script(&format!("@BIN@/{program}"), "true");
+        machine.mock_command(program, "notes");
     }
     machine
 }

@@ -7,6 +7,7 @@ use crate::installed::{stdio, tool, with_gemini};
 use crate::support::Machine;
 
 /// Ten servers in three harnesses, with failures, switches and findings.
+#[cfg(unix)]
 fn busy_machine() -> Machine {
     let mut servers: serde_json::Map<_, _> =
         (0..7).map(|n| (format!("server-number-{n}"), stdio(&format!("s{n}")))).collect();
@@ -28,6 +29,7 @@ fn assert_fits(text: &str, width: usize) {
     assert!(text.lines().all(|line| line.width() <= width), "wider than {width}:\n{text}");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_report_on_ten_servers_fits_the_width_and_sixty_lines() {
     let machine = busy_machine();

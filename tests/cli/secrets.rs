@@ -1,6 +1,7 @@
 //! No output holds a secret, harmless text is left alone, and foreign text stays text.
 
 mod arguments;
+#[cfg(unix)]
 mod files;
 mod forms;
 mod leaks;

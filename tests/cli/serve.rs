@@ -95,6 +95,7 @@ fn a_caller_cannot_choose_what_runs_or_is_read() {
     assert!(machine.started().is_empty());
 }
 
+#[cfg(unix)]
 #[test]
 fn with_launch_it_lists_the_servers_and_itself_once() {
     let itself = json!({"command": "counted"});
@@ -135,6 +136,7 @@ fn a_long_answer_comes_in_pages() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it expects Unix paths or quotes")]
 fn lint_grades_it_a_with_nothing_to_fix() {
     let command = format!("{} serve --system-root @ROOT@", env!("CARGO_BIN_EXE_toolscore"));
 

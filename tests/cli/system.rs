@@ -1,10 +1,8 @@
 //! Each main job once, on whatever system runs the tests.
 
-use std::path::MAIN_SEPARATOR_STR;
-
 use serde_json::{Value, json};
 
-use crate::support::Machine;
+use crate::support::{Machine, native};
 
 const CLAUDE: &str = "@HOME@/.claude.json";
 
@@ -19,10 +17,6 @@ fn with_server(entry: Value) -> Machine {
 
 fn with_notes() -> Machine {
     with_server(json!({"command": "@SERVER@", "args": ["notes"]}))
-}
-
-fn native(path: &str) -> String {
-    path.replace('/', MAIN_SEPARATOR_STR)
 }
 
 fn listed_tools(machine: &Machine) -> usize {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::installed::{stdio, with_gemini};
-use crate::support::Machine;
+use crate::support::{Machine, native};
 
 /// `notes` is shadowed and pending in Claude Code, off in Codex, and filtered in Gemini CLI.
 fn machine() -> Machine {
@@ -54,8 +54,8 @@ fn a_server_has_every_definition_the_winner_first_and_starts_nothing() {
 fn the_text_gives_the_place_of_the_gate_and_the_step() {
     let text = machine().env("COLUMNS", "200").run(&["why", "notes", "--harness", "codex"]).stdout;
 
-    assert!(text.contains("disabled: `notes` at ~/.codex/config.toml:1 (user)"), "{text}");
-    assert!(text.contains("(~/.codex/config.toml:4).\n  Fix: "), "{text}");
+    assert!(text.contains(&native("disabled: `notes` at ~/.codex/config.toml:1 (user)")), "{text}");
+    assert!(text.contains(&native("(~/.codex/config.toml:4).\n  Fix: ")), "{text}");
 }
 
 #[test]
@@ -127,6 +127,7 @@ fn a_twin_that_loads_in_its_place_is_named() {
     assert_eq!(why["headline"], "`off` loads in Gemini CLI (as `on`).");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_variable_that_the_harness_withholds_is_named_with_its_fix() {
     let machine = Machine::new();
@@ -165,7 +166,7 @@ fn a_name_that_is_configured_elsewhere_is_not_denied() {
     ];
     for (args, advice) in cases {
         let said = machine.run(args).exits(2).stderr;
-        assert!(said.contains(advice), "{args:?}: {said}");
+        assert!(said.replace('\\', "/").contains(advice), "{args:?}: {said}");
     }
     for name in ["server-tracker", "tracker"] {
         assert!(machine.run(&["why", name]).exits(0).stdout.contains("`issues` at"));

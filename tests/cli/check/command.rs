@@ -63,6 +63,7 @@ fn a_file_that_cannot_be_read_never_passes() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the temporary folder is in a home folder there")]
 fn the_answer_owes_nothing_to_the_user() {
     let machine =
         project(r#"{"mcpServers": {"a": {"command": "@SERVER@", "args": ["${TAG:-notes}"]}}}"#);
@@ -137,6 +138,7 @@ fn the_hooks_match_every_project_file() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it runs a Unix program")]
 fn it_never_passes_for_having_looked_in_the_wrong_place() {
     let machine = Machine::new();
     machine.git("@PROJECT@").mkdir("@PROJECT@/src").cwd("@PROJECT@/src");

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{findings, made_up};
-use crate::support::Machine;
+use crate::support::{Machine, native};
 
 const TABLE: &str = include_str!("../../../fixtures/check/files.txt");
 const ONLY_IN_INSTALLED: [&str; 4] =
@@ -80,6 +80,7 @@ impl Case {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it expects Unix paths or quotes")]
 fn check_finds_what_is_marked() {
     let mut wrong = String::new();
     for case in Case::all() {
@@ -114,7 +115,7 @@ fn named_files_get_their_exit_code_and_line() {
         let run = machine.run(&["check", file]);
 
         assert_eq!(run.code, case["exit"], "{}: {run}", case["name"]);
-        let place = case.get("line").map(|line| format!("{file}:{line}:"));
+        let place = case.get("line").map(|line| native(&format!("{file}:{line}:")));
         assert!(place.is_none_or(|it| run.stdout.contains(&it)), "{}: {run}", case["name"]);
         assert!(!made_up::shows_any(&run.to_string(), &secrets), "{}", case["name"]);
     }

@@ -1,6 +1,7 @@
 //! The config rules whose answer depends on the machine, which only `installed` sees.
 
 use std::fs::{self, Permissions};
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
@@ -25,6 +26,7 @@ fn fires_only_in_installed(machine: &Machine, rule: &str) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the temporary folder is in a home folder there")]
 fn an_unset_variable() {
     let machine = with_server(json!({"command": "@SERVER@", "env": {"MODE": "${NOTES_MODE}"}}));
     fires_only_in_installed(&machine, "unset-variable");
@@ -35,10 +37,11 @@ fn an_unset_variable() {
 fn a_missing_command() {
     let machine = with_server(json!({"command": "notes-mcp"}));
     fires_only_in_installed(&machine, "missing-command");
-    assert!(rules(&audit(machine.script("@BIN@/notes-mcp", "true"))).is_empty());
+    assert!(rules(&audit(machine.mock_command("notes-mcp", "notes"))).is_empty());
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the temporary folder is in a home folder there")]
 fn an_off_switch_that_matches_nothing() {
     let machine = with_server(json!({"command": "@SERVER@"}));
     let switch_off = |name: &str| {
@@ -49,6 +52,7 @@ fn an_off_switch_that_matches_nothing() {
     assert!(rules(&audit(switch_off("notes"))).is_empty());
 }
 
+#[cfg(unix)]
 #[test]
 fn a_users_own_secret_is_low_unless_others_can_read_it() {
     let machine = Machine::new();

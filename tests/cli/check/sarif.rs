@@ -20,6 +20,7 @@ fn uris(machine: &Machine, args: &[&str]) -> Vec<String> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it expects Unix paths or quotes")]
 fn paths_start_at_the_repository() {
     let machine = Machine::new();
     let faulty = r#"{"mcpServers": {"a": {"url": "https://mcp.example.com/mcp"}}}"#;

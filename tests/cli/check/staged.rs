@@ -2,6 +2,7 @@
 
 use crate::support::Machine;
 
+#[cfg(unix)]
 #[test]
 fn a_failing_or_missing_git_is_exit_2() {
     let machine = Machine::new();

@@ -2,6 +2,7 @@
 
 use super::*;
 
+#[cfg(unix)]
 #[test]
 fn bad_input_is_named_and_spoils_nothing() {
     let good = audit(&["notes@1.0.0"], &[]);

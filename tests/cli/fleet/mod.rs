@@ -5,7 +5,7 @@ mod query;
 
 use serde_json::{Value, json};
 
-use crate::support::{Machine, Run, token};
+use crate::support::{Machine, Run, native, token};
 
 fn configure(machine: &Machine, servers: impl Into<Value>) {
     let projects = json!({"@PROJECT@": {"hasTrustDialogAccepted": true}});
@@ -21,10 +21,11 @@ fn audit(packages: &[&str], flags: &[&str]) -> Value {
         (format!("server{at}"), json!({"command": "npx", "args": args}))
     };
     let servers: serde_json::Map<_, _> = packages.iter().enumerate().map(server).collect();
-    machine.script("@BIN@/npx", "exec @SERVER@ notes");
+    machine.mock_command("npx", "notes");
     configure(&machine, servers);
     let run = machine.run(&[&["installed", "--json"], flags].concat()).exits(0);
-    serde_json::from_str(&run.stdout.replace(&machine.fill("@ROOT@"), "")).unwrap()
+    serde_json::from_str(&run.stdout.replace(r"\\", "/").replace(&machine.fill("@ROOT@"), ""))
+        .unwrap()
 }
 
 /// A copy of `report`, as if another machine had made it some hours ago.
@@ -230,7 +231,10 @@ fn rows_name_what_is_unreadable_and_keep_the_gates() {
     let machine = gather(&[audit(&["notes@1.0.0"], &[]), json!([])]);
     let run = fleet(&machine, &["--out", "rows.ndjson", "--fail-on", "high"]).exits(3);
 
-    assert!(run.stderr.contains("reports/1/1.json") && run.stderr.contains("--fail-on"), "{run}");
+    assert!(
+        run.stderr.contains(&native("reports/1/1.json")) && run.stderr.contains("--fail-on"),
+        "{run}"
+    );
     assert!(machine.read("@PROJECT@/rows.ndjson").contains(r#""kind":"unreadable""#));
 }
 

@@ -92,6 +92,7 @@ fn a_subfolders_trust_serves_until_the_root_has_local_settings() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn broken_managed_settings_stop_the_program() {
     let machine = trusting(json!({"own": server("own")}));
     machine.write("/etc/claude-code/managed-settings.d/team.json", "{,}");
@@ -110,6 +111,7 @@ fn an_unreadable_state_file_leaves_servers_unknown() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn a_server_from_managed_settings_wins_its_name() {
     let machine = trusting(json!({"wiki": server("wiki")}));
     let wiki = json!({"type": "http", "url": "https://127.0.0.1/wiki"});
@@ -120,6 +122,7 @@ fn a_server_from_managed_settings_wins_its_name() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn each_system_has_its_own_managed_folder() {
     let machine = trusting(json!({}));
     let folders = [
@@ -137,6 +140,7 @@ fn each_system_has_its_own_managed_folder() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn a_macos_profile_outranks_the_managed_files() {
     let machine = trusting(json!({"a": server("a"), "b": server("b")}));
     let file = "/Library/Application Support/ClaudeCode/managed-settings.json";
@@ -181,6 +185,7 @@ fn a_plugin_that_needs_a_stored_secret_is_unknown() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it expects Unix paths or quotes")]
 fn a_server_is_told_where_the_session_runs() {
     let machine = trusting(json!({"notes": server("notes")}));
     audit(&machine, &["--launch"]);

@@ -90,6 +90,7 @@ fn a_refusal_still_names_every_server() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn an_allow_list_gives_the_rule_that_blocks() {
     let machine = machine();
     machine.write(USER, server("changed") + &server("unlisted"));
@@ -101,6 +102,7 @@ fn an_allow_list_gives_the_rule_that_blocks() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn an_unreadable_allow_list_makes_servers_unknown_and_a_malformed_one_is_fatal() {
     let unreadable = machine();
     unreadable.write(USER, server("notes")).mkdir("/etc/codex/requirements.toml");

@@ -61,6 +61,7 @@ fn without_any_state_only_the_users_servers_load() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn an_approval_covers_one_definition() {
     let known = json!({"args": ["@playwright/mcp@latest"], "type": "stdio", "command": "npx"});
     let project = json!({
@@ -79,6 +80,7 @@ fn an_approval_covers_one_definition() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn an_approval_lifts_the_guard_only_in_a_folder_that_the_editor_has_opened() {
     let machine = one_of_each();
     state_db(&global_db(&machine), &[(APPROVED, json!(["project-0-project-p"]))]);
@@ -90,6 +92,7 @@ fn an_approval_lifts_the_guard_only_in_a_folder_that_the_editor_has_opened() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn the_editors_off_switches_hold_against_accepted_prompts() {
     let machine = one_of_each();
     state_db(&global_db(&machine), &[("cursor/disabledGlobalMcpServers", json!(["user-u"]))]);
@@ -110,6 +113,7 @@ fn the_editors_data_is_found_on_other_systems() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn a_database_is_read_and_left_untouched_whatever_lies_beside_it() {
     let reads_cleanly = |machine: &Machine, files: usize| {
         let folder = global_db(machine).parent().unwrap().to_owned();
@@ -140,6 +144,7 @@ fn a_database_is_read_and_left_untouched_whatever_lies_beside_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn a_database_that_cannot_be_read_makes_its_gates_unknown() {
     let endless = "DROP TABLE ItemTable; CREATE VIEW ItemTable AS
         WITH RECURSIVE n(key, value) AS (SELECT 1, 1 UNION ALL SELECT key + 1, 1 FROM n)
@@ -178,6 +183,7 @@ fn the_cli_reads_the_repositorys_root_and_its_own_lists() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn a_server_that_loads_in_one_of_the_two_loads_with_a_note() {
     let machine = one_of_each();
     state_db(&global_db(&machine), &[]);
@@ -189,6 +195,7 @@ fn a_server_that_loads_in_one_of_the_two_loads_with_a_note() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it expects Unix paths or quotes")]
 fn launches_are_expanded_and_env_files_masked() {
     let secret = token::opaque("cursor");
     let user = json!({
@@ -212,6 +219,7 @@ fn launches_are_expanded_and_env_files_masked() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it expects Unix paths or quotes")]
 fn plugins_load_by_their_kind() {
     let machine = Machine::new();
     let plugins = "@HOME@/.cursor/plugins";

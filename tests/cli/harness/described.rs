@@ -72,6 +72,7 @@ fn each_harness_appears_with_its_own_file_and_no_other_does() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn a_file_that_claude_code_rejects_stays_an_error_where_vs_code_reads_it() {
     let machine = Machine::new();
     machine.mkdir("@HOME@/.config/Code/User");
@@ -85,6 +86,7 @@ fn a_file_that_claude_code_rejects_stays_an_error_where_vs_code_reads_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn vs_code_applies_trust_switches_and_imports() {
     let machine = Machine::new();
     let user = json!({"servers": {"a": server("user-a"), "off": server("off")}});
@@ -116,6 +118,7 @@ fn vs_code_applies_trust_switches_and_imports() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn a_server_that_needs_an_input_counts_but_is_not_started() {
     let machine = Machine::new();
     let servers = json!({"a": server_with("a", "env", json!({"KEY": "${input:key}"}))});
@@ -125,6 +128,7 @@ fn a_server_that_needs_an_input_counts_but_is_not_started() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn claude_desktop_starts_enabled_extensions_with_their_answers() {
     let machine = Machine::new();
     let folder = "@HOME@/.config/Claude";
@@ -145,6 +149,7 @@ fn claude_desktop_starts_enabled_extensions_with_their_answers() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn windsurf_reads_a_secret_from_a_file_and_it_stays_masked() {
     let (machine, secret) = (Machine::new(), token::opaque("windsurf"));
     let entry = server_with("a", "env", json!({"PROBE_KEY": "${file:~/key}"}));
@@ -195,6 +200,7 @@ fn kiro_lets_the_project_win_and_reads_its_file_once_in_the_home_folder() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn amp_applies_the_first_matching_permission_and_its_tool_patterns() {
     let machine = Machine::new();
     let servers =
@@ -255,6 +261,7 @@ fn cline_loads_nothing_from_a_file_with_one_fault_and_passes_few_variables_on() 
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn vs_code_appends_to_path_and_nothing_starts_without_its_sandbox_or_env_file() {
     let machine = Machine::new();
     let servers = json!({
@@ -293,6 +300,7 @@ fn vs_code_finds_trust_in_the_shared_store_and_takes_any_number_of_tools() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn claude_desktop_follows_platform_overrides_and_has_its_own_node() {
     let (machine, folder) = (Machine::new(), "@HOME@/.config/Claude");
     let overridden = json!({"command": "other", "platform_overrides": {"linux": server("linux")}});
@@ -315,6 +323,7 @@ fn claude_desktop_follows_platform_overrides_and_has_its_own_node() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn zed_can_trust_every_project_and_devin_has_files_of_its_own() {
     let machine = Machine::new();
     machine

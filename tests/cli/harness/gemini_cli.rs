@@ -1,6 +1,7 @@
 //! Gemini CLI: why each entry does not load, other systems, and rules that no world records.
 
 use std::fs::{self, Permissions};
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
@@ -95,6 +96,7 @@ fn restricted_mode_beats_stored_trust() {
     assert_eq!(states(&machine, &[]), ["mine user disabled $GEMINI_RESTRICTED_MODE"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn trust_follows_links() {
     let machine = Machine::new();
@@ -144,6 +146,7 @@ fn a_clones_env_file_keeps_the_users_servers_from_starting() {
     assert!(machine.started().is_empty());
 }
 
+#[cfg(unix)]
 #[test]
 fn system_settings_that_a_group_can_write_are_skipped() {
     let machine = trusting();
@@ -157,6 +160,7 @@ fn system_settings_that_a_group_can_write_are_skipped() {
     assert_eq!(states(&machine, AS_ROOT), [format!("corp managed invalid @ROOT@{SYSTEM}")]);
 }
 
+#[cfg(unix)]
 #[test]
 fn macos_and_windows_have_their_own_system_folders_and_ignore_case_in_trust() {
     let systems = [

@@ -40,6 +40,7 @@ fn assert_reported_once(machine: &Machine, harness: &str, path: &str, cause: &st
     assert_eq!(report["complete"], false, "{path}");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_loop_in_place_of_a_file_or_folder_is_reported() {
     for (harness, path) in [
@@ -72,6 +73,7 @@ fn a_link_loop_in_place_of_a_file_or_folder_is_reported() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn an_oversized_side_file_is_reported_with_the_limit() {
     for (harness, path) in [
         ("gemini-cli", "@PROJECT@/.env"),
@@ -86,6 +88,7 @@ fn an_oversized_side_file_is_reported_with_the_limit() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn what_the_harness_never_opens_is_no_fault() {
     let machine = machine();
@@ -95,6 +98,7 @@ fn what_the_harness_never_opens_is_no_fault() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn a_missing_file_of_values_is_told_where_it_is_named() {
     for harness in ["cursor", "windsurf"] {
         let machine = machine();
@@ -107,6 +111,7 @@ fn a_missing_file_of_values_is_told_where_it_is_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its files are where Linux has them")]
 fn a_malformed_side_file_is_noted() {
     let machine = machine();
     machine.write("@HOME@/.config/Code/User/settings.json", "{\"chat.mcp.access\": ");

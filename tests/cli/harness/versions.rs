@@ -14,6 +14,7 @@ fn row(machine: &Machine, harness: &str, flags: &[&str]) -> Value {
     row
 }
 
+#[cfg(unix)]
 fn npm_install(machine: &Machine, prefix: &str, package: &str, version: &str) -> String {
     let folder = format!("{prefix}/node_modules/{package}");
     machine.write_json(
@@ -24,6 +25,7 @@ fn npm_install(machine: &Machine, prefix: &str, package: &str, version: &str) ->
     format!("{folder}/bin/cli")
 }
 
+#[cfg(unix)]
 #[test]
 fn a_version_is_read_from_the_path_of_an_installer() {
     for (harness, command, file) in [
@@ -43,6 +45,7 @@ fn a_version_is_read_from_the_path_of_an_installer() {
     assert_eq!(row(&machine, "claude-code", &[])["version"], Value::Null);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_package_is_found_through_a_link_or_a_script() {
     let machine = Machine::new();
@@ -56,6 +59,7 @@ fn a_package_is_found_through_a_link_or_a_script() {
     assert_eq!(row(&machine, "gemini-cli", &["--host-os", "windows"])["version"], "0.70.1");
 }
 
+#[cfg(unix)]
 #[test]
 fn the_nearest_recorded_release_is_used_and_named() {
     for (version, recorded, assumption) in [

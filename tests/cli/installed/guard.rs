@@ -1,5 +1,6 @@
 //! Nothing starts unasked, and a fresh clone runs none of its code.
 
+#[cfg(unix)]
 use std::os::unix::fs::{PermissionsExt, chown};
 
 use serde_json::json;
@@ -98,6 +99,7 @@ fn the_users_own_server_starts_outside_the_clone() {
     assert_eq!(report["harnesses"]["opencode"]["started_in_empty_folder"], true);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_users_server_that_the_clone_could_steer_is_skipped() {
     let machine = with_opencode(json!({
@@ -132,6 +134,7 @@ fn an_audit_calls_no_tool_and_edits_no_config() {
     assert_eq!(machine.read("@HOME@/.gemini/settings.json"), before);
 }
 
+#[cfg(unix)]
 #[test]
 fn only_root_refuses_what_another_user_can_write() {
     let is_root = rustix::process::geteuid().is_root();

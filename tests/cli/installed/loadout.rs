@@ -104,7 +104,7 @@ fn one_package_with_other_settings_is_not_loaded_twice_until_its_tools_say_so() 
         |path: &str| json!({"command": "npx", "args": ["db-mcp@1.0.0"], "env": {"DATA": path}});
     let machine =
         with_gemini(json!({"live": with_data("/live"), "staging": with_data("/staging")}));
-    machine.script("@BIN@/npx", "exec @SERVER@ db");
+    machine.mock_command("npx", "db");
 
     assert!(findings(&machine.run(&["installed", "--json"]).json(), "loaded-twice").is_empty());
     assert!(
@@ -201,6 +201,7 @@ fn the_grade_is_lints_and_covers_only_what_the_harness_exposes() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_broken_file_or_server_costs_only_itself() {
     let machine = with_gemini(json!({"good": stdio("good"), "bad": {"command": "crash"}}));

@@ -28,7 +28,7 @@ fn entries_that_share_a_name_or_a_package_share_a_row() {
         "docs": {"httpUrl": "https://gateway.example/docs"},
         "wiki": {"httpUrl": "https://gateway.example/wiki"},
     }));
-    machine.script("@BIN@/npx", "");
+    machine.mock_command("npx", "notes");
     add_cursor(
         &machine,
         json!({"browser": npx(&["web-mcp@2.0.0", "--headless"]), "docs": npx(&["docs-mcp@1.0.0"])}),

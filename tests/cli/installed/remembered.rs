@@ -9,7 +9,11 @@ use super::matrix::row;
 use super::{server, stdio, with_gemini};
 use crate::support::{Machine, token};
 
-const CACHE: &str = "@HOME@/.cache/toolscore/launches";
+const CACHE: &str = if cfg!(windows) {
+    "@HOME@/AppData/Local/toolscore/launches"
+} else {
+    "@HOME@/.cache/toolscore/launches"
+};
 
 pub fn cache_files(machine: &Machine) -> Vec<PathBuf> {
     let files = fs::read_dir(machine.path(CACHE)).into_iter().flatten();
@@ -120,6 +124,7 @@ fn the_cache_is_the_same_whatever_the_secrets() {
     assert_eq!((cache_files(&machine), before.len()), (before, 1));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_failure_is_remembered_until_its_config_is_edited() {
     let entry = |key| json!({"command": "crash", "env": {"API_KEY": token::opaque(key)}});

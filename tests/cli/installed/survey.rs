@@ -1,5 +1,6 @@
 //! `--all-projects` and `--all-users`.
 
+#[cfg(unix)]
 use std::os::unix::fs::{PermissionsExt, chown};
 
 use serde_json::{Value, json};
@@ -12,6 +13,7 @@ fn cursor_config(name: &str) -> Value {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it expects Unix paths or quotes")]
 fn all_projects_covers_those_that_harnesses_list_and_starts_nothing() {
     let machine = Machine::new();
     let trusted = json!({"hasTrustDialogAccepted": true, "enableAllProjectMcpServers": true});
@@ -43,6 +45,7 @@ fn all_projects_covers_those_that_harnesses_list_and_starts_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "--all-users needs Unix")]
 fn all_users_covers_every_home_folder() {
     let machine = Machine::new();
     machine.write_json("/home/first/.cursor/mcp.json", cursor_config("notes"));
@@ -55,6 +58,7 @@ fn all_users_covers_every_home_folder() {
 }
 
 /// Only root can hand files to other users. Anyone else must be told that it takes root.
+#[cfg(unix)]
 #[test]
 fn all_users_reads_only_what_each_user_could() {
     let machine = Machine::new();

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{stdio, with_gemini};
-use crate::support::Machine;
+use crate::support::{Machine, native};
 
 #[test]
 fn an_empty_machine_gets_the_places_searched() {
@@ -17,17 +17,18 @@ fn an_empty_machine_gets_the_places_searched() {
         "opencode.json",
         "~/.cursor/mcp.json",
     ] {
-        assert!(run.stdout.contains(place), "{place} in {}", run.stdout);
+        assert!(run.stdout.contains(&native(place)), "{place} in {}", run.stdout);
     }
 }
 
 #[test]
 fn verbose_says_what_would_start_and_from_where() {
     let machine = with_gemini(json!({"notes": {"command": "npx", "args": ["notes-mcp@1.0.0"]}}));
+    machine.mock_command("npx", "notes");
 
     let run = machine.run(&["--verbose"]).exits(0);
     assert!(
-        run.stdout.contains("- notes: `npx notes-mcp@1.0.0` from ~/.gemini/settings.json"),
+        run.stdout.contains(&native("- notes: `npx notes-mcp@1.0.0` from ~/.gemini/settings.json")),
         "{}",
         run.stdout
     );
@@ -38,12 +39,16 @@ fn verbose_says_what_would_start_and_from_where() {
 fn each_command_of_one_server_is_shown() {
     let servers = |spec| json!({"notes": {"command": "npx", "args": [spec]}});
     let machine = with_gemini(servers("notes-mcp@1.0.0"));
+    machine.mock_command("npx", "notes");
     machine
         .write_json("@HOME@/.cursor/mcp.json", json!({"mcpServers": servers("notes-mcp@2.0.0")}));
 
     let report = machine.run(&["--verbose"]).stdout;
 
-    assert!(report.contains("- notes: `npx notes-mcp@2.0.0` from ~/.cursor/mcp.json"), "{report}");
+    assert!(
+        report.contains(&native("- notes: `npx notes-mcp@2.0.0` from ~/.cursor/mcp.json")),
+        "{report}"
+    );
 }
 
 #[test]

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{AFTER_VALUE, BEFORE_VALUE, Bench, on, send};
 
+#[cfg(unix)]
 #[test]
 fn a_command_that_cannot_start_says_why() {
     let mut bench = Bench::new();
@@ -18,6 +19,7 @@ fn a_command_that_cannot_start_says_why() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it runs a Unix program")]
 fn a_crash_is_named_with_the_end_of_stderr() {
     let last_words = json!([{"repeat-stderr": ["starting\n", 100_000]}, {"stderr": "no database\n"}, {"exit": 3}]);
     let mut bench = Bench::new();

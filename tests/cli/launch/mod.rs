@@ -2,7 +2,9 @@
 
 mod clients;
 mod hostile;
+#[cfg(unix)]
 mod limits;
+#[cfg(unix)]
 mod processes;
 mod protocol;
 mod remote;

@@ -55,6 +55,7 @@ fn a_server_that_the_probe_upsets_gets_one_fresh_start() {
 
 /// Together, since each takes ten seconds.
 #[test]
+#[cfg_attr(windows, ignore = "it runs a Unix program")]
 fn silence_after_the_probe_or_from_a_header_helper_is_outlasted() {
     let mut bench = Bench::new();
     bench.stdio("deaf", on("server/discover", json!([])));
@@ -71,6 +72,7 @@ fn silence_after_the_probe_or_from_a_header_helper_is_outlasted() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it expects Unix paths or quotes")]
 fn roots_are_the_working_folder_and_other_requests_are_declined() {
     let ask = |method: &str| send(json!({"id": method, "method": method}));
     let methods = ["roots/list", "ping", "elicitation/create", "sampling/createMessage"];

@@ -236,6 +236,7 @@ fn a_proxy_is_used_and_its_failures_are_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it runs a Unix program")]
 fn a_header_helper_replaces_headers_unless_it_fails() {
     let (fixed, fresh) = (token::opaque("fixed"), token::opaque("fresh"));
     let mut bench = Bench::new();

@@ -133,6 +133,7 @@ fn a_part_that_is_not_assessed_is_left_out_of_the_weights() {
     assert!(run(&machine, &[]).stdout.contains("not assessed, so left out"));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_crash_replaces_an_earlier_card_and_is_not_taken_for_a_login() {
     let machine = crate::support::Machine::new();

@@ -93,6 +93,7 @@ proptest! {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it expects Unix paths or quotes")]
 fn only_the_password_is_hidden() {
     for position in POSITIONS {
         let expected = line(position, REDACTED).into_iter().map(|word| match word.contains(' ') {
@@ -104,6 +105,7 @@ fn only_the_password_is_hidden() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it expects Unix paths or quotes")]
 fn command_lines_are_shown_but_for_what_is_marked() {
     let lines = include_str!("../../../fixtures/command-lines.txt").lines();
     let mut wrong = Vec::new();

@@ -27,6 +27,7 @@ fn assert_clean_in_every_format(machine: &Machine, detector: &Detector, args: &[
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn no_command_shows_a_planted_secret_in_any_format() {
     let machine = Machine::new();
@@ -48,6 +49,7 @@ fn no_command_shows_a_planted_secret_in_any_format() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn the_debug_log_names_files_and_causes_and_no_secret() {
     let machine = Machine::new();
@@ -67,6 +69,7 @@ fn the_debug_log_names_files_and_causes_and_no_secret() {
     run.json();
 }
 
+#[cfg(unix)]
 #[test]
 fn the_planted_servers_are_heard_and_the_detector_sees_each_form() {
     let machine = Machine::new();
@@ -103,6 +106,7 @@ fn the_planted_servers_are_heard_and_the_detector_sees_each_form() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn changing_only_the_secrets_leaves_the_report_the_same() {
     let machine = Machine::new();

@@ -13,6 +13,7 @@ pub struct Planted<'m> {
     pub detector: Detector,
 }
 
+#[cfg(unix)]
 impl<'m> Planted<'m> {
     pub fn on(machine: &'m Machine, edition: usize) -> Self {
         let mut planted =

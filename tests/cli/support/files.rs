@@ -48,6 +48,14 @@ impl Machine {
         self
     }
 
+    /// A command on `PATH` that ignores its arguments and starts the mock server with `tag`.
+    pub fn mock_command(&self, name: &str, tag: &str) -> &Self {
+        #[cfg(unix)]
+        return self.script(&format!("@BIN@/{name}"), &format!("exec @SERVER@ {tag}"));
+        #[cfg(windows)]
+        self.write(&format!("@BIN@/{name}.cmd"), format!("@\"@SERVER@\" {tag}\r\n"))
+    }
+
     /// Puts `toolscore` on the machine's `PATH`, for scripts, where any user can run it.
     #[cfg(unix)]
     pub fn install_toolscore(&self) -> &Self {

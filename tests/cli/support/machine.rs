@@ -99,7 +99,9 @@ impl Machine {
     /// Puts the placeholders back, which makes output the same from run to run.
     pub fn unfill(&self, text: &str) -> String {
         let replace = |text: String, (name, place): (&str, String)| text.replace(&place, name);
-        self.places().into_iter().fold(text.to_owned(), replace)
+        // A report for Windows has backslashes, which JSON doubles.
+        let text = if cfg!(windows) { text.replace(r"\\", "/") } else { text.to_owned() };
+        self.places().into_iter().fold(text, replace)
     }
 
     /// The root comes last, since the other paths contain it.
@@ -146,7 +148,10 @@ impl Machine {
     /// toolscore, ready to spawn, for tests that send signals or talk to it.
     pub fn command(&self, args: &[&str]) -> Command {
         let (flags, rest) = args.split_at(args.iter().take_while(|arg| **arg != "--").count());
-        let args = flags.iter().chain(&["--system-root", "@ROOT@"]).chain(rest);
+        // On macOS too, a machine has the folders of Linux unless its test asks for others.
+        let has_os = flags.iter().any(|flag| flag.starts_with("--host-os"));
+        let os = (cfg!(target_os = "macos") && !has_os).then_some(&"--host-os=linux");
+        let args = flags.iter().chain(&["--system-root", "@ROOT@"]).chain(os).chain(rest);
         let mut command = self.program(env!("CARGO_BIN_EXE_toolscore"));
         command.args(args.map(|arg| self.fill(arg)));
         command

@@ -26,3 +26,8 @@ pub mod token;
 pub use lab::Lab;
 pub use machine::Machine;
 pub use run::Run;
+
+/// Text with the slashes of its paths as this system's reports have them.
+pub fn native(text: &str) -> String {
+    text.replace('/', std::path::MAIN_SEPARATOR_STR)
+}

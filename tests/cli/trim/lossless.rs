@@ -43,6 +43,7 @@ fn the_twin_that_other_projects_have_too_stays() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it runs a Unix program")]
 fn only_a_certain_failure_is_dead() {
     let machine = gemini(json!({"mcpServers": {
         "gone": {"command": "no-such-program"},

@@ -1,6 +1,7 @@
 //! The changes themselves: files, steps and secrets.
 
 use super::*;
+use crate::support::native;
 use crate::support::token;
 
 #[test]
@@ -18,10 +19,11 @@ fn the_text_report_holds_each_snippet_whole_and_edits_nothing() {
         let alone = machine.run(&["trim", "--launch", "--read-only", "--harness", harness]).stdout;
         assert!(alone.contains(&indented), "{indented}\nis missing from\n{alone}");
     }
-    assert!(text.contains("Merge into ~/.codex/config.toml:"), "{text}");
+    assert!(text.contains(&native("Merge into ~/.codex/config.toml:")), "{text}");
     assert_eq!(machine.read(GEMINI), settings);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_file_that_is_missing_linked_or_commented_is_predicted_too() {
     let machine = stocked();

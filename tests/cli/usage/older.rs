@@ -52,6 +52,7 @@ fn a_compressed_rollout_is_read() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it expects Unix paths or quotes")]
 fn an_old_gemini_session_is_one_document_and_its_copy_counts_once() {
     use sha2::Digest;
     let machine = Machine::new();

@@ -142,6 +142,7 @@ fn an_ignored_finding_is_not_fixed() {
     assert_eq!(machine.read(MCP_JSON), UNTYPED);
 }
 
+#[cfg(unix)]
 #[test]
 fn why_fixes_its_own_server_and_installed_the_rest() {
     let machine = three_harnesses();

@@ -13,13 +13,17 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::installed::stdio;
-use crate::support::Machine;
+use crate::support::{Machine, native};
 
 const CLAUDE: &str = "@HOME@/.claude.json";
 const CODEX: &str = "@HOME@/.codex/config.toml";
 const GEMINI: &str = "@HOME@/.gemini/settings.json";
 const MCP_JSON: &str = "@PROJECT@/.mcp.json";
-const JOURNAL: &str = "@HOME@/.local/state/toolscore/undo";
+const JOURNAL: &str = if cfg!(windows) {
+    "@HOME@/AppData/Local/toolscore/undo"
+} else {
+    "@HOME@/.local/state/toolscore/undo"
+};
 const DROP: [&str; 4] = ["trim", "--drop", "docs", "--apply"];
 const UNTYPED: &str = "{\"mcpServers\": {\"docs\": {\"url\": \"https://docs.example/mcp\"}}}\n";
 
@@ -69,7 +73,7 @@ fn a_trim_is_written_only_when_asked_and_loads_as_predicted() {
 
     assert!(
         run.stdout.starts_with("Applied. ")
-            && run.stdout.contains("Written to ~/.codex/config.toml."),
+            && run.stdout.contains(&native("Written to ~/.codex/config.toml.")),
         "{run}"
     );
     let audit = machine.run(&["--launch", "--json"]).json();

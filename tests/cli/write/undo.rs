@@ -40,7 +40,10 @@ fn later_changes_to_other_keys_and_items_stay() {
 
     let run = machine.run(&["undo"]).exits(0);
 
-    assert!(run.stdout.contains("~/.claude.json keeps the changes made to it since."), "{run}");
+    assert!(
+        run.stdout.contains(&native("~/.claude.json keeps the changes made to it since.")),
+        "{run}"
+    );
     let state = parsed(&machine, CLAUDE);
     assert_eq!(
         (&state["numStartups"], state.to_string().contains("disabledMcpServers")),

@@ -52,13 +52,17 @@ pub trait Harness: Sync {
     /// a clause such as ``write `${API_KEY}` ``.
     fn variable_advice(&self, setting: &Setting, variable: &str) -> String;
 
-    /// How to give a server a variable of the session that it does not inherit: an imperative
+    /// How to give a server variables of the session that it does not inherit: an imperative
     /// sentence without a full stop.
-    fn inheritance_advice(&self, entry: &Entry, variable: &str) -> String {
-        let (name, at) = (variable.to_owned(), entry.at.clone());
+    fn inheritance_advice(&self, entry: &Entry, variables: &[&str]) -> String {
+        let first = variables.first().copied().unwrap_or_default();
+        let (name, at) = (first.to_owned(), entry.at.clone());
         let setting = Setting { field: Field::Env, name, value: "".into(), at };
-        let value = self.variable_advice(&setting, variable);
-        format!("Add it to the entry's `env`, and as its value {value}")
+        let value = self.variable_advice(&setting, first);
+        match variables.len() {
+            1 => format!("Add it to the entry's `env`, and as its value {value}"),
+            _ => format!("Add each to the entry's `env` as for `{first}`, where you {value}"),
+        }
     }
 
     /// The folders for which the harness's own state holds a server of this name.

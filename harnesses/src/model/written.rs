@@ -15,6 +15,8 @@ pub struct Written {
     pub settings: Vec<Setting>,
     /// It names variables whose values are sent as headers.
     pub refers_to_credentials: bool,
+    /// It has `env_vars`, a list of variables to pass on.
+    pub lists_variables: bool,
     pub timeouts: Vec<Timeout>,
     says_sse: bool,
 }
@@ -83,7 +85,9 @@ impl Written {
         let credential_keys = ["bearer_token_env_var", "env_http_headers"];
         let refers_to_credentials = credential_keys.iter().any(|key| definition.get(key).is_some());
         let says_sse = definition.text("type") == Some("sse");
-        let mut written = Self { refers_to_credentials, says_sse, ..Self::default() };
+        let lists_variables = definition.get("env_vars").is_some();
+        let mut written =
+            Self { refers_to_credentials, lists_variables, says_sse, ..Self::default() };
         written.read(definition);
         written
     }

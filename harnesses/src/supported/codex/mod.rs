@@ -104,8 +104,13 @@ impl Harness for Codex {
         }
     }
 
-    fn inheritance_advice(&self, _: &Entry, variable: &str) -> String {
-        format!("Add `env_vars = [\"{variable}\"]` to the entry")
+    fn inheritance_advice(&self, entry: &Entry, variables: &[&str]) -> String {
+        let items = format!("\"{}\"", variables.join("\", \""));
+        // A second `env_vars` would keep Codex from starting.
+        match entry.written.lists_variables {
+            true => format!("Add `{items}` to the entry's `env_vars`"),
+            false => format!("Add `env_vars = [{items}]` to the entry"),
+        }
     }
 
     fn known_projects(&self, host: &Host) -> Vec<PathBuf> {

@@ -2,6 +2,7 @@
 //! the advice says who asked.
 
 use harnesses::model::placeholder::is_name_character;
+use indexmap::IndexSet;
 
 use crate::audit::diagnosis::evidence::has_any;
 use crate::audit::diagnosis::{Diagnosis, Evidence, Kind};
@@ -36,7 +37,7 @@ pub fn examine(evidence: &Evidence) -> Option<Diagnosis> {
     let mut asked = all(evidence);
     asked.retain(|(name, _)| process.env.get(name).is_none());
     let withheld = asked.iter().find(|(name, _)| evidence.withholds(name));
-    let Some((name, line)) = withheld else {
+    let Some((_, line)) = withheld else {
         // A warning about an optional setting is not why a server fails.
         let error = evidence.failed()?.error_line.as_ref();
         let is_error = |line: &Safe| {
@@ -51,13 +52,17 @@ pub fn examine(evidence: &Evidence) -> Option<Diagnosis> {
         return Some(Diagnosis::fails(message, fix).shown_by(line.clone()));
     };
     let harness = evidence.harness_name();
+    // One line often asks for several, and the server would fail again without the others.
+    let together = asked.iter().filter(|(name, other)| other == line && evidence.withholds(name));
+    let names: IndexSet<&str> = together.map(|(name, _)| name.as_str()).collect();
+    let names = Vec::from_iter(names);
+    let (shown, (is, it)) =
+        (names.join("` and `"), if names.len() > 1 { ("are", "them") } else { ("is", "it") });
     let message = format!(
-        "the server asks for `{name}`, which is set here, but {harness} does not pass it on"
+        "the server asks for `{shown}`, which {is} set here, but {harness} does not pass {it} on"
     );
-    let fix = format!(
-        "{}, if you trust the server with it",
-        evidence.harness.inheritance_advice(evidence.entry, name)
-    );
+    let advice = evidence.harness.inheritance_advice(evidence.entry, &names);
+    let fix = format!("{advice}, if you trust the server with {it}");
     let diagnosis = match evidence.failed() {
         Some(_) => Diagnosis::fails(message, fix),
         None => Diagnosis::impairs(Kind::WithheldVariable, message, fix),

@@ -57,7 +57,7 @@ const NEEDS: [Need; 6] = [
 ];
 
 pub fn examine(evidence: &Evidence) -> Option<Diagnosis> {
-    let advice = |name: &str| evidence.harness.inheritance_advice(evidence.entry, name);
+    let advice = |name: &str| evidence.harness.inheritance_advice(evidence.entry, &[name]);
     let harness = evidence.harness_name();
     let withheld = NEEDS.iter().filter_map(|need| {
         let name = need.variables.iter().find(|name| evidence.withholds(name))?;

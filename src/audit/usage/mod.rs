@@ -81,9 +81,9 @@ impl Usage {
         let records = parts.reduce(empty, Records::merged);
         let gap = match (records.period, records.unreadable.is_empty()) {
             (Some(_), _) => None,
-            (None, false) => Some("its records could not be read"),
-            (None, true) if since.is_some() => Some("it has no records in the period"),
-            (None, true) => Some("it has no records"),
+            (None, false) => Some("the records could not be read"),
+            (None, true) if since.is_some() => Some("there are no records in the period"),
+            (None, true) => Some("there are no records"),
         };
         let count = |(server, sessions): (&String, &HashSet<_>)| {
             (server.clone(), sessions.iter().filter(|id| records.sessions.contains_key(id)).count())
@@ -177,7 +177,7 @@ impl Usage {
             _ if let Some(gap) = self.gap => Use::Unknown(gap),
             _ if !self.is_mostly_read => Use::Unknown("some records could not be read"),
             _ if self.offered_in(&entry.name) == Some(0) => {
-                Use::Unknown("no conversation was offered it")
+                Use::Unknown("not loaded in any recorded conversation")
             }
             _ if self.ambiguous.contains(&entry.name) => {
                 Use::Unknown("its tools' names look like another server's")

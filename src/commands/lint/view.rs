@@ -113,9 +113,7 @@ impl Lint {
         let sizes =
             safe!("{} for tools and {} for instructions: ", tools, number(footprint.instructions));
         let band = tone.of(footprint.band.label());
-        doc.paragraph(
-            Line::from(sizes).then(band).then(safe!(" band ({}).", footprint.band.range())),
-        );
+        doc.paragraph(Line::from(sizes).then(band).then(safe!(" ({}).", footprint.band.range())));
         let numbers = ["Tools", "In every request", "If all loaded"].map(Column::number);
         let rows = self.harnesses.iter().filter(|cost| detail.is_all() || cost.always_listed).map(
             |cost| {

@@ -93,7 +93,7 @@ fn options(doc: &mut Doc, report: &Trim) {
         Some("Tokens saved in every request.".into()),
         unused.map(|option| safe!("--unused switches off {}.", some_of(&option.servers, 5))),
     ];
-    let columns = [Column::text("Add to `trim`")].into_iter().chain(columns).collect();
+    let columns = [Column::text("To save more, add")].into_iter().chain(columns).collect();
     doc.captioned_table(columns, report.options.iter().map(row), caption);
 }
 

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::report::{HarnessUse, ServerUse, UsageReport};
 use crate::audit::usage::Tally;
+use crate::base::group::grouped;
 use crate::base::prose::{ago, counted, estimate, harness_name, known, listed, number};
 use crate::base::redact::{Safe, safe};
 use crate::render::common::{bar, see_the_rest, tokens_caption};
@@ -83,9 +84,12 @@ impl UsageReport {
             cells
         };
         let shown = detail.first(SERVERS, servers);
-        let unknown = shown.iter().filter_map(|server| {
-            Some(safe!("{}: {}.", server.server.cut(22), server.unknown.as_ref()?))
-        });
+        let unknown = grouped(
+            shown
+                .iter()
+                .filter_map(|server| Some((server.unknown.as_ref()?, server.server.cut(22)))),
+        );
+        let unknown = unknown.iter().map(|(reason, names)| safe!("{}: {}.", listed(names), reason));
         let caption = [
             servers.is_empty().then(|| "It has no MCP server.".into()),
             shown

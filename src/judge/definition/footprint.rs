@@ -76,10 +76,10 @@ impl Band {
 
     pub fn label(self) -> &'static str {
         match self {
-            Self::Green => "green",
-            Self::Yellow => "yellow",
-            Self::Orange => "orange",
-            Self::Red => "red",
+            Self::Green => "small",
+            Self::Yellow => "medium",
+            Self::Orange => "large",
+            Self::Red => "very large",
         }
     }
 }

@@ -22,7 +22,7 @@ pub struct Group {
 pub const GROUPS: &[Group] = &[
     Group { title: "Config", rules: config::RULES, for_authors: false },
     Group { title: "Policy", rules: policy::RULES, for_authors: false },
-    Group { title: "Loadout", rules: loadout::RULES, for_authors: false },
+    Group { title: "Combination", rules: loadout::RULES, for_authors: false },
     Group { title: "Tool", rules: tool::RULES, for_authors: true },
     Group { title: "Server", rules: server::RULES, for_authors: true },
     Group { title: "Safety", rules: safety::RULES, for_authors: false },

@@ -101,7 +101,7 @@ impl dyn Harness {
 }
 
 /// The settings of one session that act on tools: filters, permissions, deferral, the model.
-pub trait Session {
+pub trait Session: Send + Sync {
     /// The model that the harness is set to use, else its default. `None` if no file tells.
     fn model(&self) -> Option<&str> {
         None

@@ -7,7 +7,7 @@ use harnesses::reading::Setup;
 use harnesses::{Harness, Host};
 use secrecy::SecretString;
 
-use super::diagnosis::{Diagnosis, Evidence, diagnose};
+use super::diagnosis::{Diagnosis, Evidence, Program, diagnose};
 use crate::base::debug;
 use crate::base::redact::{Mask, safe, shapes};
 
@@ -96,8 +96,7 @@ fn diagnoses(harness: &'static dyn Harness, setup: &Setup) -> Vec<Diagnosis> {
                 problems,
                 host: None,
                 attempt: None,
-                program: None,
-                shebang: None,
+                program: Program::default(),
             },
         )
     };

@@ -11,14 +11,13 @@ use serde_json::Value;
 
 use super::config::Config;
 use super::cost::Cost;
-use super::diagnosis::Diagnosis;
+use super::diagnosis::{Diagnosis, Programs};
 use super::duplicates::{self, Duplicate};
 use super::outcome::{EntryOutcome, Examiner};
 use super::plan::{HarnessPlan, Step};
 use super::request::Request;
 use super::status::Status;
 use super::tokens::Counter;
-use crate::base::parallel;
 use crate::base::redact::Mask;
 use crate::mcp::catalog::Listed;
 
@@ -79,7 +78,8 @@ impl Loadout {
         let HarnessPlan { mut config, steps } = plan;
         let used_empty_folder =
             steps.iter().any(|step| matches!(step, Step::Run { in_empty_folder: true, .. }));
-        let examiner = Examiner { host, request, config: &config, results };
+        let programs = Programs::default();
+        let mut examiner = Examiner { host, request, config: &config, results, programs };
         let (mut outcomes, mut diagnoses) = (Vec::new(), Vec::new());
         for (id, step) in steps.iter().enumerate() {
             outcomes.push(examiner.outcome(id, step, &mut diagnoses));
@@ -114,13 +114,12 @@ impl Loadout {
             return;
         }
         self.offer = self.config.session.offer(&self.connected());
-        let counter = &self.config.counter;
-        let cost = |tool: &_| Cost::of_tool(tool, counter);
-        // Remembered counts take less time than starting threads.
-        self.tool_costs = match counter.known.is_empty() {
-            true => parallel::map(&self.offer.tools, cost),
-            false => self.offer.tools.iter().map(cost).collect(),
-        };
+        let counter = &mut self.config.counter;
+        if counter.known.is_empty() {
+            counter.learn(&Vec::from_iter(self.offer.tools.iter().flat_map(Offered::wires)));
+        }
+        self.tool_costs =
+            self.offer.tools.iter().map(|tool| Cost::of_tool(tool, counter)).collect();
         self.cost = attribute_costs(&self.offer, &self.tool_costs, counter, &mut self.members);
     }
 

@@ -30,6 +30,7 @@ use std::path::PathBuf;
 
 use harnesses::Host;
 use harnesses::model::entry::Entry;
+use rayon::prelude::*;
 use tempfile::TempDir;
 
 pub use cost::Cost;
@@ -99,8 +100,8 @@ impl Audit {
     /// and gates judge only what this run saw, so they must run before this.
     pub fn recall(&mut self, mask: &Mask) {
         let cache = Cache::open(&self.host, &self.request, mask).filter(|_| !self.request.launch);
-        if let Some(cache) = cache {
-            self.loadouts.iter_mut().for_each(|loadout| cache.recall(loadout));
+        if let Some(cache) = cache.filter(Cache::exists) {
+            self.loadouts.par_iter_mut().for_each(|loadout| cache.recall(loadout));
         }
     }
 

@@ -6,7 +6,7 @@ use harnesses::Host;
 use harnesses::model::entry::EntryId;
 
 use super::config::Config;
-use super::diagnosis::{Attempt, Diagnosis, Effect, Evidence, Shebang, diagnose};
+use super::diagnosis::{Attempt, Diagnosis, Effect, Evidence, Programs, diagnose};
 use super::identity::Identity;
 use super::plan::Step;
 use super::request::Request;
@@ -57,12 +57,13 @@ pub(super) struct Examiner<'a> {
     pub config: &'a Config,
     /// The status of each of the plan's jobs.
     pub results: &'a [Status],
+    pub programs: Programs,
 }
 
 impl Examiner<'_> {
     /// Also adds to `diagnoses` all that was found wrong with the entry.
     pub fn outcome(
-        &self,
+        &mut self,
         id: EntryId,
         step: &Step,
         diagnoses: &mut Vec<Diagnosis>,
@@ -76,7 +77,9 @@ impl Examiner<'_> {
             Step::NoLaunch(_) => None,
         };
         let host = self.request.variables_known.then_some(self.host);
-        let program = host.zip(entry.process()).and_then(|(host, it)| it.find_program(host));
+        let program = host
+            .zip(entry.process())
+            .map(|(host, process)| self.programs.find(host, process).clone());
         let evidence = Evidence {
             harness: self.config.harness,
             entry,
@@ -84,8 +87,7 @@ impl Examiner<'_> {
             problems: &self.config.setup.problems,
             host,
             attempt,
-            shebang: host.zip(program.as_ref()).and_then(|(host, file)| Shebang::of(host, file)),
-            program,
+            program: program.unwrap_or_default(),
         };
         let found = diagnose(id, &evidence);
         let is_open =

@@ -1,13 +1,14 @@
 //! All writing to stdout, stderr and the `--out` file. It accepts only [`Safe`] text.
 #![allow(clippy::disallowed_methods)]
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
 use tempfile::NamedTempFile;
 use terminal_size::{Height, Width, terminal_size_of};
 use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
@@ -62,16 +63,8 @@ pub fn wrapping(width: usize) -> Options<'static> {
 
 pub const FILE_SCREEN: Screen = Screen { width: DEFAULT_WIDTH, lines: usize::MAX, color: false };
 
-/// A closed pipe is no error: the reader has what it wanted.
 pub fn print(text: &Safe) -> Result<()> {
-    let mut stdout = AutoStream::always(io::stdout().lock());
-    match stdout.write_all(text.as_str().as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(
-            format!("cannot write to stdout: {error}"),
-            "Write to a file with --out",
-        )),
-        _ => Ok(()),
-    }
+    Sink(None).write(text)
 }
 
 /// Output that is written in pieces, to stdout or to a file. The file appears only when it is
@@ -95,9 +88,37 @@ impl<'p> Sink<'p> {
         Ok(Self(Some(OutFile { path, draft })))
     }
 
+    pub fn screen(&self) -> Screen {
+        if self.0.is_some() { FILE_SCREEN } else { stdout_screen() }
+    }
+
     pub fn write(&mut self, text: &Safe) -> Result<()> {
-        let Some(OutFile { path, draft }) = &mut self.0 else { return print(text) };
-        draft.file.write_all(text.as_str().as_bytes()).map_err(|error| cannot_write(path, error))
+        self.send(|out| out.write_all(text.as_str().as_bytes()))
+    }
+
+    /// For a report only, whose strings are all [`Safe`]; clippy bans it elsewhere. The text is never
+    /// held whole, since it can be 70 MB.
+    pub fn write_json(&mut self, report: &impl Serialize) -> Result<()> {
+        self.send(|out| {
+            let mut out = BufWriter::with_capacity(64 << 10, out);
+            serde_json::to_writer_pretty(&mut out, report)?;
+            out.write_all(b"\n").and_then(|()| out.flush())
+        })
+    }
+
+    /// A closed pipe is no error: the reader has what it wanted.
+    fn send(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        if let Some(OutFile { path, draft }) = &mut self.0 {
+            return write(&mut draft.file).map_err(|error| cannot_write(path, error));
+        }
+        let mut stdout = AutoStream::always(io::stdout().lock());
+        match write(&mut stdout).and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(
+                format!("cannot write to stdout: {error}"),
+                "Write to a file with --out",
+            )),
+            _ => Ok(()),
+        }
     }
 
     pub fn finish(self) -> Result<()> {

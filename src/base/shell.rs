@@ -78,7 +78,9 @@ pub fn file_name(path: &str) -> &str {
 /// The file name of a command, without arguments written into it or a Windows ending.
 pub fn program_name(command: &str) -> String {
     // Never take the name from a URL or an assignment, whose last part could be a secret.
-    let holds_value = |text: &str| [" -", "=", "://"].iter().any(|mark| text.contains(mark));
+    let holds_value = |text: &str| {
+        text.contains([' ', '=', ':']) && [" -", "=", "://"].iter().any(|mark| text.contains(mark))
+    };
     let first = command.split(' ').find(|word| !holds_value(word)).unwrap_or_default();
     let is_path = first.contains(['/', '\\']) && !holds_value(command);
     let name = file_name(if is_path { command } else { first });

@@ -26,7 +26,10 @@ pub struct Evaluation {
 }
 
 pub fn audit(audit: &Audit, policy: &Policy, mask: &Mask) -> Evaluation {
-    let (reviews, overlaps) = (Reviews::new(audit), collisions::find(&audit.loadouts));
+    let (review, compare) = (|| Reviews::new(audit), || collisions::find(&audit.loadouts));
+    // Without a launch there are no tools, and so no reason to start threads.
+    let (reviews, overlaps) =
+        if audit.request.launch { rayon::join(review, compare) } else { (review(), compare()) };
     let findings = findings(audit, &policy.servers, &reviews, &overlaps);
     let request = &audit.request;
     let is_whole = request.only.is_empty() && !request.harnesses_named && request.variables_known;

@@ -18,8 +18,8 @@ pub use detail::Detail;
 pub use sarif::Sarif;
 
 use self::doc::Block;
-use crate::base::error::Exit;
-use crate::base::output::{FILE_SCREEN, Screen};
+use crate::base::error::{Error, Exit, Result};
+use crate::base::output::{FILE_SCREEN, Screen, Sink};
 use crate::base::redact::Safe;
 use crate::judge::policy::Gate;
 use crate::report::rows::Row;
@@ -82,7 +82,15 @@ pub trait Report: Serialize {
     }
 }
 
-/// `None` if the report has no such format.
+pub fn write(sink: &mut Sink, report: &impl Report, format: Format, verbose: bool) -> Result<()> {
+    if format == Format::Json {
+        #[allow(clippy::disallowed_methods, reason = "this is a report")]
+        return sink.write_json(report);
+    }
+    sink.write(&render(report, format, verbose, sink.screen()).ok_or_else(no_such_format)?)
+}
+
+/// `None` if the report has no such format, and for JSON, which only [`write`] gives.
 pub fn render(report: &impl Report, format: Format, verbose: bool, screen: Screen) -> Option<Safe> {
     let detail = if verbose { Detail::All } else { Detail::USUAL };
     let appendix = report.appendix();
@@ -91,24 +99,30 @@ pub fn render(report: &impl Report, format: Format, verbose: bool, screen: Scree
         Format::Text if appendix.blocks.is_empty() => one_screen(report, screen),
         Format::Text => one_screen(report, screen) + "\n" + &text::render(&appendix, screen),
         Format::Markdown => markdown::render(&report.view(detail).followed_by(appendix)),
-        Format::Json => serde_json::to_string_pretty(report).ok()? + "\n",
+        Format::Json => return None,
         Format::Html => html::render(&report.page().followed_by(appendix)),
         Format::Ndjson => return Some(ndjson(&report.rows()?)),
         Format::Sarif => format!("{:#}\n", report.sarif()?.to_json()),
     }))
 }
 
+pub fn no_such_format() -> Error {
+    Error::new(
+        "this command has no report in the format that --out implies",
+        "Choose one with --format",
+    )
+}
+
 /// The fullest layout that fits.
 fn one_screen<R: Report>(report: &R, screen: Screen) -> String {
     let fitting = |detail| {
-        let mut doc = report.view(detail);
-        let text = text::render(&doc, screen);
-        let lines = text.lines().count();
-        doc.blocks.retain(|block| !matches!(block, Block::Table(_)));
+        let doc = report.view(detail);
+        let prose = doc.blocks.iter().filter(|block| !matches!(block, Block::Table(_)));
         let is_short = screen.lines == FILE_SCREEN.lines
-            || lines <= R::PROSE_LINES
-            || text::render(&doc, screen).lines().count() <= R::PROSE_LINES;
-        (is_short && lines <= screen.lines).then_some(text)
+            || R::PROSE_LINES >= screen.lines
+            || text::render_blocks(prose, screen).lines().count() <= R::PROSE_LINES;
+        let text = is_short.then(|| text::render(&doc, screen));
+        text.filter(|text| text.lines().count() <= screen.lines)
     };
     let fullest = [10, 8, 6, 4, 2, 1].map(Detail::Tenths).into_iter().find_map(fitting);
     fullest.unwrap_or_else(|| text::render(&report.view(Detail::LEAST), screen))

@@ -15,9 +15,13 @@ const MIN_COLUMN: usize = 6;
 const MAX_UNBROKEN: usize = 16;
 
 pub fn render(doc: &Doc, screen: Screen) -> String {
+    render_blocks(&doc.blocks, screen)
+}
+
+pub fn render_blocks<'d>(blocks: impl IntoIterator<Item = &'d Block>, screen: Screen) -> String {
     let mut writer = Writer { screen, lines: Vec::new() };
     let mut after_heading = true;
-    for block in &doc.blocks {
+    for block in blocks {
         if !after_heading {
             writer.lines.push(String::new());
         }

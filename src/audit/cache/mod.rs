@@ -13,6 +13,7 @@ use harnesses::host::{Disk, Files};
 use harnesses::model::entry::{Entry, EntryId};
 use harnesses::model::offer::Catalogue;
 use jiff::{SignedDuration, Timestamp};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::status::{PastFailure, Remembered, Status};
@@ -53,12 +54,17 @@ impl<'a> Cache<'a> {
         is_wanted.then(|| Self { folder, host, mask, now: Timestamp::now() })
     }
 
+    /// Whether any launch was ever stored.
+    pub fn exists(&self) -> bool {
+        self.folder.is_dir()
+    }
+
     /// Stores the result of each of the loadout's launches.
     pub fn store(&self, loadout: &Loadout) {
-        for (id, entry) in loadout.entries().iter().enumerate() {
+        loadout.entries().par_iter().enumerate().for_each(|(id, entry)| {
             let Some((stored, path)) = self.to_store(loadout, id).zip(self.path(loadout, entry))
             else {
-                continue;
+                return;
             };
             let written = match serde_json::to_vec(&stored) {
                 Ok(bytes) if bytes.len() <= MAX_FILE_BYTES => private::write(&path, &bytes),
@@ -69,7 +75,7 @@ impl<'a> Cache<'a> {
                     safe!("cannot remember a launch: {}", self.mask.line(&error.to_string()))
                 });
             }
-        }
+        });
     }
 
     fn to_store<'l>(&self, loadout: &'l Loadout, id: EntryId) -> Option<Stored<'l>> {

@@ -1,6 +1,5 @@
 //! What a cause looks at, and the words in which it gives a fix.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use harnesses::document::{Diagnostic, FileFormat, Location};
@@ -11,7 +10,7 @@ use harnesses::model::written::Setting;
 use harnesses::{Harness, Host};
 use serde_json::Value;
 
-use super::Shebang;
+use super::Program;
 use crate::audit::Status;
 use crate::audit::identity::{Identity, Source};
 use crate::base::redact::Safe;
@@ -30,9 +29,8 @@ pub struct Evidence<'a> {
     /// `None` for a file that is judged alone, and for another user's session.
     pub host: Option<&'a Host>,
     pub attempt: Option<Attempt<'a>>,
-    /// The file that would run, which most causes ask for.
-    pub program: Option<PathBuf>,
-    pub shebang: Option<Shebang>,
+    /// Empty where there is no host.
+    pub program: Program,
 }
 
 /// A launch that toolscore made.

@@ -14,7 +14,7 @@ use harnesses::model::entry::EntryId;
 
 use crate::base::redact::Safe;
 pub use evidence::{Attempt, Evidence};
-pub use program::Shebang;
+pub use program::{Program, Programs};
 
 #[derive(Clone)]
 pub struct Diagnosis {

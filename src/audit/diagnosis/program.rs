@@ -1,5 +1,6 @@
 //! What the file system shows of a server's program.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -18,10 +19,49 @@ const FIRST_LINE_BYTES: u64 = 512;
 pub const SOURCE_ENDINGS: [&str; 9] = ["js", "mjs", "cjs", "ts", "py", "rb", "php", "jar", "sh"];
 
 /// The first line of a script, after its `#!`.
+#[derive(Clone)]
 pub struct Shebang {
     /// A path, or a name that `env` looks up.
     pub interpreter: String,
     pub ends_in_carriage_return: bool,
+}
+
+/// What a process would run.
+#[derive(Clone, Default)]
+pub struct Program {
+    pub file: Option<PathBuf>,
+    pub shebang: Option<Shebang>,
+    pub lacks_interpreter: bool,
+}
+
+/// Looks each program up once, since most entries start with the same few, such as `npx`.
+#[derive(Default)]
+pub struct Programs(HashMap<Search, Program>);
+
+/// All that a lookup depends on.
+#[derive(PartialEq, Eq, Hash)]
+struct Search {
+    program: String,
+    folder: Option<PathBuf>,
+    variables: [Option<String>; 2],
+}
+
+impl Programs {
+    pub fn find(&mut self, host: &Host, process: &Process) -> &Program {
+        let search = Search {
+            program: process.program().to_owned(),
+            folder: process.folder.clone(),
+            variables: ["PATH", "PATHEXT"].map(|name| process.env.get(name).map(str::to_owned)),
+        };
+        self.0.entry(search).or_insert_with(|| {
+            let file = process.find_program(host);
+            let shebang = file.as_ref().and_then(|file| Shebang::of(host, file));
+            let lacks_interpreter = shebang
+                .as_ref()
+                .is_some_and(|line| find_beside(host, process, &line.interpreter).is_none());
+            Program { file, shebang, lacks_interpreter }
+        })
+    }
 }
 
 impl Shebang {
@@ -40,7 +80,7 @@ impl Shebang {
 
 /// The server's process, if its program cannot be found.
 pub fn missing<'a>(evidence: &Evidence<'a>) -> Option<(&'a Host, &'a Process)> {
-    evidence.local().filter(|_| evidence.program.is_none())
+    evidence.local().filter(|_| evidence.program.file.is_none())
 }
 
 /// Where `process` would find another program.

@@ -7,6 +7,7 @@ use foldhash::quality::FixedState;
 use harnesses::model::offer::Wire;
 
 use super::{Basis, Count};
+use crate::base::parallel;
 
 /// Counts, by a hash of the basis and the text.
 pub type KnownCounts = HashMap<u64, Count>;
@@ -24,6 +25,12 @@ impl Counter {
     pub fn count(&self, wire: &Wire) -> Count {
         let known = (!self.known.is_empty()).then(|| self.known.get(&self.hash(wire)));
         known.flatten().copied().unwrap_or_else(|| self.basis.count(wire))
+    }
+
+    /// Counts `wires` on all cores, and keeps the counts.
+    pub fn learn(&mut self, wires: &[&Wire]) {
+        let counts = parallel::map(wires, |wire| (self.hash(wire), self.basis.count(wire)));
+        self.known.extend(counts);
     }
 
     /// What a later counter needs in order to count `wires`.

@@ -7,11 +7,11 @@ use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::parser::ValueSource::CommandLine;
 use clap::{ArgMatches, ValueEnum};
 
-use crate::base::error::{Error, Exit, Result};
+use crate::base::error::{Exit, Result};
 use crate::base::output;
 use crate::mcp;
 use crate::render::doc::Doc;
-use crate::render::{self, Detail, Format, Report, findings, render};
+use crate::render::{self, Detail, Format, Report, findings, no_such_format};
 
 /// `R` is the command's report, which decides the formats on offer.
 #[derive(clap::Args)]
@@ -53,11 +53,8 @@ impl<R: Report> OutputArgs<R> {
 
     /// Writes the report, and returns the command's exit code.
     pub fn emit(&self, report: &impl Report) -> Result<Exit> {
-        let screen = if self.out.is_some() { output::FILE_SCREEN } else { output::stdout_screen() };
-        let text =
-            render(report, self.format(), self.verbose, screen).ok_or_else(no_such_format)?;
         let mut sink = self.sink()?;
-        sink.write(&text)?;
+        render::write(&mut sink, report, self.format(), self.verbose)?;
         sink.finish()?;
         // A scheduled run stays quiet, but a log must say why a step failed.
         if self.out.is_some() && (report.exit() != Exit::Done || output::stderr_is_terminal()) {
@@ -91,13 +88,6 @@ pub fn check_ending(command: &clap::Command, flags: &ArgMatches) -> Result<()> {
 
 fn by_ending(file: &Path) -> Option<Format> {
     Format::from_str(file.extension()?.to_str()?, true).ok()
-}
-
-fn no_such_format() -> Error {
-    Error::new(
-        "this command has no report in the format that --out implies",
-        "Choose one with --format",
-    )
 }
 
 pub fn tell_gates(report: &impl Report) {

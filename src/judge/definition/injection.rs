@@ -2,7 +2,9 @@
 //! together, since either alone is everyday documentation.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
+use aho_corasick::AhoCorasick;
 use unicode_normalization::UnicodeNormalization;
 
 use super::hidden::is_zero_width;
@@ -60,7 +62,7 @@ pub fn find(text: &str) -> Vec<&'static str> {
     } else {
         text.nfkc().filter(|character| !is_zero_width(*character)).collect()
     };
-    if !has_cue(&plain.to_ascii_lowercase()) {
+    if CUES.as_ref().is_some_and(|cues| !cues.is_match(&*plain)) {
         return Vec::new();
     }
     let lower = plain.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
@@ -83,10 +85,11 @@ pub fn find(text: &str) -> Vec<&'static str> {
 }
 
 /// Text that has none of these words is not judged at all.
-fn has_cue(lower: &str) -> bool {
-    let mut cues = PRIVATE_FILES.iter().chain(SYSTEM_TAGS.iter()).chain(IGNORING.iter());
-    lower.contains("user") || cues.any(|cue| lower.contains(cue))
-}
+static CUES: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+    let cues =
+        PRIVATE_FILES.iter().chain(SYSTEM_TAGS.iter()).chain(IGNORING.iter()).chain(["user"]);
+    AhoCorasick::builder().ascii_case_insensitive(true).build(cues).ok()
+});
 
 impl Sentence<'_> {
     fn uses(&self, verbs: &WordList) -> impl Iterator<Item = VerbUse<'_>> {

@@ -1,8 +1,6 @@
 //! Separates what a text says about its own tool from what could stand in any tool's.
 
-use std::collections::HashSet;
-
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::effect::is_verb;
 use super::schema::Parameter;
@@ -47,7 +45,7 @@ impl<'a> Repeated<'a> {
             let enough = if index == 0 { 1 } else { MIN_WORDS_ALONE };
             let mut specific = specific_words(sentence).zip(1..);
             self.tools_by_sentence.get(sentence) == Some(&1)
-                && specific.any(|(word, count)| count >= enough || named.contains(&word))
+                && specific.any(|(word, count)| count >= enough || named.contains(&*word))
         };
         let own = sentences(tool.description).enumerate().filter(is_own);
         Vec::from_iter(own.map(|(_, sentence)| sentence)).join("\n")
@@ -57,20 +55,30 @@ impl<'a> Repeated<'a> {
     pub fn explains(&self, text: &str, parameter: &Parameter) -> bool {
         let in_name = name_stems(parameter.name);
         let sharers = self.names_by_description.get(text).map_or(0, HashSet::len);
-        sharers < MAX_PARAMETER_NAMES && specific_words(text).any(|word| !in_name.contains(&word))
+        sharers < MAX_PARAMETER_NAMES
+            && specific_words(text).any(|word| !in_name.iter().any(|part| *part == word))
     }
 }
 
 /// Whether the description has no word in common with the tool's name and parameters, apart from
 /// the verb that opens it. That is harmless in a few tools, where synonyms explain it.
 pub fn is_unrelated(tool: &Tool) -> bool {
-    let root = |word: String| String::from_iter(word.chars().take(ROOT_LETTERS));
     let described = specific_words(tool.description).enumerate();
     let described = described.filter(|(index, word)| *index > 0 || !is_verb(word));
-    let roots: HashSet<String> = described.map(|(_, word)| root(word)).collect();
-    let of_parameters = tool.parameters.iter().flat_map(|parameter| {
-        name_stems(parameter.name).into_iter().chain(specific_words(parameter.description))
-    });
-    let mut named = name_stems(tool.name).into_iter().chain(of_parameters);
-    tool.is_english && !roots.is_empty() && !named.any(|word| roots.contains(&root(word)))
+    let roots: HashSet<Root> = described.map(|(_, word)| root(&word)).collect();
+    let is_described = |word: &str| roots.contains(&root(word));
+    let is_name_described = |name| name_stems(name).iter().any(|word| is_described(word));
+    let is_related = is_name_described(tool.name)
+        || tool.parameters.iter().any(|parameter| {
+            is_name_described(parameter.name)
+                || specific_words(parameter.description).any(|word| is_described(&word))
+        });
+    tool.is_english && !roots.is_empty() && !is_related
+}
+
+type Root = [Option<char>; ROOT_LETTERS];
+
+fn root(word: &str) -> Root {
+    let mut letters = word.chars();
+    std::array::from_fn(|_| letters.next())
 }

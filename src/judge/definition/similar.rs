@@ -5,7 +5,8 @@
 //! both. Each set is therefore indexed by its early words, and compared only with the sets that are
 //! indexed by the same word.
 
-use std::collections::{BTreeSet, HashMap};
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 
 use super::words::content_words;
 use crate::base::clusters::Clusters;
@@ -82,15 +83,27 @@ impl WordSet<'_> {
 
 /// The content words of each description as ascending numbers. A rarer word has a lower number.
 fn word_sets(descriptions: &[&str]) -> Vec<Vec<usize>> {
-    let mut counts = HashMap::new();
-    for word in descriptions.iter().flat_map(|text| content_words(text)) {
-        *counts.entry(word).or_insert(0_usize) += 1;
+    let mut counts: IndexMap<_, usize, RandomState> = IndexMap::default();
+    let mut count = |word| {
+        let entry = counts.entry(word);
+        let id = entry.index();
+        *entry.or_default() += 1;
+        id
+    };
+    let mut sets: Vec<Vec<usize>> =
+        descriptions.iter().map(|text| content_words(text).map(&mut count).collect()).collect();
+    let mut rarest_first = Vec::from_iter(0..counts.len());
+    rarest_first.sort_by_key(|id| counts[*id]);
+    let mut ranks = vec![0; counts.len()];
+    for (rank, id) in rarest_first.into_iter().enumerate() {
+        ranks[id] = rank;
     }
-    let mut rarest_first: Vec<_> = counts.keys().collect();
-    rarest_first.sort_by_key(|word| (counts[*word], *word));
-    let ranks: HashMap<_, usize> = rarest_first.into_iter().zip(0..).collect();
-    let ranked = |text| content_words(text).map(|word| ranks[&word]).collect::<BTreeSet<_>>();
-    descriptions.iter().map(|text| Vec::from_iter(ranked(text))).collect()
+    for set in &mut sets {
+        set.iter_mut().for_each(|word| *word = ranks[*word]);
+        set.sort_unstable();
+        set.dedup();
+    }
+    sets
 }
 
 /// For each word, the sets that have it among their early words, in the order of the input.

@@ -97,6 +97,15 @@ pub enum ExtraKind {
 }
 
 impl Offered {
+    /// Every text that is counted for it.
+    pub fn wires(&self) -> impl Iterator<Item = &Wire> {
+        let wires = match &self.fate {
+            Fate::Deferred { announcement, definition } => [Some(announcement), Some(definition)],
+            _ => [self.definition(), None],
+        };
+        wires.into_iter().flatten()
+    }
+
     pub fn new(server: usize, tool: usize, exposed_as: String, fate: Fate) -> Self {
         Self { server, tool, exposed_as, fate, pre_approved: None, diagnostics: Vec::new() }
     }
@@ -126,13 +135,9 @@ impl Offer {
     /// Every text that is counted for `server`, and those that belong to no server.
     pub fn wires_of(&self, server: usize) -> impl Iterator<Item = &Wire> {
         let tools = self.tools.iter().filter(move |tool| tool.server == server);
-        let of_tools = tools.flat_map(|tool| match &tool.fate {
-            Fate::Deferred { announcement, definition } => [Some(announcement), Some(definition)],
-            _ => [tool.definition(), None],
-        });
         let extras =
             self.extras.iter().filter(move |extra| extra.server.is_none_or(|own| own == server));
-        of_tools.flatten().chain(extras.map(|extra| &extra.wire))
+        tools.flat_map(Offered::wires).chain(extras.map(|extra| &extra.wire))
     }
 
     pub(crate) fn add_extra(&mut self, server: Option<usize>, kind: ExtraKind, wire: Wire) {

@@ -113,7 +113,7 @@ pub enum ToolLimit {
 }
 
 /// What a harness decides from its settings, beyond the keys of an entry.
-pub trait Rules {
+pub trait Rules: Send + Sync {
     /// See [`Session::model`](crate::harness::Session::model).
     fn model(&self) -> Option<&str> {
         None

@@ -10,7 +10,7 @@ pub fn examine(evidence: &Evidence) -> Option<Diagnosis> {
     if evidence.launching().has_shell_path || has_own_path || process.program_is_path(host.os) {
         return None;
     }
-    let found = evidence.program.clone().filter(|found| found.starts_with(&host.home))?;
+    let found = evidence.program.file.clone().filter(|found| found.starts_with(&host.home))?;
     let message = format!(
         "`{}` is found through your shell's PATH, which {} lacks when it is started from the desktop",
         process.program(),

@@ -1,15 +1,13 @@
 //! The interpreter that a script's first line names cannot be found.
 
 use super::off_path;
-use crate::audit::diagnosis::{Diagnosis, Evidence, program};
+use crate::audit::diagnosis::{Diagnosis, Evidence};
 use crate::base::prose::is_safe_to_paste;
 
 pub fn examine(evidence: &Evidence) -> Option<Diagnosis> {
     let (host, process) = evidence.local()?;
-    let name = &evidence.shebang.as_ref()?.interpreter;
-    if program::find_beside(host, process, name).is_some() {
-        return None;
-    }
+    let program = &evidence.program;
+    let name = &program.shebang.as_ref().filter(|_| program.lacks_interpreter)?.interpreter;
     let is_path = name.contains('/');
     let elsewhere = if is_path { None } else { off_path::find(host, process, name) };
     let fix = match elsewhere.as_deref().and_then(|found| found.parent()) {

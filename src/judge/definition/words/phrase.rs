@@ -11,11 +11,10 @@ impl PhraseList {
 
 /// Whether `phrase`, given as words with single spaces between, occurs in `words`.
 pub fn has_phrase(words: &[impl AsRef<str>], phrase: &str) -> bool {
-    (0..words.len()).any(|start| starts_with_phrase(&words[start..], phrase))
-}
-
-fn starts_with_phrase(words: &[impl AsRef<str>], phrase: &str) -> bool {
-    let mut words = words.iter().map(AsRef::as_ref).peekable();
-    words.peek().is_some_and(|first| phrase.starts_with(first))
-        && phrase.split(' ').all(|wanted| words.next() == Some(wanted))
+    let (first, rest) = phrase.split_once(' ').unwrap_or((phrase, ""));
+    let mut starts = words.iter().enumerate().filter(|(_, word)| word.as_ref() == first);
+    starts.any(|(start, _)| {
+        let mut following = words[start + 1..].iter().map(AsRef::as_ref);
+        rest.split_terminator(' ').all(|wanted| following.next() == Some(wanted))
+    })
 }

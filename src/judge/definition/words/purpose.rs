@@ -63,7 +63,7 @@ fn repeats_name(name: &str, description: &str) -> bool {
     let in_name = name_stems(name);
     let mut own = HashSet::new();
     !specific_words(description)
-        .filter(|word| !in_name.contains(word))
+        .filter(|word| !in_name.iter().any(|part| part == word))
         .any(|word| own.insert(word) && own.len() >= MIN_OWN_WORDS)
 }
 

@@ -29,13 +29,16 @@ pub fn words(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
 }
 
 /// The words that carry meaning, each in its [`stem`] form. They may repeat.
-pub fn content_words(text: &str) -> impl Iterator<Item = String> {
+pub fn content_words(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
     let meaningful = words(text).filter(|word| word.len() > 1 && !STOP_WORDS.contains(word));
-    meaningful.map(|word| stem(&word).into_owned())
+    meaningful.map(|word| match word {
+        Cow::Borrowed(word) => stem(word),
+        Cow::Owned(word) => stem(&word).into_owned().into(),
+    })
 }
 
 /// The [`content_words`] that are no stock words.
-pub fn specific_words(text: &str) -> impl Iterator<Item = String> {
+pub fn specific_words(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
     content_words(text).filter(|word| !STOCK_WORDS.contains(word))
 }
 
@@ -60,7 +63,12 @@ pub fn stem(word: &str) -> Cow<'_, str> {
 }
 
 fn lower_case(word: &str) -> Cow<'_, str> {
-    if word.chars().any(char::is_uppercase) { word.to_lowercase().into() } else { word.into() }
+    let is_plain = word.bytes().all(|byte| byte.is_ascii_lowercase());
+    if is_plain || !word.contains(char::is_uppercase) {
+        word.into()
+    } else {
+        word.to_lowercase().into()
+    }
 }
 
 #[cfg(test)]

@@ -21,7 +21,8 @@ pub struct Siblings<'a> {
     names: HashSet<&'a str>,
     repeated: Repeated<'a>,
     rivals: Vec<Option<&'a str>>,
-    are_mostly_unrelated: bool,
+    /// By tool. Empty unless most descriptions are unrelated to their tools.
+    unrelated: Vec<bool>,
 }
 
 pub struct Subject<'a> {
@@ -35,6 +36,8 @@ pub struct Subject<'a> {
     pub purpose: Option<Purpose>,
     /// Another tool of the server whose name means much the same.
     pub rival: Option<&'a str>,
+    /// Its description has nothing to do with it, as for most of the server's tools.
+    pub has_unrelated_description: bool,
     siblings: &'a Siblings<'a>,
     /// The `name: text` lines of the description.
     documented: HashMap<&'a str, &'a str>,
@@ -46,13 +49,18 @@ pub struct Subject<'a> {
 impl<'a> Siblings<'a> {
     pub fn new(tools: &[Tool<'a>]) -> Self {
         let repeated = Repeated::new(tools);
-        let unrelated = tools.iter().filter(|tool| is_unrelated(tool)).count();
+        let unrelated: Vec<bool> = tools.iter().map(is_unrelated).collect();
+        let count = unrelated.iter().filter(|is_unrelated| **is_unrelated).count();
         Self {
             own_texts: tools.iter().map(|tool| repeated.own_text(tool)).collect(),
             names: tools.iter().map(|tool| tool.name).collect(),
             repeated,
             rivals: rivals(tools),
-            are_mostly_unrelated: unrelated > 1 && unrelated * 3 > tools.len() * 2,
+            unrelated: if count > 1 && count * 3 > tools.len() * 2 {
+                unrelated
+            } else {
+                Vec::new()
+            },
         }
     }
 }
@@ -68,6 +76,7 @@ impl<'a> Subject<'a> {
             own_text: &siblings.own_texts[index],
             purpose: None,
             rival: siblings.rivals[index],
+            has_unrelated_description: siblings.unrelated.get(index) == Some(&true),
             siblings,
             documented: tool.description.lines().filter_map(documented_parameter).collect(),
             shown_by_tool: example_keys(tool.description).collect(),
@@ -84,10 +93,6 @@ impl<'a> Subject<'a> {
         let Tool { description, name_words, is_english, .. } = self.tool;
         let names_tool = || words(description).any(|word| name_words.iter().any(|it| *it == word));
         *is_english && specific_words(description).next().is_none() && !names_tool()
-    }
-
-    pub fn has_unrelated_description(&self) -> bool {
-        self.siblings.are_mostly_unrelated && is_unrelated(self.tool)
     }
 
     fn read_purpose(&self) -> Purpose {

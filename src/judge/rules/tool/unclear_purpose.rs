@@ -23,7 +23,7 @@ pub fn check(subject: &Subject) -> Option<Finding> {
     let name = subject.tool.name_words.join(" ");
     let message = if !has_object(&name) && !has_object(subject.tool.description) {
         "Neither the name nor the description says what the tool acts on"
-    } else if subject.has_unrelated_description() {
+    } else if subject.has_unrelated_description {
         "The description has no word in common with the name or the parameters"
     } else {
         return None;
